@@ -1,0 +1,127 @@
+"""Bytes from files, text from bytes, and writes that cannot leave half a file."""
+
+import codecs
+import os
+import re
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from dlx.errors import InputError
+
+PathLike = str | os.PathLike[str]
+
+MAX_BYTES = 2**31
+
+# The UTF-32 marks come first, since one of them begins with a UTF-16 mark.
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF8: "utf-8",
+}
+_NOT_IN_TEXT = re.compile(r"[\x00-\x08]")
+
+
+def read_bytes(source: PathLike | BinaryIO) -> bytes:
+    """All that a file or an open binary stream holds."""
+    if not isinstance(source, str | os.PathLike):
+        return _read_within_limit(source, "the input")
+    try:
+        with open(source, "rb") as file:
+            if os.fstat(file.fileno()).st_size > MAX_BYTES:
+                raise _too_big(os.fspath(source))
+            return _read_within_limit(file, os.fspath(source))
+    except OSError as error:
+        raise InputError(f"{source}: cannot be read: {error.strerror or error}") from None
+
+
+def _read_within_limit(file: BinaryIO, name: str) -> bytes:
+    chunks, size = [], 0
+    while chunk := file.read(2**24):
+        chunks.append(chunk)
+        size += len(chunk)
+        if size > MAX_BYTES:
+            raise _too_big(name)
+    return b"".join(chunks)
+
+
+def _too_big(name: str) -> InputError:
+    return InputError(f"{name}: larger than the limit of {MAX_BYTES >> 30} GiB for a file")
+
+
+def decode(data: bytes, name: str) -> str:
+    """The text in `data`, with every line ended by "\\n". `name` is the file's, for messages.
+
+    UTF-8, UTF-16 and UTF-32 are recognised. Anything else is read as Windows' superset of Latin-1.
+    """
+    encoding = _evident_encoding(data)
+    try:
+        text = data.decode(encoding or "utf-8")
+    except UnicodeDecodeError as error:
+        if encoding:
+            raise InputError(f"{name}: byte {error.start + 1}: damaged {encoding.upper()} text") from None
+        text = _decode_western(data)
+    # Files that were joined have marks in the middle, and DOS programs end a file with Ctrl-Z.
+    text = text.replace("\ufeff", "").removesuffix("\x1a")
+    for line_end in ("\r\r\n", "\r\n", "\r"):
+        text = text.replace(line_end, "\n")
+    if found := _NOT_IN_TEXT.search(text):
+        line = text.count("\n", 0, found.start()) + 1
+        raise InputError(f"{name}: line {line}: not a text file (it has the byte {ord(found[0]):#04x})")
+    return text
+
+
+def _evident_encoding(data: bytes) -> str | None:
+    for mark, encoding in _MARKS.items():
+        if data.startswith(mark):
+            return encoding
+    # Without a mark, UTF-16 shows by the zero in every other byte of its ASCII characters.
+    even, odd = data[0:400:2], data[1:400:2]
+    if 2 * odd.count(0) > len(odd) > 4 * even.count(0):
+        return "utf-16-le"
+    if 2 * even.count(0) > len(even) > 4 * odd.count(0):
+        return "utf-16-be"
+    return None
+
+
+def _decode_western(data: bytes) -> str:
+    try:
+        return data.decode("cp1252")
+    except UnicodeDecodeError:
+        return data.decode("latin-1")
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[BinaryIO]:
+    """A binary file that takes the place of `path` if the block ends well, and otherwise vanishes."""
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device must stay what it is
+            with open(path, "wb") as file:
+                yield file
+        else:
+            with _draft_of(Path(os.path.realpath(path))) as draft:
+                yield draft
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror or error}") from None
+
+
+@contextmanager
+def _draft_of(target: Path) -> Iterator[BinaryIO]:
+    draft = target.with_name(f".{secrets.token_hex(8)}.part")
+    try:
+        with open(draft, "xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        os.replace(draft, target)
+    finally:
+        draft.unlink(missing_ok=True)
