@@ -1,0 +1,21 @@
+"""A problem in plain Python values, for the writers of files."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+@dataclass(frozen=True, slots=True)
+class Colored:
+    """A secondary item with a color. Options that give it the same color may share it."""
+
+    item: Hashable
+    color: Hashable
+
+
+class Description(NamedTuple):
+    items: tuple[Hashable, ...]  # the primary ones, then the secondary
+    secondary: tuple[Hashable, ...]
+    bounds: dict[Hashable, tuple[int, int | None]]  # of the primary items that are not (1, 1)
+    options: list[tuple[Hashable, ...]]
+    costs: list[float] | None  # whole costs are ints

@@ -1,0 +1,1 @@
+"""The search algorithms. Importing one of them imports numba."""

@@ -1,0 +1,190 @@
+"""The matrix as flat arrays, and subproblems stated in its terms: all that an engine sees."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+class Task(NamedTuple):
+    """The solutions that hold every `chosen` option, no `excluded` one, and none with a `dropped` item.
+
+    A dropped item loses its lower bound too.
+    """
+
+    chosen: tuple[int, ...] = ()
+    excluded: tuple[int, ...] = ()
+    dropped: tuple[int, ...] = ()
+
+    def narrowed(self, chosen: tuple[int, ...] = (), excluded: tuple[int, ...] = ()) -> Task:
+        return Task(self.chosen + chosen, self.excluded + excluded, self.dropped)
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """Options by items. A solution is any set of options that keeps every item within `low..high`.
+
+    Entries of one item that have the same color count once together, so a secondary item is simply
+    one with bounds (0, 1). Every option has an entry without a color.
+    """
+
+    starts: Array  # int64: the entries of option k are starts[k]..starts[k + 1]
+    items: Array  # uint32 for each entry, ascending within an option
+    colors: Array  # uint32 for each entry: 0 for none, else numbered from 1 within the item
+    amounts: Array  # uint32 for each entry: how many times it counts; above 1 only in orbit matrices
+    low: Array  # int64 for each item
+    high: Array  # int64 for each item
+    order: Array | None = None  # a hint: all the items, in a good order for a sweep
+
+    @classmethod
+    def build(
+        cls,
+        starts: Array,
+        items: Array,
+        low: Array,
+        high: Array,
+        *,
+        colors: Array | None = None,
+        amounts: Array | None = None,
+        order: Array | None = None,
+    ) -> Matrix:
+        """A matrix from integer arrays of any type, with the entries of each option in any order."""
+        starts = np.array(starts, np.int64)
+        keys = owners_of(starts) * len(low) + np.asarray(items, np.int64)
+        by_item = np.argsort(keys, kind="stable") if (keys[1:] < keys[:-1]).any() else slice(None)
+
+        def arranged(values: Array | None, default: int) -> Array:
+            if values is None:
+                return np.full(len(keys), default, np.uint32)
+            return np.array(values, np.uint32)[by_item]
+
+        entries = arranged(items, 0), arranged(colors, 0), arranged(amounts, 1)
+        return cls(starts, *entries, np.array(low, np.int64), np.array(high, np.int64), order)
+
+    @property
+    def option_count(self) -> int:
+        return len(self.starts) - 1
+
+    @property
+    def item_count(self) -> int:
+        return len(self.low)
+
+    @cached_property
+    def owners(self) -> Array:
+        """The option of each entry."""
+        return owners_of(self.starts)
+
+    @cached_property
+    def degrees(self) -> Array:
+        """How many options each item has."""
+        return np.bincount(self.items, minlength=self.item_count)
+
+    @cached_property
+    def exact(self) -> Array:
+        """Which items are covered exactly once."""
+        exact: Array = (self.low == 1) & (self.high == 1)
+        return exact
+
+    @cached_property
+    def largest_amounts(self) -> Array:
+        """The most that one option gives to each item."""
+        largest = np.ones(self.item_count, np.int64)
+        several = self.amounts > 1
+        np.maximum.at(largest, self.items[several], self.amounts[several])
+        return largest
+
+    @cached_property
+    def supply(self) -> Array:
+        """What all the options together give to each item."""
+        return np.bincount(self.items, self.amounts, self.item_count).astype(np.int64)
+
+    @cached_property
+    def depth(self) -> int:
+        """No solution has more options than this."""
+        if not self.option_count:
+            return 0
+        counted = self.colors == 0
+        shortest = int(np.add.reduceat(counted, self.starts[:-1], dtype=np.int64).min())
+        return min(self.option_count, int(np.minimum(self.high, self.degrees).sum()) // shortest)
+
+    @cached_property
+    def _columns(self) -> tuple[Array, Array]:
+        # numpy sorts 16-bit keys by radix, which is several times quicker.
+        keys = self.items.astype(np.uint16) if self.item_count <= 1 << 16 else self.items
+        return starts_of(self.degrees), self.owners[np.argsort(keys, kind="stable")]
+
+    def options_of(self, item: int) -> Array:
+        """The options that hold an item, ascending."""
+        starts, options = self._columns
+        return options[starts[item] : starts[item + 1]]
+
+    def entries_of(self, options: Array) -> tuple[Array, Array]:
+        """The entries of these options one after another, and where each option starts among them."""
+        sizes = self.starts[options + 1] - self.starts[options]
+        starts = starts_of(sizes)
+        return np.arange(starts[-1]) + np.repeat(self.starts[options] - starts[:-1], sizes), starts
+
+    def holding(self, items: Array) -> Array:
+        """Which options hold one of the items marked True."""
+        if not self.option_count:
+            return np.zeros(0, bool)
+        return np.logical_or.reduceat(items[self.items], self.starts[:-1])
+
+    def keeping(self, entries: Array) -> Matrix:
+        """The matrix of the entries marked True. An option left with none is taken out."""
+        sizes = np.bincount(self.owners[entries], minlength=self.option_count)
+        return replace(
+            self,
+            starts=starts_of(sizes[sizes > 0]),
+            items=self.items[entries],
+            colors=self.colors[entries],
+            amounts=self.amounts[entries],
+        )
+
+    @cached_property
+    def simplified(self) -> Matrix:
+        """The same options, less those entries that restrict nothing, such as an unlimited supply."""
+        idle = (self.low == 0) & (self.high >= self.supply) & (self.degrees > 1)
+        if not idle.any():
+            return self
+        return self.keeping(~(idle[self.items] & self.holding(self.low > 0)[self.owners]))
+
+    def padded(self, items: Array, spare: int | None = None) -> Matrix:
+        """These (0, 1) items made exact, each by a filler option that follows the others.
+
+        With `spare`, a new last item allows only so many fillers.
+        """
+        low, high, order = self.low.copy(), self.high, self.order
+        low[items] = 1
+        fillers = items[:, None]
+        if spare is not None:
+            fillers = np.column_stack([items, np.full(len(items), self.item_count)])
+            low, high = np.append(low, 0), np.append(high, spare)
+            order = None if order is None else np.append(order, self.item_count)
+        return Matrix(
+            np.append(self.starts, self.starts[-1] + fillers.shape[1] * np.arange(1, len(items) + 1)),
+            np.append(self.items, fillers.astype(np.uint32)),
+            np.append(self.colors, np.zeros(fillers.size, np.uint32)),
+            np.append(self.amounts, np.ones(fillers.size, np.uint32)),
+            low,
+            high,
+            order,
+        )
+
+
+def starts_of(sizes: Array) -> Array:
+    """Where runs of these sizes start when laid end to end, and where the last one ends."""
+    starts = np.zeros(len(sizes) + 1, np.int64)
+    np.cumsum(sizes, out=starts[1:])
+    return starts
+
+
+def owners_of(starts: Array) -> Array:
+    """The run that each element belongs to."""
+    return np.repeat(np.arange(len(starts) - 1), np.diff(starts))
