@@ -1,0 +1,1 @@
+"""Lattices, the shapes that lie on them, and the generated sets of pieces."""

@@ -1,0 +1,72 @@
+"""A packing puzzle as plain, checked data: all that solvers, proofs, writers and pictures need to know."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from puzzles.geometry.lattice import Cell, Cells, Lattice, Moves, Orientation, images, moved
+from puzzles.geometry.shape import Shape
+from puzzles.tiling import Placement
+
+Goal = Literal["tile", "fit", "most"]
+GOALS: tuple[Goal, ...] = ("tile", "fit", "most")
+
+
+@dataclass(frozen=True)
+class Piece:
+    """One entry of the list of pieces. Its copies are interchangeable."""
+
+    name: str
+    lattice: Lattice  # the board's
+    cells: Cells
+    moves: Moves
+    low: int = 1
+    high: int | None = 1  # None: no limit
+    colors: tuple[int, ...] = ()  # of each cell, 0 for none; empty if no cell has one
+
+    @cached_property
+    def images(self) -> tuple[Orientation, ...]:
+        """The piece under each symmetry of the lattice, whether or not it may move so."""
+        return images(self.lattice, Orientation(self.cells, self.colors))
+
+    @cached_property
+    def orientations(self) -> tuple[Orientation, ...]:
+        """The different ways in which the piece may lie."""
+        return tuple(dict.fromkeys(self.images[g] for g in self.lattice.symmetries(self.moves)))
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    board: Shape
+    pieces: tuple[Piece, ...]
+    goal: Goal = "tile"
+    placed: tuple[Placement, ...] = ()  # laid in advance; they count toward their pieces' numbers
+    name: str | None = None
+    max_holes: int | None = None  # the most optional cells that may stay empty
+    color_pairs: frozenset[tuple[int, int]] = frozenset()  # (piece's color, board's color) that may meet
+
+    @property
+    def lattice(self) -> Lattice:
+        return self.board.lattice
+
+    @cached_property
+    def optional(self) -> frozenset[Cell]:
+        """The cells that may stay empty."""
+        return self.board.optional if self.goal == "tile" else self.board.cell_set
+
+    def copies(self, piece: Piece) -> tuple[int, int | None]:
+        """The fewest and the most copies of a piece in a tiling."""
+        return (0 if self.goal == "most" else piece.low), piece.high
+
+    def may_meet(self, piece_color: int, board_color: int) -> bool:
+        return not piece_color or not board_color or (piece_color, board_color) in self.color_pairs
+
+    def place(self, piece: Piece, orientation: Orientation, step: Cell) -> Placement | None:
+        """The piece in that orientation, slid by `step`; None if the empty board has no such place."""
+        cells = tuple(moved(cell, step) for cell in orientation.cells)
+        if not self.lattice.is_translation(step) or not self.board.cell_set.issuperset(cells):
+            return None
+        beneath = (self.board.colors.get(cell, 0) for cell in cells)
+        if not all(map(self.may_meet, orientation.colors, beneath)):
+            return None
+        return Placement(piece.name, cells, orientation.colors)

@@ -1,0 +1,37 @@
+"""What a solved puzzle looks like: pieces, each on its cells."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from puzzles import render
+from puzzles.geometry.lattice import Cells
+
+if TYPE_CHECKING:
+    from puzzles.model import Puzzle
+
+
+@dataclass(frozen=True, order=True, slots=True)
+class Placement:
+    """One piece in one orientation at one position. `cells` are sorted, in the user's own coordinates."""
+
+    piece: str
+    cells: Cells
+    # A colored piece can lie on the same cells in several ways, which its cells' colors tell apart.
+    _colors: tuple[int, ...] = field(default=(), repr=False)
+
+
+@dataclass(frozen=True)
+class Tiling(render.Drawable):
+    """One solution of a packing. `str(tiling)` draws it, and `tiling.to_svg()` gives a picture."""
+
+    placements: tuple[Placement, ...]
+    _puzzle: "Puzzle" = field(repr=False, compare=False)
+
+    def _panels(self) -> Sequence[render.Panel]:
+        board = self._puzzle.board
+        names = [piece.name for piece in self._puzzle.pieces]
+        lattice = board.lattice
+        return [
+            render.Panel(lattice.name, board.cells, self.placements, board.optional, names, lattice.phase)
+        ]
