@@ -1,0 +1,19 @@
+"""Drawings and pictures of puzzles and their solutions.
+
+    Drawable → Panel → terminal → text, plain or colored
+                     → figure (flat, solid) → Scene → vector (SVG, HTML) or raster (PNG)
+
+It draws plain data, and imports nothing else of `puzzles`.
+"""
+
+from puzzles.render.drawable import ENDINGS as ENDINGS
+from puzzles.render.drawable import MOST_PICTURES as MOST_PICTURES
+from puzzles.render.drawable import Drawable as Drawable
+from puzzles.render.drawable import colored as colored
+from puzzles.render.drawable import save as save
+from puzzles.render.drawable import svg as svg
+from puzzles.render.drawable import text as text
+from puzzles.render.panel import Panel as Panel
+from puzzles.render.panel import Patch as Patch
+from puzzles.render.panel import tray as tray
+from puzzles.render.symbols import printable as printable

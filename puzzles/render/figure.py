@@ -1,0 +1,96 @@
+"""Whole pictures: which views a puzzle gets, how large, and how they share the page."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from puzzles.render import flat, palette, solid
+from puzzles.render.look import Look
+from puzzles.render.panel import Laid, Panel, Patch, by_layer, layer_title, piece_names
+from puzzles.render.scene import Scene, captioned, column, flow, padded, row, words
+
+_GAP = 24
+_MARGIN = 12
+_UNIT = 40  # the pixels to a cell where there is room
+_SHEET_UNIT = 26
+_LEAST_UNIT = 12
+_BOARD_PIXELS = 1100
+_PAGE_WIDTH = 640
+
+
+def page(drawings: Sequence[Sequence[Panel]], title: str = "") -> Scene:
+    """One picture, or a numbered contact sheet of several, with a legend if it needs one."""
+    look = Look(piece_names([panel for panels in drawings for panel in panels]))
+    if len(drawings) == 1:
+        body = _figure(drawings[0], look, _UNIT)
+    else:
+        figures = (_figure(panels, look, _SHEET_UNIT) for panels in drawings)
+        body = flow([captioned(scene, str(n)) for n, scene in enumerate(figures, 1)], _GAP, _PAGE_WIDTH)
+    heading = [words(title, 17, palette.INK)] if title else []
+    return padded(column([*heading, body, *look.legend(body.width)], 14), _MARGIN)
+
+
+def _figure(panels: Sequence[Panel], look: Look, largest: float) -> Scene:
+    """The boards side by side, and any loose pieces under them."""
+    boards = [panel for panel in panels if not panel.loose and panel.extent()]
+    unit = min((_unit(panel, largest) for panel in boards), default=largest)
+    views = [captioned(_board(panel, look, unit), panel.title) for panel in boards]
+    parts = [row(views, _GAP, 1)] if views else []
+    width = max([0.75 * _PAGE_WIDTH, *(part.width for part in parts)])
+    parts += [_tray(panel, look, 0.5 * largest, width) for panel in panels if panel.loose]
+    return column(parts, _GAP) if parts else Scene(0, 0, [])
+
+
+def _unit(panel: Panel, largest: float) -> float:
+    plan = flat.Plan(panel.lattice, panel.up, [cell[-2:] for cell in panel.extent()], 1)
+    return max(_LEAST_UNIT, min(largest, _BOARD_PIXELS // max(plan.width, plan.height)))
+
+
+def _board(panel: Panel, look: Look, unit: float) -> Scene:
+    if panel.lattice != "cube":
+        return flat.board(panel, flat.Plan(panel.lattice, panel.up, panel.extent(), unit), look)
+    views = _views(panel, look, 0.6 * unit)
+    return column([views, _layers(panel, look, 0.8 * unit, max(views.width, _PAGE_WIDTH))], _GAP)
+
+
+def _views(panel: Panel, look: Look, unit: float) -> Scene:
+    """The solid as it stands, and its pieces pulled apart."""
+    pieces = panel.placements
+    if not pieces:
+        return solid.assembled([Patch("", panel.cells)], [palette.EMPTY], unit)
+    whole = solid.assembled(pieces, [look.color(laid.piece) for laid in pieces], unit)
+    if len(pieces) == 1:
+        return whole
+    return row([captioned(whole, "Assembled"), captioned(solid.exploded(pieces, unit, look), "Exploded")], 40)
+
+
+def _layers(panel: Panel, look: Look, unit: float, width: float) -> Scene:
+    """Each layer from above, the bottom one first."""
+    layers, optional = by_layer(panel.extent()), by_layer(panel.optional)
+    plan = flat.Plan(panel.lattice, 0, [cell for cells in layers.values() for cell in cells], unit)
+    slices: dict[int, list[Laid]] = defaultdict(list)
+    for laid in panel.placements:
+        for layer, cells in by_layer(laid.cells).items():
+            slices[layer].append(Patch(laid.piece, cells))
+    scenes: list[Scene] = []
+    for layer, cells in layers.items():
+        cut = replace(panel, cells=cells, placements=slices[layer], optional=optional.get(layer, ()))
+        title = layer_title(layer, layers) + ("" if scenes or len(layers) == 1 else " (bottom)")
+        scenes.append(captioned(flat.board(cut, plan, look, (layer,)), title))
+    return flow(scenes, _GAP, width)
+
+
+def _tray(panel: Panel, look: Look, unit: float, width: float) -> Scene:
+    scenes = [
+        captioned(loose_piece(panel, laid, look.color(laid.piece), unit), panel.caption(laid.piece))
+        for laid in panel.placements
+    ]
+    return flow(scenes, 16, width, drop=1)
+
+
+def loose_piece(panel: Panel, laid: Laid, color: str, unit: float) -> Scene:
+    """One piece by itself."""
+    if panel.lattice == "cube":
+        return solid.assembled([laid], [color], 0.8 * unit)
+    plan = flat.Plan(panel.lattice, panel.up, laid.cells, unit)
+    return Scene(plan.width, plan.height, flat.piece(laid, plan, color))

@@ -1,0 +1,83 @@
+"""What there is to draw, as plain data: a board with the pieces on it, or loose pieces."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+Cell = tuple[int, ...]
+
+
+class Laid(Protocol):
+    """A named piece on some cells."""
+
+    @property
+    def piece(self) -> str: ...
+
+    @property
+    def cells(self) -> Collection[Cell]: ...
+
+
+class Patch(NamedTuple):
+    """The plainest `Laid`."""
+
+    piece: str
+    cells: Collection[Cell]
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One board and what lies on it, in the user's own coordinates."""
+
+    lattice: str
+    cells: Collection[Cell]
+    placements: Sequence[Laid] = ()
+    optional: Collection[Cell] = ()
+    names: Sequence[str] = ()  # every piece of the puzzle: its place here fixes its color and symbol
+    up: int = 0  # a triangle points up where (row + column) % 2 == up
+    title: str = ""
+    solid: Collection[Cell] = ()  # ground on which nothing can lie
+    unused: Sequence[Laid] = ()  # pieces that play no part, drawn in grey
+    counts: Mapping[str, str] = field(default_factory=dict)  # how many there are of each loose piece
+    loose: bool = False  # the placements are shapes to show side by side
+
+    def extent(self) -> set[Cell]:
+        """Every cell that shows."""
+        pieces = (*self.placements, *self.unused)
+        return {*self.cells, *self.solid}.union(*(laid.cells for laid in pieces))
+
+    def caption(self, name: str) -> str:
+        """What to write under a loose piece."""
+        count = self.counts.get(name, "1")
+        return name if count == "1" else f"{name} × {count}"
+
+
+def tray(
+    lattice: str,
+    shapes: Sequence[Laid],
+    names: Sequence[str],
+    up: int = 0,
+    counts: Mapping[str, str] | None = None,
+) -> Panel:
+    """A panel of loose pieces."""
+    return Panel(lattice, (), shapes, names=names, up=up, counts=counts or {}, loose=True)
+
+
+def piece_names(panels: Sequence[Panel]) -> list[str]:
+    """The names on these panels, once each, in the order that fixes colors and symbols."""
+    declared = [name for panel in panels for name in panel.names]
+    laid = {laid.piece for panel in panels for laid in panel.placements}
+    return list(dict.fromkeys(declared + sorted(laid)))
+
+
+def by_layer(cells: Collection[Cell]) -> dict[int, list[Cell]]:
+    """Cubes as flat cells, by layer, from the bottom."""
+    layers = defaultdict(list)
+    for cell in cells:
+        layers[cell[0]].append(cell[1:])
+    return dict(sorted(layers.items()))
+
+
+def layer_title(layer: int, layers: Collection[int]) -> str:
+    """People count layers from 1."""
+    return f"Layer {layer - min(layers) + 1}"

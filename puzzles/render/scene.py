@@ -1,0 +1,124 @@
+"""A picture as a list of marks, measured in pixels. The SVG and PNG writers draw nothing else."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from puzzles.render import palette
+from puzzles.render.outline import Point, direction, triples
+from puzzles.render.panel import Cell
+from puzzles.render.symbols import printable
+
+Ring = Sequence[Point]
+TEXT_SIZE = 13
+_LONGEST_TEXT = 60
+
+
+class Shape(NamedTuple):
+    """An area, perhaps with holes: outer rings run clockwise, and those around holes the other way."""
+
+    rings: Sequence[Ring]
+    fill: str
+    edge: str = ""
+    weight: float = 1
+    radius: float = 0  # of its corners
+    piece: str = ""  # the name that a pointer shows
+
+
+class Lines(NamedTuple):
+    """Straight strokes."""
+
+    segments: Sequence[tuple[Point, Point]]
+    color: str
+    weight: float = 1
+
+
+class Label(NamedTuple):
+    """A line of text, centered on `at`."""
+
+    text: str
+    at: Point
+    size: float
+    color: str
+
+
+class Target(NamedTuple):
+    """Where a cell is, for a page on which cells can be clicked. It does not show."""
+
+    cell: Cell
+    ring: Ring
+
+
+class Moved(NamedTuple):
+    """Another scene, with its top left corner at `to`."""
+
+    scene: "Scene"
+    to: Point
+
+
+Mark = Shape | Lines | Label | Target | Moved
+
+
+class Scene(NamedTuple):
+    """Marks, the lowest first."""
+
+    width: float
+    height: float
+    marks: Sequence[Mark]
+
+
+def rounded(ring: Ring, radius: float) -> Iterator[tuple[Point, Point, Point]]:
+    """For each corner of a ring: where its curve starts, the corner itself, and where the curve ends."""
+    for before, (x, y), after in triples(ring):
+        (ax, ay), (bx, by) = direction((x, y), before), direction((x, y), after)
+        yield (x + ax * radius, y + ay * radius), (x, y), (x + bx * radius, y + by * radius)
+
+
+def words(text: str, size: float = TEXT_SIZE, color: str = palette.FAINT_INK) -> Scene:
+    """A line of text. The reader's font is unknown, so its width is a generous guess."""
+    text = printable(text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…")
+    width = size * sum(1.05 if char > "\u2dff" else 0.78 if char.isupper() else 0.62 for char in text)
+    return Scene(width, 1.4 * size, [Label(text, (width / 2, 0.7 * size), size, color)])
+
+
+def column(scenes: Sequence[Scene], gap: float) -> Scene:
+    """The scenes one under another, centered."""
+    width, y, marks = max(scene.width for scene in scenes), 0.0, []
+    for scene in scenes:
+        marks.append(Moved(scene, ((width - scene.width) / 2, y)))
+        y += scene.height + gap
+    return Scene(width, y - gap, marks)
+
+
+def row(scenes: Sequence[Scene], gap: float, drop: float = 0.5) -> Scene:
+    """The scenes side by side: level at the top if `drop` is 0, at the bottom if it is 1."""
+    height, x, marks = max(scene.height for scene in scenes), 0.0, []
+    for scene in scenes:
+        marks.append(Moved(scene, (x, (height - scene.height) * drop)))
+        x += scene.width + gap
+    return Scene(x - gap, height, marks)
+
+
+def flow(scenes: Sequence[Scene], gap: float, width: float = 0, drop: float = 0) -> Scene:
+    """The scenes in rows, as wide as `width` or, where they are many, as a landscape page of them."""
+    area = sum((scene.width + gap) * (scene.height + gap) for scene in scenes)
+    width = max(width, math.sqrt(1.8 * area))
+    rows: list[list[Scene]] = []
+    room = 0.0
+    for scene in scenes:
+        if not rows or scene.width > room:
+            rows.append([])
+            room = width
+        rows[-1].append(scene)
+        room -= scene.width + gap
+    return column([row(scenes, gap, drop) for scenes in rows], gap) if rows else Scene(0, 0, [])
+
+
+def captioned(scene: Scene, caption: str) -> Scene:
+    """The scene with a few words under it, if there are any."""
+    return column([scene, words(caption)], 6) if caption else scene
+
+
+def padded(scene: Scene, margin: float) -> Scene:
+    """The scene with room on every side."""
+    return Scene(scene.width + 2 * margin, scene.height + 2 * margin, [Moved(scene, (margin, margin))])
