@@ -3,7 +3,7 @@
     Drawable → Panel → terminal → text, plain or colored
                      → figure (flat, solid) → Scene → vector (SVG, HTML) or raster (PNG)
 
-It draws plain data, and imports nothing else of `puzzles`.
+It draws plain data, and knows nothing of `puzzles` but the lattices.
 """
 
 from puzzles.render.drawable import ENDINGS as ENDINGS

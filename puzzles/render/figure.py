@@ -42,13 +42,13 @@ def _figure(panels: Sequence[Panel], look: Look, largest: float) -> Scene:
 
 
 def _unit(panel: Panel, largest: float) -> float:
-    plan = flat.Plan(panel.lattice, panel.up, [cell[-2:] for cell in panel.extent()], 1)
+    plan = flat.Plan(panel.geometry, [cell[-2:] for cell in panel.extent()], 1)
     return max(_LEAST_UNIT, min(largest, _BOARD_PIXELS // max(plan.width, plan.height)))
 
 
 def _board(panel: Panel, look: Look, unit: float) -> Scene:
     if panel.lattice != "cube":
-        return flat.board(panel, flat.Plan(panel.lattice, panel.up, panel.extent(), unit), look)
+        return flat.board(panel, flat.Plan(panel.geometry, panel.extent(), unit), look)
     views = _views(panel, look, 0.6 * unit)
     return column([views, _layers(panel, look, 0.8 * unit, max(views.width, _PAGE_WIDTH))], _GAP)
 
@@ -67,7 +67,7 @@ def _views(panel: Panel, look: Look, unit: float) -> Scene:
 def _layers(panel: Panel, look: Look, unit: float, width: float) -> Scene:
     """Each layer from above, the bottom one first."""
     layers, optional = by_layer(panel.extent()), by_layer(panel.optional)
-    plan = flat.Plan(panel.lattice, 0, [cell for cells in layers.values() for cell in cells], unit)
+    plan = flat.Plan(panel.geometry, [cell for cells in layers.values() for cell in cells], unit)
     slices: dict[int, list[Laid]] = defaultdict(list)
     for laid in panel.placements:
         for layer, cells in by_layer(laid.cells).items():
@@ -92,5 +92,5 @@ def loose_piece(panel: Panel, laid: Laid, color: str, unit: float) -> Scene:
     """One piece by itself."""
     if panel.lattice == "cube":
         return solid.assembled([laid], [color], 0.8 * unit)
-    plan = flat.Plan(panel.lattice, panel.up, laid.cells, unit)
+    plan = flat.Plan(panel.geometry, laid.cells, unit)
     return Scene(plan.width, plan.height, flat.piece(laid, plan, color))

@@ -2,41 +2,41 @@
 
 import math
 from collections.abc import Collection, Iterable, Sequence
+from operator import itemgetter
 
+from puzzles.geometry.lattice import Cell, Lattice, Point
 from puzzles.render import palette
 from puzzles.render.look import Look
-from puzzles.render.outline import TILES, Corner, Point, direction, inset, middle, polygon, trace
-from puzzles.render.panel import Cell, Laid, Panel
+from puzzles.render.outline import Edge, direction, inset, middle, trace
+from puzzles.render.panel import Laid, Panel
 from puzzles.render.scene import Lines, Mark, Scene, Shape, Target
+
+_SIDES = {"hex": 0.65, "triangle": 1.4}  # in sides of a square, for cells that look about as large
 
 
 class Plan:
-    """Where the cells of `frame` lie in a picture, when a square is `unit` pixels wide."""
+    """Where the flat cells of `frame` lie in a picture in which a square is `unit` pixels wide."""
 
-    def __init__(self, lattice: str, up: int, frame: Collection[Cell], unit: float) -> None:
-        self.unit, self._lattice, self._up = unit, lattice, up
-        self._step = [unit * length for length in TILES[lattice].step]
-        rows, columns = zip(*frame, strict=True)
-        first = polygon(lattice, (min(rows), min(columns)), up)
-        last = polygon(lattice, (max(rows), max(columns)), up)
-        self._left, self._top = map(min, zip(*first, strict=True))
-        right, bottom = map(max, zip(*last, strict=True))
-        self.width, self.height = self._point((right, bottom))
+    def __init__(self, lattice: Lattice, frame: Collection[Cell], unit: float) -> None:
+        self.unit, self._lattice = unit, lattice
+        self._side = unit * _SIDES.get(lattice.name, 1)
+        outermost = [extreme(frame, key=itemgetter(axis)) for extreme in (min, max) for axis in (0, 1)]
+        xs, ys = zip(*(corner for cell in outermost for corner in lattice.outline(cell)), strict=True)
+        self._left, self._top = min(xs), min(ys)
+        self.width, self.height = self._point((max(xs), max(ys)))
 
     def ring(self, cell: Cell) -> list[Point]:
         """The corners of a cell."""
-        return [self._point(corner) for corner in polygon(self._lattice, cell, self._up)]
+        return [*map(self._point, self._lattice.outline(cell))]
 
-    def outline(self, cells: Iterable[Cell]) -> tuple[list[list[Point]], list[tuple[Point, Point]]]:
+    def outline(self, cells: Iterable[Cell]) -> tuple[list[list[Point]], list[Edge]]:
         """The rings around some cells, and the seams between them."""
-        rings, seams = trace(polygon(self._lattice, cell, self._up) for cell in cells)
+        rings, seams = trace(map(self._lattice.outline, cells))
         point = self._point
-        return [[point(corner) for corner in ring] for ring in rings], [
-            (point(a), point(b)) for a, b in seams
-        ]
+        return [[*map(point, ring)] for ring in rings], [(point(a), point(b)) for a, b in seams]
 
-    def _point(self, corner: Corner) -> Point:
-        return (corner[0] - self._left) * self._step[0], (corner[1] - self._top) * self._step[1]
+    def _point(self, corner: Point) -> Point:
+        return (corner[0] - self._left) * self._side, (corner[1] - self._top) * self._side
 
 
 def board(panel: Panel, plan: Plan, look: Look, layer: Cell = ()) -> Scene:
@@ -90,7 +90,7 @@ def _heart(centers: Sequence[Point]) -> Point:
     return min(centers, key=lambda center: (round(math.dist(center, mean), 3), center))
 
 
-def _shortened(segments: Iterable[tuple[Point, Point]], by: float) -> list[tuple[Point, Point]]:
+def _shortened(segments: Iterable[Edge], by: float) -> list[Edge]:
     shorter = []
     for start, end in segments:
         dx, dy = direction(start, end)

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from puzzles.geometry.lattice import Point
 from puzzles.render import palette
-from puzzles.render.outline import Point
 from puzzles.render.scene import Label, Scene, Shape, flow, row, words
 from puzzles.render.symbols import Symbols
 

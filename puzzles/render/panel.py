@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
-Cell = tuple[int, ...]
+from puzzles.geometry.lattice import LATTICES, Cell, Lattice
 
 
 class Laid(Protocol):
@@ -40,6 +40,10 @@ class Panel:
     unused: Sequence[Laid] = ()  # pieces that play no part, drawn in grey
     counts: Mapping[str, str] = field(default_factory=dict)  # how many there are of each loose piece
     loose: bool = False  # the placements are shapes to show side by side
+
+    @property
+    def geometry(self) -> Lattice:
+        return LATTICES[self.lattice].with_phase(self.up)
 
     def extent(self) -> set[Cell]:
         """Every cell that shows."""

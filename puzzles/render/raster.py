@@ -7,11 +7,12 @@ from io import BytesIO
 from PIL import Image, ImageDraw, ImageFont
 
 from dlx import InputError
+from puzzles.geometry.lattice import Point
 from puzzles.render import palette
-from puzzles.render.outline import Point, triples
+from puzzles.render.outline import triples
 from puzzles.render.scene import Label, Lines, Moved, Ring, Scene, Shape, rounded
 
-_SHARP_PIXELS = 2e6  # a picture that stays under this has two pixels to each of the scene's
+_SHARP_PIXELS = 4e6  # a picture that stays under this has two pixels to each of the scene's
 _MOST_PIXELS = 24e6
 _MOST_DRAWN = 12e6  # past this, smooth with four samples a pixel and not nine
 _LEAST_SCALE = 0.4

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from puzzles.geometry.lattice import Cell, Point
 from puzzles.render import palette
-from puzzles.render.outline import Point, direction, triples
-from puzzles.render.panel import Cell
+from puzzles.render.outline import Edge, direction, triples
 from puzzles.render.symbols import printable
 
 Ring = Sequence[Point]
@@ -28,7 +28,7 @@ class Shape(NamedTuple):
 class Lines(NamedTuple):
     """Straight strokes."""
 
-    segments: Sequence[tuple[Point, Point]]
+    segments: Sequence[Edge]
     color: str
     weight: float = 1
 

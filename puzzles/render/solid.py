@@ -8,15 +8,18 @@ a nearer cube simply takes over the triangles of a farther one.
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
+from puzzles.geometry.lattice import Cell, Point
 from puzzles.render import palette
 from puzzles.render.look import Look
-from puzzles.render.outline import Corner, Point, middle, trace
-from puzzles.render.panel import Cell, Laid
+from puzzles.render.outline import middle, trace
+from puzzles.render.panel import Laid, Patch
 from puzzles.render.scene import Lines, Mark, Moved, Scene, Shape, flow
 
 _MOST_EXPLODED = 40  # more pieces than this make a cloud, and are easier to follow in rows
+Corner = tuple[int, int]
 Triangle = tuple[Corner, ...]
 
 
@@ -37,7 +40,7 @@ def assembled(pieces: Sequence[Laid], colors: Sequence[str], unit: float, look: 
     columns, rows = zip(*centers, strict=True)
     left, top = min(columns) - 1, min(rows) - 2
 
-    def point(corner: Corner) -> Point:
+    def point(corner: Point) -> Point:
         return _scaled((corner[0] - left, corner[1] - top), unit)
 
     marks: list[Mark] = []
@@ -58,7 +61,8 @@ def assembled(pieces: Sequence[Laid], colors: Sequence[str], unit: float, look: 
 def exploded(pieces: Sequence[Laid], unit: float, look: Look) -> Scene:
     """Each piece as it lies, moved away from the middle until none hides another."""
     pieces = sorted(pieces, key=lambda laid: sorted(laid.cells))
-    scenes = [assembled([laid], [look.color(laid.piece)], unit, look) for laid in pieces]
+    alone = cache(lambda laid: assembled([laid], [look.color(laid.piece)], unit, look))
+    scenes = [alone(_at_origin(laid)) for laid in pieces]
     if len(pieces) > _MOST_EXPLODED:
         return flow(scenes, unit / 2, drop=0.5)
     corners = [_scaled(corner, unit) for corner in _parted([[*map(_center, p.cells)] for p in pieces])]
@@ -66,6 +70,12 @@ def exploded(pieces: Sequence[Laid], unit: float, look: Look) -> Scene:
     marks = [Moved(scene, (x - left, y - top)) for scene, (x, y) in zip(scenes, corners, strict=True)]
     width = max(mark.to[0] + mark.scene.width for mark in marks)
     return Scene(width, max(mark.to[1] + mark.scene.height for mark in marks), marks)
+
+
+def _at_origin(laid: Laid) -> Patch:
+    """Copies that lie the same way are equal here, and are drawn only once."""
+    z, y, x = min(laid.cells)
+    return Patch(laid.piece, frozenset((layer - z, row - y, column - x) for layer, row, column in laid.cells))
 
 
 def _parted(pieces: Sequence[Sequence[Corner]]) -> list[Corner]:
@@ -105,7 +115,7 @@ def _visible(pieces: Sequence[Laid]) -> dict[tuple[int, _Face, int], list[Triang
     return regions
 
 
-def _is_diagonal(a: Corner, b: Corner, face: _Face) -> bool:
+def _is_diagonal(a: Point, b: Point, face: _Face) -> bool:
     """Whether a seam merely parts the two triangles of one face."""
     dx, dy = face.rim[1]
     return (b[0] - a[0]) * dy == (b[1] - a[1]) * dx
@@ -116,5 +126,5 @@ def _center(cell: Cell) -> Corner:
     return column - row, column + row - 2 * layer
 
 
-def _scaled(corner: Corner, unit: float) -> Point:
+def _scaled(corner: Point, unit: float) -> Point:
     return corner[0] * unit * math.sqrt(3) / 2, corner[1] * unit / 2

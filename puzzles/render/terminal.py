@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import count, groupby, zip_longest
 from typing import NamedTuple
 
+from puzzles.geometry.lattice import Cell
 from puzzles.render import palette
-from puzzles.render.outline import Edge, polygon, sides
-from puzzles.render.panel import Cell, Panel, by_layer, layer_title, piece_names
+from puzzles.render.panel import Panel, by_layer, layer_title, piece_names
 from puzzles.render.symbols import Symbols, printable
 
 WIDTH = 80
@@ -115,22 +115,14 @@ def _on(symbol: str, color: str) -> Run:
 
 def _variants(panel: Panel) -> Iterator[int]:
     """A small number for each placement, such that copies of a piece that touch have different ones."""
-    claimed: dict[tuple[str, Edge | Cell], int] = {}
+    neighbours = panel.geometry.neighbours
+    claimed: dict[str, dict[Cell, int]] = defaultdict(dict)
     for laid in panel.placements:
-        walls = [(laid.piece, wall) for cell in laid.cells for wall in _walls(panel, cell)]
-        beside = {claimed.get(wall) for wall in walls}
+        copies = claimed[laid.piece]
+        beside = {copies.get(other) for cell in laid.cells for other in neighbours(cell)} if copies else set()
         variant = next(number for number in count() if number not in beside)
-        claimed.update(dict.fromkeys(walls, variant))
+        copies.update(dict.fromkeys(laid.cells, variant))
         yield variant
-
-
-def _walls(panel: Panel, cell: Cell) -> Iterator[Edge | Cell]:
-    """A key for each side of a cell, equal to its neighbour's key for that side."""
-    if panel.lattice == "cube":
-        return (
-            (axis, *cell[:axis], cell[axis] + far, *cell[axis + 1 :]) for axis in range(3) for far in (0, 1)
-        )
-    return ((min(side), max(side)) for side in sides(polygon(panel.lattice, cell, panel.up)))
 
 
 def _orientation(panel: Panel) -> Block:

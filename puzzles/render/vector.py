@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 from html import escape
 
+from puzzles.geometry.lattice import Point
 from puzzles.render import palette
-from puzzles.render.outline import Point
 from puzzles.render.scene import Label, Lines, Moved, Ring, Scene, Shape, Target, rounded
 from puzzles.render.symbols import printable
 

@@ -1,0 +1,283 @@
+"""Drawings and pictures, read back and held against what was drawn."""
+
+import itertools
+import math
+import random
+import re
+import xml.etree.ElementTree as ET
+from collections import Counter, defaultdict
+from html.parser import HTMLParser
+
+import numpy as np
+import pytest
+from PIL import Image, ImageColor, ImageDraw
+from rich.console import Console
+
+import dlx
+from puzzles import render
+from puzzles.geometry.lattice import LATTICES
+from puzzles.render import Panel, Patch, figure, palette, scene, solid
+from puzzles.render.look import Look
+
+SVG = "{http://www.w3.org/2000/svg}"
+FLAT = ["square", "hex", "triangle"]
+AWKWARD = ["<script>alert(1)</script>", '"&amp;', "[bold red]x[/]", "\x1b[2J\x00", "a\u202eb\n", "\ud800"]
+
+
+class Drawn(render.Drawable):
+    def __init__(self, *panels):
+        self.panels = panels
+
+    def _panels(self):
+        return self.panels
+
+
+def box(lattice, size, up=0):
+    if lattice == "cube":
+        return list(itertools.product(range(3), range(size // 2), range(size // 2)))
+    cells = itertools.product(range(-2, size - 2), range(size if lattice == "square" else 2 * size))
+    return [cell for cell in cells if lattice != "hex" or sum(cell) % 2 == up]
+
+
+def random_panel(lattice, seed, names="ABC", size=7, largest=6):
+    """A box cut into random connected pieces."""
+    rng, up = random.Random(seed), seed % 2 * (lattice in ("hex", "triangle"))
+    cells, neighbours = box(lattice, size, up), LATTICES[lattice].with_phase(up).neighbours
+    free, placements = set(cells), []
+    for start in (cell for cell in cells if cell in free):
+        piece = [start]
+        free.remove(start)
+        while len(piece) < largest and (near := [n for c in piece for n in neighbours(c) if n in free]):
+            piece.append(rng.choice(near))
+            free.remove(piece[-1])
+        placements.append(Patch(rng.choice(names), tuple(sorted(piece))))
+    return Panel(lattice, cells, placements, names=list(names), up=up)
+
+
+def characters(panel):
+    """The character that the plain drawing has for each cell, and what its legend says they stand for."""
+    lines = str(Drawn(panel)).splitlines()
+    top, left = min(cell[-2] for cell in panel.cells), min(cell[-1] for cell in panel.cells)
+    if panel.lattice == "cube":
+        starts = [match.start() for match in re.finditer("Layer", lines[0])]
+        found = {(z, y, x): lines[1 + y][starts[z] + 2 * x] for z, y, x in panel.cells}
+    else:
+        stride = 2 if panel.lattice == "square" else 1
+        found = {(y, x): lines[y - top][stride * (x - left)] for y, x in panel.cells}
+    entries = re.findall(r"((?:\S )+)= (\S+)", "\n".join(lines))
+    return found, {symbol: name for symbols, name in entries for symbol in symbols.split()}
+
+
+def placed(picture, origin=(0, 0)):
+    """Every mark of a scene, with the origin that it is drawn from."""
+    for mark in picture.marks:
+        if isinstance(mark, scene.Moved):
+            yield from placed(mark.scene, (origin[0] + mark.to[0], origin[1] + mark.to[1]))
+        else:
+            yield mark, origin
+
+
+def piece_paths(document):
+    return [path for path in ET.fromstring(document).iter(f"{SVG}path") if len(path)]
+
+
+def area(ring):
+    return sum(a[0] * b[1] - b[0] * a[1] for a, b in zip(ring, [*ring[1:], ring[0]], strict=True)) / 2
+
+
+def test_a_plain_drawing():
+    pieces = [Patch("L", [(0, 0), (1, 0), (1, 1)]), Patch("long", [(0, 1), (0, 2)])]
+    panel = Panel("square", [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (2, 1)], pieces)
+    assert str(Drawn(panel)) == "L l l\nL L\n  .\n\nl = long"
+
+
+@pytest.mark.parametrize("lattice", LATTICES)
+@pytest.mark.parametrize("seed", range(6))
+def test_text_names_every_cell_and_parts_touching_copies(lattice, seed):
+    panel = random_panel(lattice, seed, ["A", "a", "second.A", "F'"][: 1 + seed % 4])
+    found, legend = characters(panel)
+    owner = {cell: laid for laid in panel.placements for cell in laid.cells}
+    for cell, laid in owner.items():
+        assert legend.get(found[cell], found[cell]) == laid.piece
+        for other in owner.keys() & panel.geometry.neighbours(cell):
+            assert (found[cell] == found[other]) == (owner[other] is laid)
+
+
+def test_hundreds_of_pieces_have_a_character_each():
+    cells = list(itertools.product(range(18), range(21)))
+    found, legend = characters(Panel("square", cells, [Patch(str(n), [c]) for n, c in enumerate(cells)]))
+    assert [legend.get(found[cell], found[cell]) for cell in cells] == [str(n) for n in range(len(cells))]
+
+
+@pytest.mark.parametrize(("up", "way"), [(0, "up"), (1, "down")])
+def test_text_says_which_way_triangles_point(up, way):
+    assert f"points {way}" in str(Drawn(Panel("triangle", [(0, 0), (0, 1)], up=up)))
+
+
+@pytest.mark.parametrize("lattice", LATTICES)
+def test_the_terminal_gets_color_but_no_codes_from_names(lattice):
+    panel = random_panel(lattice, 1, AWKWARD, largest=2)
+    console = Console(force_terminal=True, color_system="truecolor", no_color=False, width=200)
+    with console.capture() as capture:
+        console.print(Drawn(panel))
+    assert "48;2;86;180;233" in capture.get()
+    for shown in re.sub("\x1b\\[[0-9;]*m", "", capture.get()), str(Drawn(panel)):
+        assert "[bold red]x[/]" in shown and "\\x1b[2J\\x00" in shown
+        assert shown.replace("\n", "").isprintable()
+
+
+@pytest.mark.parametrize("lattice", FLAT)
+@pytest.mark.parametrize("seed", range(4))
+def test_each_piece_is_one_outlined_shape_of_its_area(lattice, seed):
+    panel = random_panel(lattice, seed, largest=9)
+    paths = piece_paths(Drawn(panel).to_svg())
+    assert [path[0].text for path in paths] == [laid.piece for laid in panel.placements]
+    assert all(path.get("stroke") for path in paths)
+    marks = [mark for mark, _ in placed(figure.page([[panel]]))]
+    cell = area(next(mark.ring for mark in marks if isinstance(mark, scene.Target)))
+    shapes = [mark for mark in marks if isinstance(mark, scene.Shape)]
+    for shape, laid in zip(shapes, panel.placements, strict=True):
+        assert 0.75 < sum(map(area, shape.rings)) / (cell * len(laid.cells)) < 1
+
+
+def ring_and_scraps():
+    """A piece around a hole, which another fills, and a piece in parts that meet only at a corner."""
+    cells = list(itertools.product(range(3), range(5)))
+    ring = Patch("A", [cell for cell in cells if cell[1] < 3 and cell != (1, 1)])
+    pieces = [Patch("B", [(1, 1)]), ring, Patch("C", [(0, 3), (1, 4), (2, 3)])]
+    return Panel("square", cells, pieces, names="ABC")
+
+
+@pytest.mark.parametrize("panel", [*(random_panel(name, 3) for name in FLAT), ring_and_scraps()])
+def test_a_png_has_each_cell_in_its_piece_s_color(panel, tmp_path):
+    assert render.save([Drawn(panel)], tmp_path / "a.PNG") == 1
+    image, picture = Image.open(tmp_path / "a.PNG"), figure.page([[panel]])
+    scale = image.width / picture.width
+    owner = {cell: "ABC".index(laid.piece) for laid in panel.placements for cell in laid.cells}
+    targets = [(mark, origin) for mark, origin in placed(picture) if isinstance(mark, scene.Target)]
+    assert len(targets) == len(panel.cells)
+    for target, origin in targets:
+        center = np.mean(target.ring, axis=0)
+        probes = (center + 0.5 * (np.array(target.ring) - center) + origin) * scale
+        seen = Counter(image.getpixel(tuple(probe.astype(int))) for probe in probes).most_common(1)[0][0]
+        color = palette.PIECES[owner[target.cell]] if target.cell in owner else palette.EMPTY
+        assert seen == ImageColor.getrgb(color)
+    assert len(image.getcolors(1 << 16)) > 60  # edges are smoothed
+
+
+def test_a_piece_keeps_its_color_whatever_else_is_laid():
+    def colors(*laid):
+        panel = Panel(
+            "square", [(0, 0), (0, 1)], [Patch(n, [(0, x)]) for x, n in enumerate(laid)], names="ABC"
+        )
+        return {path[0].text: path.get("fill") for path in piece_paths(Drawn(panel).to_svg())}
+
+    assert colors("C", "A")["C"] == colors("B", "C")["C"] == colors("C")["C"] != colors("A")["A"]
+
+
+@pytest.mark.parametrize(
+    "vision",  # Machado, Oliveira and Fernandes (2009): protanopia, deuteranopia and tritanopia
+    [
+        [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]],
+        [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]],
+        [[1.256, -0.077, -0.179], [-0.078, 0.931, 0.148], [0.005, 0.691, 0.304]],
+    ],
+)
+def test_color_blind_readers_can_tell_the_palette_apart(vision):
+    rgb = np.array([ImageColor.getrgb(color) for color in palette.PIECES]) / 255
+    linear = np.where(rgb < 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
+    to_xyz = np.array([[0.4338, 0.3762, 0.1899], [0.2126, 0.7152, 0.0722], [0.0177, 0.1095, 0.8728]])
+    x, y, z = np.cbrt(np.clip(linear @ np.transpose(vision), 0, 1) @ to_xyz.T).T
+    lab = np.transpose([116 * y, 500 * (x - y), 200 * (y - z)])
+    assert min(itertools.starmap(math.dist, itertools.combinations(lab, 2))) > 14
+
+
+def test_a_solid_shows_exactly_its_three_near_sides():
+    panel = random_panel("cube", 2, size=8)  # 3 layers of 4 by 4
+    picture = solid.assembled(panel.placements, [palette.EMPTY] * len(panel.placements), 10)
+    shown = sum(area(ring) for mark in picture.marks if isinstance(mark, scene.Shape) for ring in mark.rings)
+    assert shown == pytest.approx((16 + 12 + 12) * 100 * math.sqrt(3) / 2)
+
+
+def test_a_solid_is_not_mirrored():
+    """Seen from above, the next column lies to the right and the next row below, as in a flat layer."""
+    pieces = [
+        Patch("O", [(0, 0, 0)]),
+        Patch("C", [(0, 0, 2)]),
+        Patch("R", [(0, 2, 0)]),
+        Patch("L", [(2, 0, 0)]),
+    ]
+    picture = solid.assembled(pieces, palette.PIECES[:4], 10, Look("OCRL"))
+    at = {mark.text: mark.at for mark in picture.marks if isinstance(mark, scene.Label)}
+    assert area([at["O"], at["C"], at["R"]]) > 0
+    assert at["L"][1] < at["O"][1] < at["C"][1]
+
+
+@pytest.mark.parametrize(("seed", "size"), [(0, 6), (1, 6), (2, 8), (3, 10), (4, 20)])
+def test_no_piece_hides_another_in_the_exploded_view(seed, size):
+    panel = random_panel("cube", seed, size=size)
+    picture = solid.exploded(panel.placements, 8, Look("ABC"))
+    size = math.ceil(picture.width) + 1, math.ceil(picture.height) + 1
+    masks = defaultdict(lambda: Image.new("1", size))  # each piece is drawn from an origin of its own
+    for mark, origin in placed(picture):
+        if isinstance(mark, scene.Shape):
+            ImageDraw.Draw(masks[origin]).polygon([tuple(np.add(p, origin)) for p in mark.rings[0]], 1)
+    assert len(masks) == len(panel.placements)
+    assert sum(np.array(mask, int) for mask in masks.values()).max() == 1
+
+
+@pytest.mark.parametrize("lattice", LATTICES)
+def test_every_mark_lies_on_the_page(lattice):
+    panel = random_panel(lattice, 5, ["first", "second"])
+    tray = render.tray(lattice, panel.placements[:3], panel.names, panel.up, {"first": "any"})
+    picture = figure.page([[panel, tray]] * 3, "A title")
+    for mark, (left, top) in placed(picture):
+        for x, y in itertools.chain(*mark.rings) if isinstance(mark, scene.Shape) else ():
+            assert 0 <= x + left <= picture.width and 0 <= y + top <= picture.height
+    assert "first × any" in str(Drawn(panel, tray))
+
+
+class Page(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.attributes, self.words = Counter(), set(), []
+        self.feed(text)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags[tag] += 1
+        self.attributes |= dict(attrs).keys()
+
+    def handle_data(self, data):
+        self.words.append(data)
+
+
+@pytest.mark.parametrize("lattice", ["square", "cube"])
+def test_names_stay_text_in_every_file(lattice, tmp_path):
+    drawings = [Drawn(random_panel(lattice, seed, AWKWARD, largest=2)) for seed in range(3)]
+    for ending in render.ENDINGS:
+        assert render.save(iter(drawings), tmp_path / f"a{ending}", AWKWARD[0] + AWKWARD[1]) == 3
+    root = ET.parse(tmp_path / "a.svg").getroot()
+    tags = {element.tag.removeprefix(SVG) for element in root.iter()}
+    assert tags == {"svg", "rect", "g", "path", "title", "text"}
+    assert {*map(render.printable, AWKWARD), "1", "2", "3"} <= {text.text for text in root.iter(f"{SVG}text")}
+    page = Page((tmp_path / "a.html").read_text(encoding="utf-8"))
+    assert page.tags["svg"] == 3 and AWKWARD[0] in page.words
+    assert not page.tags["script"] and not page.attributes & {"src", "href"}
+
+
+def test_what_cannot_be_saved_leaves_the_old_file(tmp_path):
+    drawing, path = Drawn(random_panel("square", 0)), tmp_path / "old.svg"
+    path.write_text("old")
+
+    def stopped():
+        yield drawing
+        raise dlx.Stopped("limit")
+
+    with pytest.raises(dlx.InputError, match="at most 1000"):
+        render.save(itertools.repeat(drawing), path)
+    with pytest.raises(dlx.Stopped):
+        render.save(stopped(), path)
+    with pytest.raises(dlx.InputError, match=r"old\.gif.*\.png"):
+        render.save([drawing], tmp_path / "old.gif")
+    assert render.save([], path) == 0
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
