@@ -24,6 +24,15 @@ class Piece:
     high: int | None = 1  # None: no limit
     colors: tuple[int, ...] = ()  # of each cell, 0 for none; empty if no cell has one
 
+    @property
+    def count(self) -> str:
+        """The number of copies, as a puzzle file has it."""
+        if self.low == self.high:
+            return str(self.low)
+        if self.high is None:
+            return f"{self.low}..any" if self.low else "any"
+        return f"{self.low}..{self.high}"
+
     @cached_property
     def images(self) -> tuple[Orientation, ...]:
         """The piece under each symmetry of the lattice, whether or not it may move so."""
@@ -33,6 +42,10 @@ class Piece:
     def orientations(self) -> tuple[Orientation, ...]:
         """The different ways in which the piece may lie."""
         return tuple(dict.fromkeys(self.images[g] for g in self.lattice.symmetries(self.moves)))
+
+    @cached_property
+    def orientation_set(self) -> frozenset[Orientation]:
+        return frozenset(self.orientations)
 
 
 @dataclass(frozen=True)

@@ -58,6 +58,11 @@ class Lattice:
     def dimensions(self) -> int:
         return len(self.scale)
 
+    @property
+    def usual_moves(self) -> Moves:
+        """A flat piece can be turned over; a solid one cannot be mirrored."""
+        return "free" if self.dimensions == 2 else "one-sided"
+
     def with_phase(self, phase: int) -> "Lattice":
         return self if phase == self.phase else replace(self, phase=phase)
 

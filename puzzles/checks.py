@@ -1,0 +1,97 @@
+"""Checks on the values that people write, with messages that name the place and the cause."""
+
+import reprlib
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from difflib import get_close_matches
+from numbers import Integral
+from typing import Any, TypeVar
+
+import numpy as np
+
+from dlx import InputError
+
+Word = TypeVar("Word", bound=str)
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Put `place` in front of the message of any input error raised inside."""
+    try:
+        yield
+    except InputError as error:
+        error.args = (f"{place}: {error}",)
+        raise
+
+
+def shown(value: object) -> str:
+    """A value as it is quoted in a message: short, and with no control character."""
+    brief = reprlib.Repr()
+    brief.maxstring = brief.maxother = 60
+    try:
+        return brief.repr(value)
+    except ValueError:  # Python refuses to print a very long int
+        return "a huge number"
+
+
+def advice(word: object, known: Collection[str]) -> str:
+    """The end of a sentence about an unknown word: the nearest known one, or else the first few."""
+    spellings = {name.casefold(): name for name in known}
+    if isinstance(word, str) and (near := get_close_matches(word[:100].casefold(), spellings, n=1)):
+        return f"did you mean {shown(spellings[near[0]])}?"
+    return "use one of " + ", ".join(map(shown, list(known)[:20])) + (", ..." if len(known) > 20 else "")
+
+
+def one_of(value: object, words: Collection[Word]) -> Word:
+    """The word that `value` spells, in any case."""
+    for word in words:
+        if isinstance(value, str) and value.strip().casefold() == word.casefold():
+            return word
+    raise InputError(f"{shown(value)} is unknown; {advice(value, words)}")
+
+
+def keyed(table: Mapping[Any, Any], required: Sequence[str], optional: Sequence[str] = ()) -> dict[str, Any]:
+    """The table with its keys in lower case, once they are found to be the right ones."""
+    known = (*required, *optional)
+    checked: dict[str, Any] = {}
+    for key, value in table.items():
+        word = key.lower() if isinstance(key, str) else key
+        if word not in known:
+            raise InputError(f"unknown key {shown(key)}; {advice(key, known)}")
+        if word in checked:
+            raise InputError(f"the key {word!r} is given twice")
+        checked[word] = value
+    for key in required:
+        if key not in checked:
+            raise InputError(f"the key {key!r} is missing")
+    return checked
+
+
+def integer(value: object, low: int, high: int | None = None) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise InputError(f"expected a whole number, found {shown(value)}")
+    number = int(value)
+    if number < low:
+        raise InputError(f"{shown(number)} is too small: the least is {low:,}")
+    if high is not None and number > high:
+        raise InputError(f"{shown(number)} is too large: the limit is {high:,}")
+    return number
+
+
+def listed(value: object, what: str) -> list[Any]:
+    """The members of a list, or of anything that Python code would pass in its place."""
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    if isinstance(value, str | bytes | Mapping) or not isinstance(value, Collection | Iterator):
+        raise InputError(f"expected {what}, found {shown(value)}")
+    return list(value)
+
+
+def text(value: object) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"expected text in quotes, found {shown(value)}")
+    try:
+        value.encode()
+    except UnicodeEncodeError:
+        raise InputError(f"{shown(value)} is not valid Unicode") from None
+    return value

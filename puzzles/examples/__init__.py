@@ -1,0 +1,32 @@
+"""The bundled puzzles. Each is a file beside this one, and goes by that file's name without the ending."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+from puzzles.checks import located, one_of
+
+
+@cache
+def _file_names() -> dict[str, str]:
+    found = sorted(file.name for file in files(__name__).iterdir() if file.name.endswith((".toml", ".json")))
+    return {name.rpartition(".")[0]: name for name in found}
+
+
+def names() -> list[str]:
+    return sorted(_file_names())
+
+
+def file_name(name: str) -> str:
+    with located("example"):
+        return _file_names()[one_of(name, _file_names())]
+
+
+def text(name: str) -> str:
+    return files(__name__).joinpath(file_name(name)).read_text(encoding="utf-8")
+
+
+def title(name: str) -> str:
+    if file_name(name).endswith(".json"):
+        return "Fill the holes of a board with the pieces on a table"
+    return str(tomllib.loads(text(name))["name"])

@@ -1,0 +1,146 @@
+"""The five forms in which a shape can be written: size, drawing, grid, bitmap and cells."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import prod
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from dlx import InputError
+from puzzles.checks import integer, keyed, listed, located, shown
+from puzzles.geometry.drawing import read_drawing
+from puzzles.geometry.lattice import CUBE, SQUARE, Cell, Integers, Lattice
+from puzzles.geometry.shape import Shape
+
+SIZE = re.compile(r"\s*([0-9]+) *[xX×] *([0-9]+)(?: *[xX×] *([0-9]+))?\s*")
+FARTHEST = 10**12  # coordinates beyond this would lose their meaning as floats, in JSON and in pictures
+MOST_PIECE_CELLS = 100_000
+
+
+def most_board_cells(max_entries: int) -> int:
+    return max(5_000_000, max_entries // 10)
+
+
+def read_cell(value: object) -> Cell:
+    coordinates = listed(value, "a cell such as [0, 1]")
+    if len(coordinates) not in (2, 3):
+        raise InputError(f"a cell is [row, column] or [layer, row, column], not {shown(coordinates)}")
+    return tuple(integer(coordinate, -FARTHEST, FARTHEST) for coordinate in coordinates)
+
+
+@dataclass(frozen=True)
+class ShapeReader:
+    """Reads a shape in any form. Without a lattice it lies on squares, or on cubes if it has layers."""
+
+    lattice: Lattice | None
+    most_cells: int
+    is_board: bool
+
+    def read(self, value: object) -> Shape:
+        if isinstance(value, str):
+            size = SIZE.fullmatch(value)
+            shape = self._size(size) if size else self._drawing(value)
+        elif isinstance(value, Mapping):
+            shape = self._table(value)
+        else:
+            shape = self._grid(listed(value, "a size, a drawing, a grid of 0 and 1, a bitmap or cells"))
+        if not len(shape):
+            raise InputError("it has no cell")
+        self._check_count(len(shape))
+        return shape
+
+    def _check_count(self, cells: int) -> None:
+        if cells > self.most_cells:
+            what = "a board (see --max-entries)" if self.is_board else "a piece"
+            raise InputError(f"it has {cells:,} cells, over the limit of {self.most_cells:,} for {what}")
+
+    def _size(self, size: re.Match[str]) -> Shape:
+        if any(len(side or "") > 18 for side in size.groups()):
+            raise InputError(f"the size {shown(size[0])} is far over the limit of {self.most_cells:,} cells")
+        sides = [int(side) for side in size.groups() if side]
+        if not all(sides):
+            raise InputError(f"the size {shown(size[0])} has no cell")
+        self._check_count(prod(sides))
+        return self._from_ranks(np.argwhere(np.ones(sides, dtype=bool)))
+
+    def _drawing(self, drawing: str) -> Shape:
+        if len(drawing) > 4 * self.most_cells:
+            raise InputError(f"the drawing is longer than the limit of {4 * self.most_cells:,} characters")
+        return read_drawing(drawing, self.lattice, may_be_optional=self.is_board)
+
+    def _table(self, table: Mapping[Any, Any]) -> Shape:
+        keys = keyed(table, (), ("cells", "bits", "width"))
+        if keys.keys() == {"cells"}:
+            return self._cells(listed(keys["cells"], "a list of cells"))
+        if keys.keys() != {"bits", "width"}:
+            raise InputError("expected either 'cells', or both 'bits' and 'width'")
+        with located("bits"):
+            bits = integer(keys["bits"], 0)
+        with located("width"):
+            width = integer(keys["width"], 1, self.most_cells)
+        self._check_count(bits.bit_count())
+        length = -(-bits.bit_length() // width) * width
+        digits = np.frombuffer(f"{bits:0{length}b}".encode(), dtype=np.uint8)[:length].reshape(-1, width)
+        return self._from_ranks(np.argwhere(digits == ord("1")))
+
+    def _grid(self, grid: list[Any]) -> Shape:
+        rows = [listed(row, "rows such as [1, 0, 1]") for row in grid]
+        layered = any(isinstance(value, list | tuple | np.ndarray) for row in rows for value in row[:1])
+        places: tuple[list[Cell], list[Cell]] = ([], [])
+        for z, layer in enumerate(rows if layered else [rows]):
+            for y, row in enumerate(layer):
+                for x, value in enumerate(listed(row, "rows such as [1, 0, 1]")):
+                    if not isinstance(value, Real | np.bool_) or value not in (0, 1):
+                        place = f"layer {z + 1}, " * layered + f"row {y + 1}, column {x + 1} of the grid"
+                        raise InputError(f"{place}: expected 0 or 1, found {shown(value)}{_hint(rows)}")
+                    places[bool(value)].append((z, y, x))
+        zeros, ones = (np.array(cells, dtype=np.int64).reshape(-1, 3)[:, not layered :] for cells in places)
+        shape = self._from_ranks(ones)
+        blanks = self._from_ranks(zeros).cells if self.is_board else ()
+        return Shape(shape.lattice, shape.array, blanks=blanks)
+
+    def _cells(self, values: list[Any]) -> Shape:
+        cells: dict[Cell, None] = {}
+        for number, value in enumerate(values, 1):
+            with located(f"cell {number}"):
+                cell = read_cell(value)
+                if cell in cells:
+                    raise InputError(f"{list(cell)} is listed twice")
+                if cells and len(cell) != len(first := next(iter(cells))):
+                    raise InputError(f"{list(cell)} has not as many coordinates as {list(first)}")
+                cells[cell] = None
+        if not cells:
+            raise InputError("it has no cell")
+        lattice, array = self._on_lattice(np.array(sorted(cells), dtype=np.int64))
+        if lattice.name == "hex":
+            parities = array.sum(axis=1) % 2
+            if parities.min() != parities.max():
+                pair = f"{array[parities.argmin()].tolist()} and {array[parities.argmax()].tolist()}"
+                rule = "as in a drawing, neighbours in a row are 2 columns apart, and rows are shifted by 1"
+                raise InputError(f"{pair} cannot both be hexagons: {rule}")
+            lattice = lattice.with_phase(int(parities[0]))
+        return Shape(lattice, array)
+
+    def _from_ranks(self, ranks: Integers) -> Shape:
+        """The shape of cells given by their row and their rank within the row."""
+        lattice, array = self._on_lattice(ranks)
+        if lattice.name == "hex":
+            array[:, 1] = 2 * array[:, 1] + array[:, 0] % 2
+        return Shape(lattice, array)
+
+    def _on_lattice(self, array: Integers) -> tuple[Lattice, Integers]:
+        """The lattice for these cells, and the cells with as many coordinates as it has."""
+        lattice = (self.lattice or (CUBE if array.shape[1] == 3 else SQUARE)).with_phase(0)
+        if array.shape[1] < lattice.dimensions:
+            return lattice, np.insert(array, 0, 0, axis=1)
+        if array.shape[1] > lattice.dimensions and len(np.unique(array[:, 0])) > 1:
+            raise InputError(f'it has layers, but the lattice is {lattice.name}; set lattice = "cube"')
+        return lattice, array[:, -lattice.dimensions :]
+
+
+def _hint(rows: list[list[Any]]) -> str:
+    looks_like_cells = {len(row) for row in rows} in ({2}, {3})
+    return "; a list of cells is written {cells = [...]}" if looks_like_cells else ""

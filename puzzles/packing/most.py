@@ -1,0 +1,76 @@
+"""The goal "most": finding how few cells can stay empty. Once that is known, the puzzle is an ordinary one."""
+
+from collections.abc import Callable, Iterator
+from time import monotonic
+
+import numpy as np
+
+import dlx
+from puzzles.model import Puzzle
+from puzzles.packing.cover import Cover
+from puzzles.packing.layout import Layout
+
+_PASSED_ON = ("threads", "seed", "memory_limit", "cancel")  # the rest concern the run whose answer is wanted
+
+
+class Budget:
+    """The caller's settings, shared among several searches: each gets the time that those before it left."""
+
+    def __init__(self, settings: dlx.Settings) -> None:
+        self._settings = settings
+        self._spent = 0.0
+
+    def has_solution(self, build: Callable[[], dlx.Problem]) -> bool:
+        started = monotonic()
+        problem = build()
+        self._spent += monotonic() - started
+        before, rest = self._spent, self.rest()
+
+        def note(progress: dlx.Progress) -> None:
+            self._spent = before + progress.seconds  # by the engine's clock, which leaves out compiling
+
+        settings: dlx.Settings = {key: rest[key] for key in (*_PASSED_ON, "time_limit") if key in rest}  # type: ignore[assignment,literal-required]
+        settings["progress"] = note
+        return problem.solve(**settings) is not None
+
+    def rest(self) -> dlx.Settings:
+        limit = self._settings.get("time_limit")
+        if limit is None:
+            return self._settings
+        if self._spent >= limit:
+            raise dlx.Stopped(f"stopped at the time limit of {limit:g} s")
+        return {**self._settings, "time_limit": limit - self._spent}
+
+
+def fewest_empty(puzzle: Puzzle, cover: Cover, budget: Budget, may_be_tiled: Callable[[], bool]) -> int:
+    """The fewest cells that a tiling leaves empty. `may_be_tiled` is a cheap test of whether that can be 0."""
+    laid = sum(len(placement.cells) for placement in puzzle.placed)
+    for area in _areas(cover.layout):
+        empty = len(puzzle.board) - area
+        if area <= laid:
+            break
+        if not empty and not may_be_tiled():
+            continue
+        try:
+            if budget.has_solution(lambda empty=empty: cover.build(empty, []).given(puzzle.placed)):  # type: ignore[misc]
+                return empty
+        except dlx.Stopped as stop:
+            raise dlx.Stopped(f"{stop}, before it was known whether {area} cells can be covered") from None
+    return len(puzzle.board) - laid
+
+
+def _areas(layout: Layout) -> Iterator[int]:
+    """The areas to which some choice of the pieces that fit adds up, from the largest that there is room for."""
+    reached = np.zeros(len(layout.board), dtype=bool)
+    for cells in layout.cells:
+        reached[cells] = True
+    room = int(reached.sum())
+    sums = 1  # bit n is set if some choice has area n
+    for piece, cells in zip(layout.pieces, layout.cells, strict=True):
+        copies = min(len(cells), room // len(piece.cells), room if piece.high is None else piece.high)
+        batch = 1
+        while copies:  # batches of 1, 2, 4, ... copies make up every number
+            batch = min(batch, copies)
+            sums = (sums | sums << batch * len(piece.cells)) & ((2 << room) - 1)
+            copies, batch = copies - batch, 2 * batch
+    return (area for area in range(room, 0, -1) if sums >> area & 1)
