@@ -1,5 +1,7 @@
 """A puzzle as an exact-cover problem: an item for each cell and each piece, an option for each placement."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Hashable
 from functools import cached_property
 from itertools import product
@@ -36,7 +38,7 @@ class Cover:
         self._problems: dict[tuple[int | None, bool], dlx.Problem] = {}
 
     @classmethod
-    def of(cls, puzzle: Puzzle, max_entries: int) -> "Cover":
+    def of(cls, puzzle: Puzzle, max_entries: int) -> Cover:
         return cls(puzzle, Fitter(puzzle, max_entries).lay_out)
 
     @cached_property

@@ -1,5 +1,7 @@
 """The goal "most": finding how few cells can stay empty. Once that is known, the puzzle is an ordinary one."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from time import monotonic
 
