@@ -1,0 +1,86 @@
+"""What was found out about a puzzle, as data and as text."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from puzzles.checks import shown
+from puzzles.render import printable
+from puzzles.tiling import Placement
+
+Verdict = Literal["solvable", "impossible", "exhausted", "unknown"]
+Facts = tuple[tuple[str, str], ...]
+
+MOST_LISTED = 30
+
+
+@dataclass(frozen=True)
+class Report:
+    """`str(report)` is the whole of it in words.
+
+    The verdict is "solvable"; "impossible", with a `proof`; "exhausted", where a complete search found
+    none; or "unknown", where time ran out first. `hints` are changes that were tried and work.
+    `unique` and `forced` (the placements that are in every solution) are None unless they were settled.
+    """
+
+    verdict: Verdict
+    proof: str | None = None
+    hints: tuple[str, ...] = ()
+    facts: Facts = ()
+    unique: bool | None = None
+    forced: tuple[Hashable, ...] | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The report as data that JSON can hold."""
+        return {
+            "verdict": self.verdict,
+            "proof": self.proof,
+            "hints": list(self.hints),
+            "facts": dict(self.facts),
+            "unique": self.unique,
+            "forced": None if self.forced is None else [_as_data(label) for label in self.forced],
+        }
+
+    def __str__(self) -> str:
+        return "\n".join(map(printable, self._lines()))
+
+    def _lines(self) -> Iterator[str]:
+        yield from (f"{label.capitalize()}: {text}" for label, text in self.facts)
+        if self.verdict == "solvable":
+            yield from self._solvable_lines()
+        elif self.verdict == "impossible":
+            yield f"No solution. Proof: {self.proof}"
+        elif self.verdict == "exhausted":
+            yield "No solution. A complete search found none."
+        else:
+            yield "Unknown. The search reached its limit without a solution, and without ruling one out."
+        yield from (f"Hint: {hint}" for hint in self.hints)
+
+    def _solvable_lines(self) -> Iterator[str]:
+        if self.unique is None:
+            yield "Solvable. Whether the solution is unique was not settled within the limit."
+        else:
+            yield (
+                "Solvable, and the solution is unique." if self.unique else "Solvable, in more than one way."
+            )
+        if self.forced is None:
+            yield "Forced: not settled within the limit."
+        elif not self.forced:
+            yield "Forced: nothing."
+        else:
+            yield "Forced, in every solution:"
+            yield from (f"  {_as_text(label)}" for label in self.forced[:MOST_LISTED])
+            if len(self.forced) > MOST_LISTED:
+                yield f"  and {len(self.forced) - MOST_LISTED} more"
+
+
+def _as_text(label: Hashable) -> str:
+    if isinstance(label, Placement):
+        return f"{label.piece} on {' '.join(str(list(cell)) for cell in label.cells)}"
+    return f"option {shown(label)}"
+
+
+def _as_data(label: Hashable) -> object:
+    if isinstance(label, Placement):
+        return {"piece": label.piece, "cells": [list(cell) for cell in label.cells]}
+    return label if isinstance(label, int | str) else str(label)

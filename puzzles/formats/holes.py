@@ -1,0 +1,70 @@
+"""Hole-filling files: `{"game_board": [[...]], "table": [[...]]}`, with "moves" and "share" if wanted."""
+
+import json
+from collections import Counter
+from typing import Any
+
+from dlx import InputError
+from puzzles.checks import keyed, located, shown
+from puzzles.holes import HoleFilling
+
+GRIDS = ("game_board", "table")
+
+
+def parse(
+    text: str, name: str = "<input>", *, moves: str | None = None, share: bool | None = None
+) -> HoleFilling:
+    """The puzzle in `text`. `name` is the file's, for messages; `moves` and `share` overrule the file."""
+    overruled = {key: value for key, value in (("moves", moves), ("share", share)) if value is not None}
+    with located(name):
+        return HoleFilling(**keyed(_document(text), GRIDS, ("moves", "share")) | overruled)
+
+
+def _document(text: str) -> dict[str, Any]:
+    if not text.strip():
+        raise InputError("the file is empty")
+    try:
+        document = json.loads(text, object_pairs_hook=_without_repeats)
+    except InputError:
+        raise
+    except json.JSONDecodeError as error:
+        raise InputError(f"line {error.lineno}, column {error.colno}: not JSON: {_cause(error)}") from None
+    except RecursionError:
+        raise InputError("brackets are nested too deeply; a grid is a list of lists of 0 and 1") from None
+    except ValueError:
+        raise InputError("a number has thousands of digits; a grid holds only 0 and 1") from None
+    if not isinstance(document, dict):
+        raise InputError(f'expected {{"game_board": [...], "table": [...]}}, found {shown(document)}')
+    return document
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    """Python's wording, unless the slip is a common one that it does not name."""
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :].lstrip()
+    if not after:
+        return "the text ends too soon; is a ] or } missing?"
+    if before.endswith(",") and after[0] in "]}":
+        return f"a comma may not come before {after[0]}"
+    if after.startswith(("//", "/*", "#")):
+        return "comments are not allowed"
+    return error.msg[0].lower() + error.msg[1:].removesuffix(" at")
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    for key, times in Counter(key for key, _ in pairs).items():
+        if times > 1:
+            raise InputError(f"the key {shown(key)} is given twice")
+    return dict(pairs)
+
+
+def to_json(puzzle: HoleFilling) -> str:
+    """The text of a file, one row of a grid to a line."""
+    entries = []
+    for key, grid in zip(GRIDS, (puzzle.game_board, puzzle.table), strict=True):
+        rows = ",\n".join(f"    {json.dumps(row)}" for row in grid)
+        entries.append(f'  "{key}": [\n{rows}\n  ]')
+    if puzzle.moves != "one-sided":
+        entries.append(f'  "moves": "{puzzle.moves}"')
+    if puzzle.share:
+        entries.append('  "share": true')
+    return "{\n" + ",\n".join(entries) + "\n}\n"

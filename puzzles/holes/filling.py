@@ -1,0 +1,67 @@
+"""Which piece went where."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from puzzles import render
+from puzzles.geometry.lattice import Cells
+from puzzles.holes.grids import cells_of
+from puzzles.tiling import Placement
+
+if TYPE_CHECKING:
+    from puzzles.holes.puzzle import HoleFilling
+
+
+@dataclass(frozen=True)
+class Filling(render.Drawable):
+    """Pieces laid in holes. `str(filling)` draws the board and the table; `to_svg()` gives a picture."""
+
+    placements: tuple[Placement, ...]
+    _puzzle: "HoleFilling" = field(repr=False, compare=False)
+
+    @classmethod
+    def _of(cls, labels: Iterable[object], puzzle: "HoleFilling") -> "Filling":
+        """From options that name only the kind of each piece: congruent pieces are dealt out in order."""
+        unused = {kind.names[0]: iter(kind.names) for kind in puzzle._stock.kinds.values()}
+        laid = sorted(label for label in labels if isinstance(label, Placement))
+        dealt = [Placement(next(unused[each.piece]), each.cells) for each in laid]
+        return cls(tuple(sorted(dealt, key=lambda each: int(each.piece))), puzzle)
+
+    def _labels(self) -> list[Placement]:
+        """The reverse of `_of`."""
+        first = {name: kind.names[0] for kind in self._puzzle._stock.kinds.values() for name in kind.names}
+        return [Placement(first[each.piece], each.cells) for each in self.placements]
+
+    @property
+    def filled(self) -> int:
+        """The number of cells that are filled."""
+        return sum(len(placement.cells) for placement in self.placements)
+
+    @property
+    def sources(self) -> tuple[Cells, ...]:
+        """For each placement, the cells of the table from which its piece was taken."""
+        return tuple(self._puzzle._pieces[placement.piece] for placement in self.placements)
+
+    def _panels(self) -> Sequence[render.Panel]:
+        board, table = self._puzzle.game_board, self._puzzle.table
+        names = list(self._puzzle._pieces)
+        used = {placement.piece for placement in self.placements}
+        pieces = [render.Patch(name, cells) for name, cells in self._puzzle._pieces.items()]
+        on_board = render.Panel(
+            "square",
+            cells_of(board, 0),
+            self.placements,
+            names=names,
+            title="Board",
+            solid=cells_of(board, 1),
+        )
+        on_table = render.Panel(
+            "square",
+            cells=cells_of(table, 0) + cells_of(table, 1),
+            placements=[each for each in pieces if each.piece in used],
+            names=names,
+            title="Table",
+            unused=[each for each in pieces if each.piece not in used],
+        )
+        return [on_board, on_table]

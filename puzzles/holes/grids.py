@@ -1,0 +1,101 @@
+"""From two grids of 0 and 1 to holes and pieces, sorted by shape."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from numbers import Real
+from typing import NamedTuple
+
+import numpy as np
+
+from dlx import InputError
+from puzzles.checks import listed, located, shown
+from puzzles.geometry.lattice import SQUARE, Cells, Moves
+
+Grid = tuple[tuple[int, ...], ...]
+
+MAX_CELLS = 4_000_000
+
+
+def checked_grid(value: object, name: str) -> Grid:
+    """`value` as a rectangle of 0 and 1. Messages count rows and columns from 0, as cells do."""
+    with located(name):
+        rows = listed(value, "a list of rows, such as [[0, 1], [1, 1]]")
+    for r, row in enumerate(rows):
+        with located(f"{name}, row {r}"):
+            rows[r] = listed(row, "a list of 0 and 1")
+            if len(rows[r]) != len(rows[0]):
+                raise InputError(f"its length is {len(rows[r])}, but that of row 0 is {len(rows[0])}")
+        if (size := len(rows) * len(rows[0])) > MAX_CELLS:
+            raise InputError(f"{name}: it has {size:,} cells, over the limit of {MAX_CELLS:,}")
+    if not any(rows):
+        raise InputError(f"{name}: it has no cells")
+    return tuple(_bits(row, f"{name}, row {r}") for r, row in enumerate(rows))
+
+
+def _bits(line: Sequence[object], place: str) -> tuple[int, ...]:
+    for column, value in enumerate(line):
+        if not (isinstance(value, int | Real | np.bool_) and value in (0, 1)):
+            raise InputError(f"{place}, column {column}: expected 0 or 1, found {shown(value)}")
+    return tuple(1 if value else 0 for value in line)
+
+
+def cells_of(grid: Grid, value: int) -> Cells:
+    return tuple((r, c) for r, row in enumerate(grid) for c, found in enumerate(row) if found == value)
+
+
+def regions(grid: Grid, value: int) -> Iterator[Cells]:
+    """The groups of cells with that value which are joined by edges, in reading order."""
+    cells = cells_of(grid, value)
+    unseen = set(cells)
+    for first in cells:
+        if first not in unseen:
+            continue
+        unseen.remove(first)
+        region = [first]
+        for r, c in region:  # grows while it is read
+            for neighbour in (r - 1, c), (r, c - 1), (r, c + 1), (r + 1, c):
+                if neighbour in unseen:
+                    unseen.remove(neighbour)
+                    region.append(neighbour)
+        yield tuple(sorted(region))
+
+
+def aligned(cells: Cells, moves: Moves) -> tuple[bytes, Cells]:
+    """A key that congruent regions share, and the cells in an order in which theirs correspond."""
+    images = SQUARE.transform(np.array(cells), SQUARE.symmetries(moves))
+    codes = images[..., 0] << 32 | images[..., 1]
+    key, best = min((image.tobytes(), g) for g, image in enumerate(np.sort(codes)))
+    return key, tuple(cells[k] for k in codes[best].argsort().tolist())
+
+
+class Kind(NamedTuple):
+    """Congruent pieces, which are interchangeable."""
+
+    cells: Cells  # of the first of them
+    names: list[str]
+
+
+@dataclass(frozen=True)
+class Stock:
+    """The holes and the pieces, each under the key of its shape."""
+
+    moves: Moves
+    holes: dict[bytes, list[Cells]]  # with their cells in corresponding order
+    kinds: dict[bytes, Kind]
+
+    @classmethod
+    def of(cls, holes: Sequence[Cells], pieces: dict[str, Cells], moves: Moves) -> "Stock":
+        alike = defaultdict(list)
+        for hole in holes:
+            key, cells = aligned(hole, moves)
+            alike[key].append(cells)
+        kinds: dict[bytes, Kind] = {}
+        for name, cells in pieces.items():
+            kinds.setdefault(aligned(cells, moves)[0], Kind(cells, [])).names.append(name)
+        return cls(moves, dict(alike), kinds)
+
+    @property
+    def area(self) -> int:
+        """Of all the pieces."""
+        return sum(len(kind.cells) * len(kind.names) for kind in self.kinds.values())
