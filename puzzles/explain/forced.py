@@ -1,5 +1,7 @@
 """The options that are in every solution."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 

@@ -34,12 +34,13 @@ def disprove(packing: Packing) -> str | None:
 
 
 def area(remains: Remains, pieces: str = "pieces") -> str | None:
-    room, needed, least, most = remains.area, remains.needed, remains.least, remains.most
+    room, needed, least = remains.area, remains.needed, remains.least
+    exact = all(piece.low == piece.high for piece in remains.puzzle.pieces) and remains.puzzle.goal != "most"
     board = f"the board has {counted(room, 'free cell' if remains.puzzle.placed else 'cell')}"
     if remains.puzzle.placed:
         pieces = f"remaining {pieces}"
     if least > room:
-        amount = counted(least, "cell") if least == most else f"at least {counted(least, 'cell')}"
+        amount = counted(least, "cell") if exact else f"at least {counted(least, 'cell')}"
         return f"The {pieces} have {amount}, but {board}."
     choices = reachable(((each.size, each.high - each.low) for each in remains.supplies), room - least)
     nearest = least + greatest(choices, room - least)
@@ -47,8 +48,8 @@ def area(remains: Remains, pieces: str = "pieces") -> str | None:
         return None
     if needed < room:
         board += f", of which {needed} must be covered"
-    if least == most:
-        return f"The {pieces} have {counted(most, 'cell')}, but {board}."
+    if exact:
+        return f"The {pieces} have {counted(least, 'cell')}, but {board}."
     return f"No choice of the {pieces} has the right area: {board}, and the nearest within that is {nearest}."
 
 
