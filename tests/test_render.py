@@ -109,6 +109,13 @@ def test_hundreds_of_pieces_have_a_character_each():
     assert [legend.get(found[cell], found[cell]) for cell in cells] == [str(n) for n in range(len(cells))]
 
 
+def test_cells_far_apart_are_drawn_near():
+    cells = [(-(10**11), 0), (-(10**11), 1), (10**11, 10**11)]
+    drawing = Drawn(Panel("square", cells, [Patch("A", cells[:2]), Patch("B", cells[2:])]))
+    assert str(drawing) == "(long gaps are shortened)\nA A\n\n\n\n            B"
+    assert int(ET.fromstring(drawing.to_svg()).get("height")) < 400
+
+
 @pytest.mark.parametrize(("up", "way"), [(0, "up"), (1, "down")])
 def test_text_says_which_way_triangles_point(up, way):
     assert f"points {way}" in str(Drawn(Panel("triangle", [(0, 0), (0, 1)], up=up)))

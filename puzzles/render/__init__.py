@@ -16,4 +16,6 @@ from puzzles.render.drawable import text as text
 from puzzles.render.panel import Panel as Panel
 from puzzles.render.panel import Patch as Patch
 from puzzles.render.panel import tray as tray
+from puzzles.render.parts import clickable as clickable
+from puzzles.render.parts import thumbnail as thumbnail
 from puzzles.render.symbols import printable as printable

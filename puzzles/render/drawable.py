@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from dlx import InputError
 from dlx.formats import replacing
 from puzzles.render import figure, terminal, vector
+from puzzles.render.gaps import closed_up
 from puzzles.render.panel import Panel
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ class Drawable(ABC):
 
 def text(drawable: Drawable) -> str:
     """A drawing with one character to a cell, and a legend where a character is not the piece's name."""
-    lines = terminal.draw(drawable._panels(), colored=False)
+    lines = terminal.draw(_panels_of(drawable), colored=False)
     return "\n".join("".join(run.text for run in line).rstrip() for line in lines)
 
 
@@ -52,13 +53,13 @@ def colored(drawable: Drawable) -> "Text":
     """A drawing in colored blocks, for a Rich console."""
     from rich.text import Text
 
-    lines = terminal.draw(drawable._panels(), colored=True)
+    lines = terminal.draw(_panels_of(drawable), colored=True)
     return Text("\n", no_wrap=True, overflow="ignore").join(Text.assemble(*line) for line in lines)
 
 
 def svg(drawables: Sequence[Drawable], title: str = "") -> str:
     """One picture, or a contact sheet of several, as an SVG document."""
-    return vector.svg(figure.page([drawable._panels() for drawable in drawables], title), title)
+    return vector.svg(figure.page([_panels_of(drawable) for drawable in drawables], title), title)
 
 
 def save(drawables: Iterable[Drawable], path: str | PathLike[str], title: str = "") -> int:
@@ -76,10 +77,14 @@ def save(drawables: Iterable[Drawable], path: str | PathLike[str], title: str = 
     return len(taken)
 
 
+def _panels_of(drawable: Drawable) -> list[Panel]:
+    return [closed_up(panel) for panel in drawable._panels()]
+
+
 def _encoded(drawables: Sequence[Drawable], ending: str, title: str) -> bytes:
     if ending == ".svg":
         return svg(drawables, title).encode()
-    drawings = [drawable._panels() for drawable in drawables]
+    drawings = [_panels_of(drawable) for drawable in drawables]
     if ending == ".html":
         return vector.gallery([figure.page([panels]) for panels in drawings], title).encode()
     from puzzles.render import raster  # Pillow is slow to import

@@ -30,6 +30,13 @@ def page(drawings: Sequence[Sequence[Panel]], title: str = "") -> Scene:
     return padded(column([*heading, body, *look.legend(body.width)], 14), _MARGIN)
 
 
+def bare_board(panel: Panel) -> Scene:
+    """A board with no legend, and a solid one as its layers alone."""
+    look, unit = Look(piece_names([panel])), _unit(panel, _UNIT)
+    scene = _layers(panel, look, unit, _PAGE_WIDTH) if panel.lattice == "cube" else _board(panel, look, unit)
+    return padded(scene, _MARGIN)
+
+
 def _figure(panels: Sequence[Panel], look: Look, largest: float) -> Scene:
     """The boards side by side, and any loose pieces under them."""
     boards = [panel for panel in panels if not panel.loose and panel.extent()]

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import count, groupby, zip_longest
 from typing import NamedTuple
 
@@ -98,17 +99,18 @@ class _Painter:
         stride = 2 if spaced and panel.lattice in ("square", "cube") else 1
         tall = self._colored and panel.lattice == "triangle"
         runs: list[dict[int, Run]] = [{} for _ in range((max(rows) - top + 1) * (2 if tall else 1))]
-        for (row, column), (symbol, style) in marks.items():
+        for (row, column), mark in marks.items():
             y, x = row - top, column - left
             if tall:  # three characters at its base and one at its tip make a triangle
                 base = (row + column) % 2 == panel.up
-                runs[2 * y + base][2 * x] = Run(f" {symbol} ", style)
-                runs[2 * y + (not base)][2 * x + 1] = Run(" ", style)
+                runs[2 * y + base][2 * x] = Run(f" {mark.text} ", mark.style)
+                runs[2 * y + (not base)][2 * x + 1] = Run(" ", mark.style)
             else:
-                runs[y][stride * x] = Run(symbol + " " * self._colored, style)
-        return [_spread(line) for line in runs]
+                runs[y][stride * x] = Run(f"{mark.text} ", mark.style) if self._colored else mark
+        return [*map(_styled_line if self._colored else _plain_line, runs)]
 
 
+@lru_cache(maxsize=1024)
 def _on(symbol: str, color: str) -> Run:
     return Run(symbol, f"{palette.ink_on(color)} on {color}")
 
@@ -133,8 +135,16 @@ def _orientation(panel: Panel) -> Block:
     return [[Run(f"(the first triangle points {way})")]]
 
 
-def _spread(runs: Mapping[int, Run]) -> Line:
-    """A line with each run at its column."""
+def _plain_line(marks: Mapping[int, Run]) -> Line:
+    """A line with each character at its column."""
+    characters = [" "] * (max(marks, default=-1) + 1)
+    for column, mark in marks.items():
+        characters[column] = mark.text
+    return [Run("".join(characters))]
+
+
+def _styled_line(runs: Mapping[int, Run]) -> Line:
+    """A line with each run at its column, and neighbours of one style joined."""
     line, reached = [], 0
     for column, run in sorted(runs.items()):
         line += [Run(" " * (column - reached)), run] if column > reached else [run]
@@ -167,6 +177,8 @@ def _beside(blocks: Sequence[Block], gap: int) -> Block:
 
 def _rows(blocks: Sequence[Block]) -> list[Block]:
     """The blocks side by side, in as many rows as the width demands."""
+    if len(blocks) == 1:
+        return list(blocks)
     rows: list[list[Block]] = []
     room = 0
     for block in blocks:

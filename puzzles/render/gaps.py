@@ -1,0 +1,44 @@
+"""Cells may lie a billion rows apart. A drawing closes up the emptiness between them."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from puzzles.geometry.lattice import Cell
+from puzzles.render.panel import Laid, Panel, Patch
+
+_LONGEST_AXIS = 1000
+_SHORT_GAP = 4
+
+
+def closed_up(panel: Panel) -> Panel:
+    """The panel with its long empty stretches shortened, if it would otherwise be huge."""
+    axes = [sorted(set(axis)) for axis in zip(*panel.extent(), strict=True)]
+    if all(axis[-1] - axis[0] < max(_LONGEST_AXIS, 2 * len(axis)) for axis in axes):
+        return panel
+    places = [_places(axis) for axis in axes]
+
+    def near(cells: Collection[Cell]) -> list[Cell]:
+        return [tuple(new[old] for new, old in zip(places, cell, strict=True)) for cell in cells]
+
+    def pieces(laid: Sequence[Laid]) -> list[Laid]:
+        return [Patch(piece.piece, near(piece.cells)) for piece in laid]
+
+    return replace(
+        panel,
+        cells=near(panel.cells),
+        optional=near(panel.optional),
+        solid=near(panel.solid),
+        placements=pieces(panel.placements),
+        unused=pieces(panel.unused),
+        title=f"{panel.title} (long gaps are shortened)".strip(),
+    )
+
+
+def _places(axis: Sequence[int]) -> dict[int, int]:
+    """A new place for each coordinate. Even ones stay even, which hexagons and triangles need."""
+    places = {axis[0]: axis[0] % 2}
+    for before, after in pairwise(axis):
+        gap = after - before
+        places[after] = places[before] + min(gap, _SHORT_GAP + gap % 2)
+    return places
