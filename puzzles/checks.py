@@ -88,6 +88,8 @@ def listed(value: object, what: str) -> list[Any]:
 
 
 def text(value: object) -> str:
+    if type(value) is int and 0 <= value < 10**18:
+        return str(value)  # a name such as 7 needs no quotes
     if not isinstance(value, str):
         raise InputError(f"expected text in quotes, found {shown(value)}")
     try:

@@ -103,7 +103,8 @@ def _piece(piece: Piece, usual_moves: Moves) -> str:
     if _is_compact(shape) and (drawing := draw(shape)):
         written = _string(drawing.replace("\n", "/"))
     else:
-        written = f"{{cells = {_cells(tuple((*cell[:-1], cell[-1] + piece.lattice.phase) for cell in piece.cells))}}}"
+        in_phase = tuple((*cell[:-1], cell[-1] + piece.lattice.phase) for cell in piece.cells)
+        written = f"{{cells = {_cells(in_phase)}}}"
     keys = [f"name = {_string(piece.name)}", f"shape = {written}"]
     if piece.count != "1":
         keys.append(f"count = {piece.count if piece.low == piece.high else _string(piece.count)}")

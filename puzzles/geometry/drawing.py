@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from os.path import commonprefix
+from textwrap import dedent
 from typing import NamedTuple
 
 import numpy as np
@@ -81,9 +81,9 @@ def _rows(drawing: str) -> list[Row]:
 
 
 def _dedented(rows: list[Row]) -> list[Row]:
-    indents = [row.text[: len(row.text) - len(row.text.lstrip())] for row in rows if row.text]
-    width = len(commonprefix(indents))
-    return [row._replace(text=row.text[width:], start=row.start + width) for row in rows]
+    texts = dedent("\n".join(row.text for row in rows)).split("\n")
+    pairs = zip(rows, texts, strict=False)  # no rows still split into one text
+    return [row._replace(text=text, start=row.start + len(row.text) - len(text)) for row, text in pairs]
 
 
 def _check_characters(rows: list[Row], lattice: Lattice, may_be_optional: bool) -> None:
@@ -95,6 +95,8 @@ def _check_characters(rows: list[Row], lattice: Lattice, may_be_optional: bool) 
             continue
         if found[0] == OPTIONAL:
             advice = "only the board can have cells that may stay empty"
+        elif found[0].isdigit():
+            advice = "a size is written like 6x10 or 3x4x5"
         elif pointed:
             advice = "draw a triangle as '^' or 'v', and no cell as '.'"
         elif found[0] in UPWARD + DOWNWARD:

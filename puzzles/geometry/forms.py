@@ -21,7 +21,7 @@ MOST_PIECE_CELLS = 100_000
 
 
 def most_board_cells(max_entries: int) -> int:
-    return max(5_000_000, max_entries // 10)
+    return min(max(5_000_000, max_entries // 10), 100_000_000)
 
 
 def read_cell(value: object) -> Cell:

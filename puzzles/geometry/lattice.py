@@ -31,7 +31,7 @@ class Orientation(NamedTuple):
 
 
 class Kind(NamedTuple):
-    """One kind of cell. In the plane, `steps[k]` leads across the edge from `corners[k]` to the next corner."""
+    """One kind of cell. In the plane, `steps[k]` leads across the edge from `corners[k]` to the next."""
 
     steps: Cells
     corners: tuple[tuple[int, int], ...]  # (x, y) in units of `Lattice.unit`, clockwise as drawn

@@ -15,14 +15,14 @@ from puzzles.geometry.shape import Shape
 from puzzles.model import Piece, Puzzle
 from puzzles.packing.fitting import Fitter, sweep_axes
 from puzzles.packing.group import Group, Symmetry
-from puzzles.packing.layout import Layout
+from puzzles.packing.layout import Layout, Numbers
 
 
 class Stain(NamedTuple):
     """An item that any number of options may cover: a piece's `color` lies on `cell`.
 
-    Where a colored piece can lie on the same cells in several ways, these items tell the ways apart, so that a
-    symmetry knows which of them goes to which.
+    Where a colored piece can lie on the same cells in several ways, these items tell the ways apart, so that
+    a symmetry knows which of them goes to which.
     """
 
     cell: Cell
@@ -30,7 +30,7 @@ class Stain(NamedTuple):
 
 
 class Cover:
-    """What the puzzles on one board share, whichever pieces are laid on it. Each part is built when needed."""
+    """What the puzzles on one board share, whichever pieces are laid on it. Parts are built when needed."""
 
     def __init__(self, puzzle: Puzzle, lay_out: Callable[[], Layout]) -> None:
         self.puzzle = puzzle
@@ -53,7 +53,7 @@ class Cover:
         return self.layout.within(board)
 
     def problem(self, most_empty: int | None, rotations_only: bool = False) -> dlx.Problem:
-        """The problem in which at most that many cells stay empty, with the symmetries or only the rotations."""
+        """The problem in which at most that many cells stay empty, with all symmetries or the rotations."""
         key = most_empty, rotations_only
         if key not in self._problems:
             self._problems[key] = self.build(most_empty, self.group.generators(rotations_only))
@@ -93,7 +93,7 @@ class Cover:
     @cached_property
     def _arrays(self) -> tuple[Integers, Integers]:
         """Where each option starts, and the items of all of them: cells, then the piece, then any stains."""
-        blocks = []
+        blocks: list[Numbers] = []
         for piece, cells, ways in zip(self.puzzle.pieces, self.layout.cells, self.layout.ways, strict=True):
             if piece.high != 0:
                 columns = [cells, np.full((len(cells), 1), len(self.puzzle.board) + len(blocks), cells.dtype)]

@@ -71,11 +71,11 @@ def _read_entry(value: object, lattice: Lattice, moves: Moves) -> list[Entry]:
         moves = "one-sided"
     if "name" in keys:
         with located("name"):
-            if not text(keys["name"]).strip():
+            if not (own := text(keys["name"])).strip():
                 raise InputError("it is empty")
             if len(shapes) > 1:
                 raise InputError(f"one name cannot serve the {len(shapes)} {family}")
-        family, shapes = "", dict.fromkeys([keys["name"]], *shapes.values())
+        family, shapes = "", {own: next(iter(shapes.values()))}
     return [Entry(Piece(name, lattice, cells, moves, low, high), family) for name, cells in shapes.items()]
 
 
@@ -130,7 +130,7 @@ def named(entries: list[Entry]) -> tuple[Piece, ...]:
         if times > 1:
             raise InputError(f"{times} entries are named {shown(name)}; for copies, give one entry a count")
     claims = Counter(name for name, _ in {(piece.name, family) for piece, family in entries})
-    taken = set(own)
+    taken = own.copy()
     names = []
     for piece, family in entries:
         name = piece.name
@@ -139,19 +139,18 @@ def named(entries: list[Entry]) -> tuple[Piece, ...]:
         names.append(name)
     in_use = {name.upper() for name in taken}
     free = (letters for letters in _letters() if letters not in in_use)
-    pieces = zip((piece for piece, _ in entries), names, strict=True)
-    return tuple(
-        piece if name and name == piece.name else replace(piece, name=name or next(free))
-        for piece, name in pieces
-    )
+    pairs = zip(entries, names, strict=True)
+    return tuple(replace(entry.piece, name=name or next(free)) for entry, name in pairs)
 
 
-def unique(name: str, taken: set[str]) -> str:
-    """Take `name`, or if it is taken, the first of `name#2`, `name#3`, ... that is not."""
-    candidates = (f"{name}#{number}" if number > 1 else name for number in count(1))
-    name = next(candidate for candidate in candidates if candidate not in taken)
-    taken.add(name)
-    return name
+def unique(name: str, taken: Counter[str]) -> str:
+    """Take `name`, or if it is taken, the next of `name#2`, `name#3`, ... that is not."""
+    candidate = name
+    while taken[candidate]:
+        taken[name] += 1
+        candidate = f"{name}#{taken[name]}"
+    taken[candidate] = 1
+    return candidate
 
 
 def _letters() -> Iterator[str]:

@@ -1,8 +1,8 @@
 """Where each piece fits, found for all positions at once.
 
-The board is one long integer, a bit for each position of a padded box, in the order of the sweep. A piece fits
-wherever the board, shifted by the offset of each of its cells, still has a bit. Counting those bits gives the
-size of the matrix before any of it is built.
+The board is one long integer, a bit for each position of a padded box, in the order of the sweep. A piece
+fits wherever the board, shifted by the offset of each of its cells, still has a bit. Counting those bits
+gives the size of the matrix before any of it is built.
 """
 
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ _BEYOND_COUNTING = 10**9  # an exact size past this helps nobody, and takes time
 
 
 def sweep_axes(board: Shape) -> list[int]:
-    """The axes from the longest, along which a sweep advances, to the shortest, which it runs through first."""
+    """The axes from the longest, along which a sweep advances, to the shortest, which changes fastest."""
     lengths = np.ptp(board.array, axis=0) + 1.0
     if board.lattice.checkered:
         lengths[-1] /= 2  # a cell is two columns wide
@@ -46,7 +46,7 @@ class Fitter:
         return Layout(self._puzzle.board, self._puzzle.pieces, list(self._placements()))
 
     def _placements(self) -> Iterator[tuple[Numbers, Numbers]]:
-        """For each piece, the cell numbers and the orientation of each placement, in the order of the sweep."""
+        """For each piece, the cell numbers and the orientation of each placement, in sweep order."""
         numbers = np.zeros(self._volume, dtype=np.int32)
         numbers[self._positions] = np.arange(len(self._positions))
         length = -(-self._volume // 8)

@@ -50,7 +50,7 @@ class Group:
 
 
 def _board_symmetries(board: Shape) -> Iterator[tuple[int, Integers]]:
-    """The lattice's symmetries that keep the board with its optional cells and colors, and how they move it."""
+    """The symmetries that keep the board with its optional cells and colors, and how they move it."""
     marks = np.zeros(len(board), dtype=np.int64)
     if board.optional or board.colors:
         marks[:] = [2 * board.colors.get(cell, 0) + (cell in board.optional) for cell in board.cells]
@@ -68,7 +68,7 @@ def _board_symmetries(board: Shape) -> Iterator[tuple[int, Integers]]:
 def _piece_images(puzzle: Puzzle, symmetry: int) -> tuple[int, ...] | None:
     """The piece that each piece becomes, or None if the list of pieces is not kept.
 
-    Among pieces with the same role the k-th goes to the k-th, so that products of symmetries act as they should.
+    Among pieces with the same role the k-th goes to the k-th, which makes it an action of the group.
     """
     images = list(range(len(puzzle.pieces)))
     before: dict[Role, list[int]] = defaultdict(list)

@@ -1,8 +1,9 @@
-"""The goal "most": finding how few cells can stay empty. Once that is known, the puzzle is an ordinary one."""
+"""The goal "most": finding how few cells can stay empty. After that, the puzzle is an ordinary one."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from time import monotonic
 
 import numpy as np
@@ -12,7 +13,10 @@ from puzzles.model import Puzzle
 from puzzles.packing.cover import Cover
 from puzzles.packing.layout import Layout
 
-_PASSED_ON = ("threads", "seed", "memory_limit", "cancel")  # the rest concern the run whose answer is wanted
+
+def for_trial(settings: dlx.Settings) -> dlx.Settings:
+    """The settings without those that concern only the run whose answer is wanted."""
+    return {**settings, "progress": None, "checkpoint": None, "cluster": None}
 
 
 class Budget:
@@ -31,8 +35,7 @@ class Budget:
         def note(progress: dlx.Progress) -> None:
             self._spent = before + progress.seconds  # by the engine's clock, which leaves out compiling
 
-        settings: dlx.Settings = {key: rest[key] for key in (*_PASSED_ON, "time_limit") if key in rest}  # type: ignore[assignment,literal-required]
-        settings["progress"] = note
+        settings: dlx.Settings = {**for_trial(rest), "engine": "auto", "progress": note}
         return problem.solve(**settings) is not None
 
     def rest(self) -> dlx.Settings:
@@ -45,7 +48,11 @@ class Budget:
 
 
 def fewest_empty(puzzle: Puzzle, cover: Cover, budget: Budget, may_be_tiled: Callable[[], bool]) -> int:
-    """The fewest cells that a tiling leaves empty. `may_be_tiled` is a cheap test of whether that can be 0."""
+    """The fewest cells that a tiling leaves empty. `may_be_tiled` is a cheap test of whether 0 can do."""
+
+    def trial(empty: int) -> dlx.Problem:
+        return cover.build(empty, []).given(puzzle.placed)
+
     laid = sum(len(placement.cells) for placement in puzzle.placed)
     for area in _areas(cover.layout):
         empty = len(puzzle.board) - area
@@ -54,7 +61,7 @@ def fewest_empty(puzzle: Puzzle, cover: Cover, budget: Budget, may_be_tiled: Cal
         if not empty and not may_be_tiled():
             continue
         try:
-            if budget.has_solution(lambda empty=empty: cover.build(empty, []).given(puzzle.placed)):  # type: ignore[misc]
+            if budget.has_solution(partial(trial, empty)):
                 return empty
         except dlx.Stopped as stop:
             raise dlx.Stopped(f"{stop}, before it was known whether {area} cells can be covered") from None
@@ -62,7 +69,7 @@ def fewest_empty(puzzle: Puzzle, cover: Cover, budget: Budget, may_be_tiled: Cal
 
 
 def _areas(layout: Layout) -> Iterator[int]:
-    """The areas to which some choice of the pieces that fit adds up, from the largest that there is room for."""
+    """The areas to which some choice of the pieces that fit adds up, the largest first."""
     reached = np.zeros(len(layout.board), dtype=bool)
     for cells in layout.cells:
         reached[cells] = True

@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, Any, Unpack
 import dlx
 from dlx.formats import MAX_ENTRIES, replacing
 from puzzles import render
-from puzzles.checks import advice, integer, located, one_of
+from puzzles.checks import integer, located, one_of
 from puzzles.geometry.shape import Shape
 from puzzles.model import Puzzle
 from puzzles.packing.cover import Cover
 from puzzles.packing.group import Group
 from puzzles.packing.layout import Layout
-from puzzles.packing.most import Budget, fewest_empty
+from puzzles.packing.most import Budget, fewest_empty, for_trial
 from puzzles.packing.reading import read_puzzle, with_placed, without_cells
 from puzzles.tiling import Placement, Tiling
 
@@ -118,12 +118,12 @@ class Packing(render.Drawable):
 
     @property
     def problem(self) -> dlx.Problem:
-        """The exact-cover problem, with options labelled by placement. The goal "most" takes a search first."""
+        """The exact-cover problem, its options labelled by placement. The goal "most" needs a search."""
         self._settle({})
         return self._problem(None)
 
     def given(self, placements: Iterable[Laid]) -> Packing:
-        """The puzzle with these pieces laid: placements of a tiling, or tables with a `piece` and its `cells`."""
+        """The puzzle with these pieces laid: placements, or tables with a `piece` and its `cells`."""
         return self._variant(with_placed(self._puzzle, placements), self._cover)
 
     def without(self, cells: Iterable[Sequence[int]]) -> Packing:
@@ -147,9 +147,8 @@ class Packing(render.Drawable):
             return
         with located(str(path)):
             if ending not in (".toml", ".xmpuzzle"):
-                raise dlx.InputError(
-                    f"the ending names no format; {advice(ending, ['.toml', '.xmpuzzle', *dlx.formats.ENDINGS])}"
-                )
+                known = ", ".join([".toml", ".xmpuzzle", *dlx.formats.ENDINGS])
+                raise dlx.InputError(f"the ending names no format; use one of {known}")
             data = self.to_toml().encode() if ending == ".toml" else burrtools.dumps(self._puzzle)
         with replacing(path) as file:
             file.write(data)
@@ -203,7 +202,7 @@ class Packing(render.Drawable):
         if self._puzzle.goal != "most" or self._most_empty is not None:
             return settings
         # Bad settings are to be refused now, and not after a long search.
-        _impossible().count(**{**settings, "progress": None, "checkpoint": None, "cluster": None})
+        _impossible().count(**for_trial(settings))
         budget = Budget(settings)
         self._most_empty = fewest_empty(self._puzzle, self._cover, budget, self._may_be_tiled)
         return budget.rest()

@@ -75,7 +75,8 @@ def without_cells(puzzle: Puzzle, values: object) -> Puzzle:
 def _read_placement(puzzle: Puzzle, pieces: Mapping[str, Piece], value: object) -> Placement:
     colors: tuple[int, ...] = ()
     if isinstance(value, Placement):
-        value, colors = {"piece": value.piece, "cells": value.cells}, value._colors
+        colors = value._colors
+        value = {"piece": value.piece, "cells": value.cells}
     if not isinstance(value, Mapping):
         raise InputError(f"expected a table with a piece and its cells, found {shown(value)}")
     keys = keyed(value, ("piece", "cells"))

@@ -1,9 +1,10 @@
-"""Reading BurrTools' `.xmpuzzle` files, on the grid of cubes: gzipped XML with shapes, and problems made of them."""
+"""Reading BurrTools' `.xmpuzzle` files: gzipped XML with shapes, and problems made of them."""
 
 import gzip
 import io
 import re
 import zlib
+from collections import Counter
 from dataclasses import replace
 from math import prod
 from xml.etree.ElementTree import Element, ParseError
@@ -125,7 +126,7 @@ def _read_problem(problem: Element, voxels: list[Element], max_entries: int) -> 
 
 def _read_pieces(problem: Element, voxels: list[Element]) -> tuple[Piece, ...]:
     entries: list[Entry] = []
-    taken: set[str] = set()
+    taken: Counter[str] = Counter()
     cells = 0
     for entry in problem.iterfind("shapes/shape"):
         number = _number(entry, "id")

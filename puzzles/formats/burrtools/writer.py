@@ -46,7 +46,7 @@ def _check(puzzle: Puzzle) -> None:
     if puzzle.placed:
         raise _refusal("placed pieces")
     for piece in puzzle.pieces:
-        # On a board one cube thick, turning a flat piece in space is the same as moving it freely in the plane.
+        # On a board one cube thick, turning a flat piece in space is moving it freely in the plane.
         if piece.orientation_set != replace(piece, moves=puzzle.lattice.usual_moves).orientation_set:
             how = "BurrTools turns every piece in space and mirrors none"
             raise _refusal(f"the {piece.moves} moves of piece {shown(piece.name)}, since {how}")
