@@ -32,8 +32,11 @@ class Watch:
         """Raise `dlx.Stopped` if the run is to end, and report progress when it is due."""
         self.check_cancel()
         if self.limit is not None and self.seconds >= self.limit:
-            raise dlx.Stopped(f"stopped at the time limit of {self.limit:g} s", self.found)
+            raise self.out_of_time()
         self._report_if_due()
+
+    def out_of_time(self) -> dlx.Stopped:
+        return dlx.Stopped(f"stopped at the time limit of {self.limit:g} s", self.found)
 
     def check_cancel(self) -> None:
         cancel = self.settings.get("cancel")
@@ -49,12 +52,14 @@ class Watch:
         self.fraction = 1.0
         self.report()
 
-    def rest(self, share: float = 1.0) -> dlx.Settings:
+    def rest(self, share: float = 1.0, at_most: float | None = None) -> dlx.Settings:
         """The settings for one step of the run, which gets that share of the time left, and reports to it."""
         self.check()
         settings: dlx.Settings = {**self.settings, "progress": lambda _: self._report_if_due()}
         if self.limit is not None:
             settings["time_limit"] = max(share * (self.limit - self.seconds), 1e-3)
+        if at_most is not None:
+            settings["time_limit"] = min(at_most, settings.get("time_limit") or at_most)
         return settings
 
     def _report_if_due(self) -> None:

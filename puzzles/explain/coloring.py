@@ -8,14 +8,14 @@ board's. Those of each piece are widened to an evenly spaced range, which may lo
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
-from math import gcd
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 
-from puzzles.explain.remains import Remains, Supply
+from puzzles.explain.remains import Mask, Remains, Supply
 from puzzles.explain.sums import reachable
+from puzzles.geometry.lattice import Integers
 
 MAX_WORK = 50_000_000  # colorings times entries of the matrix; the likeliest colorings are tried first
 MAX_SPAN = 2**24  # of a set of sums
@@ -35,7 +35,7 @@ class Stripes(NamedTuple):
     period: int
     modulus: int  # a multiple of the period, where not every product is some cell's
     remainder: int
-    dark: NDArray[np.bool_]  # by cell number
+    dark: Mask  # by cell number
 
     def __str__(self) -> str:
         terms = sorted(zip(self.direction, AXES[-len(self.direction) :], strict=True), key=lambda t: -t[0])
@@ -45,15 +45,26 @@ class Stripes(NamedTuple):
         return f"{pattern}, dark where {formula} % {self.modulus} == {self.remainder}"
 
 
-class Range(NamedTuple):
-    """`low`, `low + step`, and so on up to `high`. The step is 0 for a single value."""
+class Ranges(NamedTuple):
+    """`low`, `low + step` and so on up to `high`, in a row for each term and a column for each coloring."""
 
-    low: int
-    high: int
-    step: int
+    low: Integers
+    high: Integers
+    step: Integers  # 0 for a single value
 
-    def times(self, copies: int) -> "Range":
-        return Range(self.low * copies, self.high * copies, self.step)
+    def times(self, copies: ArrayLike) -> "Ranges":
+        """The sums of that many values of each term."""
+        factors = np.reshape(copies, (-1, 1))
+        return Ranges(self.low * factors, self.high * factors, self.step)
+
+    def hull(self, rows: list[int]) -> "Ranges":
+        """One term that has every value of those."""
+        low, high = self.low[rows].min(axis=0), self.high[rows].max(axis=0)
+        step = np.gcd.reduce(np.gcd(self.step[rows], self.low[rows] - low))
+        return Ranges(low[None], high[None], step[None])
+
+    def or_zero(self) -> "Ranges":
+        return Ranges(np.minimum(self.low, 0), np.maximum(self.high, 0), np.gcd(self.step, self.low))
 
 
 def coloring(remains: Remains) -> str | None:
@@ -63,15 +74,14 @@ def coloring(remains: Remains) -> str | None:
     colorings = list(islice(_colorings(remains), MAX_WORK // max(entries, len(remains.free))))
     if not colorings:
         return None
-    pools = _pools(remains)
-    for stripes, ranges in zip(colorings, _imbalances(remains.supplies, colorings), strict=True):
-        terms = [each.times(supply.low) for each, supply in zip(ranges, remains.supplies, strict=True)]
-        for members, fewest, most in pools:
-            extra = [ranges[k] for k in members]
-            terms += [_hull(extra).times(fewest), _hull([*extra, Range(0, 0, 0)]).times(most - fewest)]
-        dark = int(np.count_nonzero(stripes.dark & remains.free))
-        if not _can_total([*terms, _empties(remains, stripes)], stripes.period * dark - remains.area):
-            return _argument(remains, stripes, dark, terms)
+    dark, periods = np.array([each.dark for each in colorings]), np.array([each.period for each in colorings])
+    pieces = _laid(remains, _imbalances(remains.supplies, dark, periods))
+    darks = (dark & remains.free).sum(axis=1)
+    terms = _joined([pieces, _empties(remains, dark, periods)])
+    for k, possible in enumerate(_can_total(terms, periods * darks - remains.area)):
+        if not possible:
+            ends = int(pieces.low[:, k].sum()), int(pieces.high[:, k].sum())
+            return _argument(remains, colorings[k], int(darks[k]), ends)
     return None
 
 
@@ -98,71 +108,67 @@ def _length(supply: Supply) -> int:
     return min(supply.size, max(max(axis) - min(axis) + 1 for axis in zip(*supply.piece.cells, strict=True)))
 
 
-def _imbalances(supplies: list[Supply], colorings: list[Stripes]) -> list[list[Range]]:
-    """For each coloring and each piece, a range that holds the imbalances of all its placements."""
-    dark = np.array([stripes.dark for stripes in colorings], dtype=np.int32).T.copy()
-    darks = np.concatenate([dark.take(each.spots.T, axis=0).sum(axis=0, dtype=np.int32) for each in supplies])
-    lengths = [len(each.spots) for each in supplies]
+def _imbalances(supplies: list[Supply], dark: Mask, periods: Integers) -> Ranges:
+    """A term for each piece, which has the imbalances of all its placements."""
+    by_cell = np.ascontiguousarray(dark.T, dtype=np.int32)
+    covered = [by_cell.take(each.spots.T, axis=0).sum(axis=0, dtype=np.int32) for each in supplies]
+    darks, lengths = np.concatenate(covered), list(map(len, covered))
     firsts = np.cumsum([0, *lengths[:-1]])
     low, high = np.minimum.reduceat(darks, firsts), np.maximum.reduceat(darks, firsts)
     step = np.gcd.reduceat(darks - low.repeat(lengths, axis=0), firsts)
-    periods, sizes = (
-        np.array([each.period for each in colorings]),
-        np.array([[each.size] for each in supplies]),
-    )
-    table = np.array([low * periods - sizes, high * periods - sizes, step * periods]).T
-    return [list(map(Range._make, pieces)) for pieces in table.tolist()]
+    sizes = np.array([[each.size] for each in supplies])
+    return Ranges(low * periods - sizes, high * periods - sizes, step * periods)
 
 
-def _pools(remains: Remains) -> list[tuple[list[int], int, int]]:
-    """The optional copies of each size: their pieces, and the fewest and the most that the area allows."""
-    members = defaultdict(list)
-    for k, supply in enumerate(remains.supplies):
+def _laid(remains: Remains, one_copy: Ranges) -> Ranges:
+    """Terms for all the copies. The optional ones are pooled by size, as the area bounds their number."""
+    supplies = remains.supplies
+    terms = [one_copy.times([supply.low for supply in supplies])]
+    pools = defaultdict(list)
+    for k, supply in enumerate(supplies):
         if supply.high > supply.low:
-            members[supply.size].append(k)
-    pools = []
-    spare, room = remains.most - remains.needed, remains.area - remains.least
-    for size, pool in members.items():
-        copies = sum(remains.supplies[k].high - remains.supplies[k].low for k in pool)
-        pools.append((pool, max(copies - spare // size, 0), min(copies, room // size)))
-    return pools
+            pools[supply.size].append(k)
+    surplus, room = remains.most - remains.needed, remains.area - remains.least
+    for size, pool in pools.items():
+        copies = sum(supplies[k].high - supplies[k].low for k in pool)
+        fewest, most = max(copies - surplus // size, 0), min(copies, room // size)
+        any_copy = one_copy.hull(pool)
+        terms += [any_copy.times(fewest), any_copy.or_zero().times(most - fewest)]
+    return _joined(terms)
 
 
-def _hull(ranges: list[Range]) -> Range:
-    low = min(each.low for each in ranges)
-    step = gcd(*(each.step for each in ranges), *(each.low - low for each in ranges))
-    return Range(low, max(each.high for each in ranges), step)
-
-
-def _empties(remains: Remains, stripes: Stripes) -> Range:
-    """The imbalances that the cells left empty can have."""
+def _empties(remains: Remains, dark: Mask, periods: Integers) -> Ranges:
+    """A term for the cells that stay empty."""
     fewest = max(remains.area - remains.most, 0)
     most = remains.area - max(remains.needed, remains.least)
-    if not most:
-        return Range(0, 0, 0)
     optional = remains.free & ~remains.required
-    dark = int(np.count_nonzero(optional & stripes.dark))
-    light = int(np.count_nonzero(optional)) - dark
-    lightest = max(fewest - light, 0) * (stripes.period - 1) - min(most, light)
-    darkest = min(most, dark) * (stripes.period - 1) - max(fewest - dark, 0)
-    return Range(lightest, darkest, stripes.period if fewest == most else 1)
+    darks = (dark & optional).sum(axis=1)[None]
+    lights = np.count_nonzero(optional) - darks
+    lightest = np.maximum(fewest - lights, 0) * (periods - 1) - np.minimum(most, lights)
+    darkest = np.minimum(most, darks) * (periods - 1) - np.maximum(fewest - darks, 0)
+    return Ranges(lightest, darkest, periods[None] if fewest == most else np.ones_like(darks))
 
 
-def _can_total(terms: list[Range], total: int) -> bool:
-    """Whether one value of each range can add up to `total`; True, too, if that is too costly to tell."""
-    rest = total - sum(low for low, _, _ in terms)
-    if rest < 0 or rest > MAX_SPAN:
-        return rest > 0
-    return bool(reachable(((step, (high - low) // step) for low, high, step in terms if step), rest) >> rest)
+def _joined(terms: list[Ranges]) -> Ranges:
+    return Ranges(*map(np.concatenate, zip(*terms, strict=True)))
 
 
-def _argument(remains: Remains, stripes: Stripes, dark: int, terms: list[Range]) -> str:
+def _can_total(terms: Ranges, totals: Integers) -> Iterator[bool]:
+    """For each coloring, whether a value of each term can make the total; True where it is costly to tell."""
+    rests = totals - terms.low.sum(axis=0)
+    lengths = (terms.high - terms.low) // np.maximum(terms.step, 1)
+    for rest, steps, copies in zip(rests.tolist(), terms.step.T.tolist(), lengths.T.tolist(), strict=True):
+        yield rest > MAX_SPAN or (rest >= 0 and reachable(zip(steps, copies, strict=True), rest) >> rest == 1)
+
+
+def _argument(remains: Remains, stripes: Stripes, dark: int, ends: tuple[int, int]) -> str:
+    """`ends` are the least and the greatest imbalance of all the pieces together."""
     board = "free cells" if remains.puzzle.placed else "cells"
     opening = f"Color the board {stripes}: {dark} {board} are dark and {remains.area - dark} light."
     covered = max(remains.needed, remains.least)
     if covered < min(remains.area, remains.most):
         return f"{opening} No choice of pieces, however they lie, covers numbers of the two that would do."
-    low, high = ((sum(ends) + covered) // stripes.period for ends in list(zip(*terms, strict=True))[:2])
+    low, high = ((imbalance + covered) // stripes.period for imbalance in ends)
     if covered < remains.area:
         amount = (
             f"{low} dark and {covered - low} light cells" if low == high else f"{low} to {high} dark cells"

@@ -54,8 +54,7 @@ def _solution_with_any(problem: dlx.Problem, labels: list[Hashable], watch: Watc
     while labels:
         undecided = []
         for label in labels:
-            settings = watch.rest()
-            settings["time_limit"] = min(seconds, settings.get("time_limit") or seconds)
+            settings = watch.rest(at_most=seconds)
             try:
                 if solution := problem.given([label]).solve(**settings):
                     return solution

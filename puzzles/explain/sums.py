@@ -1,14 +1,13 @@
 """Subset sums. A set of sums is one long integer, in which bit k says that k can be reached."""
 
-from collections import Counter
 from collections.abc import Iterable
 
 
 def reachable(supplies: Iterable[tuple[int, int]], most: int) -> int:
     """The sums up to `most` that take from each (value, copies) any number of the copies."""
-    pooled: Counter[int] = Counter()
+    pooled: dict[int, int] = {}
     for value, copies in supplies:
-        pooled[value] += copies
+        pooled[value] = pooled.get(value, 0) + copies
     sums, mask = 1, (2 << most) - 1
     for value, copies in pooled.items():
         left, batch = min(copies, most // value) if value else 0, 1

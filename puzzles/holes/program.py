@@ -1,8 +1,7 @@
 """An integer program, solved to proven optimality by HiGHS."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
-from threading import Event
+from threading import Event, Thread
 from typing import NamedTuple
 
 import highspy
@@ -28,6 +27,8 @@ def maximise(columns: Sequence[Column], rows: Mapping[Hashable, tuple[int, int]]
     solver = _solver(columns, rows)
     _run(solver, watch)
     status = solver.getModelStatus()
+    if status == highspy.HighsModelStatus.kTimeLimit:
+        raise watch.out_of_time()
     if status != highspy.HighsModelStatus.kOptimal:
         raise RuntimeError(f"HiGHS ended without an optimum: {solver.modelStatusToString(status)}")
     values = [round(value) for value in solver.getSolution().col_value]
@@ -57,17 +58,22 @@ def _solver(columns: Sequence[Column], rows: Mapping[Hashable, tuple[int, int]])
 
 
 def _run(solver: highspy.Highs, watch: Watch) -> None:
-    """Solve in another thread, so that this one stays awake for limits and Ctrl-C."""
+    """Solve in another thread, so that this one stays awake for limits and Ctrl-C.
+
+    HiGHS can take seconds to notice that it has been abandoned, so a run that is cut short does not wait.
+    """
     abandoned = Event()
     solver.cbMipInterrupt.subscribe(lambda event: event.interrupt(abandoned.is_set()))
-    with ThreadPoolExecutor(1) as pool:
-        try:
-            running = pool.submit(solver.run)
-            while not wait([running], POLL_SECONDS).done:
-                watch.check()
-            running.result()
-        finally:
-            abandoned.set()
+    if watch.limit is not None:
+        solver.setOptionValue("time_limit", max(watch.limit - watch.seconds, 0.0) + 2 * POLL_SECONDS)
+    worker = Thread(target=solver.run, name="highs")
+    try:
+        worker.start()
+        while worker.is_alive():
+            worker.join(POLL_SECONDS)
+            watch.check()
+    finally:
+        abandoned.set()
 
 
 def _verify(columns: Sequence[Column], rows: Mapping[Hashable, tuple[int, int]], values: list[int]) -> None:

@@ -15,6 +15,7 @@ from puzzles.tiling import Placement
 from puzzles.watch import Watch
 
 MAX_ENTRIES = 5_000_000
+TRIAL_SECONDS = 2.0
 MAX_STATES = 3_000  # of partial fillings of one hole, before its recipes are given up as too many
 
 
@@ -132,26 +133,58 @@ def _lay(spot: Spot, hole: Cells, stock: Stock) -> Placement:
 
 
 def best(stock: Stock, watch: Watch) -> list[Placement]:
+    spots = find_spots(stock, watch)
     program = _Program(stock)
-    for shape, spots in find_spots(stock, watch).items():
+    large = []
+    for shape, found in spots.items():
         watch.check()
-        recipes = _recipes(len(stock.holes[shape][0]), spots, stock)
-        if recipes is None:
-            for hole in stock.holes[shape]:
-                program.add_single(hole, spots)
+        if (recipes := _recipes(len(stock.holes[shape][0]), found, stock)) is None:
+            large.append(shape)
         else:
             program.add_pooled(shape, recipes)
+    if large and (everything := _fill_all(stock, spots, watch)):
+        return everything
+    for shape in large:
+        for hole in stock.holes[shape]:
+            watch.check()
+            program.add_single(hole, spots[shape])
     return program.solve(watch)
 
 
-def problem(stock: Stock, filled: int, watch: Watch) -> dlx.Problem:
-    """Its solutions are the fillings of exactly `filled` cells.
+def _fill_all(stock: Stock, spots: Spots, watch: Watch) -> list[Placement] | None:
+    """Nothing beats filling every hole. In large ones, a search finds that far sooner than HiGHS."""
+    area = _area(stock, spots)
+    if area > stock.area:
+        return None
+    settings: dlx.Settings = {
+        **watch.rest(0.5, TRIAL_SECONDS),
+        "engine": "auto",
+        "checkpoint": None,
+        "cluster": None,
+    }
+    try:
+        solution = _problem(stock, spots, area).solve(**settings)
+    except dlx.Stopped:
+        return None
+    return [label for label in solution or () if isinstance(label, Placement)]
 
-    An item counts the cells that stay empty. So that a hole is all or nothing, each cell has a twin item,
-    which is covered either by leaving that cell empty or by the one option that declares its hole filled.
+
+def _area(stock: Stock, spots: Spots) -> int:
+    return sum(len(hole) for shape in spots for hole in stock.holes[shape])
+
+
+def problem(stock: Stock, filled: int, watch: Watch) -> dlx.Problem:
+    """Its solutions are the fillings of exactly `filled` cells."""
+    return _problem(stock, find_spots(stock, watch), filled)
+
+
+def _problem(stock: Stock, spots: Spots, filled: int) -> dlx.Problem:
+    """An item counts the cells that stay empty.
+
+    So that a hole is all or nothing, each cell has a twin item, which is covered either by leaving that cell
+    empty or by the one option that declares its hole filled.
     """
-    spots = find_spots(stock, watch)
-    empty = sum(len(hole) for shape in spots for hole in stock.holes[shape]) - filled
+    empty = _area(stock, spots) - filled
     options: dict[Hashable, list[Hashable]] = {}
     bounds: dict[Hashable, tuple[int, int]] = {"empty": (empty, empty)} if empty else {}
     unused = stock.area - filled
