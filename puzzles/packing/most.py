@@ -9,6 +9,7 @@ from time import monotonic
 import numpy as np
 
 import dlx
+from puzzles.explain.sums import reachable
 from puzzles.model import Puzzle
 from puzzles.packing.cover import Cover
 from puzzles.packing.layout import Layout
@@ -74,12 +75,6 @@ def _areas(layout: Layout) -> Iterator[int]:
     for cells in layout.cells:
         reached[cells] = True
     room = int(reached.sum())
-    sums = 1  # bit n is set if some choice has area n
-    for piece, cells in zip(layout.pieces, layout.cells, strict=True):
-        copies = min(len(cells), room // len(piece.cells), room if piece.high is None else piece.high)
-        batch = 1
-        while copies:  # batches of 1, 2, 4, ... copies make up every number
-            batch = min(batch, copies)
-            sums = (sums | sums << batch * len(piece.cells)) & ((2 << room) - 1)
-            copies, batch = copies - batch, 2 * batch
+    pairs = zip(layout.pieces, map(len, layout.cells), strict=True)
+    sums = reachable(((len(piece.cells), min(places, piece.high or places)) for piece, places in pairs), room)
     return (area for area in range(room, 0, -1) if sums >> area & 1)

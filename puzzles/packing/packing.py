@@ -13,6 +13,7 @@ import dlx
 from dlx.formats import MAX_ENTRIES, replacing
 from puzzles import render
 from puzzles.checks import integer, located, one_of
+from puzzles.explain import Report, disprove, explain
 from puzzles.geometry.shape import Shape
 from puzzles.model import Puzzle
 from puzzles.packing.cover import Cover
@@ -23,7 +24,6 @@ from puzzles.packing.reading import read_puzzle, with_placed, without_cells
 from puzzles.tiling import Placement, Tiling
 
 if TYPE_CHECKING:
-    from puzzles.explain import Report
     from puzzles.naive import Backtracker
 
 Laid = Placement | Mapping[str, Any]
@@ -100,9 +100,9 @@ class Packing(render.Drawable):
         solutions = problem.solutions(limit, up_to="symmetry" if up_to else None, **settings)
         return (Tiling(solution, self._puzzle) for solution in solutions)
 
-    def sample(self, k: int, seed: int | None = None, **settings: Any) -> list[Tiling]:
+    def sample(self, k: int, seed: int | None = None, **settings: Unpack[dlx.Settings]) -> list[Tiling]:  # type: ignore[misc]
         """`k` independent tilings, each drawn exactly uniformly."""
-        problem, rest = self._prepared(None, dlx.Settings(**settings, seed=seed))
+        problem, rest = self._prepared(None, {**settings, "seed": seed})
         return [Tiling(solution, self._puzzle) for solution in problem.sample(k, **rest)]
 
     def estimate(self, **settings: Unpack[dlx.Settings]) -> dlx.Estimate:
@@ -112,8 +112,6 @@ class Packing(render.Drawable):
 
     def explain(self, **settings: Unpack[dlx.Settings]) -> Report:
         """A report on the sizes and the symmetry, and on why there is no tiling where there is none."""
-        from puzzles.explain import explain
-
         return explain(self, **settings)
 
     @property
@@ -176,8 +174,6 @@ class Packing(render.Drawable):
 
     @cached_property
     def _disproof(self) -> str | None:
-        from puzzles.explain import disprove
-
         return disprove(self)
 
     def _variant(self, puzzle: Puzzle, cover: Cover) -> Packing:
