@@ -274,7 +274,11 @@ def _by_coordinates(fields: list[Array]) -> list[Array]:
 
 
 def _greedy(ties: Ties, start: int) -> Array:
-    """Always the item that brings the fewest new ones into reach; among equals, the longest in reach."""
+    """Always the item that brings the fewest new ones into reach; among equals, the longest in reach.
+
+    Where the ties are almost a tree, the latest is taken instead, so that one branch is finished first.
+    """
+    patience = -1 if len(ties.item) < 3 * ties.size else 1
     graph = ties.lists(ties.other)
     unreached = [len(others) for others in graph]
     since: dict[int, int] = {}
@@ -294,5 +298,5 @@ def _greedy(ties: Ties, start: int) -> Array:
                     unreached[other] -= 1
         for other in changed:
             if other in since and other not in order:
-                heapq.heappush(heap, (unreached[other], since[other], other))
+                heapq.heappush(heap, (unreached[other], patience * since[other], other))
     return np.array(list(order))

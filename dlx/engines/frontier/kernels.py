@@ -1,0 +1,345 @@
+"""The inner loops. A record is a state of some words, then its count in 64-bit limbs, the lowest first."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from llvmlite import ir
+from numba.core import types
+from numba.extending import intrinsic
+
+from dlx.engines.frontier.layout import Bumps
+from dlx.engines.frontier.program import Counters, Program
+from dlx.engines.frontier.tables import TABLE
+from dlx.engines.jit import kernel, raw, step
+from dlx.engines.lanes import LANES, load
+from dlx.engines.words import lowest, shift_right, without_lowest, wrapping_add, wrapping_mul
+from dlx.matrix import Array
+
+# Why `advance` came back: it chose to, or the next step needs more room, or one more limb.
+PAUSED, FULL, CARRY = 0, -1, -2
+BLANK = 0  # the place of a record whose count is 0
+SLOTS = 4  # in the hash table, for each record that there is room for
+
+_WORK_PER_CALL = 1 << 21  # words handled; about 10 ms
+_ODD = 0x9E3779B97F4A7C15 - (1 << 64)
+_OTHER_ODD = 0xD6E8FEB86659FD93 - (1 << 64)
+
+
+class Bench(NamedTuple):
+    """Room to take a few thousand states through some steps without leaving the cache."""
+
+    capacity: int  # in records
+    stride: int  # the words of a record
+    records: Array  # the blank record, then two halves, for the states before and after a step
+    slots: Array  # a hash table of the states after: where the record is
+    sources: Array  # the states that have moves left to make,
+    moves: Array  # and which moves, as a set
+    tally: Array  # the moves made, the words handled, the states pruned, the states stepped
+
+
+class Form(NamedTuple):
+    """The lengths of a state and a record, and whether there are counters. Constants make faster code."""
+
+    words: int
+    stride: int
+    counting: bool
+
+
+def _both_typed(_: Any, first: Any, second: Any) -> Any:
+    return first(first, second), lambda context, builder, signature, lanes: builder.and_(*lanes)
+
+
+def _hits_every_run_typed(_: Any, passed: Any, runs: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        passed, runs = values
+        # Added to a run of ones, any 1 within it carries into the zero that follows it.
+        ends = builder.and_(builder.add(runs, runs), builder.not_(runs))
+        missed = builder.and_(ends, builder.not_(builder.add(passed, runs)))
+        whole = ir.IntType(64 * LANES)
+        return builder.icmp_unsigned("==", builder.bitcast(missed, whole), whole(0))
+
+    return types.boolean(passed, runs), generate
+
+
+_both: Callable[[Any, Any], Any] = intrinsic(_both_typed)
+_hits_every_run: Callable[[Any, Any], bool] = intrinsic(_hits_every_run_typed)
+
+
+@step
+def _hash(records: Array, at: int, words: int) -> int:
+    mixed = wrapping_mul(records[at], _ODD)
+    for word in range(1, words):
+        mixed = wrapping_mul(mixed ^ shift_right(mixed, 32) ^ records[at + word], _ODD)
+    return mixed
+
+
+@step
+def _same(left: Array, at: int, right: Array, other: int, words: int) -> bool:
+    difference = 0
+    for word in range(words):
+        difference |= left[at + word] ^ right[other + word]
+    return difference == 0
+
+
+@step
+def _passed(tables: Array, table: int, records: Array, at: int, words: int) -> int:
+    """The tests of a table that a state passes."""
+    passed = -1
+    for word in range(words):
+        row, state = (table * words + word) * TABLE, records[at + word]
+        for byte in range(8):
+            passed &= tables[row + 256 * byte + (state >> 8 * byte & 255)]
+    return passed
+
+
+@step
+def _bump(counters: Counters, bumps: Bumps, index: int, records: Array, source: int, at: int) -> bool:
+    for bump in range(bumps.starts[index], bumps.starts[index + 1]):
+        field = bumps.field[bump]
+        word, shift, bits = at + counters.word[field], counters.shift[field], counters.bits[field]
+        value = shift_right(records[word] & bits, shift)
+        if not records[source + bumps.flag_word[bump]] & bumps.flag[bump]:
+            value += bumps.amount[bump]
+        if not bumps.floor[bump] <= value <= counters.high[field]:
+            return False
+        records[word] = records[word] & ~bits | min(value, counters.cap[field]) << shift
+    return True
+
+
+@step
+def _move(program: Program, now: int, move: int, records: Array, source: int, at: int, form: Form) -> bool:
+    """Write at `at` the state that a move makes of the one at `source`. False if a counter forbids it."""
+    words, sets, keeps = form.words, move * form.words, (now - program.first) * form.words
+    for word in range(words):
+        keep = -1 if form.counting else program.keeps[keeps + word]
+        records[at + word] = (records[source + word] | program.sets[sets + word]) & keep
+    if form.counting:
+        counters, place = program.counters, program.places[move]
+        if place >= 0 and not _bump(counters, counters.bumps, place, records, source, at):
+            return False
+        if not _bump(counters, counters.floors, now, records, source, at):
+            return False
+        for word in range(words):
+            records[at + word] &= program.keeps[keeps + word]
+    return True
+
+
+@step
+def _add(records: Array, first: int, second: int, out: int, form: Form) -> int:
+    """Add the counts of two records, and return the carry."""
+    limb, carry = form.words, 0
+    while True:
+        addend = records[first + limb]
+        partial = wrapping_add(addend, records[second + limb])
+        total = records[out + limb] = wrapping_add(partial, carry)
+        carry = int((np.uint64(partial) < np.uint64(addend)) | (np.uint64(total) < np.uint64(partial)))
+        limb += 1
+        if limb == form.stride:
+            return carry
+
+
+@step
+def _copy(records: Array, at: int, out: Array, to: int, stride: int) -> None:
+    out[to], out[to + 1] = records[at], records[at + 1]
+    if stride > 2:
+        for word in range(2, stride):
+            out[to + word] = records[at + word]
+
+
+@step
+def _sift(program: Program, table: int, bench: Bench, first: int, last: int, form: Form) -> int:
+    """List the states that can make a move of this table."""
+    count = 0
+    for source in range(first, last, form.stride):
+        moves = _passed(program.tables, table, bench.records, source, form.words)
+        bench.sources[count], bench.moves[count] = source, moves
+        count += moves != 0
+    return count
+
+
+@step
+def _round(
+    program: Program, now: int, table: int, bench: Bench, movers: int, end: int, bits: int, form: Form
+) -> tuple[int, int, int]:
+    """Make one move of each listed state, and add the results to the records, which reach to `end`.
+
+    Returns how many states have moves left, the new end, and whether a count overflowed. The result of a
+    move goes first to the blank record, so an empty slot leads to an equal state with a count of 0. A new
+    state and a known one are then handled alike, without a branch that no processor could foresee.
+    """
+    records, slots = bench.records, bench.slots
+    left = overflow = 0
+    for mover in range(movers):
+        source, moves = bench.sources[mover], bench.moves[mover]
+        bench.sources[left], bench.moves[left] = source, without_lowest(moves)
+        left += without_lowest(moves) != 0
+        if _move(program, now, table * 64 + lowest(moves), records, source, BLANK, form):
+            slot = shift_right(_hash(records, BLANK, form.words), 64 - bits)
+            while not _same(records, slots[slot], records, BLANK, form.words):
+                slot = (slot + 1) & ~(-1 << bits)
+            known = int(slots[slot])
+            fresh = (known - 1) >> 63
+            at = slots[slot] = known | end & fresh
+            end += form.stride & fresh
+            for word in range(form.words):
+                records[at + word] = records[BLANK + word]
+            overflow |= _add(records, source, known, at, form)
+    return left, end, overflow
+
+
+@step
+def _prune(program: Program, sieve: int, records: Array, first: int, last: int, form: Form) -> int:
+    """Keep the states that pass a test in every run of the sieve, and return where they end."""
+    runs, end = load(program.runs, LANES * sieve), first
+    for at in range(first, last, form.stride):
+        passed = runs
+        for word in range(form.words):
+            row, state = (sieve * form.words + word) * TABLE, records[at + word]
+            for byte in range(8):
+                passed = _both(
+                    passed, load(program.sieves, LANES * (row + 256 * byte + (state >> 8 * byte & 255)))
+                )
+        _copy(records, at, records, end, form.stride)
+        end += form.stride * _hits_every_run(passed, runs)
+    return end
+
+
+@step
+def _take_step(
+    program: Program, now: int, bench: Bench, first: int, last: int, start: int, bits: int, form: Form
+) -> int:
+    """Step the records `first..last` to `start` and on, with 2**bits slots. Returns where they end."""
+    stride, size, index = form.stride, (last - first) // form.stride, now - program.first
+    limit = start + stride * min(bench.capacity, 3 << bits - 2)
+    for slot in range(1 << bits):
+        bench.slots[slot] = BLANK
+    end = start
+    moves = work = 0
+    for table in range(program.move_tables[index], program.move_tables[index + 1]):
+        movers = _sift(program, table, bench, first, last, form)
+        work += size
+        while movers:
+            moves, work = moves + movers, work + movers * stride
+            if end + movers * stride > limit or (work > 4 * _WORK_PER_CALL and size > 1):
+                return FULL
+            movers, end, overflow = _round(program, now, table, bench, movers, end, bits, form)
+            if overflow:
+                return CARRY
+    bench.tally[2] += (end - start) // stride
+    for sieve in range(program.sieve_starts[index], program.sieve_starts[index + 1]):
+        work += (end - start) // stride
+        end = _prune(program, sieve, bench.records, start, end, form)
+    bench.tally[2] -= (end - start) // stride
+    bench.tally[0] += moves
+    bench.tally[1] += work
+    bench.tally[3] += size
+    return end
+
+
+Advance = Callable[[Program, Bench, int, int, int, int], tuple[int, int, int, int]]
+
+
+@cache
+def advancer(words: int, stride: int, counting: bool) -> Advance:
+    """The kernel for records of one form. A length of 0 stands for any, which is slower."""
+
+    @kernel
+    def advance(
+        program: Program, bench: Bench, size: int, now: int, stop: int, ceiling: int
+    ) -> tuple[int, int, int, int]:
+        """Take `size` records, which follow the blank, from step `now` toward `stop` or `ceiling` records.
+
+        Returns why it stopped, the step reached, and the place and number of the records.
+        """
+        plan, room = raw(program), raw(bench)
+        form = Form(words if words else program.words, stride if stride else bench.stride, counting)
+        first, other = form.stride, form.stride * (1 + bench.capacity)
+        spare, until = 4, room.tally[1] + _WORK_PER_CALL
+        while now < stop and 0 < size <= ceiling and room.tally[1] < until:
+            bits = 4
+            while 1 << bits < min(spare * size, SLOTS * bench.capacity):
+                bits += 1
+            end = _take_step(plan, now, room, first, first + size * form.stride, other, bits, form)
+            if end == FULL and 3 << bits - 2 < bench.capacity:
+                spare *= 2
+            elif end < 0:
+                return end, now, first, size
+            else:
+                now, size = now + 1, (end - other) // form.stride
+                first, other = other, first
+        return PAUSED, now, first, size
+
+    return advance
+
+
+@kernel
+def trace(
+    program: Program, now: int, records: Array, size: int, stride: int, links: Array
+) -> tuple[int, int]:
+    """List the moves of the first `size` records as (record, place), and write their results after those.
+
+    Stops before `links` might overflow. Returns the number of records done and of moves.
+    """
+    plan, states, out = raw(program), raw(records), raw(links)
+    first, last = plan.move_tables[now - plan.first], plan.move_tables[now - plan.first + 1]
+    form, made = Form(plan.words, stride, True), 0
+    for record in range(size):
+        if 2 * (made + 64 * (last - first)) > len(links):
+            return record, made
+        for table in range(first, last):
+            moves = _passed(plan.tables, table, states, record * stride, plan.words)
+            while moves:
+                move, moves = table * 64 + lowest(moves), without_lowest(moves)
+                if _move(plan, now, move, states, record * stride, (size + made) * stride, form):
+                    out[2 * made], out[2 * made + 1] = record, plan.places[move]
+                    made += 1
+    return size, made
+
+
+@kernel
+def deal(records: Array, stride: int, mask: Array, cursors: Array, out: Array) -> None:
+    """Send each record to the bucket that its masked state picks. With an empty `out`, only count them."""
+    source, bits, ends, target = raw(records), raw(mask), raw(cursors), raw(out)
+    for at in range(0, len(records), stride):
+        mixed = wrapping_mul(source[at] & bits[0], _OTHER_ODD)
+        for word in range(1, len(mask)):
+            mixed = wrapping_mul(mixed ^ shift_right(mixed, 29) ^ source[at + word] & bits[word], _OTHER_ODD)
+        mixed = wrapping_mul(mixed ^ shift_right(mixed, 32), _OTHER_ODD)
+        bucket = shift_right(mixed, 33) * len(cursors) >> 31
+        if len(out):
+            _copy(source, at, target, ends[bucket] * stride, stride)
+        ends[bucket] += 1
+
+
+@kernel
+def pair_up(left: Array, right: Array, stride: int, words: int, slots: Array, digits: Array) -> None:
+    """Add to `digits`, in base 2**32 and with carries put off, the products of the counts of equal states.
+
+    `slots` is a table of zeros, a power of two of them and more than `left` has records.
+    """
+    ours, theirs, table, total = raw(left), raw(right), raw(slots), raw(digits)
+    last, halves = len(slots) - 1, 2 * (stride - words)
+    for at in range(0, len(left), stride):
+        slot = shift_right(_hash(ours, at, words), 32) & last
+        while table[slot]:
+            slot = (slot + 1) & last
+        table[slot] = at + 1
+    for other in range(0, len(right), stride):
+        slot = shift_right(_hash(theirs, other, words), 32) & last
+        while table[slot]:  # a state may be there more than once
+            at, slot = table[slot] - 1, (slot + 1) & last
+            if _same(ours, at, theirs, other, words):
+                for high in range(halves):
+                    for low in range(halves):
+                        product = wrapping_mul(
+                            _half(ours, at + words, high), _half(theirs, other + words, low)
+                        )
+                        total[high + low] += product & 0xFFFFFFFF
+                        total[high + low + 1] += shift_right(product, 32)
+
+
+@step
+def _half(records: Array, at: int, index: int) -> int:
+    return int(records[at + (index >> 1)] >> 32 * (index & 1) & 0xFFFFFFFF)

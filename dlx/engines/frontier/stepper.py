@@ -1,0 +1,191 @@
+"""Taking a layer through the steps.
+
+A few steps touch only a few bits, so states that differ in the other bits cannot meet during them. A big
+layer is therefore dealt into buckets by those other bits, and each bucket goes through the steps alone: in
+the cache, and on any thread. Counts only ever add up, so any split gives the right answer; a poor one merely
+leaves some states in the layer twice.
+"""
+
+from __future__ import annotations
+
+import threading
+
+import numpy as np
+
+from dlx.engines.frontier.jobs import Job, run_all
+from dlx.engines.frontier.kernels import CARRY, FULL, SLOTS, Advance, Bench, advancer
+from dlx.engines.frontier.layer import Layer, fingerprints, joined, widened
+from dlx.engines.frontier.layout import Layout
+from dlx.engines.frontier.memory import Memory
+from dlx.engines.frontier.program import Compiler, Program, packed
+from dlx.engines.frontier.schedule import LARGEST_STEP
+from dlx.matrix import Array
+
+# Sizes in words of records.
+_WHOLE = 1 << 16  # a layer up to this is not dealt into buckets
+_BUCKET = 1 << 13
+_CROWD = 1 << 14
+_BENCH = 1 << 20  # a bucket that outgrows this is split
+_CHUNK = 1 << 20  # what one job takes in
+
+_PRUNE_FROM = 2000  # states; below this, finding the tests costs more than they save
+_TAILOR_FROM = 200_000  # states
+_LONGEST_TAILORED = 6  # words of a record
+_SAMPLE = 2048
+_LONGEST_BLOCK = 12
+
+
+class Stepper:
+    """Advances layers of one layout, and keeps account of the work."""
+
+    def __init__(self, layout: Layout, memory: Memory, threads: int) -> None:
+        self.compiler = Compiler(layout, memory)
+        self.tally = np.zeros(4, np.int64)  # as in a Bench
+        self._layout, self._memory, self._threads = layout, memory, threads
+        self._program: Program | None = None
+        self._pruning = False
+        self._largest = 0
+        self._benches: list[Bench] = []  # those not in use
+        self._lock = threading.Lock()
+
+    def advance(self, layer: Layer, stop: int) -> Job[Layer]:
+        """The layer some steps later, at `stop` at the latest."""
+        size = layer.size
+        self._largest = max(self._largest, size)
+        if not size:
+            return Layer(stop, layer.words, [])
+        if size * layer.stride <= _WHOLE:
+            return (yield from self._whole(layer, stop)).factored()
+        last, mask = self._block(layer, stop)
+        program = self.compiler.program(layer.step, last, self._effort(size))
+        count = -(-size * layer.stride // _BUCKET)
+        buckets = yield from layer.buckets(mask, count, self._memory, self._threads)
+        share = max(1, min(_CHUNK // _BUCKET, count // (4 * self._threads)))
+        jobs = [
+            self._run(program, buckets[n : n + share], layer.step, last, mask) for n in range(0, count, share)
+        ]
+        chunks = yield from run_all(jobs, self._threads)
+        return Layer(last, layer.words, chunks, layer.factor)
+
+    def _effort(self, size: int) -> int:
+        return size if size >= _PRUNE_FROM else 0
+
+    def program_at(self, now: int, effort: int = 0) -> Program:
+        """A program that has this step, and those that are likely to be wanted next."""
+        old = self._program
+        if old is not None and old.first <= now < old.last and (self._pruning or not effort):
+            return old
+        tables = min(16 if effort else 128, self._memory.limit >> 17)
+        first = now if old is None or now >= old.first else self.compiler.horizon(now, -tables // 2)
+        self._program = old = None  # its tables make room for the next
+        last = max(now + 1, self.compiler.horizon(first, tables))
+        self._program, self._pruning = self.compiler.program(first, last, effort), effort > 0
+        return self._program
+
+    def _whole(self, layer: Layer, stop: int) -> Job[Layer]:
+        """Advance a small layer until it has grown a good deal."""
+        now, size = layer.step, layer.size
+        program = self.program_at(now, self._effort(size))
+        records = layer.chunks[0] if len(layer.chunks) == 1 else joined(layer.chunks, self._memory)
+        reached, result = self._call(program, records, now, min(stop, program.last), max(64, 2 * size))
+        if reached == now:
+            result = yield from self._run(program, [records], now, now + 1, np.full(layer.words, -1))
+        yield
+        return Layer(max(reached, now + 1), layer.words, [result], layer.factor)
+
+    def _block(self, layer: Layer, stop: int) -> tuple[int, Array]:
+        """How far a big layer can go in one dealing, and the bits to deal it by."""
+        states, weight = layer.some_states(_SAMPLE), layer.size * layer.stride
+
+        def crowd(mask: Array) -> float:
+            """The words of the records that agree with a typical one on these bits."""
+            groups = np.unique(fingerprints(states & mask), return_counts=True)[1]
+            return float(weight * (groups @ groups - _SAMPLE) / _SAMPLE**2)
+
+        touched = self.compiler.touched(layer.step, layer.step + 1)
+        if crowd(packed(touched == 0)) > _BENCH / 8:  # then by the bits that the step touches least, too
+            masks = (packed(touched <= level) for level in np.unique(touched))
+            return layer.step + 1, next(
+                (mask for mask in masks if crowd(mask) <= _BENCH / 8), packed(touched >= 0)
+            )
+        doubt, last = self._layout.doubt, layer.step + 1
+        # A layer that is about to grow is looked at again soon, for the forecast and the size of the buckets.
+        alarm = doubt[layer.step] * (1 + 1.5 / np.log(layer.size))
+        stop = min(stop, layer.step + _LONGEST_BLOCK, self.compiler.horizon(layer.step, 64))
+        while last < stop and doubt[last] <= alarm:
+            further = touched + self.compiler.touched(last, last + 1)
+            if crowd(packed(further == 0)) > _CROWD:
+                break
+            touched, last = further, last + 1
+        return last, packed(touched == 0)
+
+    def _run(self, program: Program, buckets: list[Array], first: int, last: int, mask: Array) -> Job[Array]:
+        """Take each bucket from step `first` to step `last`, and return all that becomes of them."""
+        pending, done = [(first, bucket) for bucket in reversed(buckets)], []
+        while pending:
+            now, records = pending.pop()
+            if now == last or not len(records):
+                done.append(records)
+                continue
+            reached, records = self._call(program, records, now, last, 1 << 62)
+            pending += (
+                [(now, half) for half in _halves(records, mask)] if reached == now else [(reached, records)]
+            )
+            yield
+        return joined(done, self._memory)
+
+    def _call(self, program: Program, records: Array, now: int, last: int, ceiling: int) -> tuple[int, Array]:
+        """The step that one call reaches, and the records there. It takes no step if they are too many."""
+        capacity = max(2 * len(records), 128)
+        while True:
+            stride = records.shape[1]
+            most = max(_BENCH // stride, 2 * LARGEST_STEP)
+            if len(records) > most // 2:
+                return now, records
+            bench = self._bench(min(capacity, most), stride, most)
+            bench.records[:stride] = 0
+            bench.records[stride : stride + records.size] = records.ravel()
+            advance = self._kernel(program, stride)
+            why, reached, at, size = advance(program, bench, len(records), now, last, ceiling)
+            if reached > now:
+                records = self._memory.array(size, stride)
+                records.ravel()[:] = bench.records[at : at + records.size]
+            self._put_away(bench)
+            if reached > now or (why == FULL and bench.capacity == most):
+                return reached, records
+            if why == CARRY:
+                records = widened(records, stride + 1)
+            else:
+                capacity = 4 * bench.capacity
+
+    def _kernel(self, program: Program, stride: int) -> Advance:
+        """One made for these very records, if they are the commonest kind or the run is long."""
+        commonest = stride == 2 and not program.counting
+        if commonest or (stride <= _LONGEST_TAILORED and self._largest >= _TAILOR_FROM):
+            return advancer(program.words, stride, program.counting)
+        return advancer(0, 0, True)
+
+    def _bench(self, capacity: int, stride: int, most: int) -> Bench:
+        with self._lock:
+            bench = self._benches.pop() if self._benches else None
+        if bench is not None and bench.stride == stride and bench.capacity >= capacity:
+            return bench
+        del bench
+        capacity, array = min(2 << capacity.bit_length(), most), self._memory.array
+        slots = array(SLOTS << (capacity - 1).bit_length(), dtype=np.uint32)
+        lists = array(capacity + 1), array(capacity + 1)
+        return Bench(
+            capacity, stride, array((2 * capacity + 1) * stride), slots, *lists, np.zeros(4, np.int64)
+        )
+
+    def _put_away(self, bench: Bench) -> None:
+        with self._lock:
+            self.tally += bench.tally
+            bench.tally[:] = 0
+            self._benches.append(bench)
+
+
+def _halves(records: Array, mask: Array) -> list[Array]:
+    """Two halves, which keep states that agree on the masked bits together as far as can be."""
+    by_bits = np.argpartition(fingerprints(records[:, : len(mask)] & mask), len(records) // 2)
+    return [records[half] for half in np.split(by_bits, [len(records) // 2])]

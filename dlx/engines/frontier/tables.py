@@ -1,0 +1,150 @@
+"""Tables that put 64 tests to a state at once, and the tests that show a state to be dead.
+
+A test is `state & mask == want`. A table holds, for each byte of the state and each value of that byte, the
+tests that the byte passes; the state passes those that all its bytes do.
+"""
+
+from typing import NamedTuple
+
+from dlx.engines.frontier.layout import Marks
+from dlx.engines.jit import kernel, raw, step
+from dlx.engines.words import lowest, popcount, without_lowest
+from dlx.matrix import Array
+
+TABLE = 8 * 256  # the words of a table for each word of the state
+
+
+class Tests(NamedTuple):
+    """64 tests to a table, each of as many words as a state."""
+
+    masks: Array
+    wants: Array
+    used: Array  # for each table, which of its tests exist
+
+
+class Outlook(NamedTuple):
+    """The options that are still to be decided, by item."""
+
+    marks: Marks
+    column_starts: Array
+    column_places: Array
+    first: Array  # the step at which each field opens
+    word: Array
+    bits: Array
+
+
+@kernel
+def fill_tables(tests: Tests, words: int, lanes: int, tables: Array) -> None:
+    """Make the tables of these tests, with the cells of every so many interleaved."""
+    (masks, wants, used), cells = raw(tests), raw(tables)
+    for table in range(len(tests.used)):
+        for byte in range(8 * words):
+            row = (table // lanes * words * TABLE + byte * 256) * lanes + table % lanes
+            cells[row] = used[table]
+            for bit in range(8):
+                need_zero = need_one = 0
+                shift = (byte & 7) * 8 + bit
+                left = used[table]
+                while left:
+                    test = lowest(left)
+                    at = (table * 64 + test) * words + (byte >> 3)
+                    need_zero |= ((masks[at] & ~wants[at]) >> shift & 1) << test
+                    need_one |= (wants[at] >> shift & 1) << test
+                    left = without_lowest(left)
+                half = lanes << bit
+                for cell in range(row, row + half, lanes):
+                    cells[cell + half] = cells[cell] & ~need_zero
+                    cells[cell] &= ~need_one
+
+
+@step
+def _shared(ways: Array, first: int, second: int, words: int) -> int:
+    total = 0
+    for word in range(words):
+        total += popcount(ways[first * words + word] & ways[second * words + word])
+    return total
+
+
+@step
+def _admit(ways: Array, count: int, most: int, words: int) -> int:
+    """Add the way that lies after the others, keeping only the least demanding. Returns their number.
+
+    When there would be too many, the newcomer and the way most like it are relaxed to what both demand.
+    """
+    size = _shared(ways, count, count, words)
+    closest, overlap = 0, -1
+    for way in range(count):
+        shared = _shared(ways, way, count, words)
+        if shared == _shared(ways, way, way, words):
+            return count
+        if shared > overlap:
+            closest, overlap = way, shared
+    if count == most and overlap < size:
+        size = overlap
+        for word in range(words):
+            ways[count * words + word] &= ways[closest * words + word]
+    kept = 0
+    for way in range(count + 1):
+        if way == count or _shared(ways, way, count, words) < size:
+            for word in range(words):
+                ways[kept * words + word] = ways[way * words + word]
+            kept += 1
+    return kept if size else 0
+
+
+@step
+def _ways(outlook: Outlook, item: int, now: int, undecided: int, most: int, words: int, ways: Array) -> int:
+    """List the sets of bits of which one must be clear to cover the item; none if it is safe."""
+    marks, count = outlook.marks, 0
+    # The last options lie farthest ahead, and are the likeliest to show that the item is safe.
+    for index in range(outlook.column_starts[item + 1] - 1, outlook.column_starts[item] - 1, -1):
+        place = outlook.column_places[index]
+        if place < undecided:
+            break
+        for word in range(words):
+            ways[count * words + word] = 0
+        for mark in range(marks.starts[place], marks.starts[place + 1]):
+            if marks.field[mark] != item and outlook.first[marks.field[mark]] <= now:
+                ways[count * words + marks.word[mark]] |= marks.forbids[mark]
+        count = _admit(ways, count, most, words)
+        if not count:
+            break
+    return count
+
+
+@kernel
+def watch(
+    outlook: Outlook,
+    items: Array,
+    now: int,
+    undecided: int,
+    changed: Array,
+    most: int,
+    ways: Array,
+    out: Tests,
+) -> int:
+    """Write the tests that a state must pass after step `now`, and return the number of tables they fill.
+
+    Each item that the `changed` bits can starve gets a run of tests, of which a live state passes one: that
+    the item is covered, or that one of its options still fits. One unused test follows each run.
+    """
+    view, scratch, (masks, wants, used) = raw(outlook), raw(ways), raw(out)
+    words, table, test = len(changed), 0, 0
+    for item in items:
+        count = _ways(view, item, now, undecided, most, words, scratch)
+        affected = 0
+        for at in range(count * words):
+            affected |= scratch[at] & changed[at % words]
+        if not affected:
+            continue
+        if test + count + 2 > 64:
+            table, test = table + 1, 0
+        if table == len(out.used):
+            return table
+        row = (table * 64 + test) * words
+        masks[row + view.word[item]] = wants[row + view.word[item]] = view.bits[item]
+        for at in range(count * words):
+            masks[row + words + at] = scratch[at]
+        used[table] |= ~(-2 << count) << test
+        test += count + 2
+    return table + (test > 0)
