@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from math import inf
+from numbers import Real
+
 import dlx
 from dlx.clock import now
 
@@ -20,18 +23,29 @@ class Watch:
         self.nodes = 0
         self.fraction = 0.0
         self.limit = settings.get("time_limit")
-        if self.limit is not None and not self.limit >= 0:
-            raise dlx.InputError(f"time_limit is a number of seconds, 0 or more, not {self.limit!r}")
+        if self.limit is not None and not (isinstance(self.limit, Real) and self.limit >= 0):
+            raise dlx.InputError(f"time_limit: expected a number of seconds, got {self.limit!r}")
         self.start = self.reported = now()
 
     @property
     def seconds(self) -> float:
         return now() - self.start
 
+    @property
+    def left(self) -> float:
+        """The seconds that the run may still take."""
+        return inf if self.limit is None else max(self.limit - self.seconds, 0.0)
+
+    def stay_local(self, reason: str) -> None:
+        """Refuse the settings that only a search of dlx can honour."""
+        for name in "checkpoint", "cluster":
+            if self.settings.get(name) is not None:
+                raise dlx.InputError(f"{reason}, and cannot use a {name}")
+
     def check(self) -> None:
         """Raise `dlx.Stopped` if the run is to end, and report progress when it is due."""
         self.check_cancel()
-        if self.limit is not None and self.seconds >= self.limit:
+        if not self.left:
             raise self.out_of_time()
         self._report_if_due()
 
@@ -52,15 +66,12 @@ class Watch:
         self.fraction = 1.0
         self.report()
 
-    def rest(self, share: float = 1.0, at_most: float | None = None) -> dlx.Settings:
+    def rest(self, share: float = 1.0, at_most: float = inf) -> dlx.Settings:
         """The settings for one step of the run, which gets that share of the time left, and reports to it."""
         self.check()
-        settings: dlx.Settings = {**self.settings, "progress": lambda _: self._report_if_due()}
-        if self.limit is not None:
-            settings["time_limit"] = max(share * (self.limit - self.seconds), 1e-3)
-        if at_most is not None:
-            settings["time_limit"] = min(at_most, settings.get("time_limit") or at_most)
-        return settings
+        seconds = min(share * self.left, at_most)
+        limit = None if seconds == inf else seconds
+        return {**self.settings, "time_limit": limit, "progress": lambda _: self._report_if_due()}
 
     def _report_if_due(self) -> None:
         if now() - self.reported >= REPORT_SECONDS:

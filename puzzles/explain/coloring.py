@@ -21,7 +21,7 @@ MAX_WORK = 50_000_000  # colorings times entries of the matrix; the likeliest co
 MAX_SPAN = 2**24  # of a set of sums
 
 # Stripes run across these directions. The first gives the checkerboard.
-DIRECTIONS = {
+DIRECTIONS: dict[int, list[tuple[int, ...]]] = {
     2: [(1, 1), (1, 0), (0, 1), (-1, 1)],
     3: [(1, 1, 1), (1, 0, 0), (0, 1, 0), (0, 0, 1), (-1, 1, 1), (1, -1, 1), (1, 1, -1)],
 }
@@ -93,7 +93,7 @@ def _colorings(remains: Remains) -> Iterator[Stripes]:
     lowest = products.min(axis=1)
     gaps = np.maximum(np.gcd.reduce(products - lowest[:, None], axis=1), 1)
     ranks = (products - lowest[:, None]) // gaps[:, None]
-    for period in dict.fromkeys((2, 3, max(2, *map(_length, remains.supplies)))):
+    for period in dict.fromkeys([2, 3, max(2, *map(_length, remains.supplies))]):
         for k, stripe in enumerate(ranks % period):
             if period == 2 and k and all(directions[k]) and gaps[k] == 1:
                 continue  # the checkerboard again

@@ -53,13 +53,12 @@ def why_none(subject: Subject, **settings: Unpack[dlx.Settings]) -> Report:
 
 
 def _watch(settings: dlx.Settings, seconds: float) -> Watch:
-    for name in "checkpoint", "cluster":
-        if settings.get(name) is not None:
-            raise dlx.InputError(f"explain makes many short searches, and cannot use a {name}")
     if settings.get("engine") == "naive":
         raise dlx.InputError("explain asks questions of the matrix, which the naive engine does not use")
     limit = settings.get("time_limit")
-    return Watch("explain", {**settings, "time_limit": seconds if limit is None else limit})
+    watch = Watch("explain", {**settings, "time_limit": seconds if limit is None else limit})
+    watch.stay_local("explain makes many short searches")
+    return watch
 
 
 @contextmanager
@@ -100,8 +99,8 @@ def _packing(packing: Packing, watch: Watch) -> Report:
     with _while_time_lasts(watch):
         tiling = None if packing._disproof else packing.solve(**watch.rest())
         if tiling is None:
-            seconds = min(HINT_SECONDS, watch.limit or 0)
-            return replace(why_none(packing, **{**watch.settings, "time_limit": seconds}), facts=report.facts)
+            settings: dlx.Settings = {**watch.settings, "time_limit": min(HINT_SECONDS, watch.left)}
+            return replace(why_none(packing, **settings), facts=report.facts)
         report = _designed(report, packing.problem, tiling.placements, watch, set(packing._puzzle.placed))
         if packing._puzzle.goal == "most":
             covered = sum(len(placement.cells) for placement in tiling.placements)

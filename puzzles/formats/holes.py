@@ -15,7 +15,8 @@ def parse(
     text: str, name: str = "<input>", *, moves: str | None = None, share: bool | None = None
 ) -> HoleFilling:
     """The puzzle in `text`. `name` is the file's, for messages; `moves` and `share` overrule the file."""
-    overruled = {key: value for key, value in (("moves", moves), ("share", share)) if value is not None}
+    given: dict[str, Any] = {"moves": moves, "share": share}
+    overruled = {key: value for key, value in given.items() if value is not None}
     with located(name):
         return HoleFilling(**keyed(_document(text), GRIDS, ("moves", "share")) | overruled)
 

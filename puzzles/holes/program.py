@@ -50,7 +50,7 @@ def _solver(columns: Sequence[Column], rows: Mapping[Hashable, tuple[int, int]])
     model.a_matrix_.start_ = np.cumsum([0] + [len(column.uses) for column in columns]).tolist()
     model.a_matrix_.index_ = [number[row] for column in columns for row in column.uses]
     model.a_matrix_.value_ = [float(amount) for column in columns for amount in column.uses.values()]
-    solver = highspy.Highs()
+    solver = highspy.Highs()  # type: ignore[no-untyped-call]
     solver.silent()
     solver.setOptionValue("mip_rel_gap", 0.0)  # by default, near enough is called optimal
     solver.passModel(model)
@@ -64,8 +64,7 @@ def _run(solver: highspy.Highs, watch: Watch) -> None:
     """
     abandoned = Event()
     solver.cbMipInterrupt.subscribe(lambda event: event.interrupt(abandoned.is_set()))
-    if watch.limit is not None:
-        solver.setOptionValue("time_limit", max(watch.limit - watch.seconds, 0.0) + 2 * POLL_SECONDS)
+    solver.setOptionValue("time_limit", watch.left)
     worker = Thread(target=solver.run, name="highs")
     try:
         worker.start()

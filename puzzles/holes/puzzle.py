@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Unpack, cast
 
 import numpy as np
 
@@ -61,6 +61,7 @@ class HoleFilling(render.Drawable):
     def solve(self, **settings: Unpack[dlx.Settings]) -> Filling:
         """One best filling. Where no piece fits, that is the filling without pieces."""
         watch = Watch("highs" if self.share else "matching", settings)
+        watch.stay_local("one best filling is found in a single step")
         best = self._optimum(watch)
         watch.found = 1
         watch.finish()
@@ -83,9 +84,10 @@ class HoleFilling(render.Drawable):
         known = self.solve()
         return islice(chain([known], (filling for filling in fillings if filling != known)), limit)
 
-    def sample(self, k: int, **settings: Unpack[dlx.Settings]) -> list[Filling]:
+    def sample(self, k: int, seed: int | None = None, **settings: Unpack[dlx.Settings]) -> list[Filling]:  # type: ignore[misc]
         """`k` independent, uniformly random best fillings."""
-        problem, rest = self._prepared(settings)
+        settings["seed"] = seed
+        problem, rest = self._prepared(cast("dlx.Settings", settings))
         return [Filling._of(labels, self) for labels in problem.sample(k, **rest)]
 
     def estimate(self, **settings: Unpack[dlx.Settings]) -> dlx.Estimate:

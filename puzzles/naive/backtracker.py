@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Unpack
 
 import dlx
+from puzzles.checks import integer, located
 from puzzles.geometry.lattice import Moves
 from puzzles.naive.search import Search
 from puzzles.naive.spots import symmetries
@@ -50,17 +51,15 @@ class Backtracker:
     def solutions(
         self, limit: int | None = None, up_to: str | None = None, **settings: Unpack[dlx.Settings]
     ) -> Iterator[Tiling]:
-        if limit is not None and limit < 0:
-            raise dlx.InputError(f"limit is a number of solutions, 0 or more, not {limit}")
+        with located("limit"):
+            limit = None if limit is None else integer(limit, 0)
         return self._listed(limit, up_to, self._start(up_to, settings))
 
     def _start(self, up_to: str | None, settings: dlx.Settings) -> Watch:
         if up_to is not None and up_to not in MOTIONS:
             raise dlx.InputError(f'up_to is "symmetry" or "rotation", not {up_to!r}')
-        for name in "checkpoint", "cluster":
-            if settings.get(name) is not None:
-                raise dlx.InputError(f"the naive engine is one plain recursion, and cannot use a {name}")
         self._watch = Watch("naive", settings)
+        self._watch.stay_local("the naive engine is one plain recursion")
         return self._watch
 
     def _search(self, watch: Watch) -> Search:
