@@ -125,3 +125,13 @@ def _draft_of(target: Path) -> Iterator[BinaryIO]:
         os.replace(draft, target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def quoted(word: object) -> str:
+    """A word from a file, fit for a message: short, and with its control characters spelt out."""
+    text = repr(word)
+    return text if len(text) <= 42 else f"{text[:40]}..."
+
+
+def too_many_entries(place: str, max_entries: int) -> InputError:
+    return InputError(f"{place}: the matrix is past the limit of {max_entries} entries (see --max-entries)")

@@ -1,0 +1,185 @@
+"""Where solutions go: a terminal, a pipe, pictures, or a file that can be resumed."""
+
+import os
+import sys
+from collections.abc import Iterable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, Literal, TextIO
+
+import dlx
+from puzzles import render
+from puzzles.cli.records import record_maker
+from puzzles.cli.terminal import bar, color_console, draw, rounded, say
+from puzzles.formats import Subject
+
+_JSON_ENDINGS = (".json", ".jsonl", ".ndjson")
+_OTHER_PICTURES = (".bmp", ".eps", ".gif", ".htm", ".jpeg", ".jpg", ".pdf", ".tiff", ".webp")
+
+
+class Output:
+    """Takes the solutions of one run. `total` includes those that earlier runs of a checkpoint wrote."""
+
+    total = 0
+
+    def write(self, solutions: Iterable[Any]) -> None:
+        raise NotImplementedError
+
+    def hear(self, progress: dlx.Progress) -> None:
+        """Called during the search, and just before a checkpoint is saved."""
+
+
+def output_for(
+    subject: Subject, path: str | None, as_json: bool, most: int | None, checkpoint: Any
+) -> Output:
+    """The output for at most `most` solutions. All that can be refused is refused here, before the search."""
+    resumable = checkpoint if most != 1 else None
+    if path is None or path == "-":
+        return _Stream(subject, as_json, most != 1, resumable)
+    _check_writable(path)
+    ending = Path(path).suffix.lower()
+    if ending in _OTHER_PICTURES:
+        raise dlx.InputError(f"{path}: a picture is one of {', '.join(render.ENDINGS)}")
+    if ending not in render.ENDINGS:
+        return _File(path, subject, as_json or ending in _JSON_ENDINGS, resumable)
+    refusals = {
+        "a bare matrix has no picture; write text or .jsonl": isinstance(subject, dlx.Problem),
+        "--json does not go with a picture": as_json,
+        "pictures cannot be resumed; with --checkpoint write text or .jsonl": resumable,
+        f"the limit is {render.MOST_PICTURES} pictures; lower --limit": (most or 0) > render.MOST_PICTURES,
+    }
+    for why, applies in refusals.items():
+        if applies:
+            raise dlx.InputError(f"{path}: {why}")
+    return _Pictures(path)
+
+
+def check_distinct(**paths: Any) -> None:
+    """Refuse to write one of a command's files over another."""
+    roles: dict[object, str] = {}
+    for role, path in paths.items():
+        if path is None or path == "-" or (role == "source" and not os.path.isfile(path)):
+            continue
+        identity = os.stat(path)[1:3] if os.path.exists(path) else os.path.realpath(path)  # inode and device
+        if roles.setdefault(identity, role) != role:
+            raise dlx.InputError(f"{path}: the {role} would overwrite the {roles[identity]}")
+
+
+def _check_writable(path: str) -> None:
+    folder = os.path.dirname(path) or "."
+    if not path or os.path.isdir(path):
+        raise dlx.InputError(f"{path}: cannot be written: it is a folder")
+    if not os.path.isdir(folder):
+        raise dlx.InputError(f"{path}: cannot be written: there is no folder {folder}")
+    if not os.access(path if os.path.exists(path) else folder, os.W_OK):
+        raise dlx.InputError(f"{path}: cannot be written: permission denied")
+
+
+class _Pictures(Output):
+    def __init__(self, path: str) -> None:
+        self._path = path
+
+    def write(self, solutions: Iterable[Any]) -> None:
+        self.total = render.save(solutions, self._path)
+
+
+class _Stream(Output):
+    """Standard output. A line of JSON ends with its line, and a solution in text with an empty line."""
+
+    def __init__(self, subject: Subject, as_json: bool, several: bool, checkpoint: Any) -> None:
+        self._record = record_maker(subject, as_json)
+        self._end = "\n\n" if several and not as_json else "\n"
+        self._drawn = not as_json and not isinstance(subject, dlx.Problem)
+        self._resuming = bool(checkpoint) and os.path.isfile(checkpoint) and os.path.getsize(checkpoint) > 0
+
+    def write(self, solutions: Iterable[Any]) -> None:
+        if sys.stdout.isatty():
+            self._show(solutions)
+            return
+        for solution in solutions:
+            sys.stdout.write(self._record(solution) + self._end)
+            self.total += 1
+
+    def _show(self, solutions: Iterable[Any]) -> None:
+        console = color_console() if self._drawn else None
+        for solution in solutions:
+            bar.hide()
+            if console:
+                draw(solution, console)
+                sys.stdout.write(self._end[1:])
+            else:
+                sys.stdout.write(self._record(solution) + self._end)
+            self.total += 1
+
+    def hear(self, progress: dlx.Progress) -> None:
+        # The first report of a resumed run tells how many solutions the checkpoint accounts for.
+        if self._resuming and not self.total:
+            self._resume(progress.found)
+        self._resuming = False
+        self._flush()
+
+    def _resume(self, found: int) -> None:
+        self.total = found
+        say(f"Resuming after {rounded(found)} solutions.")
+
+    def _flush(self) -> None:
+        sys.stdout.flush()
+
+
+class _File(_Stream):
+    """A file of text or JSON lines. It is not touched before the search has begun, so a refusal spares it.
+
+    With a checkpoint, every solution is on the disk before the checkpoint that counts it. So after a crash
+    the file has at least those, and whatever follows them will be found again.
+    """
+
+    def __init__(self, path: str, subject: Subject, as_json: bool, checkpoint: Any) -> None:
+        super().__init__(subject, as_json, True, checkpoint)
+        self._path, self._as_json, self._durable = path, as_json, bool(checkpoint)
+        self._file: TextIO | None = None
+        self._closing = ExitStack()
+        if checkpoint and os.path.exists(path) and not os.path.isfile(path):
+            raise dlx.InputError(f"{path}: with --checkpoint the output must be an ordinary file")
+
+    def write(self, solutions: Iterable[Any]) -> None:
+        try:
+            with self._closing:
+                for solution in solutions:
+                    (self._file or self._open("w")).write(self._record(solution) + self._end)
+                    self.total += 1
+        except OSError as error:
+            error.filename = error.filename or self._path
+            raise
+
+    def _open(self, mode: Literal["w", "a"]) -> TextIO:
+        path = Path(self._path)
+        self._file = self._closing.enter_context(path.open(mode, encoding="utf-8", newline="\n"))
+        return self._file
+
+    def _resume(self, found: int) -> None:
+        if found:
+            os.truncate(self._path, self._length_of(found))
+            self._open("a")
+        super()._resume(found)
+
+    def _length_of(self, wanted: int) -> int:
+        """The number of bytes that the file's first `wanted` solutions take."""
+        seen = length = 0
+        if os.path.exists(self._path):
+            with open(self._path, "rb") as file:
+                for line in file:
+                    length += len(line)
+                    seen += (line[:2] == b'{"' and line[-2:] == b"}\n") if self._as_json else line == b"\n"
+                    if seen == wanted:
+                        return length
+        raise dlx.InputError(
+            f"{self._path}: the checkpoint accounts for {wanted} solutions, but this file has {seen} "
+            f"{'in JSON' if self._as_json else 'as text'}. Name the file of the earlier run, "
+            "or delete the checkpoint to start again"
+        )
+
+    def _flush(self) -> None:
+        if self._file and not self._file.closed:
+            self._file.flush()
+            if self._durable:
+                os.fsync(self._file.fileno())

@@ -1,0 +1,102 @@
+"""What surrounds every command: messages on standard error, and how each ending becomes an exit status."""
+
+import io
+import logging
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from enum import IntEnum
+from types import FrameType
+
+import click
+
+import dlx
+from puzzles.cli.terminal import rounded, say
+
+
+class Status(IntEnum):
+    ANSWERED = 0
+    NO_SOLUTION = 1
+    BAD_INPUT = 2
+    STOPPED = 3
+    INTERRUPTED = 130
+
+
+class Program(click.Group):
+    """A group whose commands may return a `Status`, and never end in a traceback for a user's mistake."""
+
+    def invoke(self, ctx: click.Context) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
+        with _messages_shown(), on_signals(signal.default_int_handler):
+            status = self._status(ctx)
+        _settle_output()
+        ctx.exit(int(status))
+
+    def _status(self, ctx: click.Context) -> Status:
+        try:
+            status: Status = super().invoke(ctx) or Status.ANSWERED
+            sys.stdout.flush()
+        except BrokenPipeError:
+            return Status.ANSWERED  # the reader has all that it wanted
+        except dlx.InputError as error:
+            return _report(error, f"error: {error}", Status.BAD_INPUT)
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            return _report(error, f"error: {place}{error.strerror or error}", Status.BAD_INPUT)
+        except dlx.Stopped as stop:
+            return _report(stop, f"{stop}\nUnfinished: {rounded(stop.found)} found so far.", Status.STOPPED)
+        except MemoryError as error:
+            return _report(error, "stopped at the limit of this machine's memory", Status.STOPPED)
+        except KeyboardInterrupt as interrupt:
+            return _report(interrupt, "interrupted", Status.INTERRUPTED)
+        return status
+
+
+def _report(cause: BaseException, message: str, status: Status) -> Status:
+    say("\n".join([f"dlx: {message}", *getattr(cause, "__notes__", ())]))
+    return status
+
+
+def _settle_output() -> None:
+    """Flush standard output, or else discard it, so that Python does not complain of it on the way out."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        with suppress(OSError), open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), sys.stdout.fileno())
+
+
+@contextmanager
+def on_signals(handler: Callable[[int, FrameType | None], object]) -> Iterator[None]:
+    """Let `handler` take Ctrl-C and SIGTERM."""
+    before = {number: signal.signal(number, handler) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, earlier in before.items():
+            signal.signal(number, earlier)
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
+
+
+@contextmanager
+def _messages_shown() -> Iterator[None]:
+    """Show the library's warnings and notices, such as that of compiling, as plain lines."""
+    logger, handler = logging.getLogger("dlx"), _Notices()
+    level = logger.level
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: say(f"dlx: warning: {message}")
+            yield
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(level)

@@ -1,0 +1,287 @@
+"""The commands, run in this process."""
+
+import json
+import logging
+import shlex
+from decimal import Decimal
+from importlib.metadata import version
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import dlx
+from puzzles.cli import flags, main
+
+DOMINOES = "--board 4x4 --pieces dominoes:any"  # 36 tilings, in 9 classes
+ENDLESS = "--board 9x10 --pieces one-sided-pentominoes --engine links"
+HOLES = {"game_board": [[0, 0, 0], [1, 1, 0], [1, 1, 1]], "table": [[1, 1, 1], [1, 0, 0], [0, 0, 0]]}
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def run(arguments, stdin=None, status=0):
+    result = CliRunner().invoke(main, shlex.split(arguments), stdin, catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result
+
+
+def json_lines(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def test_version():
+    assert run("--version").stdout == f"dlx {version('dlx-puzzles')}\n"
+
+
+def test_the_sessions_in_the_manual():
+    manual = (Path(__file__).parents[1] / "docs" / "command-line.md").read_text(encoding="utf-8")
+    commands = manual.split("```console\n")[1].split("```")[0].split("$ dlx ")[1:]
+    assert commands
+    for command in commands:
+        arguments, _, printed = command.partition("\n")
+        assert run(arguments).stdout == printed
+
+
+@pytest.mark.parametrize(
+    ("extra", "count"),
+    [("", 36), ("--up-to symmetry", 9), ("--engine naive", 36), ("--moves fixed", 1), ("--threads 2", 36)],
+)
+def test_count_prints_the_number_alone(extra, count):
+    assert run(f"count {DOMINOES} {extra}").stdout == f"{count}\n"
+
+
+def test_count_as_json():
+    [answer] = json_lines(run(f"count {DOMINOES} --json --engine links").stdout)
+    assert answer.pop("nodes") > 0
+    assert answer.pop("seconds") >= 0
+    assert answer == {"count": "36", "complete": True, "engine": "links"}
+
+
+def test_a_long_count_is_printed_whole(monkeypatch):
+    monkeypatch.setattr(dlx.Problem, "count", lambda *_, **__: 7**6000)
+    assert Decimal(run("count -", "a\na\n").stdout) == 7**6000
+    assert json.loads(run("count - --json", "a\na\n").stdout)["count"].isdigit()
+
+
+@pytest.mark.parametrize(
+    ("command", "status", "printed"), [("count", 0, "0\n"), ("solve", 1, ""), ("sample", 1, "")]
+)
+def test_no_solution_comes_with_a_reason(command, status, printed):
+    packing = run(f"{command} --board 6x11 --pieces pentominoes", status=status)
+    assert packing.stdout == printed
+    assert "66" in packing.stderr
+    assert "60" in packing.stderr
+    matrix = run(f"{command} -", "a lonely\na\n", status=status)
+    assert matrix.stdout == printed
+    assert "lonely" in matrix.stderr
+
+
+def test_a_limit_is_no_answer():
+    plain = run(f"count {ENDLESS} --time-limit 0.05", status=3)
+    assert plain.stdout == ""
+    assert "limit" in plain.stderr
+    answer = json.loads(run(f"count {ENDLESS} --time-limit 0.05s --json", status=3).stdout)
+    assert (answer["count"], answer["complete"]) == (None, False)
+
+
+@pytest.mark.parametrize(
+    ("extra", "expected"), [("", 1), ("--limit 5", 5), ("--all", 36), ("--all --up-to symmetry", 9)]
+)
+def test_solve_prints_different_tilings(extra, expected):
+    lines = run(f"solve {DOMINOES} --json {extra}").stdout.splitlines()
+    assert len(lines) == len(set(lines)) == expected
+    for tiling in map(json.loads, lines):
+        cells = sorted(cell for placement in tiling["placements"] for cell in placement["cells"])
+        assert cells == [[row, column] for row in range(4) for column in range(4)]
+
+
+def test_an_empty_line_parts_drawings_even_of_several_layers():
+    drawings = run("solve --board 2x2x2 --pieces dominoes:4 --all").stdout.removesuffix("\n\n").split("\n\n")
+    assert len(drawings) == len(set(drawings)) == 9
+
+
+def test_solutions_of_a_matrix():
+    matrix = "a b | x\na x:red\n| skipped\nb x\nb x:red\n"
+    assert run("solve -", matrix).stdout == "0: a x:red\n2: b x:red\n"
+    assert run("solve - --json", matrix).stdout == '{"options": [0, 2]}\n'
+
+
+def test_cheapest():
+    matrix = "a b\na b |5\na |1\nb |1\n"
+    assert run("solve - --cheapest", matrix).stdout == "cost 2\n1: a\n2: b\n"
+    both = json_lines(run("solve - --cheapest --limit 3 --json", matrix).stdout)
+    assert both == [{"options": [1, 2], "cost": 2}, {"options": [0], "cost": 5}]
+
+
+def test_names_cannot_steer_the_terminal():
+    assert "\x1b" not in run("solve -", "\x1b(0 [red]\n\x1b(0 [red]\n").output
+    assert "\x1b" not in run("solve -", "\x1b(0 a\na\n", status=1).output
+    assert "\x1b" not in run("solve '\x1b(0'", status=2).output
+
+
+def test_a_seed_repeats_a_sample():
+    draws = [run(f"sample {DOMINOES} --limit 20 --json --seed {seed}").stdout for seed in (1, 1, 2)]
+    assert draws[0] == draws[1] != draws[2]
+    assert len(json_lines(draws[0])) == 20
+
+
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [("a.jsonl", b'{"placements"'), ("a.svg", b"<"), ("a.PNG", b"\x89PNG"), ("a.html", b"<!")],
+)
+@pytest.mark.parametrize("command", ["solve", "sample"])
+def test_the_ending_chooses_the_output(command, name, start):
+    assert run(f"{command} {DOMINOES} --limit 2 -o {name}").stdout == ""
+    assert Path(name).read_bytes().startswith(start)
+
+
+def test_a_text_file_gets_what_standard_output_would():
+    run(f"solve {DOMINOES} --all -o all.txt")
+    assert Path("all.txt").read_text() == run(f"solve {DOMINOES} --all").stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        ("count", "--board"),
+        ("count --board 2x2", "--pieces"),
+        ("count f.dlx --board 2x2", "--board"),
+        ("count pentominoes-6x10 --moves fixed", "--moves"),
+        (f"count {DOMINOES} --problem 1", "--problem"),
+        ("count missing.toml", "missing.toml: no such file"),
+        ("count f.dlx --format csv", "f.dlx: row 2, column 1"),
+        ("count f.dlx --engine naive", "naive"),
+        ("count f.dlx --memory-limit lots", "500M"),
+        ("count f.dlx --time-limit nan", "10m"),
+        (f"count {DOMINOES} --max-entries 10", "limit"),
+        ("solve f.dlx --all --limit 2", "not both"),
+        (f"solve {DOMINOES} --cheapest", "costs"),
+        ("solve f.dlx -o f.dlx", "would overwrite the source"),
+        ("solve f.dlx --all -o a --checkpoint ./a", "would overwrite the checkpoint"),
+        ("solve f.dlx -o nowhere/a.txt", "no folder"),
+        ("solve f.dlx -o a.svg", "no picture"),
+        (f"solve {DOMINOES} -o a.jpg", ".png"),
+        (f"solve {DOMINOES} -o a.svg --json", "--json"),
+        (f"solve {DOMINOES} -o a.svg --all --checkpoint c", "resumed"),
+        (f"sample {DOMINOES} -o a.svg --limit 99999", "--limit"),
+        ("solve --board 2x2 --pieces nothing -o f.dlx", "nothing"),
+        ("export f.dlx -o a.toml", ".dlx"),
+        ("fill f.dlx", "game_board"),
+        ("examples nothing", "nothing"),
+    ],
+)
+def test_bad_input_is_named_and_harms_no_file(arguments, complaint):
+    Path("f.dlx").write_text("a\na\n")
+    result = run(arguments, status=2)
+    assert complaint in result.stderr
+    assert result.stdout == ""
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {"f.dlx": "a\na\n"}
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "value"),
+    [
+        (flags.SIZE, "1000", 1000),
+        (flags.SIZE, "500M", 500 * 2**20),
+        (flags.SIZE, "1.5 GiB", 3 * 2**29),
+        (flags.SIZE, "2gb", 2 * 10**9),
+        (flags.TIME, ".5", 0.5),
+        (flags.TIME, "2h", 7200),
+        (flags.NUMBER, "2e8", 200_000_000),
+    ],
+)
+def test_units(kind, text, value):
+    assert kind(text) == value
+
+
+def test_notices_always_show_and_details_when_verbose(monkeypatch):
+    def count(*_, **__):
+        logging.getLogger("dlx").info("compiling")
+        logging.getLogger("dlx").debug("chose")
+        return 1
+
+    monkeypatch.setattr(dlx.Problem, "count", count)
+    assert run("count - --verbose", "a\na\n").stderr == "compiling\nchose\n"
+    assert run("count -", "a\na\n").stderr == "compiling\n"
+
+
+@pytest.mark.filterwarnings("default")
+def test_a_warning_is_one_plain_line():
+    result = run("count -", "a | x\nx\na\n")
+    assert result.stdout == "1\n"
+    assert result.stderr.startswith("dlx: warning: ")
+
+
+def test_fill():
+    Path("holes.json").write_text(json.dumps(HOLES))
+    assert run("fill holes.json").stdout == "0\n"
+    assert run("fill holes.json --moves free").stdout == "4\n"
+    number, *drawing = run("fill holes.json --moves free --show").stdout.splitlines()
+    assert number == "4"
+    assert len(drawing) >= 3
+    answer = json.loads(run("fill holes.json --moves free --json").stdout)
+    assert answer["filled"] == 4
+    assert answer["placements"][0]["cells"] == [[0, 0], [0, 1], [0, 2], [1, 2]]
+    shared = json.dumps({"game_board": [[0, 0]], "table": [[1, 0, 1]]})
+    assert [run(f"fill - {flag}", shared).stdout for flag in ("", "--share")] == ["0\n", "2\n"]
+
+
+def test_estimate():
+    guess = json.loads(run(f"estimate {DOMINOES} --json").stdout)
+    assert 18 <= guess["low"] <= guess["solutions"] <= guess["high"] <= 72
+    assert guess["seconds"] >= 0
+
+
+def test_an_estimate_that_met_no_solution_does_not_say_zero(monkeypatch):
+    guess = dlx.Estimate(solutions=None, low=None, high=None, nodes=10**30, seconds=1e20, engine="bits")
+    monkeypatch.setattr(dlx.Problem, "estimate", lambda *_, **__: guess)
+    assert "no probe met one" in run("estimate -", "a\na\n").stdout
+    assert json.loads(run("estimate - --json", "a\na\n").stdout)["solutions"] is None
+
+
+def test_explain():
+    assert "66" in run("explain --board 6x11 --pieces pentominoes").stdout
+    assert json.loads(run(f"explain {DOMINOES} --json").stdout)["verdict"] == "solvable"
+
+
+@pytest.mark.parametrize("ending", ["dlx", "csv", "tsv", "npy", "toml", "xmpuzzle"])
+def test_an_export_has_the_same_count(ending):
+    run(f"export --board 2x2x2 --pieces dominoes:any -o f.{ending}")
+    assert run(f"count f.{ending}").stdout == "9\n"
+
+
+def test_an_example_is_listed_and_printed_as_a_file():
+    assert "pentominoes-6x10  " in run("examples").stdout
+    assert run("solve - --json", run("examples pentominoes-6x10").stdout).stdout.count('"piece"') == 12
+
+
+def test_serve_hands_over_its_flags(monkeypatch):
+    monkeypatch.setattr(
+        "puzzles.web.serve", lambda port, open_browser, announce: announce((port, open_browser))
+    )
+    assert run("serve --port 8000 --no-browser").stdout == "(8000, False)\n"
+
+
+@pytest.mark.parametrize("name", ["all.jsonl", "all.txt"])
+def test_resuming_cuts_off_what_the_checkpoint_does_not_count(name):
+    command, path = f"solve {DOMINOES} --all -o {name} --checkpoint c", Path(name)
+    run(command)
+    whole = path.read_bytes()
+    path.write_bytes(whole + whole[:150])
+    run(command)
+    assert path.read_bytes() == whole
+    path.write_bytes(whole[:-1])
+    assert "36 solutions, but this file has 35" in run(command, status=2).stderr
+    assert path.read_bytes() == whole[:-1]
+
+
+def test_a_refused_checkpoint_spares_the_output():
+    run(f"solve {DOMINOES} --all -o all.txt --checkpoint c")
+    before = Path("all.txt").read_bytes()
+    run("solve --board 2x4 --pieces dominoes:any --all -o all.txt --checkpoint c", status=2)
+    run(f"solve {DOMINOES} --all -o all.txt --checkpoint c --json", status=2)
+    assert Path("all.txt").read_bytes() == before

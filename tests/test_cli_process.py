@@ -1,0 +1,120 @@
+"""The command as a process: signals, pipes, terminals, and what it imports."""
+
+import contextlib
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+pty = pytest.importorskip("pty")
+
+DLX = [sys.executable, "-m", "puzzles"]
+ENDLESS = ["--board", "9x10", "--pieces", "one-sided-pentominoes", "--engine", "links", "--threads", "1"]
+PATIENCE = 120  # seconds, after which something hangs
+
+
+@contextlib.contextmanager
+def started(*arguments, **how):
+    how = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **how}
+    with subprocess.Popen([*DLX, *map(str, arguments)], text=True, **how) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def wait_for(condition, process):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert process.poll() is None, process.communicate()
+        assert time.monotonic() < deadline
+        time.sleep(0.002)
+
+
+def on_terminal(stream, *arguments, until=None, **environment):
+    """What the command writes to `stream` if that is a terminal. It gets Ctrl-C once `until` shows."""
+    ours, theirs = pty.openpty()
+    environment = {**os.environ, "TERM": "xterm-256color", "NO_COLOR": "", **environment}
+    shown = b""
+    with started(*arguments, env=environment, **{stream: theirs}) as process, open(ours, "rb", 0) as screen:
+        os.close(theirs)
+        with contextlib.suppress(OSError):  # how Linux says that the other end is closed
+            while chunk := screen.read(4096):
+                shown += chunk
+                if until and re.search(until, shown):
+                    process.send_signal(signal.SIGINT)
+                    until = None
+        return shown.decode(), process.wait(PATIENCE)
+
+
+@pytest.mark.parametrize("arguments", ["--help", "count missing.toml", "count -", "fill - --show"])
+def test_numba_is_not_imported_without_a_search(arguments):
+    holes = json.dumps({"game_board": [[0]], "table": [[1]]})
+    command = [sys.executable, "-X", "importtime", *DLX[1:], *arguments.split()]
+    stdin = holes if "fill" in arguments else "a\nb\n"
+    imports = subprocess.run(command, input=stdin, capture_output=True, text=True).stderr
+    assert "puzzles.cli" in imports
+    assert "Traceback" not in imports
+    assert "numba" not in imports
+
+
+def test_a_closed_pipe_ends_the_run_quietly():
+    with started("solve", "--board", "12x12", "--pieces", "dominoes:any", "--all", "--json") as process:
+        assert json.loads(process.stdout.readline())["placements"]
+        process.stdout.close()
+        assert process.wait(PATIENCE) == 0
+        assert not re.search("(?i)error|pipe", process.stderr.read())
+
+
+@pytest.mark.parametrize("no_color", ["", "1"])
+def test_color_on_a_terminal_unless_it_is_unwanted(no_color):
+    arguments = "solve", "--board", "2x2", "--pieces", "dominoes:2", "--engine", "naive"
+    shown, status = on_terminal("stdout", *arguments, NO_COLOR=no_color)
+    assert status == 0
+    assert ("\x1b[" in shown) == (not no_color)
+
+
+def test_a_long_run_shows_a_bar_and_ctrl_c_ends_it():
+    shown, status = on_terminal("stderr", "count", *ENDLESS, "--time-limit", 60, until=rb"%.* found, .* left")
+    assert status == 130
+    assert shown.endswith("dlx: interrupted\r\n")
+    assert shown.rindex("\x1b[?25h") > shown.rindex("\x1b[?25l")  # the cursor is back
+
+
+def test_sigterm_saves_the_checkpoint(tmp_path):
+    checkpoint = tmp_path / "c"
+    with started("count", *ENDLESS, "--checkpoint", checkpoint) as process:
+        wait_for(lambda: checkpoint.exists() and checkpoint.stat().st_size, process)
+        earlier = checkpoint.read_bytes()
+        time.sleep(0.1)
+        process.terminate()
+        printed, said = process.communicate(timeout=PATIENCE)
+    assert (process.returncode, printed) == (130, "")
+    assert "checkpoint" in said
+    assert "\x1b" not in said
+    assert checkpoint.read_bytes() != earlier
+
+
+def test_a_stream_survives_interruptions_and_kills(tmp_path):
+    """Each of 18 items has two options of its own, so there are 2¹⁸ solutions."""
+    matrix, output = tmp_path / "f.dlx", tmp_path / "all.jsonl"
+    matrix.write_text("\n".join([" ".join(map(str, range(18))), *(str(k // 2) for k in range(36))]))
+    command = "solve", matrix, "--all", "-o", output, "--checkpoint", tmp_path / "c", "--engine", "links"
+    output.touch()
+    for megabytes, how in enumerate([signal.SIGKILL, signal.SIGINT, signal.SIGKILL], 1):
+        with started(*command) as process:
+            wait_for(lambda size=megabytes * 2**22: output.stat().st_size > size, process)
+            process.send_signal(how)
+            assert process.wait(PATIENCE) in (130, -signal.SIGKILL)
+    with started(*command) as process:
+        said = process.communicate(timeout=PATIENCE)[1]
+    assert process.returncode == 0
+    assert re.search("Resuming after [1-9]", said)
+    lines = output.read_text().splitlines()
+    assert len(lines) == len(set(lines)) == 2**18
+    assert all(line.count("{") == 1 and line.count(",") == 17 for line in lines)

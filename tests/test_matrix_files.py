@@ -1,0 +1,357 @@
+"""Knuth's text and 0/1 tables: reading, refusing, writing, and fuzzing."""
+
+import contextlib
+import io
+import itertools
+import random
+import re
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import dlx
+from dlx import Colored, InputError, formats
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=250)
+
+
+def parsed(text, name="f.dlx", **how):
+    return formats.parse(text.encode() if isinstance(text, str) else text, name, **how)
+
+
+def contents(problem):
+    return list(problem.primary), list(problem.secondary), problem.bounds, listed(problem)
+
+
+def listed(problem):
+    return [set(option) for option in problem.options.values()]
+
+
+def npy(array):
+    file = io.BytesIO()
+    np.save(file, array, allow_pickle=True)
+    return file.getvalue()
+
+
+def brute_force(problem):
+    """Every solution, found by trying each set of options."""
+    options, primary = list(problem.options.values()), set(problem.primary)
+    usable = [k for k, option in enumerate(options) if primary.intersection(option)]
+    found = set()
+    for size in range(len(usable) + 1):
+        for chosen in itertools.combinations(usable, size):
+            uses = Counter(use for k in chosen for use in options[k])
+            claims = Counter(use.item for use in uses if isinstance(use, Colored)) + uses
+            bounds = ((uses[item], *problem.bounds.get(item, (1, 1))) for item in primary)
+            within = all(low <= n and (high is None or n <= high) for n, low, high in bounds)
+            if within and all(claims[item] <= 1 for item in problem.secondary):
+                found.add(chosen)
+    return found
+
+
+DIALECTS = {
+    "knuth": "| a comment\na 2:3|b 2|c | x\n\na x:red\n  | b c\nb c x\nb\nb",
+    "cover": "// one\na b[2:3] \\\n// two\n c[2:2]\\\n| x // three\na x:red// four\nb \\\nc x\nb\nb\n",
+    "miniexact": "< a b:2;3 c:2 >\n[ x ]\na x:red;\nb\n c x; b;b;\n",
+    "tight miniexact": "<a b : 2 ; 3 c:2>[x]a x : red;b c x;b;b",
+}
+EXPECTED = (
+    ["a", "b", "c"],
+    ["x"],
+    {"b": (2, 3), "c": (2, 2)},
+    [{"a", Colored("x", "red")}, {"b", "c", "x"}, {"b"}, {"b"}],
+)
+
+
+@pytest.mark.parametrize("name", ["f.dlx", "f.txt", "no ending"])
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_all_dialects_say_the_same(dialect, name):
+    assert contents(parsed(DIALECTS[dialect], name)) == EXPECTED
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\r\n"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "latin-1"]
+)
+def test_text_as_people_save_it(encoding, line_end):
+    assert formats.decode(f"é b{line_end}é{line_end}".encode(encoding), "f") == "é b\né\n"
+
+
+@pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "abc".encode("utf-16")[:-1]])
+def test_what_is_not_text_is_refused(data):
+    with pytest.raises(InputError, match=r"^f: (line|byte) \d"):
+        formats.decode(data, "f")
+
+
+def test_names_that_look_like_syntax():
+    problem = parsed("< > a//b x[2] | s\n< > s:\\\na//b x[2]\n")
+    assert listed(problem) == [{"<", ">", Colored("s", "\\")}, {"a//b", "x[2]"}]
+
+
+def test_costs_add_up():
+    assert parsed("a b\na |2 b |3\na\nb |1\n").cheapest(2) == [(1, (1, 2)), (5, (0,))]
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("| nothing\n\n", "line 1: no items"),
+        ("|\na b a", "line 2: item 'a' is declared twice"),
+        ("a | a", "line 1: item 'a' is declared twice"),
+        ("a | b | c", "line 1: a second separator"),
+        ("a b|c", "line 1: bad bounds"),
+        ("3:2|a", "line 1: bad bounds"),
+        ("0|a", "line 1: bad bounds"),
+        ("1:|a", "line 1: bad bounds"),
+        ("a[1:x]", "line 1: bad bounds"),
+        ("9" * 5000 + "|a", "line 1: bad bounds.*limit"),
+        ("a | 2|b", "line 1: item 'b' is secondary"),
+        ("a:b", "line 1: bad item name"),
+        ("a\n\n| c\nb", "line 4: unknown item 'b'"),
+        ("a b\na \\\nb a", "line 2: item 'a' is in this option twice"),
+        ("a | x\na x:r x:g", "line 2: item 'x' is in this option twice"),
+        ("a\na:r", "line 2: item 'a' is primary"),
+        ("a | x\na x:", "line 2: bad color"),
+        ("a\na |-1", "line 2: bad cost"),
+        ("a\na | why", "line 2: bad cost"),
+        ("< a b\na;", "line 2: .*declared twice"),
+        ("< a b", "line 1: expected a primary item or '>', found the end"),
+        ("< a b >\na\nb\n", "line 2: this option has no ';'"),
+        ("< a >\na;\nb;", "line 3: unknown item 'b'"),
+        ("a\n\x1b[2J", r"line 2: unknown item '\\x1b"),
+    ],
+    ids=lambda text: text[:24],
+)
+def test_a_fault_in_knuths_text_has_its_line(text, complaint):
+    with pytest.raises(InputError, match=f"^f.dlx: {complaint}"):
+        parsed(text)
+
+
+@pytest.mark.parametrize("name", ["f.csv", "f.tsv", "f.txt", "no ending"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1,0,1\n0,1,0\n",
+        "1;0;1;\n;;;\n0;1;0;\n",
+        "sep=;\n1,0;0,0;1,00\n0;1;0",
+        "a b\tc;d\te,f\n1\t0\t1\n0\t1\t0\n",
+        "\n  1  0 1\n  0  1 0\n\n",
+        '"a,b",c,d\n"TRUE", false, True\n0.0, 1.0, 0\n',
+        "# a b c\n1.000e+00 0.000e+00 1.000e+00\n0.000e+00 1.000e+00 0.000e+00\n",
+        "1,2,3\n1,0,1\n0,1,0\n",
+    ],
+)
+def test_tables_as_people_write_them(text, name):
+    problem = parsed(text, name)
+    first, second, third = problem.primary
+    assert listed(problem) == [{first, third}, {second}]
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("", "the table is empty"),
+        ("1,0\n\n0,2\n", "row 3, column 2: expected 0 or 1, found '2'"),
+        ("1,0,2\n0,1,0\n", "row 1, column 3"),
+        ("1,0,O\n0,1,0\n", "row 1, column 3"),
+        ("0.5,0.25\n0,1\n", "row 1, column 1"),
+        ("1,0,1\n0,,1\n", "row 2, column 2: expected 0 or 1, found an empty cell"),
+        ("a,b,c\n0,1\n", "row 2, column 3: this row has 2 values"),
+        ("a,b,a\n0,1,0\n", "row 1, column 3: item 'a' is named twice"),
+        (",a,b\n0,1,0\n1,0,1\n", "row 1, column 1: this column has no name"),
+        ('1,"0\n', "row 1: not a table"),
+    ],
+)
+def test_a_fault_in_a_table_has_its_row_and_column(text, complaint):
+    with pytest.raises(InputError, match=f"^f.csv: {complaint}"):
+        parsed(text, "f.csv")
+
+
+def test_text_that_reads_both_ways_needs_a_format():
+    text = "0 1\n0 1\n"
+    with pytest.raises(InputError, match="--format"):
+        parsed(text, "unnamed")
+    assert listed(parsed(text, "unnamed", format="csv")) == [{1}, {1}]
+    assert listed(parsed(text, "f.txt")) == [{"0", "1"}]
+    assert listed(parsed("0,0 0,1\n0,0 0,1\n0,1\n", "unnamed")) == [{"0,0", "0,1"}, {"0,1"}]
+
+
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("dtype", [bool, "u1", ">i4", "f2", float, complex])
+def test_npy_of_any_layout(dtype, order):
+    data = npy(np.array([[1, 0, 1], [0, 1, 1]], dtype, order=order))
+    assert listed(parsed(data, "no ending")) == [{0, 2}, {1, 2}]
+
+
+@pytest.mark.parametrize(
+    ("data", "complaint"),
+    [
+        (npy(np.array([[1, None]])), "pickled"),
+        (npy(np.array([["1"]])), "type <U1"),
+        (npy(np.ones(3)), "shape"),
+        (npy(np.array([[1, 0], [np.nan, 1]])), "row 2, column 1"),
+        (npy(np.eye(3))[:-1], "damaged"),
+        (npy(np.empty((0, 10**12))), "limit"),
+        (b"1,0\n", "not a .npy file"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_bad_npy(data, complaint):
+    with pytest.raises(InputError, match=f"^f.npy: .*{complaint}"):
+        parsed(data, "f.npy")
+
+
+@pytest.mark.parametrize(
+    ("name", "data"), [("f.dlx", "a b\na b\nb\n"), ("f.csv", "1,1\n0,1"), ("f.npy", npy(np.tri(2)))]
+)
+def test_the_limit_on_entries(name, data):
+    assert len(parsed(data, name, max_entries=3).options) == 2
+    with pytest.raises(InputError, match="limit of 2 entries"):
+        parsed(data, name, max_entries=2)
+
+
+NAMES = [
+    "a",
+    "1",
+    1,
+    0,
+    (0, 1),
+    "0,1",
+    "#0",
+    "two words",
+    "é",
+    "|",
+    "x:y",
+    "<",
+    "a[1:2]",
+    "//",
+    "b\\",
+    "",
+    "=1",
+]
+NAMES += ["quite-a-long-name", "line\nbreak", None, "true", "sep=;", '"']
+
+
+def random_problem(rng, plain):
+    items = rng.sample(NAMES, rng.randint(1, 5))
+    secondary = [] if plain else [item for item in items if rng.random() < 0.35]
+    primary = [item for item in items if item not in secondary]
+    ranges = [(0, 0), (0, 1), (2, 2), (1, 3), (0, None), (2, None)]
+    bounds = {} if plain else {item: rng.choice(ranges) for item in primary if rng.random() < 0.4}
+
+    def use(item):
+        return Colored(item, rng.choice(["r", "red", 1, "1", ":"])) if item in secondary else item
+
+    options = [
+        [rng.choice([item, use(item)]) for item in items if rng.random() < 0.45]
+        for _ in range(rng.randint(0, 7))
+    ]
+    return dlx.Problem(options, primary, secondary, bounds)
+
+
+@pytest.mark.parametrize("ending", [".dlx", ".csv", ".tsv", ".npy"])
+def test_what_is_written_reads_back_with_the_same_solutions(tmp_path, ending):
+    rng, path, solvable = random.Random(1), tmp_path / f"f{ending}", 0
+    for _ in range(200):
+        problem = random_problem(rng, plain=ending != ".dlx")
+        problem.write(path)
+        expected = brute_force(problem)
+        assert brute_force(dlx.read(path)) == expected
+        if ending in (".dlx", ".npy"):  # odd names can make a table look like DLX
+            assert brute_force(parsed(path.read_bytes(), "no ending")) == expected
+        solvable += bool(expected)
+    assert solvable > 50
+
+
+def test_knuths_limits_are_kept_and_the_old_names_recorded(tmp_path):
+    options = [["a long name", Colored("x", "red")], ["b", Colored("x", "a")]]
+    dlx.Problem(options, secondary=["x"], bounds={"b": (0, 2)}, costs=[3, 0]).write(tmp_path / "f.dlx")
+    assert (tmp_path / "f.dlx").read_text().split("\n")[1:] == [
+        "| #0 is item 'a long name'",
+        "| x:b is color 'red'",
+        "#0 0:2|b | x",
+        "#0 x:b |3",
+        "b x:a |0",
+        "",
+    ]
+
+
+def test_a_derived_problem_keeps_its_count(tmp_path):
+    pairs = dlx.Problem(list(itertools.combinations(range(8), 2)))
+    pairs.given([0]).without([6, 7]).write(tmp_path / "f.dlx")
+    assert dlx.read(tmp_path / "f.dlx").count() == 3
+
+
+def test_a_table_needs_no_column_for_an_item_that_rules_out_nothing(tmp_path):
+    bounds = {"any": (0, None)}
+    dlx.Problem([["any", "a"], ["any", "b"]], bounds=bounds).write(tmp_path / "f.csv")
+    assert (tmp_path / "f.csv").read_text() == "a,b\n1,0\n0,1\n"
+    with pytest.raises(InputError, match="bounds"):  # here the first option may be chosen or not
+        dlx.Problem([["any"], ["a"]], bounds=bounds).write(tmp_path / "f.csv")
+
+
+def test_a_name_is_not_written_as_a_formula(tmp_path):
+    dlx.Problem([["=A1", "b"]]).write(tmp_path / "f.csv")
+    assert (tmp_path / "f.csv").read_text() == "'=A1,b\n1,1\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "extras", "what"),
+    [
+        ("f.csv", [["a", "x"]], {"secondary": ["x"]}, "secondary items"),
+        ("f.tsv", [["a", Colored("x", 1)]], {"secondary": ["x"]}, "colors"),
+        ("f.npy", [["a"]], {"bounds": {"a": 2}}, "bounds"),
+        ("f.csv", [["a"]], {"costs": [1]}, "costs"),
+        ("f.dlx", [["a"], ["a"]], {"costs": [1, 0.5]}, "cost 0.5"),
+        ("f.dlx", [["a", Colored("x", k)] for k in range(200)], {"secondary": ["x"]}, "200 colors"),
+        ("f.toml", [["a"]], {}, ".dlx"),
+    ],
+)
+def test_what_a_format_cannot_hold_is_named_and_the_old_file_stays(tmp_path, name, options, extras, what):
+    path = tmp_path / name
+    path.write_text("precious")
+    with pytest.raises(InputError, match=re.escape(what)):
+        dlx.Problem(options, **extras).write(path)
+    assert path.read_text() == "precious"
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_files_that_cannot_be_opened(tmp_path):
+    with pytest.raises(InputError, match=r"f\.dlx: cannot be read"):
+        dlx.read(tmp_path / "f.dlx")
+    with pytest.raises(InputError, match=r"f\.dlx: cannot be written"):
+        dlx.Problem([["a"]]).write(tmp_path / "missing" / "f.dlx")
+
+
+def read_or_refuse(data):
+    for format in (None, "dlx", "csv", "npy"):
+        with contextlib.suppress(InputError):
+            assert isinstance(parsed(data, "f", format=format), dlx.Problem)
+
+
+FRAGMENTS = [*'ab01 2|:\n\n\\<>[];,."\t-²', "//", " | ", "a:b", "true", "9" * 18, "\r", "\x85", "sep="]
+
+
+@seeded
+@given(st.lists(st.sampled_from(FRAGMENTS), max_size=30).map("".join) | st.binary(max_size=40))
+def test_fuzz_from_nothing(data):
+    read_or_refuse(data)
+
+
+@seeded
+@given(
+    st.sampled_from([*map(str.encode, DIALECTS.values()), b"a;b\n1;0\n", npy(np.eye(2, dtype=bool))]),
+    st.lists(
+        st.tuples(st.integers(0, 132), st.integers(0, 3), st.sampled_from(FRAGMENTS).map(str.encode)),
+        max_size=3,
+    ),
+)
+def test_fuzz_by_damaging_good_files(data, edits):
+    for place, length, patch in edits:
+        place %= len(data) + 1
+        data = data[:place] + patch + data[place + length :]
+    read_or_refuse(data)
