@@ -15,11 +15,6 @@ from puzzles.packing.cover import Cover
 from puzzles.packing.layout import Layout
 
 
-def for_trial(settings: dlx.Settings) -> dlx.Settings:
-    """The settings without those that concern only the run whose answer is wanted."""
-    return {**settings, "progress": None, "checkpoint": None, "cluster": None}
-
-
 class Budget:
     """The caller's settings, shared among several searches: each gets the time that those before it left."""
 
@@ -36,7 +31,14 @@ class Budget:
         def note(progress: dlx.Progress) -> None:
             self._spent = before + progress.seconds  # by the engine's clock, which leaves out compiling
 
-        settings: dlx.Settings = {**for_trial(rest), "engine": "auto", "progress": note}
+        # The engine, checkpoint, cluster and progress are meant for the run whose answer is wanted.
+        settings: dlx.Settings = {
+            **rest,
+            "engine": None,
+            "checkpoint": None,
+            "cluster": None,
+            "progress": note,
+        }
         return problem.solve(**settings) is not None
 
     def rest(self) -> dlx.Settings:

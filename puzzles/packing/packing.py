@@ -18,8 +18,9 @@ from puzzles.geometry.shape import Shape
 from puzzles.model import Puzzle
 from puzzles.packing.cover import Cover
 from puzzles.packing.group import Group
+from puzzles.packing.impossible import Impossible
 from puzzles.packing.layout import Layout
-from puzzles.packing.most import Budget, fewest_empty, for_trial
+from puzzles.packing.most import Budget, fewest_empty
 from puzzles.packing.reading import read_puzzle, with_placed, without_cells
 from puzzles.tiling import Placement, Tiling
 
@@ -102,8 +103,9 @@ class Packing(render.Drawable):
 
     def sample(self, k: int, seed: int | None = None, **settings: Unpack[dlx.Settings]) -> list[Tiling]:  # type: ignore[misc]
         """`k` independent tilings, each drawn exactly uniformly."""
-        problem, rest = self._prepared(None, {**settings, "seed": seed})
-        return [Tiling(solution, self._puzzle) for solution in problem.sample(k, **rest)]
+        problem, rest = self._prepared(None, settings)
+        seeded: dlx.Settings = {**rest, "seed": seed}
+        return [Tiling(solution, self._puzzle) for solution in problem.sample(k, **seeded)]
 
     def estimate(self, **settings: Unpack[dlx.Settings]) -> dlx.Estimate:
         """About how many tilings there are, and how long it takes to count them."""
@@ -189,7 +191,7 @@ class Packing(render.Drawable):
         if settings.get("engine") == "naive":
             raise dlx.InputError("the naive engine can count and list tilings, but not sample or estimate")
         if self._disproof:
-            return _impossible(), settings
+            return Impossible(), settings
         settings = self._settle(settings)
         return self._problem(up_to), settings
 
@@ -197,8 +199,7 @@ class Packing(render.Drawable):
         """Under the goal "most", find how many cells stay empty. Gives the settings less the time it took."""
         if self._puzzle.goal != "most" or self._most_empty is not None:
             return settings
-        # Bad settings are to be refused now, and not after a long search.
-        _impossible().count(**for_trial(settings))
+        Impossible().check_settings(settings)  # now, and not after a long search
         budget = Budget(settings)
         self._most_empty = fewest_empty(self._puzzle, self._cover, budget, self._may_be_tiled)
         return budget.rest()
@@ -225,8 +226,3 @@ class Packing(render.Drawable):
 def _checked(up_to: str | None) -> str | None:
     with located("up_to"):
         return None if up_to is None else one_of(up_to, ("rotation", "symmetry"))
-
-
-def _impossible() -> dlx.Problem:
-    """A problem with no solution and no search, whose verbs still check the settings and report progress."""
-    return dlx.Problem([], primary=["an item that nothing covers"])
