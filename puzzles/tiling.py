@@ -21,12 +21,19 @@ class Placement:
     _colors: tuple[int, ...] = field(default=(), repr=False)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Tiling(render.Drawable):
     """One solution of a packing. `str(tiling)` draws it, and `tiling.to_svg()` gives a picture."""
 
     placements: tuple[Placement, ...]
-    _puzzle: "Puzzle" = field(repr=False, compare=False)
+    _puzzle: "Puzzle" = field(repr=False)
+
+    def __eq__(self, other: object) -> bool:
+        """Tilings are equal when they have the same placements, in whatever order an engine laid them."""
+        return isinstance(other, Tiling) and set(self.placements) == set(other.placements)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.placements))
 
     def _panels(self) -> Sequence[render.Panel]:
         board = self._puzzle.board

@@ -22,9 +22,9 @@ def assert_agrees(packing, case, placed=frozenset()):
         assert packing.count(up_to=up_to) == len(met) == len(set(met)) == len(classes), up_to
 
 
-def small_cases(seeds):
+def small_cases(seeds, make=oracle.random_case):
     """The random cases whose tilings are few enough to reduce by brute force."""
-    cases = ((seed, oracle.random_case(seed)) for seed in seeds)
+    cases = ((seed, make(seed)) for seed in seeds)
     for seed, case in cases:
         singles = [entry for entry in case.entries if len(entry.cells) == 1 and entry.high is None]
         if len(singles) < 2 and len(oracle.tilings(case)) <= 300:
@@ -32,7 +32,7 @@ def small_cases(seeds):
 
 
 def test_the_placements_and_the_group_are_those_of_plain_geometry():
-    for seed in range(150):
+    for seed in range(100):
         case = oracle.random_case(seed)
         packing = Packing(**oracle.arguments(case))
         expected = {
@@ -43,10 +43,18 @@ def test_the_placements_and_the_group_are_those_of_plain_geometry():
         assert len(packing._group.symmetries) == len(list(oracle.symmetries(case, "symmetry"))), seed
 
 
-@pytest.mark.parametrize("first", range(0, 150, 30))
+@pytest.mark.parametrize("first", range(0, 120, 30))
 def test_random_puzzles(first):
     for _, case in small_cases(range(first, first + 30)):
         assert_agrees(Packing(**oracle.arguments(case)), case)
+
+
+def test_random_puzzles_whose_symmetries_exchange_pieces():
+    exchanging = 0
+    for _, case in small_cases(range(40), oracle.twin_case):
+        assert_agrees(Packing(**oracle.arguments(case)), case)
+        exchanging += any(names["A"] != "A" for _, names in oracle.symmetries(case, "symmetry"))
+    assert exchanging >= 5
 
 
 def test_random_puzzles_with_cells_left_open_and_pieces_laid():

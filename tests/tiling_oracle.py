@@ -201,6 +201,23 @@ def random_case(seed, lattice=None):
     return Case(lattice, dict.fromkeys(board, 0), entries, goal, optional, phase)
 
 
+def twin_case(seed):
+    """A symmetric board with room to spare, and pieces that a mirroring or a turn may exchange."""
+    rng = random.Random(seed)
+    lattice = sorted(BOARDS)[seed % 4]
+    cells = list(rng.choice([board for board in BOARDS[lattice] if 6 <= len(board) <= 9]))
+    shape = rng.sample(cells, rng.choice([3, 4]))
+    moves = rng.choice(["one-sided", "one-sided", "fixed"])
+    high = rng.choice([1, 2, None])
+    entries = [
+        Entry(name, {(*cell[:-1], sign * cell[-1]): 0 for cell in shape}, moves, 0, high)
+        for name, sign in zip(
+            "ABCD", rng.choice([(1, -1), (1, -1), (1, 1, -1, -1), (1, 1, -1)]), strict=False
+        )
+    ]
+    return Case(lattice, dict.fromkeys(cells, 0), entries, rng.choice(["fit", "most"]))
+
+
 def arguments(case):
     """The case as the arguments of a `Packing`."""
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack, cast
 
 import dlx
 from dlx.formats import MAX_ENTRIES, replacing
@@ -103,9 +103,8 @@ class Packing(render.Drawable):
 
     def sample(self, k: int, seed: int | None = None, **settings: Unpack[dlx.Settings]) -> list[Tiling]:  # type: ignore[misc]
         """`k` independent tilings, each drawn exactly uniformly."""
-        problem, rest = self._prepared(None, settings)
-        seeded: dlx.Settings = {**rest, "seed": seed}
-        return [Tiling(solution, self._puzzle) for solution in problem.sample(k, **seeded)]
+        problem, rest = self._prepared(None, cast(dlx.Settings, {**settings, "seed": seed}))
+        return [Tiling(solution, self._puzzle) for solution in problem.sample(k, **rest)]
 
     def estimate(self, **settings: Unpack[dlx.Settings]) -> dlx.Estimate:
         """About how many tilings there are, and how long it takes to count them."""
@@ -156,8 +155,8 @@ class Packing(render.Drawable):
     def __repr__(self) -> str:
         puzzle = self._puzzle
         name = f" {puzzle.name!r}" if puzzle.name else ""
-        sizes = f"{len(puzzle.board)} {puzzle.lattice.name} cells, {len(puzzle.pieces)} kinds of piece"
-        return f"<Packing{name}: {sizes}, goal {puzzle.goal}>"
+        sizes = f"{puzzle.lattice.name} lattice, cells: {len(puzzle.board)}, pieces: {len(puzzle.pieces)}"
+        return f"<Packing{name}: {sizes}, goal: {puzzle.goal}>"
 
     def _panels(self) -> Sequence[render.Panel]:
         puzzle = self._puzzle
