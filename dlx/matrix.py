@@ -100,6 +100,11 @@ class Matrix:
         return largest
 
     @cached_property
+    def has_misfits(self) -> bool:
+        """Whether an option may be too much for an item all by itself."""
+        return bool(((self.largest_amounts > self.high) & (self.degrees > 0)).any())
+
+    @cached_property
     def supply(self) -> Array:
         """What all the options together give to each item."""
         return np.bincount(self.items, self.amounts, self.item_count).astype(np.int64)
@@ -114,14 +119,15 @@ class Matrix:
         return min(self.option_count, int(np.minimum(self.high, self.degrees).sum()) // shortest)
 
     @cached_property
-    def _columns(self) -> tuple[Array, Array]:
+    def columns(self) -> tuple[Array, Array]:
+        """Where each item starts in a list of the options of all items, and that list."""
         # numpy sorts 16-bit keys by radix, which is several times quicker.
         keys = self.items.astype(np.uint16) if self.item_count <= 1 << 16 else self.items
         return starts_of(self.degrees), self.owners[np.argsort(keys, kind="stable")]
 
     def options_of(self, item: int) -> Array:
         """The options that hold an item, ascending."""
-        starts, options = self._columns
+        starts, options = self.columns
         return options[starts[item] : starts[item + 1]]
 
     def entries_of(self, options: Array) -> tuple[Array, Array]:

@@ -12,17 +12,18 @@ from numba.core import event, types
 from numba.extending import intrinsic
 
 from dlx import clock
+from dlx.engines.pipeline import Pipeline
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Arrays = TypeVar("Arrays")
 
 # Without numba's runtime there is no reference counting in the loops, and no way to allocate.
-_LEAN = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_LEAN = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "pipeline_class": Pipeline}
 
 
 def _build_tag() -> str:
     """Numba's cache overlooks helpers in other files and the bounds-check switch; this tag does not."""
-    sources = sorted(Path(__file__).parent.glob("*.py"))
+    sources = sorted(Path(__file__).parent.rglob("*.py"))
     digest = zlib.crc32(b"".join(source.read_bytes() for source in sources))
     return f"{digest:08x}{'c' if numba.config.BOUNDSCHECK else ''}"
 
@@ -49,7 +50,12 @@ def step(function: Function) -> Function:
 
 
 def _raw_type(kind: Any) -> Any:
-    if isinstance(kind, types.Array) and kind.ndim == 1 and kind.layout == "C":
+    if (
+        isinstance(kind, types.Array)
+        and kind.ndim == 1
+        and kind.layout == "C"
+        and kind.dtype != types.boolean
+    ):
         return kind if numba.config.BOUNDSCHECK else types.CPointer(kind.dtype)
     if isinstance(kind, types.BaseTuple):
         return types.BaseTuple.from_types(list(map(_raw_type, kind)), getattr(kind, "instance_class", None))

@@ -13,6 +13,7 @@ from numba.extending import intrinsic, models, register_model
 from dlx.engines.words import WORD, call_llvm
 
 LANES = 4
+KEY_BITS = 20
 _VECTOR = ir.VectorType(WORD, LANES)
 
 
@@ -55,9 +56,17 @@ def _add_common_bits(_: Any, counts: Any, words: Any, mask: Any) -> Any:
     return _lanes(_lanes, _lanes, types.int64), generate
 
 
+def _where_common(_: Any, words: Any, mask: Any, value: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        apart = builder.icmp_signed("==", builder.and_(values[0], _spread(builder, values[1])), _VECTOR(None))
+        return builder.select(apart, _VECTOR(None), _spread(builder, values[2]))
+
+    return _lanes(_lanes, types.int64, types.int64), generate
+
+
 def _keep_least(_: Any, least: Any, counts: Any, keys: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        raised = builder.add(builder.shl(values[1], _VECTOR([32] * LANES)), values[2])
+        raised = builder.add(builder.shl(values[1], _VECTOR([KEY_BITS] * LANES)), values[2])
         return call_llvm(builder, f"llvm.smin.v{LANES}i64", _VECTOR, values[0], raised)
 
     return _lanes(_lanes, _lanes, _lanes), generate
@@ -79,5 +88,6 @@ load: Callable[[Any, int], Any] = intrinsic(_load)  # words[index : index + LANE
 add_common_bits: Callable[[Any, Any, int], Any] = intrinsic(
     _add_common_bits
 )  # counts + popcount(words & mask)
-keep_least: Callable[[Any, Any, Any], Any] = intrinsic(_keep_least)  # min(least, (counts << 32) + keys)
+where_common: Callable[[Any, int, int], Any] = intrinsic(_where_common)  # value if words & mask else 0
+keep_least: Callable[[Any, Any, Any], Any] = intrinsic(_keep_least)  # min(least, (counts << KEY_BITS) + keys)
 least: Callable[[Any], int] = intrinsic(_least)  # the least of the lanes

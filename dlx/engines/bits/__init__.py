@@ -1,0 +1,39 @@
+"""The search tree of dancing links, with each item a column of bits over the options that are alive."""
+
+from dlx.engines.bits.columns import Columns
+from dlx.engines.bits.frames import Frames, first_frame
+from dlx.engines.bits.search import search_kernel
+from dlx.engines.cursor import RankedCursor
+from dlx.engines.residue import Residue
+from dlx.matrix import Matrix
+
+_MOST_WORDS = 1 << 24  # in the first frame, or on the stack
+_MOST_OPTIONS, _MOST_LEVELS, _MOST_ITEMS = 1 << 23, 1 << 16, 1 << 15  # so that no score can overflow
+
+
+class Bits(RankedCursor):
+    @staticmethod
+    def refusal(matrix: Matrix) -> str | None:
+        words = max(matrix.item_count, matrix.depth) * (matrix.option_count // 64 + 1)
+        sizes = words, matrix.option_count, matrix.depth, matrix.item_count
+        limits = _MOST_WORDS, _MOST_OPTIONS, _MOST_LEVELS, _MOST_ITEMS
+        if any(size > limit for size, limit in zip(sizes, limits, strict=True)):
+            return f"{matrix.option_count} options by {matrix.item_count} items are too many bits"
+        return None
+
+    def __init__(self, matrix: Matrix) -> None:
+        levels = matrix.depth + 3
+        super().__init__(matrix, levels)
+        columns = Columns.of(matrix)
+        self._frames = Frames.empty(matrix, columns, levels)
+        plain = columns.joins is columns.kills and matrix.holding(matrix.exact).all()
+        self._search = search_kernel(not plain)
+        self._word_root = 0
+
+    def _start(self, left: Residue) -> None:
+        self._frames.room[:] = left.room
+        self._word_root = 0
+        first_frame(self._frames, self._ranked(left.alive))
+
+    def _advance(self, budget: int) -> None:
+        self._word_root = self._search(self._frames, self.path, budget, self._word_root)

@@ -1,0 +1,185 @@
+"""The search of the scan engine: always the first uncovered position, with a cache of counts.
+
+The count below a node depends on its state alone. It is the running total when the node is left, less the
+total when it was entered, and is cached under the whole state. Counts have `limbs` digits of LIMB_BITS.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+from dlx.engines.jit import kernel, raw, step
+from dlx.engines.path import DONE, Path, passed_over, report_node, report_solution, report_work
+from dlx.engines.scan.tables import Tables
+from dlx.engines.words import lowest, shift_right, without_lowest, wrapping_add, wrapping_mul
+from dlx.matrix import Array
+
+LIMB_BITS = 61
+NOT_CACHED = -1
+_LIMB = (1 << LIMB_BITS) - 1
+
+
+class Counts(NamedTuple):
+    limbs: int
+    total: Array  # the kernel pauses when the top limb passes LIMB_BITS, and must be given another
+    before: Array  # for each level, the total on entering
+    cache: Array  # lines of a state and its count
+    line_bits: int
+
+
+class Scanner(NamedTuple):
+    tables: Tables
+    words: int
+    positions: int
+    item_at: Array  # for each position
+    first_group: Array
+    group_starts: Array
+    option: Array  # as the layout orders them; NOTHING for a filler
+    allowed: Array  # for each group, the options that the task has not excluded
+    counters: int
+    ranges: Array  # for each counter: its lowest bit, its mask, and the least and most it may hold at the end
+    state: Array  # `words` for each level
+    state_bytes: Array  # the same memory
+    group: Array  # for each level, the group whose untried candidates are in path.left
+    last_group: Array
+    line: Array  # for each level, where its count will be cached
+
+
+@step
+def _look_up(scan: Scanner, state: int, group: int) -> tuple[int, int]:
+    """The group's options that fit, and the traps that are shut."""
+    tables, fitting, shut = scan.tables, scan.allowed[group], -1
+    for lookup in range(group * tables.lookups, (group + 1) * tables.lookups):
+        at = lookup * 512 + 2 * scan.state_bytes[state * 8 + tables.byte[lookup]]
+        fitting, shut = fitting & tables.table[at], shut & tables.table[at + 1]
+    return fitting, shut
+
+
+@step
+def _first_uncovered(scan: Scanner, state: int, words: int) -> int:
+    position = 0
+    for word in range(words - 1, -1, -1):
+        free = ~scan.state[state + word]
+        position = 64 * word + lowest(free) if free else position
+    return position
+
+
+@step
+def _within_bounds(scan: Scanner, state: int) -> bool:
+    for k in range(0, 4 * scan.counters, 4):
+        unit = scan.ranges[k]
+        value = shift_right(scan.state[state + (unit >> 6)], unit & 63) & scan.ranges[k + 1]
+        if not scan.ranges[k + 2] <= value <= scan.ranges[k + 3]:
+            return False
+    return True
+
+
+@step
+def _recall(scan: Scanner, counts: Counts, path: Path, level: int, words: int, limbs: int) -> bool:
+    """Add the node's count from the cache if it is there; else prepare to put it there."""
+    state, mixed, differs = level * words, 0, 0
+    for word in range(words):
+        mixed = wrapping_mul(mixed ^ shift_right(mixed, 32) ^ scan.state[state + word], -7046029254386353131)
+    line = scan.line[level] = shift_right(mixed, 64 - counts.line_bits) * (words + limbs)
+    for word in range(words):
+        differs |= counts.cache[line + word] ^ scan.state[state + word]
+    for limb in range(limbs):
+        counts.before[level * limbs + limb] = counts.total[limb]
+        differs |= counts.cache[line + words + limb] * path.meter.listing  # a count cannot list solutions
+    if differs:
+        return False
+    carry, weight = 0, path.weight[level]
+    for limb in range(limbs):
+        digit = counts.cache[line + words + limb]
+        if path.meter.surveying and digit:
+            path.meter.weighted_found += weight * digit
+        carry, weight = (carry >> LIMB_BITS) + counts.total[limb] + digit, weight * (_LIMB + 1)
+        counts.total[limb] = carry & _LIMB if limb < limbs - 1 else carry
+    if carry > _LIMB:
+        path.meter.limit = 0
+    return True
+
+
+@step
+def _remember(scan: Scanner, counts: Counts, level: int, words: int, limbs: int) -> None:
+    line, borrow = scan.line[level], 0
+    for word in range(words):
+        counts.cache[line + word] = scan.state[level * words + word]
+    for limb in range(limbs):
+        borrow = (borrow >> LIMB_BITS) + counts.total[limb] - counts.before[level * limbs + limb]
+        counts.cache[line + words + limb] = borrow & _LIMB if limb < limbs - 1 else borrow
+
+
+@step
+def _refill(scan: Scanner, level: int, words: int) -> int:
+    """The candidates of the level's next group that has any."""
+    candidates = 0
+    while not candidates and scan.group[level] < scan.last_group[level]:
+        scan.group[level] += 1
+        candidates, _ = _look_up(scan, level * words, scan.group[level])
+    return candidates
+
+
+@step
+def _enter(scan: Scanner, counts: Counts, path: Path, level: int, words: int, limbs: int) -> int:
+    """The node's first candidates; none if it is a solution, dead, or found in the cache."""
+    report_node(path, level, 8 + 2 * scan.tables.lookups)
+    position = _first_uncovered(scan, level * words, words)
+    if position == scan.positions:
+        if _within_bounds(scan, level * words):
+            report_solution(path, level)
+            counts.total[0] += 1
+        return 0
+    group = scan.group[level] = scan.first_group[position]
+    scan.last_group[level] = scan.first_group[position + 1] - 1
+    candidates, shut = _look_up(scan, level * words, group)
+    candidates = 0 if shut else candidates
+    if group < scan.last_group[level] and not (shut | candidates):
+        candidates = _refill(scan, level, words)
+    if not candidates:
+        return 0
+    path.item[level], scan.line[level] = scan.item_at[position], NOT_CACHED
+    report_work(path, level, 15)
+    if level > path.meter.whole_from and _recall(scan, counts, path, level, words, limbs):
+        return 0
+    return candidates
+
+
+@cache
+def search_kernel(fixed_words: int) -> Callable[[Scanner, Counts, Path, int], None]:
+    """A kernel for states of so many words and counts of one limb, or with 0 for any of either."""
+
+    @kernel
+    def search(scanner: Scanner, count_arrays: Counts, path_arrays: Path, budget: int) -> None:
+        scan, counts, path = raw((scanner, count_arrays, path_arrays))
+        words = fixed_words if fixed_words else scan.words
+        limbs = 1 if fixed_words else counts.limbs
+        meter = path.meter
+        level, meter.limit = meter.level, meter.work + budget
+        while meter.work < meter.limit:
+            candidates = _enter(scan, counts, path, level, words, limbs)
+            entered = level
+            while True:  # take the next candidate, backing up as far as it takes
+                while not candidates:
+                    if level < entered and scan.line[level] != NOT_CACHED:
+                        _remember(scan, counts, level, words, limbs)
+                    level -= 1
+                    if level == DONE:
+                        meter.level = DONE
+                        return
+                    candidates = path.left[level]
+                chosen = scan.group_starts[scan.group[level]] + lowest(candidates)
+                candidates = without_lowest(candidates)
+                if scan.group[level] < scan.last_group[level] and not candidates:
+                    candidates = _refill(scan, level, words)
+                if not (meter.surveying and passed_over(path, level)):
+                    break
+            path.left[level], path.option[level] = candidates, scan.option[chosen]
+            for word in range(level * words, (level + 1) * words):
+                scan.state[word + words] = wrapping_add(
+                    scan.state[word], scan.tables.addend[word + (chosen - level) * words]
+                )
+            level += 1
+        meter.level = level
+
+    return search

@@ -1,0 +1,224 @@
+"""The public verbs: labels in, labels out. Each imports its search, and with it numba, only when called."""
+
+from __future__ import annotations
+
+import copy
+import os
+import random
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from types import MappingProxyType
+from typing import Any, Unpack
+
+from dlx.checking import check_cover
+from dlx.description import Colored, Description
+from dlx.encoding import Bounds, entries_of_arrays, entries_of_options, entries_of_table, listed, whole
+from dlx.errors import InputError
+from dlx.matrix import Task
+from dlx.model import Model, Solution
+from dlx.search.run import Estimate, Run, Settings
+from dlx.search.space import Space
+
+Costs = Sequence[float] | Mapping[Any, float]
+
+
+class Problem:
+    """Choose options so that each primary item is covered exactly once, or within its bounds.
+
+    A secondary item is covered at most once, or by options that agree on its color. A solution is a
+    tuple of labels: the keys of `options` if it is a mapping, else positions from 0.
+    """
+
+    def __init__(
+        self,
+        options: Iterable[Iterable[Hashable]] | Mapping[Any, Iterable[Hashable]],
+        primary: Iterable[Hashable] | None = None,
+        secondary: Iterable[Hashable] = (),
+        bounds: Bounds | None = None,
+        costs: Costs | None = None,
+        *,
+        order: Iterable[Hashable] | None = None,
+        symmetries: Iterable[Mapping[Any, Any]] = (),
+    ) -> None:
+        secondary = listed(() if secondary is None else secondary, "secondary")
+        entries = entries_of_options(options, primary, secondary)
+        self._model = Model(entries, secondary, bounds, costs, order, symmetries)
+        self._task = Task()
+
+    @classmethod
+    def _of(cls, model: Model) -> Problem:
+        problem = cls.__new__(cls)
+        problem._model, problem._task = model, Task()
+        return problem
+
+    @classmethod
+    def from_matrix(cls, rows: Any, secondary: Iterable[int] = ()) -> Problem:
+        """From 0/1 lists, a numpy array or a scipy.sparse matrix. The items are the column numbers."""
+        return cls._of(Model(entries_of_table(rows), secondary))
+
+    @classmethod
+    def from_arrays(
+        cls,
+        starts: Any,
+        entries: Any,
+        items: Iterable[Hashable],
+        *,
+        labels: Sequence[Any] | None = None,
+        secondary: Iterable[Hashable] = (),
+        bounds: Bounds | None = None,
+        costs: Costs | None = None,
+        order: Iterable[Hashable] | None = None,
+        symmetries: Iterable[Mapping[Any, Any]] = (),
+        spare: int | None = None,
+    ) -> Problem:
+        """For large generated problems: option k holds items[e] for e in entries[starts[k]:starts[k + 1]].
+
+        `labels` may be a lazy sequence. With `spare`, at most so many secondary items stay uncovered.
+        """
+        encoded = entries_of_arrays(starts, entries, items, labels)
+        return cls._of(Model(encoded, secondary, bounds, costs, order, symmetries, spare))
+
+    def __repr__(self) -> str:
+        return f"<Problem: {len(self.options)} options, {len(self.primary)} primary items, {len(self.secondary)} secondary>"
+
+    @property
+    def options(self) -> Mapping[Any, tuple[Hashable, ...]]:
+        """The items of every option, by label."""
+        return MappingProxyType(self._model)
+
+    @property
+    def primary(self) -> tuple[Hashable, ...]:
+        return self._items(secondary=False)
+
+    @property
+    def secondary(self) -> tuple[Hashable, ...]:
+        return self._items(secondary=True)
+
+    @property
+    def bounds(self) -> dict[Hashable, tuple[int, int | None]]:
+        """(low, high) for each primary item that is not covered exactly once."""
+        items, dropped = self._model.entries.items, set(self._task.dropped)
+        return {items[number]: bound for number, bound in self._model.bounds.items() if number not in dropped}
+
+    def _items(self, secondary: bool) -> tuple[Hashable, ...]:
+        wanted = self._model.is_secondary == secondary
+        wanted[list(self._task.dropped)] = False
+        return tuple(self._model.entries.items[number] for number in wanted.nonzero()[0].tolist())
+
+    def given(self, labels: Iterable[Any]) -> Problem:
+        """Only the solutions that include these options. It shares the matrix, so it is cheap."""
+        return self._with(chosen=tuple({*self._task.chosen, *self._model.numbers(labels)}))
+
+    def without(self, items: Iterable[Hashable]) -> Problem:
+        """The problem in which these items are not covered at all. It shares the matrix too."""
+        return self._with(
+            dropped=tuple({*self._task.dropped, *self._model.entries.numbers_of(items, "without")})
+        )
+
+    def _with(self, **changes: tuple[int, ...]) -> Problem:
+        problem = copy.copy(self)
+        problem._task = self._task._replace(**changes)
+        return problem
+
+    @property
+    def _space(self) -> Space:
+        return Space(self._model.ground, self._task)
+
+    def count(self, up_to: str | None = None, **settings: Unpack[Settings]) -> int:
+        """The exact number of solutions, or with up_to="symmetry" of their classes."""
+        classes, run = _wants_classes(up_to), Run(settings, all_cores=True)
+        from dlx.search.counting import count
+
+        with run:
+            run.found = count(self._space, run, classes)
+        return run.found
+
+    def solve(self, **settings: Unpack[Settings]) -> Solution | None:
+        """One solution, or None if there is none."""
+        run = Run(settings, all_cores=False)
+        run.refuse("solve", "checkpoint", "cluster")
+        from dlx.search.first import first_solution
+
+        with run:
+            options = first_solution(self._space, run)
+            run.found = int(options is not None)
+        return None if options is None else self._model.solution(options)
+
+    def solutions(
+        self, limit: int | None = None, up_to: str | None = None, **settings: Unpack[Settings]
+    ) -> Iterator[Solution]:
+        """The solutions, lazily and in constant memory; with up_to="symmetry", one of each class."""
+        limit = None if limit is None else whole(limit, "limit")
+        return self._stream(Run(settings, all_cores=False), _wants_classes(up_to), limit)
+
+    def _stream(self, run: Run, classes: bool, limit: int | None) -> Iterator[Solution]:
+        from dlx.search.listing import batches
+
+        with run, closing(batches(self._space, run, classes, limit)) as source:
+            for rows in source:
+                yield from run.watched(self._model.solutions(rows))
+
+    def cheapest(self, k: int = 1, **settings: Unpack[Settings]) -> list[tuple[float, Solution]]:
+        """The k cheapest solutions as (cost, solution), cheapest first; fewer if there are not k."""
+        k, run = whole(k, "k"), Run(settings, all_cores=False)
+        run.refuse("cheapest", "checkpoint", "cluster")
+        if self._model.costs is None:
+            raise InputError("cheapest: this problem has no costs")
+        from dlx.search.cheapest import cheapest
+
+        with run:
+            best = cheapest(self._space, self._model.costs, k, run)
+            run.found = len(best)
+        return [(cost, self._model.solution(options)) for cost, options in best]
+
+    def sample(self, k: int, seed: int | None = None, **settings: Unpack[Settings]) -> list[Solution]:  # type: ignore[misc]
+        """k independent, exactly uniform solutions; none if there is no solution."""
+        k, run = whole(k, "k"), Run({**settings, "seed": seed}, all_cores=True)
+        run.refuse("sample", "checkpoint", "cluster")
+        from dlx.search.sampling import sample
+
+        with run:
+            draws = sample(self._space, k, random.Random(None if seed is None else int(seed)), run)
+            run.found = len(draws)
+        return [self._model.solution(options) for options in draws]
+
+    def estimate(self, **settings: Unpack[Settings]) -> Estimate:
+        """The number of solutions and the time to count them, from about two seconds of probing."""
+        run = Run(settings, all_cores=True)
+        run.refuse("estimate", "checkpoint", "cluster")
+        from dlx.search.estimating import estimate
+
+        with run:
+            return estimate(self._space, run)
+
+    def check(self, solution: Iterable[Any]) -> None:
+        """Raise InputError, saying why, unless this is a solution."""
+        entries, numbers = self._model.entries, self._model.numbers(solution)
+        options = {entries.labels[number]: entries.option(number) for number in numbers}
+        if len(set(numbers)) < len(numbers):
+            twice = next(number for number in numbers if numbers.count(number) > 1)
+            raise InputError(f"option {entries.labels[twice]!r} is chosen twice")
+        for number in set(self._task.chosen).difference(numbers):
+            raise InputError(f"option {entries.labels[number]!r} is given, but not in the solution")
+        dropped = {entries.items[number] for number in self._task.dropped}
+        for label, option in options.items():
+            for item in dropped.intersection(e.item if isinstance(e, Colored) else e for e in option):
+                raise InputError(f"option {label!r} covers {item!r}, which is to be left open")
+        check_cover(
+            options, dict.fromkeys(self.primary, (1, 1)) | self.bounds, self.secondary, self._model.spare
+        )
+
+    def write(self, path: str | os.PathLike[str]) -> None:
+        """Save in the format of the path's ending, so that `dlx.read` gives a problem with the same count."""
+        from dlx.formats import write
+
+        write(self, path)
+
+    def _described(self) -> Description:
+        return self._model.described(self._task)
+
+
+def _wants_classes(up_to: str | None) -> bool:
+    if up_to not in (None, "symmetry"):
+        raise InputError(f"up_to: expected None or 'symmetry', got {up_to!r}; a bare matrix has no rotations")
+    return up_to is not None

@@ -1,0 +1,99 @@
+"""The number of solutions and the time to count them, without the full search."""
+
+import math
+
+from dlx import clock
+from dlx.errors import Stopped
+from dlx.search.counting import sprint
+from dlx.search.driving import rounds
+from dlx.search.methods import Job
+from dlx.search.planning import Planner
+from dlx.search.run import Estimate, Run
+from dlx.search.space import Space
+from dlx.search.survey import Survey
+from dlx.search.sweeping import matrix_to_sweep, swept, worth_sweeping
+
+_SECONDS = 2.0
+_SWEEP_SECONDS = 1.2
+_QUICK_WORK = 5e8  # a search as small as this is simply done
+_LARGEST = 10**308
+
+
+class _OutOfTime(Exception):
+    pass
+
+
+def estimate(space: Space, run: Run) -> Estimate:
+    run.check()
+    if (found := sprint(space, run)) is not None:
+        return _exact(found, run)
+    planner = Planner(space.methods, [Job(space.task)], run, space.group())
+    forecast = None
+    if run.engine == "frontier" or (run.engine == "auto" and worth_sweeping(space, planner.best.work)):
+        forecast = _sweep(space, run, None if run.engine == "frontier" else planner.best.work)
+        if forecast is not None and forecast.solutions is not None:
+            return forecast
+    plan = planner.settle(200_000_000)
+    if plan.work < _QUICK_WORK and forecast is None:
+        began = clock.now()
+        for workforce in rounds(plan, run):
+            run.check()
+            if run.seconds > _SECONDS / 2:
+                break
+        else:
+            return _exact(workforce.tally.found, run)._replace(seconds=clock.now() - began)
+    probed = _probe(Survey(plan.method, plan.jobs, run.seed), run)
+    return probed if forecast is None else Estimate(*probed[:3], *forecast[3:])
+
+
+def _exact(found: int, run: Run) -> Estimate:
+    return Estimate(found, found, found, run.nodes, run.seconds, run.working)
+
+
+def _sweep(space: Space, run: Run, search_work: float | None) -> Estimate | None:
+    """The exact answer if the sweep ends in time, else its forecast. None if a search would be used."""
+    from dlx.engines.frontier import Sweep
+
+    def pause() -> None:
+        run.check()
+        if run.seconds > _SWEEP_SECONDS:
+            raise _OutOfTime
+
+    smaller = matrix_to_sweep(space)
+    if smaller is None:
+        return _exact(0, run)
+    sweep = Sweep(smaller[0], list(space.group().items), threads=run.threads, memory_limit=run.memory_limit)
+    began = run.seconds
+    try:
+        if not swept(sweep, run, search_work, pause):
+            return None
+    except _OutOfTime:
+        share = max(sweep.fraction, 1e-300)
+        return Estimate(None, None, None, sweep.nodes / share, (run.seconds - began) / share, "frontier")
+    except Stopped:
+        run.check()  # what remains is the memory limit, and then no time is enough
+        return Estimate(None, None, None, math.inf, math.inf, "frontier")
+    assert sweep.count is not None
+    return _exact(sweep.count, run)
+
+
+def _probe(survey: Survey, run: Run) -> Estimate:
+    """Most of the probing is real search of small subtrees, so its speed is that of the real thing."""
+    run.working = survey.method.engine
+    end = max(_SECONDS, run.seconds + _SECONDS / 3)
+    survey.extend(30_000_000, run.check)
+    survey.deepen(2e6 if survey.method.engine == "scan" else 2e4)
+    began, spent = clock.now(), survey.spent
+    while run.seconds < end - 0.1:
+        survey.extend(int(min(end - run.seconds, 1.0) * 4e8), run.check)
+        if survey.spent == spent:  # there is nothing to search
+            return _exact(0, run)
+    seconds = survey.work * (clock.now() - began) / (survey.spent - spent) / run.threads
+    if not 0 < survey.found < math.inf:
+        return Estimate(None, None, None, survey.nodes, seconds, run.working)
+    # The tours' results are skewed, so the interval is a factor either way.
+    factor = math.exp(min(2.5 * survey.found_error, 10))
+    low, middle, high = (min(survey.found * scale, _LARGEST) for scale in (1 / factor, 1, factor))
+    return Estimate(
+        max(round(middle), 1), max(int(low), 1), math.ceil(high), survey.nodes, seconds, run.working
+    )

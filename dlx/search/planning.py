@@ -1,0 +1,111 @@
+"""Choosing the engine, the order and the item to hold.
+
+Candidates are compared by surveys, in work and not on a clock, so the choice repeats. A candidate is
+tried only if setting it up is cheap beside the best search known so far, and so is each further survey.
+"""
+
+import logging
+from collections.abc import Sequence
+
+from dlx.search.holding import held, items_to_hold
+from dlx.search.methods import Job, Method, Methods
+from dlx.search.run import Run
+from dlx.search.survey import Survey
+from dlx.symmetry import Group
+
+log = logging.getLogger("dlx")
+
+_GLANCE = 500_000  # the work of a first survey
+_WORTH_SCANNING = 4_000_000
+_SHARE = 0.04  # of the search, for a closer look at the candidates
+_MOST_LOOKING = 500_000_000
+_HOLDS = 4
+
+
+class Planner:
+    """`best` is the survey of the method and the jobs to run."""
+
+    def __init__(
+        self,
+        methods: Methods,
+        jobs: Sequence[Job],
+        run: Run,
+        group: Group | None = None,
+        listing: bool = False,
+    ) -> None:
+        """With a group there is one job, and the group takes it to itself."""
+        self._methods, self._jobs, self._run, self._group, self._listing = methods, jobs, run, group, listing
+        self._holds = items_to_hold(methods.matrix, jobs[0].task, group)[:_HOLDS] if group else []
+        self._tried: dict[Survey, int | None] = {}
+        self._hold = self._holds[0] if self._holds else None
+        if run.engine in ("auto", "frontier"):
+            self._try(methods.general[0], self._hold)
+            self._try_others()
+        else:
+            self._try(methods.named(run.engine)[0], self._hold)
+
+    @property
+    def best(self) -> Survey:
+        return min(self._tried, key=lambda survey: survey.work)
+
+    def _try_others(self) -> None:
+        entries = len(self._methods.matrix.items)
+        for method in self._methods.general[1:]:
+            if self.best.work > 200 * entries:
+                self._try(method, self._hold)
+        if self.best.work > _WORTH_SCANNING + 400 * entries:
+            self._try_scan(0)
+
+    def _try_scan(self, rank: int) -> None:
+        if self._methods.may_scan and rank < len(self._methods.orders):
+            course, method = self._methods.scan(self._methods.orders[rank])
+            if not course.refusal() and self.best.work > 2 * course.table_bytes:
+                self._try(method, self._hold)
+
+    def _try(self, method: Method, hold: int | None) -> None:
+        jobs = self._jobs
+        if hold is not None:
+            assert self._group is not None
+            jobs = held(self._methods.matrix, jobs[0], self._group, hold, method.order, again=True)
+        survey = Survey(method, jobs, self._run.seed, self._listing)
+        survey.extend(_GLANCE + 20 * len(self._methods.matrix.items), self._run.check)
+        self._tried[survey] = hold
+
+    def settle(self, most_work: int = _MOST_LOOKING) -> Survey:
+        """Widen the field as far as the search is worth, and knock out the worse half until one is left."""
+        budget = min(self.best.work * _SHARE, most_work)
+        if budget > 8 * _GLANCE:
+            if self._run.engine in ("auto", "scan"):
+                for rank in range(1, 1 + int(budget / 30 / _GLANCE)):
+                    self._try_scan(rank)
+            self._try_holds()
+        field = sorted(self._tried, key=lambda survey: survey.work)
+        field = [survey for survey in field if survey.work <= self._margin(survey) * field[0].work]
+        rounds = (len(field) - 1).bit_length()
+        while len(field) > 1 and (share := int(budget / rounds / len(field))) > _GLANCE:
+            for survey in field:
+                if survey.method.engine == "scan":
+                    survey.deepen(share / 100)
+                survey.extend(share, self._run.check)
+            field = sorted(field, key=lambda survey: survey.work)[: (len(field) + 1) // 2]
+        self._explain(field[0])
+        return field[0]
+
+    @staticmethod
+    def _margin(survey: Survey) -> int:
+        """How far behind a candidate may be at first glance, which leaves out the cache of scan."""
+        return 50 if survey.method.engine == "scan" else 5
+
+    def _try_holds(self) -> None:
+        method = self.best.method
+        for hold in [*self._holds[1:], None] if self._holds else []:
+            self._try(method, hold)
+
+    def _explain(self, chosen: Survey) -> None:
+        if log.isEnabledFor(logging.DEBUG):
+            for survey, hold in self._tried.items():
+                holding = "" if hold is None else f", holding item {hold} in {len(survey.jobs)} ways"
+                verdict = "chose" if survey is chosen else "considered"
+                log.debug(
+                    f"{verdict} {survey.method.engine}{holding}: about {survey.work / 1e9:.2g} s of work"
+                )

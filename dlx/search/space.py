@@ -1,0 +1,69 @@
+"""What is to be searched: a matrix with its symmetries, and the task that `given` and `without` made of it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from dlx.errors import InputError
+from dlx.matrix import Matrix, Task
+from dlx.symmetry import Group, Symmetry
+
+if TYPE_CHECKING:
+    from dlx.search.methods import Methods
+
+_MOST_ELEMENTS, _MOST_IMAGES = 50_000, 1 << 28  # of a group whose classes are counted
+_USEFUL_ELEMENTS, _USEFUL_IMAGES = 1_000, 1 << 24  # of one that only speeds a search up
+
+
+class Ground:
+    """A matrix, and what is worked out once for all the searches on it."""
+
+    def __init__(self, matrix: Matrix, generators: Sequence[Symmetry] = ()) -> None:
+        self.matrix, self.generators = matrix, generators
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Ground, (self.matrix, self.generators)  # cursors do not survive pickling
+
+    @cached_property
+    def methods(self) -> Methods:
+        from dlx.search.methods import Methods
+
+        return Methods(self.matrix)
+
+    def _most(self, elements: int, images: int) -> int:
+        return max(1, min(elements, images // (1 + self.matrix.item_count + self.matrix.option_count)))
+
+    @cached_property
+    def whole_group(self) -> Group:
+        most = self._most(_MOST_ELEMENTS, _MOST_IMAGES)
+        group = Group.generated(self.matrix, self.generators, most)
+        if group is None:
+            raise InputError(f"symmetries: their group passes the limit of {most} elements for this matrix")
+        return group
+
+    @cached_property
+    def useful_group(self) -> Group:
+        """The group of as many of the generators as is cheap to list."""
+        most, generators = self._most(_USEFUL_ELEMENTS, _USEFUL_IMAGES), list(self.generators)
+        while (group := Group.generated(self.matrix, generators, most)) is None:
+            del generators[len(generators) * 3 // 4 :]
+        return group
+
+
+class Space(NamedTuple):
+    ground: Ground
+    task: Task
+
+    @property
+    def matrix(self) -> Matrix:
+        return self.ground.matrix
+
+    @property
+    def methods(self) -> Methods:
+        return self.ground.methods
+
+    def group(self, whole: bool = False) -> Group:
+        """The symmetries of this very task."""
+        return (self.ground.whole_group if whole else self.ground.useful_group).keeping(self.task)

@@ -1,0 +1,83 @@
+"""When the frontier engine is tried, and when it is given up for a search."""
+
+from __future__ import annotations
+
+import logging
+import math
+from collections.abc import Callable, Generator
+from contextlib import closing
+from typing import Protocol
+
+import numpy as np
+
+from dlx.engines.residue import restricted
+from dlx.errors import Stopped
+from dlx.matrix import Array, Matrix
+from dlx.ordering import hubs
+from dlx.search.run import Run
+from dlx.search.space import Space
+
+log = logging.getLogger("dlx")
+
+_ALWAYS_WORTH_A_TRY = 3e9
+_LEAST_WORK = 1e7
+_WORK_PER_STATE = 4_000  # for each item and each state of the hubs, at the very least
+_LONGEST_FALLBACK = 86_400  # seconds
+
+
+class Layered(Protocol):
+    """A computation of the frontier engine."""
+
+    @property
+    def nodes(self) -> int: ...
+
+    @property
+    def fraction(self) -> float: ...
+
+    @property
+    def projected(self) -> float: ...
+
+    def steps(self) -> Generator[None, None, None]: ...
+
+
+def worth_sweeping(space: Space, search_work: float) -> bool:
+    """A sweep carries every selection of the pieces along, which alone may cost more than the search."""
+    if not _LEAST_WORK < search_work < _ALWAYS_WORTH_A_TRY:
+        return search_work > _LEAST_WORK
+    matrix = space.methods.matrix
+    selections = np.log(matrix.high[hubs(matrix)] + 1.0).sum()
+    return bool(math.log(search_work / _WORK_PER_STATE / matrix.item_count) > selections)
+
+
+def matrix_to_sweep(space: Space) -> tuple[Matrix, Array] | None:
+    """The task as a matrix of its own, and the old numbers of its options. None if it contradicts itself."""
+    return restricted(space.methods.matrix, space.task)
+
+
+def swept(sweep: Layered, run: Run, search_work: float | None, pause: Callable[[], None]) -> bool:
+    """Run a sweep to its end. Returns False if it proves worse than a search of so much work."""
+    from dlx.engines.frontier import TooWide
+
+    nodes, run.working = run.nodes, "frontier"
+    try:
+        with closing(sweep.steps()) as steps:
+            for _ in steps:
+                if search_work is not None and sweep.projected > search_work:
+                    log.debug(f"gave up frontier: at least {sweep.projected / 1e9:.2g} s of work")
+                    run.fraction = 0.0
+                    return False
+                run.nodes, run.fraction = nodes + sweep.nodes, sweep.fraction
+                pause()
+    except TooWide as error:
+        need = f"frontier needs about {error.needed / 2**20:,.0f} MB, past the memory limit of {run.memory_limit / 2**20:,.0f} MB"
+        seconds = _LONGEST_FALLBACK if run.time_limit is None else run.time_limit
+        if search_work is None or search_work > 1e9 * seconds * run.threads:
+            raise Stopped(
+                need + ("" if search_work is None else ", and no search would finish"), run.found
+            ) from None
+        log.debug(need)
+        run.fraction = 0.0
+        return False
+    run.nodes = nodes + sweep.nodes
+    log.debug("chose frontier")
+    return True

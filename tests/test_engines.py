@@ -1,0 +1,140 @@
+"""Every engine against brute force on seeded random matrices, and against published counts."""
+
+import random
+from contextlib import closing
+
+import pytest
+from oracle import Case, classes, dominoes, queens, random_bounds, random_case, random_option, symmetric_case
+
+import dlx
+from dlx.search import counting, driving, pool
+from dlx.search.methods import Job
+
+SEARCHES = ["links", "bits", "scan"]
+ENGINES = [*SEARCHES, "frontier", "auto"]
+
+
+def takes(engine, case):
+    return not (engine == "scan" and case.colored)
+
+
+@pytest.fixture
+def no_shortcuts(monkeypatch):
+    """Send even tiny problems through planning, threads and splitting."""
+    monkeypatch.setattr(counting, "sprint", lambda space, run: None)
+    monkeypatch.setattr(driving, "_WORTH_THREADS", 0)
+    monkeypatch.setattr(pool, "SLICE", 100)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_random_matrices(engine):
+    solvable = 0
+    for case in filter(lambda case: takes(engine, case), map(random_case, range(400))):
+        problem, expected = case.problem(), case.solutions()
+        solvable += len(expected) > 1
+        assert problem.count(engine=engine) == len(expected), case
+        if engine != "frontier":
+            assert sorted(problem.solutions(engine=engine)) == expected, case
+            assert problem.solve(engine=engine) in (expected or [None]), case
+    assert solvable > 100
+
+
+@pytest.mark.parametrize("threads", [1, 2, 3])
+@pytest.mark.parametrize("engine", [*SEARCHES, "auto"])
+def test_planned_and_split(engine, threads, no_shortcuts):
+    for case in filter(lambda case: takes(engine, case), map(random_case, range(1000, 1040))):
+        problem, expected = case.problem(), case.solutions()
+        assert problem.count(engine=engine, threads=threads) == len(expected), case
+        assert sorted(problem.solutions(engine=engine, threads=threads)) == expected, case
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_given_and_without(engine):
+    for seed in range(300):
+        case, chance = random_case(seed), random.Random(seed)
+        if case.options and takes(engine, case):
+            given = chance.choices(range(len(case.options)), k=chance.randint(0, 2))
+            without = chance.sample(case.primary + case.secondary, chance.randint(0, 1))
+            expected = [solution for solution in case.solutions(without) if set(given) <= set(solution)]
+            problem = case.problem().given(given).without(without)
+            assert problem.count(engine=engine) == len(expected), (case, given, without)
+            if engine != "frontier":
+                assert sorted(problem.solutions(engine=engine)) == expected
+
+
+@pytest.mark.parametrize("finisher", SEARCHES)
+@pytest.mark.parametrize("starter", SEARCHES)
+def test_any_engine_finishes_the_open_tasks_of_any_other(starter, finisher):
+    for seed in range(150):
+        case = random_case(seed)
+        if takes(starter, case) and takes(finisher, case):
+            space = case.problem()._space
+            cursor = space.methods.first(starter).borrow()
+            cursor.start(space.task)
+            given_away = []
+            for _ in range(seed % 9):
+                cursor.advance(1)
+                given_away += filter(None, [cursor.split() if seed % 2 else None])
+            jobs = [Job(task) for task in given_away + cursor.open_tasks()]
+            with closing(pool.Pool(space.methods.first(finisher), jobs)) as rest:
+                while not rest.round():
+                    pass
+            assert cursor.found + rest.tally.found == len(case.solutions()), case
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_symmetric_matrices(engine, monkeypatch):
+    monkeypatch.setattr(counting, "sprint", lambda space, run: None)
+    uneven = 0
+    for case in filter(lambda case: takes(engine, case), map(symmetric_case, range(100))):
+        problem, expected = case.problem(), case.solutions()
+        groups = classes(case, expected)
+        uneven += len({len(group) for group in groups}) > 1
+        assert problem.count(engine=engine) == len(expected), case
+        assert problem.count("symmetry", engine=engine) == len(groups), case
+        if engine != "frontier":
+            listed = list(problem.solutions(up_to="symmetry", engine=engine))
+            assert len(listed) == len(groups) and all(group.intersection(listed) for group in groups), case
+    assert uneven > 10
+
+
+def test_engines_agree_on_matrices_of_many_words():
+    """Too large for brute force, but large enough for bits to repack and for scan to need several groups."""
+    for seed in range(30):
+        chance = random.Random(seed)
+        primary, secondary = list(range(7)), list("uvwxyz"[: seed % 2 * 6])
+        colors = "abcdefgh"[: seed % 3 // 2 * 8]
+        options = [random_option(chance, primary, secondary, colors) for _ in range(400)]
+        options = [option for option in options if sum(entry in primary for entry in option) > 1]
+        case = Case(options, primary, secondary, {0: random_bounds(chance)} if seed % 5 < 2 else {})
+        assert len({case.problem().count(engine=e) for e in ENGINES if takes(e, case)}) == 1, seed
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_published_counts(engine):
+    assert queens(9).count(engine=engine) == 352  # OEIS A000170
+    assert dominoes(6, 6).count(engine=engine) == 6728  # OEIS A004003
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_cached_counts_widen(threads):
+    assert dominoes(100, 2).count(engine="scan", threads=threads) == 573147844013817084101
+    fibonacci = [1, 1]
+    for _ in range(399):
+        fibonacci.append(fibonacci[-1] + fibonacci[-2])
+    assert dominoes(2, 400).count(engine="scan", threads=threads) == fibonacci[400]
+
+
+def test_any_depth():
+    problem = dlx.Problem([[k] for k in range(200_000)])
+    assert problem.count() == 1
+    assert problem.solve() == tuple(range(200_000))
+
+
+def test_a_named_engine_says_why_it_refuses():
+    with pytest.raises(dlx.InputError, match=r"scan.*colors"):
+        dlx.Problem([["a", dlx.Colored("s", 1)]], secondary=["s"]).count(engine="scan")
+    with pytest.raises(dlx.InputError, match=r"bits.*too many"):
+        dlx.Problem([[k] for k in range(50_000)]).count(engine="bits")
+    with pytest.raises(dlx.InputError, match=r"frontier.*only counts"):
+        queens(4).solve(engine="frontier")
