@@ -58,13 +58,13 @@ def test_subset_sums():
             MUTILATED,
             "dominoes:31",
             {},
-            "30 cells are dark and 32 light. However the pieces lie, they cover exactly 31",
+            "30 dark and 32 light cells. However the pieces lie, they cover exactly 31",
         ),
         (MUTILATED, "dominoes:any", {}, "checkerboard"),
         (MUTILATED, "dominoes:31", {"goal": "fit"}, "checkerboard"),
         (MUTILATED, "dominoes:30", {"goal": "fit"}, None),
         (MUTILATED, "dominoes:31", {"goal": "most"}, None),
-        ("4x5", "tetrominoes", {}, "never exactly 10"),
+        ("4x5", "tetrominoes", {}, "in steps of 2, and so never 10"),
         ("14x15", "hexominoes", {}, "checkerboard"),
         ("10x10", "tetrominoes.T:any", {}, "checkerboard"),
         ("10x10", "tetrominoes.L:25", {}, "stripes, dark where row % 2"),
@@ -88,7 +88,7 @@ def test_proofs_take_placed_pieces_into_account():
     )
     assert disprove(packing) is None
     same_color = packing.given([{"piece": "M", "cells": [cell]} for cell in ((0, 0), (0, 4))])
-    assert "3 free cells are dark and 5 light" in disprove(same_color)
+    assert "3 dark and 5 light free cells" in disprove(same_color)
 
 
 def test_no_proof_fires_on_a_board_that_was_cut_into_its_pieces():
@@ -116,7 +116,7 @@ def test_a_stated_coloring_can_be_checked_by_hand():
         if proof.startswith("Color"):
             formula, numbers = proof.split("dark where ")[1].split(": ")
             dark = sum(eval(formula, {"row": r, "column": c}) for r, c in board["cells"])
-            assert numbers.startswith(f"{dark} cells are dark and {24 - dark} light")
+            assert numbers.startswith(f"it has {dark} dark and {24 - dark} light")
             checked += 1
     assert checked > 30
 

@@ -119,6 +119,13 @@ def test_sharing_on_a_large_board():
     assert drawn(board, table, share=True).filled() == 25 * 7 * 5 // 10 * 10
 
 
+def test_one_large_hole_is_shared_by_many_pieces():
+    table = "/".join(["###.##.#." * 8, "#...#...." * 8, "." * 72] * 3)
+    filling = drawn("/".join(["#" * 12] * 12), table, share=True).solve()
+    assert len(set().union(*cell_sets(filling))) == filling.filled == 144
+    assert_uses_real_pieces(filling, grid(table, 1), "one-sided")
+
+
 def test_pieces_turn_but_do_not_flip():
     filled = [drawn("###/..#", "###/#..", moves=moves).filled() for moves in MOVES]
     assert filled == [4, 0, 0]

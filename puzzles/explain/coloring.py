@@ -80,8 +80,7 @@ def coloring(remains: Remains) -> str | None:
     terms = _joined([pieces, _empties(remains, dark, periods)])
     for k, possible in enumerate(_can_total(terms, periods * darks - remains.area)):
         if not possible:
-            ends = int(pieces.low[:, k].sum()), int(pieces.high[:, k].sum())
-            return _argument(remains, colorings[k], int(darks[k]), ends)
+            return _argument(remains, colorings[k], int(darks[k]), Ranges(*(part[:, k] for part in pieces)))
     return None
 
 
@@ -161,20 +160,23 @@ def _can_total(terms: Ranges, totals: Integers) -> Iterator[bool]:
         yield rest > MAX_SPAN or (rest >= 0 and reachable(zip(steps, copies, strict=True), rest) >> rest == 1)
 
 
-def _argument(remains: Remains, stripes: Stripes, dark: int, ends: tuple[int, int]) -> str:
-    """`ends` are the least and the greatest imbalance of all the pieces together."""
-    board = "free cells" if remains.puzzle.placed else "cells"
-    opening = f"Color the board {stripes}: {dark} {board} are dark and {remains.area - dark} light."
+def _argument(remains: Remains, stripes: Stripes, dark: int, pieces: Ranges) -> str:
+    cells = "free cells" if remains.puzzle.placed else "cells"
+    opening = f"Color the board {stripes}: it has {dark} dark and {remains.area - dark} light {cells}."
     covered = max(remains.needed, remains.least)
     if covered < min(remains.area, remains.most):
         return f"{opening} No choice of pieces, however they lie, covers numbers of the two that would do."
-    low, high = ((imbalance + covered) // stripes.period for imbalance in ends)
-    if covered < remains.area:
-        amount = (
-            f"{low} dark and {covered - low} light cells" if low == high else f"{low} to {high} dark cells"
-        )
-        return f"{opening} However the pieces lie, they cover {amount}, which never suits the board."
-    if low <= dark <= high:
-        return f"{opening} However the pieces lie, they cover more or fewer dark cells, never exactly {dark}."
-    amount = f"exactly {low}" if low == high else f"at least {low}" if low > dark else f"at most {high}"
-    return f"{opening} However the pieces lie, they cover {amount} dark cells."
+    low = -(-(int(pieces.low.sum()) + covered) // stripes.period)
+    high = (int(pieces.high.sum()) + covered) // stripes.period
+    step, uneven = divmod(int(np.gcd.reduce(pieces.step[pieces.high > pieces.low])), stripes.period)
+    if low == high:
+        amount = f"exactly {low} dark and {covered - low} light cells"
+    elif covered < remains.area:
+        amount = f"from {low} to {high} dark cells, but never a number that suits the board"
+    elif not low <= dark <= high:
+        amount = f"at least {low} dark cells" if dark < low else f"at most {high} dark cells"
+    elif not uneven and (dark - low) % step:
+        amount = f"from {low} to {high} dark cells in steps of {step}, and so never {dark}"
+    else:
+        amount = f"more or fewer dark cells, but never exactly {dark}"
+    return f"{opening} However the pieces lie, they cover {amount}."

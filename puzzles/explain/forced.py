@@ -4,14 +4,34 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from typing import TYPE_CHECKING
 
 import dlx
+from puzzles.tiling import Placement
 from puzzles.watch import Watch
+
+if TYPE_CHECKING:
+    from puzzles.packing import Packing
 
 Solution = Sequence[Hashable]
 
 
-def forced(problem: dlx.Problem, suspects: list[Hashable], watch: Watch) -> list[Hashable]:
+def symmetric_suspects(packing: Packing, tiling: Sequence[Placement]) -> list[Hashable]:
+    """The placements of a tiling that its turned and mirrored images, which are tilings too, all have."""
+    puzzle = packing._puzzle
+    if puzzle.placed:  # which the symmetries need not keep
+        return [placement for placement in tiling if placement not in puzzle.placed]
+    number = {cell: k for k, cell in enumerate(puzzle.board.cells)}
+    index = {piece.name: k for k, piece in enumerate(puzzle.pieces)}
+    spots = {each: (index[each.piece], frozenset(map(number.__getitem__, each.cells))) for each in tiling}
+    shared = set(spots.values())
+    for symmetry in packing._group.symmetries:
+        moved = symmetry.cells.tolist()
+        shared &= {(symmetry.pieces[piece], frozenset(moved[k] for k in cells)) for piece, cells in shared}
+    return [placement for placement, spot in spots.items() if spot in shared]
+
+
+def forced(problem: dlx.Problem, suspects: Solution, watch: Watch) -> list[Hashable]:
     """Those of the suspects that every solution has. Raises `dlx.Stopped` if time runs out first."""
     rivals = _rivals(problem, suspects, watch)
     left = set(suspects)
@@ -28,7 +48,7 @@ def forced(problem: dlx.Problem, suspects: list[Hashable], watch: Watch) -> list
     return [suspect for suspect in suspects if suspect in left]
 
 
-def _rivals(problem: dlx.Problem, suspects: list[Hashable], watch: Watch) -> dict[Hashable, list[Hashable]]:
+def _rivals(problem: dlx.Problem, suspects: Solution, watch: Watch) -> dict[Hashable, list[Hashable]]:
     """For a suspect with an item that is covered exactly once, the other options of its scarcest such item.
 
     A solution lacks the suspect if and only if it has one of these.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Set
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypeAlias, Unpack
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeAlias, Unpack
 import dlx
 from puzzles.checks import shown
 from puzzles.explain import facts
-from puzzles.explain.forced import Solution, forced
+from puzzles.explain.forced import Solution, forced, symmetric_suspects
 from puzzles.explain.hints import filling_hints, packing_hints
 from puzzles.explain.report import Report
 from puzzles.explain.words import counted
@@ -76,7 +76,7 @@ def _problem(problem: dlx.Problem, watch: Watch) -> Report:
     with _while_time_lasts(watch):
         if (first := problem.solve(**watch.rest())) is None:
             return replace(report, verdict="exhausted")
-        return _designed(report, problem, first, watch)
+        return _designed(report, problem, first, first, watch)
     return report
 
 
@@ -101,7 +101,8 @@ def _packing(packing: Packing, watch: Watch) -> Report:
         if tiling is None:
             settings: dlx.Settings = {**watch.settings, "time_limit": min(HINT_SECONDS, watch.left)}
             return replace(why_none(packing, **settings), facts=report.facts)
-        report = _designed(report, packing.problem, tiling.placements, watch, set(packing._puzzle.placed))
+        suspects = symmetric_suspects(packing, tiling.placements)
+        report = _designed(report, packing.problem, tiling.placements, suspects, watch)
         if packing._puzzle.goal == "most":
             covered = sum(len(placement.cells) for placement in tiling.placements)
             report = _with_fact(report, "covered", f"at most {counted(covered, 'cell')}")
@@ -122,7 +123,7 @@ def _holes(holes: HoleFilling, watch: Watch) -> Report:
         report = replace(report, hints=tuple(hints))
         report = replace(report, facts=report.facts + facts.of_problem(holes.problem))
         first = holes.solve()._labels()
-        report = _designed(report, holes.problem, first, watch)
+        report = _designed(report, holes.problem, first, first, watch)
         if report.forced:
             report = replace(report, forced=Filling._of(report.forced, holes).placements)
     return report
@@ -133,18 +134,17 @@ def _with_fact(report: Report, label: str, text: str) -> Report:
 
 
 def _designed(
-    report: Report, problem: dlx.Problem, first: Solution, watch: Watch, placed: Set[Hashable] = frozenset()
+    report: Report, problem: dlx.Problem, first: Solution, suspects: Solution, watch: Watch
 ) -> Report:
-    """The report on a problem that has the solution `first`: is it the only one, and what is forced?"""
+    """Is `first` the only solution, and which of the `suspects` among its options are in every one?"""
     report = replace(report, verdict="solvable")
-    suspects = [label for label in first if label not in placed]
     with _while_time_lasts(watch):
         listed = 0
-        for listed, solution in enumerate(problem.solutions(COMPARED, **watch.rest()), 1):
-            shared = set(solution)
-            if listed > 1 or not shared.issuperset(suspects):
+        for solution in map(set, problem.solutions(COMPARED, **watch.rest())):
+            listed += 1
+            if solution != set(first):
                 report = replace(report, unique=False)
-            suspects = [label for label in suspects if label in shared]
+            suspects = [label for label in suspects if label in solution]
             if report.unique is False and not suspects:
                 break
         if listed == COMPARED and suspects:

@@ -73,9 +73,8 @@ def bare_cell(remains: Remains) -> str | None:
         return f"No piece can cover the cell {remains.place(stranded[0])}{others}."
     unreached, spare = int(bare.sum()), remains.area - max(remains.needed, remains.least)
     if unreached > spare:
-        where = remains.place(int(bare.argmax()))
-        cells = counted(unreached, "cell")
-        return f"No piece can reach {cells}, such as {where}, but only {spare} can stay empty."
+        cells = f"{counted(unreached, 'cell')}, the first being {remains.place(int(bare.argmax()))}"
+        return f"No piece can reach {cells}, but {f'only {spare}' if spare else 'none'} can stay empty."
     return None
 
 

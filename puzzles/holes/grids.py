@@ -15,6 +15,7 @@ from puzzles.geometry.lattice import SQUARE, Cells, Moves
 Grid = tuple[tuple[int, ...], ...]
 
 MAX_CELLS = 4_000_000
+NUMBER = (int, Real, np.bool_)  # int, though a Real, is much quicker to recognise
 
 
 def checked_grid(value: object, name: str) -> Grid:
@@ -35,7 +36,7 @@ def checked_grid(value: object, name: str) -> Grid:
 
 def _bits(line: Sequence[object], place: str) -> tuple[int, ...]:
     for column, value in enumerate(line):
-        if not (isinstance(value, int | Real | np.bool_) and value in (0, 1)):
+        if not (isinstance(value, NUMBER) and value in (0, 1)):
             raise InputError(f"{place}, column {column}: expected 0 or 1, found {shown(value)}")
     return tuple(1 if value else 0 for value in line)
 

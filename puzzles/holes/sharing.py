@@ -53,7 +53,8 @@ def find_spots(stock: Stock, watch: Watch) -> Spots:
 
 def _spots_in(hole: Cells, stock: Stock, watch: Watch) -> Iterator[Spot]:
     position = {cell: k for k, cell in enumerate(hole)}
-    for key, kind in stock.kinds.items():
+    # The largest first, since a search that spends the small pieces early has none left for the gaps.
+    for key, kind in sorted(stock.kinds.items(), key=lambda entry: -len(entry[1].cells)):
         if len(kind.cells) > len(hole):
             continue
         for cells in SQUARE.orientations(kind.cells, stock.moves):
