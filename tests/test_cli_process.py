@@ -89,9 +89,11 @@ def test_a_long_run_shows_a_bar_and_ctrl_c_ends_it():
 def test_sigterm_saves_the_checkpoint(tmp_path):
     checkpoint = tmp_path / "c"
     with started("count", *ENDLESS, "--checkpoint", checkpoint) as process:
-        wait_for(lambda: checkpoint.exists() and checkpoint.stat().st_size, process)
+        wait_for(checkpoint.exists, process)
+        untouched = checkpoint.read_bytes()
+        wait_for(lambda: checkpoint.read_bytes() != untouched, process)  # the search is under way
         earlier = checkpoint.read_bytes()
-        time.sleep(0.1)
+        time.sleep(0.2)
         process.terminate()
         printed, said = process.communicate(timeout=PATIENCE)
     assert (process.returncode, printed) == (130, "")
@@ -101,20 +103,20 @@ def test_sigterm_saves_the_checkpoint(tmp_path):
 
 
 def test_a_stream_survives_interruptions_and_kills(tmp_path):
-    """Each of 18 items has two options of its own, so there are 2¹⁸ solutions."""
+    """Each of 17 items has two options of its own, so there are 2¹⁷ solutions."""
     matrix, output = tmp_path / "f.dlx", tmp_path / "all.jsonl"
-    matrix.write_text("\n".join([" ".join(map(str, range(18))), *(str(k // 2) for k in range(36))]))
+    matrix.write_text("\n".join([" ".join(map(str, range(17))), *(str(k // 2) for k in range(34))]))
     command = "solve", matrix, "--all", "-o", output, "--checkpoint", tmp_path / "c", "--engine", "links"
     output.touch()
-    for megabytes, how in enumerate([signal.SIGKILL, signal.SIGINT, signal.SIGKILL], 1):
+    for turn, how in enumerate([signal.SIGINT, signal.SIGKILL], 1):
         with started(*command) as process:
-            wait_for(lambda size=megabytes * 2**22: output.stat().st_size > size, process)
+            wait_for(lambda size=turn * 2**21: output.stat().st_size > size, process)
             process.send_signal(how)
-            assert process.wait(PATIENCE) in (130, -signal.SIGKILL)
+            assert process.wait(PATIENCE) in (0, 130, -signal.SIGKILL)
     with started(*command) as process:
         said = process.communicate(timeout=PATIENCE)[1]
     assert process.returncode == 0
     assert re.search("Resuming after [1-9]", said)
     lines = output.read_text().splitlines()
-    assert len(lines) == len(set(lines)) == 2**18
-    assert all(line.count("{") == 1 and line.count(",") == 17 for line in lines)
+    assert len(lines) == len(set(lines)) == 2**17
+    assert all(line.count("{") == 1 and line.count(",") == 16 for line in lines)

@@ -92,7 +92,7 @@ class _Tokens:
 
     def __init__(self, lines: Lines, listing: Listing) -> None:
         self._listing = listing
-        self._rest = (
+        self._rest: Iterator[tuple[int, str]] = (
             (number, token)
             for number, words in lines
             for token in chain.from_iterable(map(_PUNCTUATION.findall, words))

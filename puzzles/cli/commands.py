@@ -136,7 +136,7 @@ def _deliver(
 @flags.as_json
 @flags.settings
 def fill(source: Source, show: bool, as_json: bool, settings: dlx.Settings) -> None:
-    """Print the most cells of a board's holes that a table's pieces can fill."""
+    """Hole filling: print the most cells that can be filled."""
     holes = source.load()
     if not isinstance(holes, HoleFilling):
         raise dlx.InputError(f'{source.path}: fill needs a JSON file with "game_board" and "table"')
@@ -187,7 +187,7 @@ def _estimate_text(guess: dlx.Estimate) -> str:
 @flags.as_json
 @flags.settings
 def explain(source: Source, as_json: bool, settings: dlx.Settings) -> Status:
-    """Describe a puzzle: its size, its symmetry, or why it has no solution."""
+    """Describe a puzzle, or say why it has no solution."""
     subject = source.load()
     with Run(settings).watched() as watched:
         report = puzzles.explain.explain(subject, **watched)

@@ -22,18 +22,17 @@ Decorator = Callable[[Command], Command]
 ENGINES = ("auto", "links", "bits", "scan", "frontier", "naive")
 
 
-class Quantity(click.ParamType):
-    """A number of 0 or more, perhaps with a unit."""
+def _quantity(kind: type[float], units: dict[str, int], examples: str) -> Callable[[object], float]:
+    """A reader of numbers of 0 or more, with or without one of these units."""
 
-    def __init__(self, name: str, kind: type[float], units: dict[str, int], examples: str) -> None:
-        self.name, self._kind, self._units, self._examples = name, kind, {"": 1, **units}, examples
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+    def read(value: object) -> float:
         text = str(value).strip().lower().replace("_", "")
         match = re.fullmatch(r"((?:[0-9]{1,30}\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]{1,2})?) *([a-z]*)", text)
-        if not match or match[2] not in self._units:
-            self.fail(f"{value!r} is not a {self.name} such as {self._examples}", param, ctx)
-        return self._kind(Decimal(match[1]) * self._units[match[2]])
+        if not match or match[2] not in ("", *units):
+            raise click.BadParameter(f"{value!r} is not of a form such as {examples}.")
+        return kind(Decimal(match[1]) * units.get(match[2], 1))
+
+    return read
 
 
 _BYTES = {
@@ -41,9 +40,9 @@ _BYTES = {
     for power, prefix in enumerate("kmgt", 1)
     for ending, base in (("", 1024), ("ib", 1024), ("b", 1000))
 }
-SIZE = Quantity("size", int, {"b": 1, **_BYTES}, "500M, 2GB or 1.5GiB")
-TIME = Quantity("time", float, {"s": 1, "m": 60, "min": 60, "h": 3600, "d": 86400}, "30, 2.5s, 10m or 8h")
-NUMBER = Quantity("number", int, {}, "50000000 or 2e8")
+SIZE = _quantity(int, {"b": 1, **_BYTES}, "500M, 2GB or 1.5GiB")
+TIME = _quantity(float, {"s": 1, "m": 60, "min": 60, "h": 3600, "d": 86400}, "30, 2.5s, 10m or 8h")
+NUMBER = _quantity(int, {}, "50000000 or 2e8")
 
 
 def one_of(*words: str) -> click.Choice[str]:
@@ -136,7 +135,12 @@ _MOVES = _flag("--moves", "Pieces turn and mirror, only turn, or only slide.", t
 _SHARE = _flag("--share", "Hole filling: several pieces may fill one hole.", is_flag=True)
 _FORMAT = _flag("--format", f"The format of the input: {', '.join(formats.FORMATS)}.", metavar="NAME")
 _MAX_ENTRIES = _flag(
-    "--max-entries", "Refuse a larger matrix.", type=NUMBER, default=MAX_ENTRIES, show_default=True
+    "--max-entries",
+    "Refuse a larger matrix.",
+    type=NUMBER,
+    metavar="N",
+    default=MAX_ENTRIES,
+    show_default=True,
 )
 
 source = _bundle(
@@ -164,8 +168,8 @@ settings = _bundle(
     _flag("--engine", "The algorithm. The default is auto.", type=one_of(*ENGINES)),
     _flag("--threads", "By default all cores count, and one solves.", type=click.IntRange(1), metavar="N"),
     _flag("--seed", "For repeatable random choices.", type=int, metavar="S"),
-    _flag("--time-limit", "Stop after this long: 30 (seconds), 10m, 8h.", type=TIME),
-    _flag("--memory-limit", "Use no more than this: 500M, 2G.", type=SIZE),
+    _flag("--time-limit", "Stop after this long: 30 (seconds), 10m, 8h.", type=TIME, metavar="TIME"),
+    _flag("--memory-limit", "Use no more than this: 500M, 2G.", type=SIZE, metavar="SIZE"),
     _flag("--checkpoint", "Save the search here, and resume from it.", metavar="FILE"),
     _flag("--cluster", "Spread the search over a Dask scheduler's workers.", metavar="ADDRESS"),
     _flag("--verbose", "Say how the search is made.", is_flag=True),

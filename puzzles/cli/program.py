@@ -29,8 +29,7 @@ class Program(click.Group):
     """A group whose commands may return a `Status`, and never end in a traceback for a user's mistake."""
 
     def invoke(self, ctx: click.Context) -> None:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="backslashreplace")
+        _prepare_streams()
         with _messages_shown(), on_signals(signal.default_int_handler):
             status = self._status(ctx)
         _settle_output()
@@ -59,6 +58,14 @@ class Program(click.Group):
 def _report(cause: BaseException, message: str, status: Status) -> Status:
     say("\n".join([f"dlx: {message}", *getattr(cause, "__notes__", ())]))
     return status
+
+
+def _prepare_streams() -> None:
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:  # the process was started with that one closed
+            setattr(sys, name, io.TextIOWrapper(io.FileIO(os.devnull, "r+"), "utf-8"))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def _settle_output() -> None:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import dlx
 from puzzles.formats import Subject
 from puzzles.formats.spelling import option_text
-from puzzles.model import Placement
+from puzzles.tiling import Placement
 
 Record = Callable[[Any], str]
 

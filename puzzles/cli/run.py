@@ -27,10 +27,13 @@ class Run:
     @contextmanager
     def watched(self) -> Iterator[dlx.Settings]:
         """The settings to search with."""
+        settings: dlx.Settings = {**self._settings, "progress": self._hear}
+        if settings.get("checkpoint"):
+            settings["cancel"] = self._cancel
         bar.reset()
         try:
             with on_signals(self._interrupt):
-                yield {**self._settings, "progress": self._hear, "cancel": self._cancel}
+                yield settings
         except dlx.Stopped as stop:
             raise self._with_advice(KeyboardInterrupt() if self._cancel.is_set() else stop) from None
         except KeyboardInterrupt as interrupt:
