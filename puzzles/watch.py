@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from math import inf
 from numbers import Real
+from time import monotonic
 
 import dlx
-from dlx.clock import now
 
 REPORT_SECONDS = 0.25
+PAUSE_SECONDS = 0.5  # where a search is this far behind the wall clock, kernels were loaded or compiled
 
 
 class Watch:
@@ -25,11 +26,11 @@ class Watch:
         self.limit = settings.get("time_limit")
         if self.limit is not None and not (isinstance(self.limit, Real) and self.limit >= 0):
             raise dlx.InputError(f"time_limit: expected a number of seconds, got {self.limit!r}")
-        self.start = self.reported = now()
+        self.start = self.reported = monotonic()
 
     @property
     def seconds(self) -> float:
-        return now() - self.start
+        return monotonic() - self.start
 
     @property
     def left(self) -> float:
@@ -58,7 +59,7 @@ class Watch:
             raise dlx.Stopped("the search was cancelled", self.found)
 
     def report(self) -> None:
-        self.reported = now()
+        self.reported = monotonic()
         if progress := self.settings.get("progress"):
             progress(dlx.Progress(self.engine, self.found, self.nodes, self.fraction, self.seconds))
 
@@ -70,9 +71,15 @@ class Watch:
         """The settings for one step of the run, which gets that share of the time left, and reports to it."""
         self.check()
         seconds = min(share * self.left, at_most)
-        limit = None if seconds == inf else seconds
-        return {**self.settings, "time_limit": limit, "progress": lambda _: self._report_if_due()}
+        began = self.seconds
+
+        def follow(step: dlx.Progress) -> None:
+            if (pause := self.seconds - began - step.seconds) > PAUSE_SECONDS:
+                self.start += pause  # as in dlx, compiling does not count toward the limit
+            self._report_if_due()
+
+        return {**self.settings, "time_limit": None if seconds == inf else seconds, "progress": follow}
 
     def _report_if_due(self) -> None:
-        if now() - self.reported >= REPORT_SECONDS:
+        if monotonic() - self.reported >= REPORT_SECONDS:
             self.report()

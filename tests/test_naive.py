@@ -101,6 +101,10 @@ def test_the_same_classes_are_counted(up_to):
     assert reduced > 10
 
 
+def test_a_symmetry_keeps_the_drawn_optional_cells_under_every_goal():
+    assert Packing("?#/##", ["##", "##"], goal="fit").count("symmetry", engine="naive") == 2
+
+
 def test_limit_and_laziness():
     backtracker = Backtracker(Packing("30x30", "monominoes:3", goal="fit"))
     assert len(list(backtracker.solutions(5))) == 5

@@ -52,7 +52,7 @@ def _board_image(puzzle: Puzzle, g: int) -> dict[Cell, Cell] | None:
     at = dict(zip(before, board.cells, strict=True))
     image = {cell: at[moved] for cell, moved in zip(board.cells, after, strict=True)}
     alike = all(
-        (a in puzzle.optional) == (b in puzzle.optional) and board.colors.get(a) == board.colors.get(b)
+        (a in board.optional) == (b in board.optional) and board.colors.get(a) == board.colors.get(b)
         for a, b in image.items()
     )
     return image if alike else None
