@@ -64,7 +64,7 @@ def characters(panel):
     else:
         stride = 2 if panel.lattice == "square" else 1
         found = {(y, x): lines[y - top][stride * (x - left)] for y, x in panel.cells}
-    entries = re.findall(r"((?:\S )+)= (\S+)", "\n".join(lines))
+    entries = re.findall(r"((?:\S )+)= (?:copies of )?(\S+)", "\n".join(lines))
     return found, {symbol: name for symbols, name in entries for symbol in symbols.split()}
 
 
@@ -241,7 +241,7 @@ def test_every_mark_lies_on_the_page(lattice):
     for mark, (left, top) in placed(picture):
         for x, y in itertools.chain(*mark.rings) if isinstance(mark, scene.Shape) else ():
             assert 0 <= x + left <= picture.width and 0 <= y + top <= picture.height
-    assert "first × any" in str(Drawn(panel, tray))
+    assert "first (any)" in str(Drawn(panel, tray))
 
 
 class Page(HTMLParser):

@@ -56,19 +56,15 @@ def _unit(panel: Panel, largest: float) -> float:
 def _board(panel: Panel, look: Look, unit: float) -> Scene:
     if panel.lattice != "cube":
         return flat.board(panel, flat.Plan(panel.geometry, panel.extent(), unit), look)
-    views = _views(panel, look, 0.6 * unit)
-    return column([views, _layers(panel, look, 0.8 * unit, max(views.width, _PAGE_WIDTH))], _GAP)
-
-
-def _views(panel: Panel, look: Look, unit: float) -> Scene:
-    """The solid as it stands, and its pieces pulled apart."""
-    pieces = panel.placements
-    if not pieces:
-        return solid.assembled([Patch("", panel.cells)], [palette.EMPTY], unit)
-    whole = solid.assembled(pieces, [look.color(laid.piece) for laid in pieces], unit)
-    if len(pieces) == 1:
-        return whole
-    return row([captioned(whole, "Assembled"), captioned(solid.exploded(pieces, unit, look), "Exploded")], 40)
+    if not (pieces := panel.placements):
+        whole = solid.assembled([Patch("", panel.cells)], [palette.EMPTY], 0.7 * unit)
+    else:
+        whole = solid.assembled(pieces, [look.color(laid.piece) for laid in pieces], 0.7 * unit)
+    layers = _layers(panel, look, 0.75 * unit, max(whole.width, 0.6 * _PAGE_WIDTH))
+    if len(pieces) < 2:
+        return column([whole, layers], _GAP)
+    apart = captioned(solid.exploded(pieces, 0.6 * unit, look), "Exploded")
+    return row([column([captioned(whole, "Assembled"), layers], _GAP), apart], _GAP)
 
 
 def _layers(panel: Panel, look: Look, unit: float, width: float) -> Scene:

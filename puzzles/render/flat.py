@@ -1,10 +1,10 @@
 """The scene of a flat board, or of one layer of a solid one."""
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from operator import itemgetter
 
-from puzzles.geometry.lattice import Cell, Lattice, Point
+from puzzles.geometry.lattice import CUBE, SQUARE, Cell, Lattice, Point
 from puzzles.render import palette
 from puzzles.render.look import Look
 from puzzles.render.outline import Edge, direction, inset, middle, trace
@@ -18,7 +18,7 @@ class Plan:
     """Where the flat cells of `frame` lie in a picture in which a square is `unit` pixels wide."""
 
     def __init__(self, lattice: Lattice, frame: Collection[Cell], unit: float) -> None:
-        self.unit, self._lattice = unit, lattice
+        self.unit, self._lattice = unit, SQUARE if lattice == CUBE else lattice
         self._side = unit * _SIDES.get(lattice.name, 1)
         outermost = [extreme(frame, key=itemgetter(axis)) for extreme in (min, max) for axis in (0, 1)]
         xs, ys = zip(*(corner for cell in outermost for corner in lattice.outline(cell)), strict=True)
@@ -35,6 +35,18 @@ class Plan:
         point = self._point
         return [[*map(point, ring)] for ring in rings], [(point(a), point(b)) for a, b in seams]
 
+    def parts(self, cells: Collection[Cell]) -> Iterator[list[Cell]]:
+        """The connected parts of a piece. In one layer of a solid, even a whole piece may have several."""
+        left = set(cells)
+        for start in (cell for cell in sorted(cells) if cell in left):
+            left.remove(start)
+            part = [start]
+            for cell in part:
+                joined = left.intersection(self._lattice.neighbours(cell)) if left else set()
+                left -= joined
+                part += sorted(joined)
+            yield part
+
     def _point(self, corner: Point) -> Point:
         return (corner[0] - self._left) * self._side, (corner[1] - self._top) * self._side
 
@@ -47,7 +59,8 @@ def board(panel: Panel, plan: Plan, look: Look, layer: Cell = ()) -> Scene:
         marks += piece(laid, plan, palette.UNUSED)
     for laid in panel.placements:
         marks += piece(laid, plan, look.color(laid.piece))
-        marks += look.label(laid.piece, _heart([middle(plan.ring(cell)) for cell in laid.cells]), plan.unit)
+        for part in plan.parts(laid.cells):
+            marks += look.label(laid.piece, _heart([middle(plan.ring(cell)) for cell in part]), plan.unit)
     marks += [Target((*layer, *cell), plan.ring(cell)) for cell in sorted(panel.cells)]
     return Scene(plan.width, plan.height, marks)
 

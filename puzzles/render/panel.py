@@ -53,7 +53,7 @@ class Panel:
     def caption(self, name: str) -> str:
         """What to write under a loose piece."""
         count = self.counts.get(name, "1")
-        return name if count == "1" else f"{name} × {count}"
+        return {"1": name, "any": f"{name} (any)"}.get(count, f"{name} (×{count})")
 
 
 def tray(

@@ -78,7 +78,8 @@ class _Canvas:
         return [(round((x + left) * scale), round((y + top) * scale)) for x, y in points]
 
     def _width(self, weight: float) -> int:
-        return max(1, round(weight * self._scale))
+        """The nearest odd width, since Pillow draws a line of even width off center."""
+        return int(weight * self._scale) | 1
 
 
 def _flattened(ring: Ring, radius: float) -> Ring:

@@ -75,7 +75,8 @@ class _Painter:
             marks = [mark for _, mark in sorted(self._used[name].items())]
             if [mark.text for mark in marks] != [name]:
                 symbols = [run for mark in marks for run in (mark, Run(" "))]
-                entries.append([[*symbols, Run(f"= {printable(name)}")]])
+                meaning = printable(name) if len(marks) == 1 else f"copies of {printable(name)}"
+                entries.append([[*symbols, Run(f"= {meaning}")]])
         return [line for row in _rows(entries) for line in row]
 
     def _marks(self, panel: Panel) -> dict[Cell, Run]:

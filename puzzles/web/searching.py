@@ -1,0 +1,89 @@
+"""The searches that the page asks for: each is a call or two of the public API."""
+
+from dataclasses import astuple
+from hashlib import sha256
+from itertools import islice
+from typing import Any
+
+import dlx
+from puzzles import Packing
+from puzzles.checks import integer, one_of
+from puzzles.explain import why_none
+from puzzles.formats import Subject
+from puzzles.formats.spelling import digits, option_text
+from puzzles.web.jobs import Action, Job, Json
+from puzzles.web.sources import packing_of, subject_of
+
+_LAST_PAGE = 100_000
+_MOST_LINES = 2000  # of a bare matrix's solution
+
+
+def solution(job: Job) -> Json:
+    """The solution with this `index`, or None after the last.
+
+    Number 0 comes from `solve`, which finds one sooner than `solutions` does. The others are those of
+    `solutions`, whose order repeats, without that one: the page sends back its key as `first`.
+    """
+    subject, index = subject_of(job), integer(job.request.get("index", 0), 0, _LAST_PAGE)
+    if index == 0:
+        return _shown(subject, subject.solve(**job.settings))
+    first = job.request.get("first")
+    others = (found for found in subject.solutions(index + 1, **job.settings) if _key(found) != first)
+    return _shown(subject, next(islice(others, index - 1, None), None))
+
+
+def random_solution(job: Job) -> Json:
+    subject = subject_of(job)
+    return _shown(subject, next(iter(subject.sample(1, **job.settings)), None))
+
+
+def count(job: Job) -> Json:
+    subject, up_to = subject_of(job), job.request.get("upTo")
+    if up_to is None:
+        return {"count": digits(subject.count(**job.settings))}
+    if not isinstance(subject, Packing):
+        raise dlx.InputError("counting up to symmetry needs a board and pieces")
+    return {"count": digits(subject.count(one_of(up_to, ("symmetry", "rotation")), **job.settings))}
+
+
+def hint(job: Job) -> Json:
+    """One more piece of a tiling that has the pieces laid so far: the one on the first open cell."""
+    packing = packing_of(job)
+    if (tiling := packing.solve(**job.settings)) is None:
+        return {"solvable": False}
+    more = set(tiling.placements).difference(packing._puzzle.placed)
+    first = min(more, key=lambda laid: laid.cells, default=None)
+    return {"solvable": True, "placement": first and {"piece": first.piece, "cells": first.cells}}
+
+
+def reason(job: Job) -> Json:
+    """Why there is no solution, once a search has found none."""
+    report = why_none(subject_of(job), cancel=job.cancel, memory_limit=job.limits.memory)
+    return {"proof": report.proof, "hints": report.hints}
+
+
+def _shown(subject: Subject, found: Any) -> Json:
+    if found is None:
+        return {"solution": None}
+    if isinstance(subject, dlx.Problem):
+        lines = [option_text(subject, label) for label in found[:_MOST_LINES]]
+        lines += [f"and {len(found) - _MOST_LINES:,} more options"] if len(found) > _MOST_LINES else []
+        return {"solution": {"key": _key(found), "text": "\n".join(lines) or "(no options)"}}
+    covered = sum(len(laid.cells) for laid in found.placements)
+    sizes = {"pieces": len(found.placements), "cells": covered}
+    return {"solution": {"key": _key(found), "picture": found.to_svg(), **sizes}}
+
+
+def _key(found: Any) -> str:
+    """Equal for equal solutions, and only for those."""
+    parts = found if isinstance(found, tuple) else sorted(map(astuple, found.placements))
+    return sha256(repr(parts).encode()).hexdigest()
+
+
+ACTIONS: dict[str, Action] = {
+    "solution": solution,
+    "random": random_solution,
+    "count": count,
+    "hint": hint,
+    "reason": reason,
+}

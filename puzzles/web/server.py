@@ -1,0 +1,63 @@
+"""Listening on this machine only, until Ctrl-C."""
+
+import os
+import socket
+import threading
+import webbrowser
+from collections.abc import Callable
+from types import FrameType
+
+import uvicorn
+
+from dlx import InputError
+from puzzles.web.app import application
+from puzzles.web.jobs import Jobs
+
+HOST = "127.0.0.1"
+USUAL_PORT = 8421
+_MOST_CONNECTIONS = 100
+
+
+class Server(uvicorn.Server):
+    """Cancels the searches as it stops, since it waits for every answer that is under way."""
+
+    def __init__(self, jobs: Jobs) -> None:
+        config = uvicorn.Config(
+            application(jobs),
+            log_level="warning",
+            lifespan="off",
+            ws="none",
+            proxy_headers=False,
+            server_header=False,
+            limit_concurrency=_MOST_CONNECTIONS,
+            timeout_graceful_shutdown=5,
+        )
+        super().__init__(config)
+        self._jobs = jobs
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        self._jobs.cancel_all()
+        super().handle_exit(sig, frame)
+
+
+def listen(port: int | None) -> socket.socket:
+    """A socket on that port; for None, on the usual one or else any that is free."""
+    try:
+        listener = socket.create_server((HOST, USUAL_PORT if port is None else port))
+    except OSError as error:
+        if port is None:
+            return listen(0)
+        cause = os.strerror(error.errno or 0)
+        raise InputError(f"cannot listen on {HOST}:{port}: {cause}; choose another --port") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or every answer waits 40 ms for an ACK
+    return listener
+
+
+def run(port: int | None, open_browser: bool, announce: Callable[[str], None]) -> None:
+    with listen(port) as listener:
+        server = Server(Jobs())
+        address = f"http://{HOST}:{listener.getsockname()[1]}/"
+        announce(address)
+        if open_browser:  # which blocks for as long as a browser in the terminal is open
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        server.run([listener])

@@ -1,0 +1,36 @@
+"""A real server of the web page, on a free port of 127.0.0.1."""
+
+import threading
+import time
+from contextlib import contextmanager
+
+# Its count takes hours, so it is always still running when a test cancels it.
+ENDLESS = b'board = "15x15"\npieces = ["hexominoes", "monominoes:15"]\n'
+
+
+@contextmanager
+def serving(**limits):
+    """The address of a running server, and its jobs."""
+    from puzzles.web.jobs import Jobs, Limits
+    from puzzles.web.server import Server, listen
+
+    jobs = Jobs(Limits(**limits))
+    server = Server(jobs)
+    with listen(0) as listener:
+        address = "http://{}:{}".format(*listener.getsockname())
+        thread = threading.Thread(target=server.run, args=[[listener]])
+        thread.start()
+        try:
+            yield address, jobs
+        finally:
+            jobs.cancel_all()
+            server.should_exit = True
+            thread.join()
+
+
+def until(condition, seconds=90):
+    """Wait for something that another thread brings about."""
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)

@@ -1,0 +1,232 @@
+"""The web page's server: its answers against the Python API, and its guards."""
+
+import base64
+import json
+import signal
+import socket
+import subprocess
+import sys
+import xml.etree.ElementTree as ET
+from contextlib import ExitStack
+
+import pytest
+from serving import ENDLESS, serving, until
+
+import dlx
+import puzzles
+from puzzles import examples, web
+
+pytest.importorskip("starlette")
+pytest.importorskip("uvicorn")
+httpx = pytest.importorskip("httpx")
+
+SMALL = {
+    "square": {"board": "####/####/##??", "pieces": ["trominoes:0..2", "dominoes:any"]},
+    "hex": {"board": "  # #\n # # #\n# # ? #", "pieces": ["trihexes:any", "# #:0..1"], "lattice": "hex"},
+    "triangle": {
+        "board": "v^v^v\n^v^v^",
+        "pieces": ["diamonds:any", "triamonds:0..2"],
+        "lattice": "triangle",
+    },
+    "cube": {"board": "2x2x2", "pieces": ["dominoes:any", "tetracubes:0..1"], "goal": "tile"},
+    "far": {"board": {"cells": [[-5, c] for c in range(7, 13)]}, "pieces": "dominoes:2", "goal": "fit"},
+    "placed": {"board": "2x5", "pieces": "dominoes:5", "placed": [{"piece": "1", "cells": [[0, 0], [1, 0]]}]},
+}
+
+
+@pytest.fixture(scope="module")
+def client():
+    with serving() as (address, _), connect(address) as connection:
+        yield connection
+
+
+def connect(address):
+    return httpx.Client(base_url=address, timeout=120, trust_env=False)
+
+
+def outcome(client, action, **request):
+    return json.loads(client.post(f"/api/{action}", json=request).text.splitlines()[-1])
+
+
+def ask(client, action, **request):
+    answer = outcome(client, action, **request)
+    assert "result" in answer, answer
+    return answer["result"]
+
+
+def upload(data, name="puzzle.toml"):
+    return {"name": name, "base64": base64.b64encode(data).decode()}
+
+
+def drafted(client, packing):
+    return ask(client, "open", source=upload(packing.to_toml().encode()))
+
+
+@pytest.mark.parametrize("name", SMALL)
+def test_a_draft_is_the_same_puzzle(client, name, tmp_path):
+    packing = puzzles.Packing(**SMALL[name])
+    source = drafted(client, packing)
+    assert packing.count() > 1
+    for up_to in (None, "rotation", "symmetry"):
+        assert ask(client, "count", source=source, upTo=up_to)["count"] == str(packing.count(up_to=up_to))
+    (tmp_path / "saved.toml").write_text(ask(client, "toml", source=source)["text"])
+    assert puzzles.load(tmp_path / "saved.toml").count() == packing.count()
+
+
+@pytest.mark.parametrize("name", examples.names())
+def test_every_example_opens(client, name):
+    opened = ask(client, "open", source={"example": name})
+    source = opened if "draft" in opened else {"example": name}
+    assert ET.fromstring(ask(client, "view", source=source)["picture"]).tag.endswith("svg")
+
+
+def test_paging_meets_every_tiling_once(client):
+    packing = puzzles.Packing("2x5", "dominoes:any")
+    source = drafted(client, packing)
+    first = ask(client, "solution", source=source)["solution"]
+    *others, end = [
+        ask(client, "solution", source=source, index=index, first=first["key"])["solution"]
+        for index in range(1, 9)
+    ]
+    assert end is None
+    keys = {found["key"] for found in (first, *others)}
+    assert len(keys) == len({found["picture"] for found in (first, *others)}) == 8
+    assert ask(client, "random", source=source)["solution"]["key"] in keys
+
+
+def test_hints_lead_to_a_tiling(client):
+    source = drafted(client, puzzles.Packing(**SMALL["cube"]))
+    placed = source["draft"]["placed"]
+    while placement := ask(client, "hint", source=source)["placement"]:
+        placed.append(placement)
+    assert sum(len(laid["cells"]) for laid in placed) == 8
+    assert ask(client, "count", source=source)["count"] == "1"
+
+
+@pytest.mark.parametrize(("lattice", "turns"), [("square", 4), ("hex", 6), ("triangle", 6), ("cube", 4)])
+def test_the_motions_reach_every_pose(client, lattice, turns):
+    family = {"square": "pentominoes", "hex": "pentahexes", "triangle": "hexiamonds", "cube": "pentacubes"}
+    pieces = ask(client, "set", lattice=lattice, set=family[lattice], moves="free")["pieces"][:12]
+    every = [ask(client, "poses", lattice=lattice, cells=p["cells"], moves="free", index=0) for p in pieces]
+    poses = max((answer["poses"] for answer in every), key=len)
+    assert len(poses) == (48 if lattice == "cube" else 2 * turns)
+    reached, turned = {0}, [0]
+    for _ in poses:
+        reached |= {after for pose in reached for after in poses[pose]["leads"].values()}
+        turned.append(poses[turned[-1]]["leads"]["turn"])
+    assert len(reached) == len(poses) and len(set(turned)) == turns
+
+
+def test_a_matrix_and_a_hole_filling_open_too(client):
+    matrix = upload(b"a b\na\nb\na b\n", "m.dlx")
+    assert ask(client, "open", source=matrix)["kind"] == "matrix"
+    assert ask(client, "count", source=matrix)["count"] == "2"
+    assert ask(client, "solution", source=matrix)["solution"]["text"] in ("0: a\n1: b", "2: a b")
+    holes = upload(b'{"game_board": [[0, 0, 1]], "table": [[1], [1]]}', "h.json")
+    assert ask(client, "solution", source=holes)["solution"]["cells"] == 2
+
+
+def test_a_count_of_any_length_comes_whole(client, monkeypatch):
+    monkeypatch.setattr(puzzles.Packing, "count", lambda self, **settings: 10**5000 + 7)
+    assert ask(client, "count", source=upload(ENDLESS))["count"] == "1" + "0" * 4999 + "7"
+
+
+def test_only_its_own_page_is_served(client):
+    own = str(client.base_url).rstrip("/")
+    assert client.post("/api/catalog", json={}, headers={"Origin": own}).status_code == 200
+    for headers in (
+        {"Host": "puzzles.example"},
+        {"Host": "127.0.0.1.example"},
+        {"Origin": "http://puzzles.example"},
+        {"Origin": "http://127.0.0.1"},
+        {"Origin": "null"},
+    ):
+        assert client.get("/", headers=headers).status_code == 403
+        assert client.post("/api/catalog", json={}, headers=headers).status_code == 403
+    assert (
+        client.post("/api/catalog", content="{}", headers={"Content-Type": "text/plain"}).status_code == 415
+    )
+    assert "default-src 'self'" in client.get("/").headers["content-security-policy"]
+
+
+def test_no_path_in_a_request_is_read(client, tmp_path):
+    path = tmp_path / "private.toml"
+    path.write_text('board = "2x2"\npieces = "dominoes:2"\n')
+    for source in (str(path), {"example": str(path)}, {"name": str(path)}, upload(b"", str(path))):
+        assert "error" in outcome(client, "open", source=source)
+    for url in (str(path), "/app.py", "/..%2Fapp.py", "/static/main.js"):
+        assert client.get(url).status_code == 404
+
+
+@pytest.mark.parametrize(
+    "action", ["open", "set", "thumbnails", "poses", "view", "toml", "solution", "count"]
+)
+def test_malformed_requests_get_a_message(client, action):
+    draft = drafted(client, puzzles.Packing(**SMALL["hex"]))["draft"]
+    good = {"lattice": "hex", "set": "trihexes", "moves": "free", "index": 0, "cells": [[0, 0]], "shapes": []}
+    for odd in (None, 3, "x", [[0, 1]], [[]], {"a": 1}, [[10**30, -1]], [None]):
+        requests = [{"source": {"draft": {**draft, key: odd}}} for key in draft]
+        requests += [{**good, "source": {"draft": draft}, key: odd} for key in (*good, "source", "upTo")]
+        for request in requests:
+            assert client.post(f"/api/{action}", json=request).status_code in (200, 400)
+    for body in (b"", b"[]", b"\xff", b"[" * 100_000):
+        reply = client.post(f"/api/{action}", content=body, headers={"Content-Type": "application/json"})
+        assert (reply.status_code, reply.json()) == (400, {"error": "the request is not a JSON object"})
+
+
+def test_sizes_are_bounded():
+    with serving(request_bytes=1000, cells=100, entries=500) as (address, _), connect(address) as client:
+        assert client.post("/api/open", json={"padding": "x" * 1000}).status_code == 413
+        chunks = iter([b" " * 600, b" " * 600, b"{}"])  # with no Content-Length
+        reply = client.post("/api/catalog", content=chunks, headers={"Content-Type": "application/json"})
+        assert reply.status_code == 413
+        for puzzle, limit in (
+            (b'board="1x101"\npieces="#"', "100"),
+            (b'board="9x9"\npieces="trominoes"', "500"),
+        ):
+            assert f"limit of {limit}" in outcome(client, "open", source=upload(puzzle))["error"]
+
+
+def test_time_and_memory_are_bounded(monkeypatch):
+    with serving(seconds=0.2, memory=2**27) as (address, _), connect(address) as client:
+        answer = outcome(client, "count", source=upload(ENDLESS))
+        assert "limit" in answer["stopped"] and "result" not in answer
+        monkeypatch.setattr(puzzles.Packing, "count", lambda self, **settings: settings["memory_limit"])
+        assert ask(client, "count", source=upload(ENDLESS))["count"] == str(2**27)
+
+
+def test_searches_are_bounded_in_number_and_end_with_their_connections():
+    with serving(running=1, jobs=2) as (address, jobs), connect(address) as client:
+        request = {"source": upload(ENDLESS)}
+        with ExitStack() as searches:
+            for _ in range(2):
+                searches.enter_context(client.stream("POST", "/api/count", json=request))
+            assert sorted(job.answer.running() for job in jobs.unfinished) == [False, True]
+            assert client.post("/api/count", json=request).status_code == 429
+            until(lambda: any(job.progress for job in jobs.unfinished))
+        until(lambda: not jobs.unfinished)
+        assert ask(client, "catalog")["examples"]
+
+
+def test_a_port_in_use_and_a_missing_extra_are_explained(monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(dlx.InputError, match="--port"):
+        web.serve(taken.getsockname()[1], open_browser=False)
+    monkeypatch.setitem(sys.modules, "uvicorn", None)
+    with pytest.raises(dlx.InputError, match="needs uvicorn; install the web extra"):
+        web.serve(0, open_browser=False)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="no SIGINT for another process")
+def test_the_command_listens_locally_and_ctrl_c_ends_it_during_a_search():
+    command = [sys.executable, "-m", "puzzles", "serve", "--port", "0", "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            address = process.stdout.readline().strip()
+            assert address.startswith("http://127.0.0.1:")
+            request = {"source": upload(ENDLESS)}
+            with connect(address) as client, client.stream("POST", "/api/count", json=request) as reply:
+                process.send_signal(signal.SIGINT)
+                assert "stopped" in json.loads(list(reply.iter_lines())[-1])
+            assert "Traceback" not in process.communicate(timeout=60)[1]
+        finally:
+            process.kill()
