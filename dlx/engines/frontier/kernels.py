@@ -19,7 +19,7 @@ from dlx.matrix import Array
 
 # Why `advance` came back: it chose to, or the next step needs more room, or one more limb.
 PAUSED, FULL, CARRY = 0, -1, -2
-BLANK = 0  # the place of a record whose count is 0
+DRAFT = 0  # the place of the record in which each move is tried
 SLOTS = 4  # in the hash table, for each record that there is room for
 
 _WORK_PER_CALL = 1 << 21  # words handled; about 10 ms
@@ -32,8 +32,8 @@ class Bench(NamedTuple):
 
     capacity: int  # in records
     stride: int  # the words of a record
-    records: Array  # the blank record, then two halves, for the states before and after a step
-    slots: Array  # a hash table of the states after: where the record is
+    records: Array  # the draft, then two halves, for the states before and after a step
+    slots: Array  # a hash table of the states after: where the record is, or 0
     sources: Array  # the states that have moves left to make,
     moves: Array  # and which moves, as a set
     tally: Array  # the moves made, the words handled, the states pruned, the states stepped
@@ -127,17 +127,15 @@ def _move(program: Program, now: int, move: int, records: Array, source: int, at
 
 
 @step
-def _add(records: Array, first: int, second: int, out: int, form: Form) -> int:
-    """Add the counts of two records, and return the carry."""
-    limb, carry = form.words, 0
-    while True:
-        addend = records[first + limb]
-        partial = wrapping_add(addend, records[second + limb])
-        total = records[out + limb] = wrapping_add(partial, carry)
+def _add(records: Array, source: int, at: int, form: Form) -> int:
+    """Add the count of one record to that of another, and return the carry."""
+    carry = 0
+    for limb in range(form.words, form.stride):
+        addend = records[source + limb]
+        partial = wrapping_add(addend, records[at + limb])
+        total = records[at + limb] = wrapping_add(partial, carry)
         carry = int((np.uint64(partial) < np.uint64(addend)) | (np.uint64(total) < np.uint64(partial)))
-        limb += 1
-        if limb == form.stride:
-            return carry
+    return carry
 
 
 @step
@@ -163,11 +161,10 @@ def _sift(program: Program, table: int, bench: Bench, first: int, last: int, for
 def _round(
     program: Program, now: int, table: int, bench: Bench, movers: int, end: int, bits: int, form: Form
 ) -> tuple[int, int, int]:
-    """Make one move of each listed state, and add the results to the records, which reach to `end`.
+    """Make one move of each listed state, and merge the results into the records, which reach to `end`.
 
-    Returns how many states have moves left, the new end, and whether a count overflowed. The result of a
-    move goes first to the blank record, so an empty slot leads to an equal state with a count of 0. A new
-    state and a known one are then handled alike, without a branch that no processor could foresee.
+    Returns how many states have moves left, the new end, and whether a count overflowed. Going by rounds
+    spares the processor a guess at how many moves each state has.
     """
     records, slots = bench.records, bench.slots
     left = overflow = 0
@@ -175,17 +172,18 @@ def _round(
         source, moves = bench.sources[mover], bench.moves[mover]
         bench.sources[left], bench.moves[left] = source, without_lowest(moves)
         left += without_lowest(moves) != 0
-        if _move(program, now, table * 64 + lowest(moves), records, source, BLANK, form):
-            slot = shift_right(_hash(records, BLANK, form.words), 64 - bits)
-            while not _same(records, slots[slot], records, BLANK, form.words):
+        if _move(program, now, table * 64 + lowest(moves), records, source, DRAFT, form):
+            slot = shift_right(_hash(records, DRAFT, form.words), 64 - bits)
+            while slots[slot] and not _same(records, slots[slot], records, DRAFT, form.words):
                 slot = (slot + 1) & ~(-1 << bits)
-            known = int(slots[slot])
-            fresh = (known - 1) >> 63
-            at = slots[slot] = known | end & fresh
-            end += form.stride & fresh
-            for word in range(form.words):
-                records[at + word] = records[BLANK + word]
-            overflow |= _add(records, source, known, at, form)
+            if slots[slot]:
+                overflow |= _add(records, source, slots[slot], form)
+            else:
+                _copy(records, source, records, end, form.stride)
+                for word in range(form.words):
+                    records[end + word] = records[DRAFT + word]
+                slots[slot] = end
+                end += form.stride
     return left, end, overflow
 
 
@@ -214,7 +212,7 @@ def _take_step(
     stride, size, index = form.stride, (last - first) // form.stride, now - program.first
     limit = start + stride * min(bench.capacity, 3 << bits - 2)
     for slot in range(1 << bits):
-        bench.slots[slot] = BLANK
+        bench.slots[slot] = 0
     end = start
     moves = work = 0
     for table in range(program.move_tables[index], program.move_tables[index + 1]):
@@ -249,7 +247,7 @@ def advancer(words: int, stride: int, counting: bool) -> Advance:
     def advance(
         program: Program, bench: Bench, size: int, now: int, stop: int, ceiling: int
     ) -> tuple[int, int, int, int]:
-        """Take `size` records, which follow the blank, from step `now` toward `stop` or `ceiling` records.
+        """Take `size` records, which follow the draft, from step `now` toward `stop` or `ceiling` records.
 
         Returns why it stopped, the step reached, and the place and number of the records.
         """

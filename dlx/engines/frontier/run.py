@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -41,7 +41,7 @@ class Run:
         self._tally = np.zeros(4, np.int64)
         self._peak_bytes = 0
 
-    def steps(self) -> Iterator[None]:
+    def steps(self) -> Job[None]:
         """Do the work, yielding every few milliseconds. Raises TooWide rather than pass the memory limit."""
         try:
             yield from self._work()

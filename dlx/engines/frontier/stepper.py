@@ -143,7 +143,6 @@ class Stepper:
             if len(records) > most // 2:
                 return now, records
             bench = self._bench(min(capacity, most), stride, most)
-            bench.records[:stride] = 0
             bench.records[stride : stride + records.size] = records.ravel()
             advance = self._kernel(program, stride)
             why, reached, at, size = advance(program, bench, len(records), now, last, ceiling)
