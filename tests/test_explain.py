@@ -138,6 +138,8 @@ def test_proofs_load_no_numba():
         ("3x3", "dominoes:4", {}, ['goal = "fit"']),
         ("#..#/#..#", "##/##", {}, ["swapped"]),
         ([[1, 0, 0], [0, 0, 0]], "###/##.", {}, ["swapped"]),
+        ("# . .\n . # #", "# #\n #", {"lattice": "hex"}, []),
+        (". . #\n . # #\n# # #", "# #\n #", {"lattice": "hex"}, ["fit", "swapped"]),
         ("4x5", "tetrominoes", {}, []),
     ],
 )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import dlx
 from puzzles.geometry.lattice import MOVES, Moves
@@ -20,42 +20,45 @@ MAX_ENTRIES = 5_000_000  # a larger matrix takes the whole budget to build
 SWITCHED_OFF: dict[Moves, str] = {"one-sided": "Turning", "free": "Mirroring (flipping pieces over)"}
 
 
+class Slip(NamedTuple):
+    topic: str  # of the slips on one topic, only the first that works is named
+    hint: str
+    mended: Puzzle
+
+
 def packing_hints(packing: Packing, watch: Watch) -> Iterator[str]:
     slips = list(_slips(packing._puzzle))
-    solved_by_turning = False
-    for number, (hint, mended) in enumerate(slips):
-        if solved_by_turning and hint.startswith(SWITCHED_OFF["free"]):
+    named = set()
+    for number, (topic, hint, mended) in enumerate(slips):
+        if topic in named:
             continue
         try:
-            settings = watch.rest(share=1 / (len(slips) - number))
-            tiling = packing._of(mended, min(packing._max_entries, MAX_ENTRIES)).solve(**settings)
+            variant = packing._of(mended, min(packing._max_entries, MAX_ENTRIES))
+            tiling = variant.solve(**watch.rest(share=1 / (len(slips) - number)))
         except (dlx.Stopped, dlx.InputError):  # too hard or too large to try
             watch.check_cancel()
             continue
         if tiling is not None and len(tiling.placements) > len(mended.placed):
-            solved_by_turning |= hint.startswith(SWITCHED_OFF["one-sided"])
+            named.add(topic)
             yield hint
 
 
-def _slips(puzzle: Puzzle) -> Iterator[tuple[str, Puzzle]]:
-    """Each hint that might apply, with the puzzle as it would then be."""
+def _slips(puzzle: Puzzle) -> Iterator[Slip]:
     ways = _ways(puzzle)
     for moves, motion in SWITCHED_OFF.items():
         pieces = [replace(each, moves=min(each.moves, moves, key=MOVES.index)) for each in puzzle.pieces]
         freer = replace(puzzle, pieces=tuple(pieces))
         if _ways(freer) > ways:
             ways = _ways(freer)
-            yield f'{motion} is off. With moves = "{moves}" there is a solution.', freer
-    board = puzzle.board
+            yield Slip("moves", f'{motion} is off. With moves = "{moves}" there is a solution.', freer)
     if puzzle.goal == "tile" and any(piece.low for piece in puzzle.pieces):
         hint = 'The pieces fit if cells may stay empty. With goal = "fit" there is a solution.'
-        yield hint, replace(puzzle, goal="fit")
+        yield Slip("goal", hint, replace(puzzle, goal="fit"))
+    board = puzzle.board
     if board.blanks and not puzzle.placed:
         swapped = Shape.of(board.lattice, {*board.blanks, *board.optional}, board.optional)
-        hint = (
-            "With the board's # and . (or 1 and 0) swapped there is a solution. A # or 1 is a cell to cover."
-        )
-        yield hint, replace(puzzle, board=swapped)
+        hint = "With the board's # and . (or 1 and 0) swapped there is a solution. A # or 1 is a cell."
+        yield Slip("board", hint, replace(puzzle, board=swapped))
 
 
 def _ways(puzzle: Puzzle) -> int:
