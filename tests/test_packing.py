@@ -135,8 +135,9 @@ def test_given_takes_placements_and_tables_and_leaves_the_puzzle_as_it_was():
     assert packing.count() == 5
 
 
-def test_without_shares_the_matrix(monkeypatch):
-    packing = Packing("3x3", "dominoes:4")
+@pytest.mark.parametrize("goal", ["tile", "fit"])
+def test_without_shares_the_matrix(monkeypatch, goal):
+    packing = Packing("3x3", "dominoes:4", goal=goal)
     assert packing.without([(0, 0)]).count() == 4
     monkeypatch.delattr(dlx.Problem, "from_arrays")
     assert packing.without([(1, 1)]).count() == 2

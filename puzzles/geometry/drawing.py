@@ -47,6 +47,7 @@ def read_drawing(drawing: str, lattice: Lattice | None, may_be_optional: bool) -
     if lattice.checkered:
         lattice = lattice.with_phase(_phase(rows, lattice))
     else:
+        _check_slashes(rows)
         rows = _without_separators(rows)
     cells: list[Cell] = []
     optional: list[Cell] = []
@@ -69,13 +70,9 @@ def _rows(drawing: str) -> list[Row]:
     rows = []
     for number, line in enumerate(re.split(r"\r\n?|\n", drawing), 1):
         start = 0
-        texts = line.rstrip().removesuffix("/").split("/")
-        for text in texts:
+        for text in line.rstrip().removesuffix("/").split("/"):
             rows.append(Row(text.rstrip(), line, number, start))
             start += len(text) + 1
-        if 0 < line.count(" / ") == line.count("/") and not line.startswith(" "):
-            cause = "spaces around '/' read both ways; leave them out, and write '.' where there is no cell"
-            raise rows[-len(texts)].fault(line.index("/"), cause)
     drawn = [index for index, row in enumerate(rows) if row.text]
     return rows[drawn[0] : drawn[-1] + 1] if drawn else []
 
@@ -104,6 +101,14 @@ def _check_characters(rows: list[Row], lattice: Lattice, may_be_optional: bool) 
         else:
             advice = "draw a cell as '#', and no cell as '.'"
         raise row.fault(found.start(), f"unexpected character {found[0]!r}; {advice}")
+
+
+def _check_slashes(rows: list[Row]) -> None:
+    """In '### / #..' the second row may or may not be meant to start with a blank."""
+    for row in rows:
+        if not row.start and 0 < row.line.count(" / ") == row.line.count("/") and row.line[0] != " ":
+            cause = "spaces around '/' read both ways; leave them out, and write '.' where there is no cell"
+            raise row.fault(row.line.index("/"), cause)
 
 
 def _without_separators(rows: list[Row]) -> list[Row]:

@@ -73,8 +73,18 @@ class Cover:
             bounds=bounds,
             order=[*map(cells.__getitem__, sweep.tolist()), *names, *self._stains],
             symmetries=[self._item_images(symmetry) for symmetry in generators],
-            spare=self._spare(most_empty),
+            spare=self.spare(most_empty),
         )
+
+    def spare(self, most_empty: int | None) -> int | None:
+        """The bound on empty cells to pass on. One that the areas imply is worth its cost only when tight."""
+        puzzle = self.puzzle
+        least_area = sum(puzzle.copies(piece)[0] * len(piece.cells) for piece in puzzle.pieces)
+        implied = max(len(puzzle.board) - least_area, 0)
+        spare = most_empty
+        if implied <= (len(puzzle.board) // 3 if most_empty is None else most_empty):
+            spare = implied
+        return spare if spare is not None and spare < len(puzzle.optional) else None
 
     @cached_property
     def _pieces(self) -> list[Piece]:
@@ -115,16 +125,6 @@ class Cover:
         pairs = zip(pieces, symmetry.pieces, strict=True)
         images.update((piece.name, pieces[image].name) for piece, image in pairs if piece.high != 0)
         return images
-
-    def _spare(self, most_empty: int | None) -> int | None:
-        """The bound on empty cells to pass on. One that the areas imply is worth its cost only when tight."""
-        puzzle = self.puzzle
-        least_area = sum(puzzle.copies(piece)[0] * len(piece.cells) for piece in puzzle.pieces)
-        implied = max(len(puzzle.board) - least_area, 0)
-        spare = most_empty
-        if implied <= (len(puzzle.board) // 3 if most_empty is None else most_empty):
-            spare = implied
-        return spare if spare is not None and spare < len(puzzle.optional) else None
 
 
 def _needs_stains(piece: Piece) -> bool:

@@ -53,7 +53,7 @@ class Packing(render.Drawable):
         lattice: str | None = None,
         moves: str | None = None,
         goal: str | None = None,
-        placed: Iterable[Laid] = (),
+        placed: Iterable[Laid] | None = None,
         name: str | None = None,
         max_entries: int = MAX_ENTRIES,
     ) -> None:
@@ -61,7 +61,7 @@ class Packing(render.Drawable):
             max_entries = integer(max_entries, 1)
         puzzle = read_puzzle(board, pieces, lattice, moves, goal, name, max_entries)
         cover = Cover.of(puzzle, max_entries)
-        self._set(with_placed(puzzle, placed), max_entries, cover, cover)
+        self._set(puzzle if placed is None else with_placed(puzzle, placed), max_entries, cover, cover)
 
     @classmethod
     def _of(cls, puzzle: Puzzle, max_entries: int = MAX_ENTRIES) -> Packing:
@@ -213,10 +213,10 @@ class Packing(render.Drawable):
         if up_to not in self._problems:
             board = self._puzzle.board
             dropped = [cell for cell in self._whole.puzzle.board.cells if cell not in board]
-            # What `without` leaves can have symmetries of its own, and counts its empty cells anew.
-            if dropped and up_to is None and self._most_empty is None:
-                problem = self._whole.problem(None).without(dropped)
-            else:
+            if dropped and up_to is None:
+                # Dropped cells are not spare ones, so the bound is that of the board which is left.
+                problem = self._whole.problem(self._cover.spare(self._most_empty)).without(dropped)
+            else:  # also after `without`: what it leaves can have symmetries that the whole board lacks
                 problem = self._cover.problem(self._most_empty, rotations_only=up_to == "rotation")
             self._problems[up_to] = problem.given(self._puzzle.placed) if self._puzzle.placed else problem
         return self._problems[up_to]
