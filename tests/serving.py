@@ -4,7 +4,7 @@ import threading
 import time
 from contextlib import contextmanager
 
-# Its count takes hours, so it is always still running when a test cancels it.
+# It has far too many tilings to count, so its count is always still running when a test cancels it.
 ENDLESS = b'board = "15x15"\npieces = ["hexominoes", "monominoes:15"]\n'
 
 

@@ -100,6 +100,10 @@ def test_page_count_and_save_an_example(page, tmp_path):
     assert len(ET.parse(saved(page, "Save SVG", tmp_path)).findall(".//{*}title")) == 12
     page.select_option("#example", "soma")
     expect(picture).to_contain_text("Exploded")
+    page.set_viewport_size({"width": 1280, "height": 600})
+    fitted = picture.locator("svg").bounding_box()["height"]
+    press(page, "Enlarge")
+    assert picture.locator("svg").bounding_box()["height"] > fitted
     press(page, "Random")
     expect(page.locator("#page")).to_have_text("A random tiling")
 

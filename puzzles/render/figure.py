@@ -7,7 +7,7 @@ from dataclasses import replace
 from puzzles.render import flat, palette, solid
 from puzzles.render.look import Look
 from puzzles.render.panel import Laid, Panel, Patch, by_layer, layer_title, piece_names
-from puzzles.render.scene import Scene, captioned, column, flow, padded, row, words
+from puzzles.render.scene import Scene, Shape, captioned, column, flow, padded, row, words
 
 _GAP = 24
 _MARGIN = 12
@@ -70,7 +70,9 @@ def _board(panel: Panel, look: Look, unit: float) -> Scene:
 def _layers(panel: Panel, look: Look, unit: float, width: float) -> Scene:
     """Each layer from above, the bottom one first."""
     layers, optional = by_layer(panel.extent()), by_layer(panel.optional)
-    plan = flat.Plan(panel.geometry, [cell for cells in layers.values() for cell in cells], unit)
+    frame = sorted({cell for cells in layers.values() for cell in cells})
+    plan = flat.Plan(panel.geometry, frame, unit)
+    footprint = Shape(plan.outline(frame)[0], palette.SHADOW, radius=unit / 8)  # it lines the layers up
     slices: dict[int, list[Laid]] = defaultdict(list)
     for laid in panel.placements:
         for layer, cells in by_layer(laid.cells).items():
@@ -79,7 +81,8 @@ def _layers(panel: Panel, look: Look, unit: float, width: float) -> Scene:
     for layer, cells in layers.items():
         cut = replace(panel, cells=cells, placements=slices[layer], optional=optional.get(layer, ()))
         title = layer_title(layer, layers) + ("" if scenes or len(layers) == 1 else " (bottom)")
-        scenes.append(captioned(flat.board(cut, plan, look, (layer,)), title))
+        scene = flat.board(cut, plan, look, (layer,))
+        scenes.append(captioned(scene._replace(marks=[footprint, *scene.marks]), title))
     return flow(scenes, _GAP, width)
 
 

@@ -21,6 +21,7 @@ PIECES = (
 PAPER = "#ffffff"
 INK = "#1f2430"
 FAINT_INK = "#5d6675"
+SHADOW = "#f5f6f9"
 EMPTY = "#eef0f4"
 EMPTY_EDGE = "#aab1bf"
 SOLID = "#4b5261"

@@ -17,7 +17,11 @@ export function svgElement(tag, attributes = {}) {
 }
 
 /** An element for a picture that the server's renderer drew. */
-export const picture = (svg) => new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
+export function picture(svg) {
+  const made = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
+  made.style.setProperty("--natural", `${made.getAttribute("width")}px`);
+  return made;
+}
 
 export const prompt = (text) => element("p", { className: "prompt" }, text);
 

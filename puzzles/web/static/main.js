@@ -21,6 +21,7 @@ on("loaded", () => {
   const { draft, file } = state;
   Object.assign($("name"), { value: (draft ?? file).name, readOnly: !draft });
   $("editor").hidden = $("modes").hidden = !draft;
+  $("enlarge").hidden = file?.kind === "matrix";
   $("about").hidden = !file;
   $("about-text").textContent = file?.about ?? "";
 });

@@ -137,4 +137,5 @@ for (const [id, upTo] of Object.entries(COUNTS)) {
 onClick($("previous"), () => turnTo(isRandom ? page : page - 1));
 onClick($("next"), () => turnTo(page + 1));
 onClick($("random"), drawRandom);
+onClick($("enlarge"), () => ($("enlarge").ariaPressed = $("picture").classList.toggle("enlarged")));
 on("loaded board pieces placed mode", restart);
