@@ -4,6 +4,7 @@ import logging
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -21,14 +22,12 @@ Arrays = TypeVar("Arrays")
 _LEAN = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "pipeline_class": Pipeline}
 
 
-def _build_tag() -> str:
+@cache
+def _build_tag(folder: Path) -> str:
     """Numba's cache overlooks helpers in other files and the bounds-check switch; this tag does not."""
-    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    sources = sorted({*Path(__file__).parent.glob("*.py"), *folder.glob("*.py")})
     digest = zlib.crc32(b"".join(source.read_bytes() for source in sources))
     return f"{digest:08x}{'c' if numba.config.BOUNDSCHECK else ''}"
-
-
-_BUILD_TAG = _build_tag()
 
 
 def kernel(function: Function) -> Function:
@@ -37,7 +36,8 @@ def kernel(function: Function) -> Function:
     Numbers and flags that it closes over become constants, and each set of them is cached apart.
     """
     constants = [str(int(cell.cell_contents)) for cell in function.__closure__ or ()]
-    function.__qualname__ = "_".join([function.__name__, *constants, _BUILD_TAG])
+    tag = _build_tag(Path(function.__code__.co_filename).parent)
+    function.__qualname__ = "_".join([function.__name__, *constants, tag])
     compiled = numba.njit(nogil=True, **_LEAN)(function)
     with suppress(RuntimeError):  # no folder can be written to: compile in every process
         compiled.enable_caching()

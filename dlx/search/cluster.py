@@ -7,6 +7,7 @@ dies. Long jobs come back in pieces, which is all the splitting that there is.
 
 from __future__ import annotations
 
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -97,16 +98,16 @@ class Cluster:
         self._method = client.submit(_held, method, pure=False)
         self._queue = deque(jobs)
         self._running: dict[Any, list[Job]] = {}
+        self._answered = threading.Event()
         self._losses = 0
         self._slots, self._slots_until = 0, 0.0
 
     def round(self) -> bool:
-        from distributed import wait
-
         self.batches = []
         self._submit()
-        with suppress(TimeoutError):
-            wait(list(self._running), _WAIT_SECONDS, return_when="FIRST_COMPLETED")
+        if self._running:
+            self._answered.wait(_WAIT_SECONDS)
+            self._answered.clear()
         for future in [future for future in self._running if future.done()]:
             self._collect(future)
         return not self._queue and not self._running
@@ -134,9 +135,9 @@ class Cluster:
             jobs = [self._queue.popleft() for _ in range(share)]
             # The jobs ride inside a partial, where Dask does not take their tuples for tasks.
             call = partial(_shift, jobs=jobs, listing=self._listing, seconds=seconds, ours=self._version)
-            self._running[self._client.submit(call, self._method, pure=False, key=f"dlx-{uuid4().hex}")] = (
-                jobs
-            )
+            future = self._client.submit(call, self._method, key=f"dlx-{uuid4().hex}")
+            future.add_done_callback(lambda _: self._answered.set())
+            self._running[future] = jobs
 
     def _collect(self, future: Any) -> None:
         from distributed import KilledWorker

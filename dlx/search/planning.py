@@ -75,7 +75,8 @@ class Planner:
         """Widen the field as far as the search is worth, and knock out the worse half until one is left."""
         budget = min(self.best.work * _SHARE, most_work)
         if budget > 8 * _GLANCE:
-            if self._run.engine in ("auto", "scan"):
+            # Where most nodes lead to solutions, all orders have one tree, and the narrowest caches best.
+            if self._run.engine in ("auto", "scan") and self.best.nodes > 1000 * self.best.found:
                 for rank in range(1, 1 + int(budget / 30 / _GLANCE)):
                     self._try_scan(rank)
             self._try_holds()

@@ -29,7 +29,7 @@ class Survey:
     def _mean(self, column: int) -> float:
         """Infinite where no tour could be finished, or the numbers pass the range of a float."""
         if not self._tours:
-            return math.inf
+            return math.inf if self.jobs else 0.0
         mean = sum(tour[0] * tour[column] for tour in self._tours) / sum(tour[0] for tour in self._tours)
         return math.inf if math.isnan(mean) else mean
 

@@ -1,0 +1,166 @@
+"""A run that is stopped at any point, and resumed in any way, ends on the uninterrupted answer."""
+
+import errno
+import os
+import random
+import threading
+import zipfile
+
+import filelock
+import pytest
+from oracle import classes, dominoes, queens, symmetric_case
+
+import dlx
+from dlx.search import counting, driving, keeper, pool
+
+
+class After(threading.Event):
+    """Cancels after so many checks."""
+
+    def __init__(self, checks):
+        super().__init__()
+        self.checks = checks
+
+    def is_set(self):
+        self.checks -= 1
+        return self.checks < 0
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "run.checkpoint"
+
+
+@pytest.fixture
+def small_steps(monkeypatch):
+    monkeypatch.setattr(counting, "sprint", lambda space, run: None)
+    monkeypatch.setattr(driving, "_WORTH_THREADS", 0)
+    monkeypatch.setattr(pool, "SLICE", 200)
+    monkeypatch.setattr(pool, "_ROUND_SECONDS", 0.0005)
+
+
+def stopped_in_search(path, checks):
+    """Settings that cancel once the search proper has made some reports."""
+    cancel, seen = threading.Event(), []
+
+    def progress(report):
+        seen.append(report.nodes)
+        if len(set(seen)) > checks:
+            cancel.set()
+
+    return {"checkpoint": path, "cancel": cancel, "progress": progress}
+
+
+@pytest.fixture
+def eager_reports(monkeypatch):
+    monkeypatch.setattr(dlx.search.run, "_REPORT_SECONDS", 0)
+
+
+def count_with_stops(problem, path, chance, engines, up_to=None):
+    stops = 0
+    while True:
+        settings = stopped_in_search(path, chance.randint(2, 6 + stops))
+        try:
+            return problem.count(
+                up_to, engine=chance.choice(engines), threads=chance.randint(1, 3), **settings
+            ), stops
+        except dlx.Stopped:
+            stops += 1
+
+
+@pytest.mark.parametrize("engines", [["links"], ["bits"], ["scan"], ["auto", "scan", "frontier", "bits"]])
+def test_counts_resume(engines, path, small_steps, eager_reports):
+    answer, stops = count_with_stops(dominoes(6, 6), path, random.Random(1), engines)
+    assert answer == 6728 and stops > 0
+    assert dominoes(6, 6).count(checkpoint=path, cancel=After(1)) == 6728  # read from the finished file
+
+
+def test_a_sweep_resumes(path, eager_reports):
+    answer, stops = count_with_stops(dominoes(18, 18), path, random.Random(1), ["frontier", "auto"])
+    assert answer == 548943583215388338077567813208427340288 and stops > 0  # OEIS A004003
+
+
+def test_counts_of_classes_resume(tmp_path, small_steps, eager_reports):
+    stops = 0
+    for seed in range(25):
+        case = symmetric_case(seed)
+        engines = ["links", "bits", "frontier"]
+        answer, more = count_with_stops(
+            case.problem(), tmp_path / str(seed), random.Random(seed), engines, "symmetry"
+        )
+        assert answer == len(classes(case, case.solutions())), case
+        stops += more
+    assert stops > 10
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_listings_resume(threads, path, small_steps, eager_reports):
+    problem, listed, stops = queens(9), [], 0
+    while True:
+        try:
+            listed.extend(problem.solutions(threads=threads, **stopped_in_search(path, 5 + 10 * stops)))
+            break
+        except dlx.Stopped as stop:
+            assert stop.found == len(listed)
+            stops += 1
+    assert sorted(listed) == sorted(problem.solutions()) and stops > 0
+    assert list(problem.solutions(checkpoint=path)) == []
+
+
+def test_an_interrupt_saves(path, eager_reports):
+    reports = []
+
+    def interrupt(report):
+        reports.append(report)
+        if sum(earlier.found > 200_000 for earlier in reports) == 1:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        queens(14).count(checkpoint=path, engine="bits", threads=1, progress=interrupt)
+    reports.clear()
+    assert queens(14).count(checkpoint=path, progress=reports.append) == 365596
+    assert 0 < reports[0].found < 365596
+
+
+def refused(path, message, run=lambda path: queens(8).count(checkpoint=path)):
+    before = path.read_bytes()
+    with pytest.raises(dlx.InputError, match=message):
+        run(path)
+    assert path.read_bytes() == before
+
+
+def test_wrong_files_are_refused_and_left_alone(path):
+    queens(8).count(checkpoint=path)
+    good = path.read_bytes()
+    refused(path, "another problem", lambda path: queens(7).count(checkpoint=path))
+    refused(path, "another problem", lambda path: queens(8).given([0]).count(checkpoint=path))
+    refused(path, "not for 'solutions'", lambda path: list(queens(8).solutions(checkpoint=path)))
+    with filelock.FileLock(f"{path}.lock"):
+        refused(path, "in use")
+    for damaged in (b"", b"notes", good[:-9], good[:70] + bytes([good[70] ^ 1]) + good[71:]):
+        path.write_bytes(damaged)
+        refused(path, "damaged")
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("dlx-checkpoint.json", '{"format": 2}')
+    refused(path, "newer version")
+
+
+def test_a_hint_does_not_change_the_problem(path):
+    dominoes(4, 4).count(checkpoint=path)
+    assert dominoes(4, 4, order=[(3, 3), (0, 0)]).count(checkpoint=path, cancel=After(1)) == 36
+
+
+def test_a_full_disk_leaves_the_last_checkpoint(path, monkeypatch, eager_reports):
+    with pytest.raises(dlx.Stopped):
+        queens(13).count(engine="bits", threads=1, **stopped_in_search(path, 5))
+    before = path.read_bytes()
+
+    def full(_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(os, "fsync", full)
+    monkeypatch.setattr(keeper, "_FIRST_SECONDS", 0)
+    with pytest.warns(UserWarning, match="No space left"):
+        assert queens(13).count(checkpoint=path) == 73712
+    assert path.read_bytes() == before
+    assert not list(path.parent.glob("*.partial"))
