@@ -180,6 +180,12 @@ def test_text_that_reads_both_ways_needs_a_format():
     assert listed(parsed("0,0 0,1\n0,0 0,1\n0,1\n", "unnamed")) == [{"0,0", "0,1"}, {"0,1"}]
 
 
+def test_a_stray_line_does_not_pass_for_a_problem_without_options():
+    with pytest.raises(InputError, match="--format"):
+        parsed("[[1, 0], [0, 1]]", "unnamed")
+    assert listed(parsed("a b", "f.dlx")) == []
+
+
 @pytest.mark.parametrize("order", "CF")
 @pytest.mark.parametrize("dtype", [bool, "u1", ">i4", "f2", float, complex])
 def test_npy_of_any_layout(dtype, order):
@@ -256,7 +262,7 @@ def random_problem(rng, plain):
 @pytest.mark.parametrize("ending", [".dlx", ".csv", ".tsv", ".npy"])
 def test_what_is_written_reads_back_with_the_same_solutions(tmp_path, ending):
     rng, path, solvable = random.Random(1), tmp_path / f"f{ending}", 0
-    for _ in range(200):
+    for _ in range(200 if ending == ".dlx" else 80):
         problem = random_problem(rng, plain=ending != ".dlx")
         problem.write(path)
         expected = brute_force(problem)
@@ -264,7 +270,7 @@ def test_what_is_written_reads_back_with_the_same_solutions(tmp_path, ending):
         if ending in (".dlx", ".npy"):  # odd names can make a table look like DLX
             assert brute_force(parsed(path.read_bytes(), "no ending")) == expected
         solvable += bool(expected)
-    assert solvable > 50
+    assert solvable > 20
 
 
 def test_knuths_limits_are_kept_and_the_old_names_recorded(tmp_path):

@@ -10,6 +10,7 @@ from pathlib import PurePath
 from dlx.errors import InputError
 from dlx.formats import knuth, table, writers
 from dlx.formats.files import PathLike, decode, quoted, read_bytes, replacing
+from dlx.formats.listing import first_repeat
 from dlx.problem import Problem
 
 __all__ = ["ENDINGS", "MAX_ENTRIES", "decode", "parse", "read", "read_bytes", "replacing", "write"]
@@ -73,11 +74,15 @@ def _known(format: str, name: str) -> str:
 
 
 def _format_of_text(text: str, name: str, in_doubt: str | None) -> str:
-    if text.lstrip().startswith(("|", "//")) or not table.resembles_table(text):
+    if text.lstrip().startswith(("|", "//")):
         return "dlx"
-    header, *options = (words for _, words in islice(knuth.lines_of(text), 100))
-    items = set(header)
-    if not options or len(items) < len(header) or not all(map(items.issuperset, options)):
+    lines = [words for _, words in islice(knuth.lines_of(text), 100)]
+    if not table.resembles_table(text):
+        # Any one line reads as a list of items, and would be answered with a count of 0.
+        if len(lines) == 1 and not lines[0][0].startswith("<") and in_doubt is None:
+            raise InputError(f"{name}: line 1: the format cannot be told from this one line: say --format")
+        return "dlx"
+    if len(lines) < 2 or first_repeat(lines[0]) or not all(map(set(lines[0]).issuperset, lines)):
         return "csv"
     if in_doubt is None:
         raise InputError(f"{name}: reads both as a 0/1 table and as Knuth's text: say --format csv or dlx")

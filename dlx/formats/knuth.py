@@ -97,7 +97,9 @@ class _Tokens:
             for number, words in lines
             for token in chain.from_iterable(map(_PUNCTUATION.findall, words))
         )
-        self._line, self.ahead = next(self._rest)
+        self._line = 1
+        self.ahead = ""  # the next token, or nothing at the end
+        self.take()
 
     def take(self) -> str:
         token, self._listing.line = self.ahead, self._line

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
@@ -13,24 +14,27 @@ from puzzles.cli.records import record_maker
 from puzzles.cli.terminal import bar, color_console, draw, rounded, say
 from puzzles.formats import Subject
 
+MaybePath = str | os.PathLike[str] | None
+
 _JSON_ENDINGS = (".json", ".jsonl", ".ndjson")
 _OTHER_PICTURES = (".bmp", ".eps", ".gif", ".htm", ".jpeg", ".jpg", ".pdf", ".tiff", ".webp")
 
 
-class Output:
+class Output(ABC):
     """Takes the solutions of one run. `total` includes those that earlier runs of a checkpoint wrote."""
 
     total = 0
 
-    def write(self, solutions: Iterable[Any]) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def write(self, solutions: Iterable[Any]) -> None: ...
 
+    @abstractmethod
     def hear(self, progress: dlx.Progress) -> None:
         """Called during the search, and just before a checkpoint is saved."""
 
 
 def output_for(
-    subject: Subject, path: str | None, as_json: bool, most: int | None, checkpoint: Any
+    subject: Subject, path: str | None, as_json: bool, most: int | None, checkpoint: MaybePath
 ) -> Output:
     """The output for at most `most` solutions. All that can be refused is refused here, before the search."""
     resumable = checkpoint if most != 1 else None
@@ -54,7 +58,7 @@ def output_for(
     return _Pictures(path)
 
 
-def check_distinct(**paths: Any) -> None:
+def check_distinct(**paths: MaybePath) -> None:
     """Refuse to write one of a command's files over another."""
     roles: dict[object, str] = {}
     for role, path in paths.items():
@@ -82,15 +86,18 @@ class _Pictures(Output):
     def write(self, solutions: Iterable[Any]) -> None:
         self.total = render.save(solutions, self._path)
 
+    def hear(self, progress: dlx.Progress) -> None:
+        """Pictures are saved whole, at the end."""
+
 
 class _Stream(Output):
     """Standard output. A line of JSON ends with its line, and a solution in text with an empty line."""
 
-    def __init__(self, subject: Subject, as_json: bool, several: bool, checkpoint: Any) -> None:
+    def __init__(self, subject: Subject, as_json: bool, several: bool, checkpoint: MaybePath) -> None:
         self._record = record_maker(subject, as_json)
         self._end = "\n\n" if several and not as_json else "\n"
         self._drawn = not as_json and not isinstance(subject, dlx.Problem)
-        self._resuming = bool(checkpoint) and os.path.isfile(checkpoint) and os.path.getsize(checkpoint) > 0
+        self._resuming = checkpoint is not None and os.path.isfile(checkpoint)
 
     def write(self, solutions: Iterable[Any]) -> None:
         if sys.stdout.isatty():
@@ -133,7 +140,7 @@ class _File(_Stream):
     the file has at least those, and whatever follows them will be found again.
     """
 
-    def __init__(self, path: str, subject: Subject, as_json: bool, checkpoint: Any) -> None:
+    def __init__(self, path: str, subject: Subject, as_json: bool, checkpoint: MaybePath) -> None:
         super().__init__(subject, as_json, True, checkpoint)
         self._path, self._as_json, self._durable = path, as_json, bool(checkpoint)
         self._file: TextIO | None = None

@@ -79,7 +79,9 @@ class Bar:
         if now - self._quiet_since < BAR_DELAY or not sys.stderr.isatty():
             return
         elapsed, done = now - self._first[0], progress.fraction - self._first[1]
-        left = duration(max(1, round(elapsed * (1 - progress.fraction) / done))) if done > 0 else "?"
+        left = (
+            duration(max(1, round(elapsed * (1 - progress.fraction) / done))) if done > 0 else "unknown time"
+        )
         self._show(_bar_line(progress.fraction, f"{rounded(progress.found)} found, {left} left"))
 
     def _show(self, line: RenderableType) -> None:
@@ -107,13 +109,12 @@ class Bar:
 
 def _bar_line(fraction: float, figures: str) -> RenderableType:
     from rich.progress_bar import ProgressBar
-    from rich.table import Table
+    from rich.table import Column, Table
     from rich.text import Text
 
-    line = Table.grid(padding=(0, 1))
-    line.add_column(width=28)
+    line = Table.grid(Column(), Column(width=28))
     percent = int(1000 * fraction) / 10  # rounded down, so that 100% means done
-    line.add_row(ProgressBar(1, fraction), Text(f"{percent:5.1f}%  {figures}", no_wrap=True))
+    line.add_row(Text("["), ProgressBar(1, fraction), Text(f"] {percent:5.1f}%  {figures}", no_wrap=True))
     return line
 
 
