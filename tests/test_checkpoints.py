@@ -107,12 +107,13 @@ def test_listings_resume(threads, path, small_steps, eager_reports):
     assert list(problem.solutions(checkpoint=path)) == []
 
 
-def test_an_interrupt_saves(path, eager_reports):
+def test_an_interrupt_saves(path, eager_reports, monkeypatch):
     reports = []
+    monkeypatch.setattr(keeper, "_NOTE_SECONDS", 0)
 
     def interrupt(report):
         reports.append(report)
-        if sum(earlier.found > 200_000 for earlier in reports) == 1:
+        if report.found > 200_000 >= reports[-2].found:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):

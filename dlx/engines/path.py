@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dlx.engines.jit import step
-from dlx.engines.words import shift_right, wrapping_add, wrapping_mul
 from dlx.matrix import Array
 
 NOTHING = -1
@@ -30,7 +29,6 @@ METER = np.dtype(
         ("surveying", np.int64),
         ("whole_from", np.int64),  # from this level down, nothing is left out
         ("population", np.float64),  # nodes wanted on each level, over all tours so far
-        ("random", np.int64),
         ("weighted_work", np.float64),
         ("weighted_found", np.float64),
     ]
@@ -47,14 +45,17 @@ class Path(NamedTuple):
     capacity: int
     weight: Array  # in a survey, how many nodes the node on each level stands for
     reached: Array  # in a survey, the weight of all nodes met on each level
+    credit: Array  # and for each level, a number in [0, 1) that starts at random
 
     @classmethod
     def empty(cls, levels: int) -> "Path":
         capacity = max(1, (1 << 15) // levels)
         item, option, left = np.zeros((3, levels), np.int64)
-        weight, reached = np.zeros((2, levels))
+        weight, reached, credit = np.zeros((3, levels))
         buffer = np.empty(capacity * levels, np.int32)
-        return cls(np.zeros(1, METER)[0], item, option, left, buffer, levels, capacity, weight, reached)
+        return cls(
+            np.zeros(1, METER)[0], item, option, left, buffer, levels, capacity, weight, reached, credit
+        )
 
 
 @step
@@ -92,11 +93,14 @@ def passed_over(path: Path, level: int) -> bool:
 
     A child lighter than the usual weight on its level survives by chance, and is then given that weight.
     That keeps the sums unbiased, as in Knuth's estimator, and the sample equally large on every level.
+    The chances add up to a survivor in turn, not each by its own throw, so that no level dies out by luck.
     """
     meter = path.meter
     weight = path.weight[level]
     path.reached[level + 1] += weight
     usual = path.reached[level + 1] / meter.population if level < meter.whole_from else 0.0
     path.weight[level + 1] = max(weight, usual)
-    meter.random = wrapping_add(wrapping_mul(meter.random, 6364136223846793005), 1442695040888963407)
-    return bool(weight * 2.0**53 < usual * shift_right(meter.random, 11))
+    path.credit[level] += weight / path.weight[level + 1]
+    survives = path.credit[level] >= 1
+    path.credit[level] -= survives
+    return not survives

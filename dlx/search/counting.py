@@ -2,10 +2,7 @@
 
 import logging
 from contextlib import closing
-from dataclasses import replace
 from functools import partial
-
-import numpy as np
 
 from dlx.search.driving import rounds
 from dlx.search.keeper import Keeper
@@ -15,16 +12,20 @@ from dlx.search.planning import Planner
 from dlx.search.pool import SLICE, Workforce
 from dlx.search.run import Run
 from dlx.search.space import Ground, Space
+from dlx.search.survey import Survey
 from dlx.search.sweeping import matrix_to_sweep, swept, worth_sweeping
 from dlx.symmetry import Group, Symmetry, orbit_matrix
 
 log = logging.getLogger("dlx")
 
+_SURPRISE = 10
+
 
 def count(space: Space, run: Run, classes: bool = False) -> int:
-    run.check()
-    if not classes and run.checkpoint is None and (found := sprint(space, run)) is not None:
-        return found
+    if run.checkpoint is None:  # with one, the first report must wait until it is read
+        run.check()
+        if not classes and (found := sprint(space, run)) is not None:
+            return found
     group = space.group(whole=True) if classes else None
     with Keeper(space, run, "count", group, Ledger(_terms(group))) as keeper:
         for index, term in enumerate(keeper.ledger.terms):
@@ -68,66 +69,78 @@ def _fixed(space: Space, group: Group, term: Term, keeper: Keeper) -> Space | No
 
 
 class _TermCount:
-    """One term of the ledger, from wherever it stands. Once begun, it goes on in the way that it began."""
+    """One term of the ledger, from wherever it stands. Resumed, it goes on in the way that it began."""
 
     def __init__(self, space: Space, run: Run, keeper: Keeper, index: int) -> None:
         self._space, self._run, self._keeper, self._index = space, run, keeper, index
         self._term = keeper.ledger.terms[index]
+        self._work_done = 0
         keeper.require_fit(self._term, space.matrix)
 
     def finish(self, classes: bool) -> int:
         space, run, term = self._space, self._run, self._term
         run.fraction = 0.0
-        if term.jobs:
-            return self._search(Planner(space.methods, term.jobs, run))
-        if (classes or run.checkpoint is not None) and (found := sprint(space, run)) is not None:
+        if (
+            not term.jobs
+            and (classes or run.checkpoint is not None)
+            and (found := sprint(space, run)) is not None
+        ):
             return found
-        if run.engine == "frontier" or (term.layers and run.engine != "auto"):
+        if not term.jobs and (run.engine == "frontier" or (term.layers and run.engine != "auto")):
             found = self._sweep(None)
             assert found is not None
             return found
-        planner = Planner(space.methods, [Job(space.task)], run, space.group())
-        work = planner.best.work
-        if run.engine == "auto" and (term.layers or worth_sweeping(space, work)):
-            found = self._sweep(work)
-            if found is not None:
+        while True:
+            if self._term.jobs:
+                planner = Planner(space.methods, self._term.jobs, run)
+            else:
+                planner = Planner(space.methods, [Job(space.task)], run, space.group())
+            work = max(planner.best.work, self._work_done)
+            may_sweep = (
+                run.engine == "auto" and not term.jobs and (self._term.layers or worth_sweeping(space, work))
+            )
+            found = self._sweep(work) if may_sweep else None
+            if found is not None or (found := self._search(planner.settle())) is not None:
                 return found
-        return self._search(planner)
 
     def _sweep(self, search_work: float | None) -> int | None:
+        """None if a search of so much work is the better way."""
         from dlx.engines.frontier import Sweep
 
         run, term = self._run, self._term
         smaller = matrix_to_sweep(self._space)
         if smaller is None:
             return 0
-        symmetries = list(np.asarray(self._space.group().items))
+        symmetries = list(self._space.group().items)
         sweep = Sweep(smaller[0], symmetries, threads=run.threads, memory_limit=run.memory_limit)
         if term.layers:
             sweep.restore(term.layers)
-        pause = partial(
-            self._keeper.pause, self._index, lambda: replace(term, engine="frontier", layers=sweep.snapshot())
-        )
-        if not swept(sweep, run, search_work, pause):
-            self._keeper.settle(self._index, Term(term.weight, term.symmetry))
+
+        def state() -> Term:
+            return Term(term.weight, term.symmetry, "frontier", layers=sweep.snapshot())
+
+        if not swept(sweep, run, search_work, partial(self._keeper.pause, self._index, state)):
+            self._term = term if term.jobs else Term(term.weight, term.symmetry)
+            self._keeper.settle(self._index, self._term)
             return None
         if run.cluster is not None:
-            log.info("the frontier engine was the quickest, and it stays on one machine")
+            log.info("the frontier engine is the quickest here, and it stays on one machine")
         return sweep.count
 
-    def _search(self, planner: Planner) -> int:
-        term, ledger = self._term, self._keeper.ledger
+    def _search(self, plan: Survey) -> int | None:
+        """None if it turns out so much larger than was thought that the rest should be planned anew."""
+        term, run, ledger = self._term, self._run, self._keeper.ledger
+        surprise = _SURPRISE * (plan.work + self._work_done + 2 * SLICE)
 
         def state(workforce: Workforce, with_jobs: bool = True) -> Term:
             jobs = workforce.open_jobs() if with_jobs else []
-            return Term(
-                term.weight, term.symmetry, self._run.working, term.found + workforce.tally.found, jobs
-            )
+            return Term(term.weight, term.symmetry, run.working, term.found + workforce.tally.found, jobs)
 
-        found = term.found
-        with closing(rounds(planner.settle(), self._run)) as search:
+        with closing(rounds(plan, run)) as search:
             for workforce in search:
-                found = term.found + workforce.tally.found
-                self._run.found = ledger.replacing(self._index, state(workforce, with_jobs=False)).found
+                run.found = ledger.replacing(self._index, state(workforce, with_jobs=False)).found
                 self._keeper.pause(self._index, partial(state, workforce))
-        return found
+                if workforce.tally.work > surprise and (now := state(workforce)).jobs:
+                    self._term, self._work_done = now, self._work_done + workforce.tally.work
+                    return None
+        return term.found + workforce.tally.found

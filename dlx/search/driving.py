@@ -48,10 +48,10 @@ class _Gauge:
         if budget < 1e6:
             return done / (self._done + max(earlier_left, 1.1 * gain, 1))
         survey = Survey(self._method, workforce.open_jobs(), done, self._listing)
-        survey.extend(budget // 3, lambda: None)
+        survey.extend(budget // 3, lambda: None, tours=2)
         if self._method.engine == "scan":
             survey.deepen(budget / 20)
-        survey.extend(budget // 2, lambda: None)
+        survey.extend(budget // 2, lambda: None, tours=2)
         # Older surveys speak of work that is now partly done, so they count for less and less.
         expected = max(earlier_left - gain, 0)
         kept = (

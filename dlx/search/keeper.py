@@ -19,6 +19,7 @@ from dlx.search.space import Space
 from dlx.symmetry import Group
 
 _FIRST_SECONDS, _LATER_SECONDS = 1.0, 3.0
+_NOTE_SECONDS = 0.05
 _MOST_SHARE = 0.04  # of the time, for noting the state, and again for saving it
 
 
@@ -114,7 +115,7 @@ class Keeper:
             raise
         if self._path is not None and (began := clock.now()) >= self._next_note:
             self.settle(index, state())
-            self._next_note = began + max((clock.now() - began) / _MOST_SHARE, 0.05)
+            self._next_note = began + max((clock.now() - began) / _MOST_SHARE, _NOTE_SECONDS)
             if (began := clock.now()) >= self._next_save:
                 self._save(self._path)
                 self._next_save = began + max((clock.now() - began) / _MOST_SHARE, _LATER_SECONDS)

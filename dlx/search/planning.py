@@ -18,8 +18,15 @@ log = logging.getLogger("dlx")
 _GLANCE = 500_000  # the work of a first survey
 _WORTH_SCANNING = 4_000_000
 _SHARE = 0.04  # of the search, for a closer look at the candidates
-_MOST_LOOKING = 500_000_000
+_MOST_LOOKING = 300_000_000
+_ENDLESS = 1e16  # work beyond which candidates are not told apart
+_LEFT_BY_CACHE = 0.6  # of the work of scan, as a rule; a survey cannot use the cache
 _HOLDS = 4
+_MARGIN = 6  # how far behind a candidate may be at first glance
+
+
+def _cost(survey: Survey) -> float:
+    return min(survey.work, _ENDLESS) * (_LEFT_BY_CACHE if survey.method.engine == "scan" else 1)
 
 
 class Planner:
@@ -46,7 +53,7 @@ class Planner:
 
     @property
     def best(self) -> Survey:
-        return min(self._tried, key=lambda survey: survey.work)
+        return min(self._tried, key=_cost)
 
     def _try_others(self) -> None:
         entries = len(self._methods.matrix.items)
@@ -68,34 +75,27 @@ class Planner:
             assert self._group is not None
             jobs = held(self._methods.matrix, jobs[0], self._group, hold, method.order, again=True)
         survey = Survey(method, jobs, self._run.seed, self._listing)
-        survey.extend(_GLANCE + 20 * len(self._methods.matrix.items), self._run.check)
+        survey.extend(_GLANCE + 20 * len(self._methods.matrix.items), self._run.check, _ENDLESS)
         self._tried[survey] = hold
 
     def settle(self, most_work: int = _MOST_LOOKING) -> Survey:
         """Widen the field as far as the search is worth, and knock out the worse half until one is left."""
         budget = min(self.best.work * _SHARE, most_work)
-        if budget > 8 * _GLANCE:
+        if 8 * _GLANCE < budget and self.best.work < _ENDLESS:
             # Where most nodes lead to solutions, all orders have one tree, and the narrowest caches best.
             if self._run.engine in ("auto", "scan") and self.best.nodes > 1000 * self.best.found:
                 for rank in range(1, 1 + int(budget / 30 / _GLANCE)):
                     self._try_scan(rank)
             self._try_holds()
-        field = sorted(self._tried, key=lambda survey: survey.work)
-        field = [survey for survey in field if survey.work <= self._margin(survey) * field[0].work]
+        field = sorted(self._tried, key=_cost)
+        field = [survey for survey in field if _cost(survey) <= _MARGIN * _cost(field[0])]
         rounds = (len(field) - 1).bit_length()
         while len(field) > 1 and (share := int(budget / rounds / len(field))) > _GLANCE:
             for survey in field:
-                if survey.method.engine == "scan":
-                    survey.deepen(share / 100)
-                survey.extend(share, self._run.check)
-            field = sorted(field, key=lambda survey: survey.work)[: (len(field) + 1) // 2]
+                survey.extend(share, self._run.check, _ENDLESS)
+            field = sorted(field, key=_cost)[: (len(field) + 1) // 2]
         self._explain(field[0])
         return field[0]
-
-    @staticmethod
-    def _margin(survey: Survey) -> int:
-        """How far behind a candidate may be at first glance, which leaves out the cache of scan."""
-        return 50 if survey.method.engine == "scan" else 5
 
     def _try_holds(self) -> None:
         method = self.best.method
@@ -108,5 +108,5 @@ class Planner:
                 holding = "" if hold is None else f", holding item {hold} in {len(survey.jobs)} ways"
                 verdict = "chose" if survey is chosen else "considered"
                 log.debug(
-                    f"{verdict} {survey.method.engine}{holding}: about {survey.work / 1e9:.2g} s of work"
+                    f"{verdict} {survey.method.engine}{holding}: about {_cost(survey) / 1e9:.2g} s of work"
                 )

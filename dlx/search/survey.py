@@ -1,8 +1,8 @@
 """Estimates of a search from seeded random tours of its tree. The kernels' part is in engines/path.py."""
 
 import math
-import random
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,8 +10,16 @@ from dlx.engines.cursor import Cursor
 from dlx.search.methods import Job, Method
 from dlx.search.pool import SLICE
 
-_JOBS_IN_A_TOUR = 8
 _NEVER = 1 << 60
+_FIRST_POPULATION = 3.0
+_PATIENCE = 20  # budgets that the first two tours may take
+
+
+class _Tour(NamedTuple):
+    population: float
+    work: float
+    found: float
+    nodes: float
 
 
 class Survey:
@@ -21,92 +29,95 @@ class Survey:
         self.method, self.jobs = method, jobs
         self.spent = 0  # the work of the survey itself
         self._listing = listing
-        self._random = random.Random(seed)
-        self._tours: list[tuple[float, float, float, float]] = []  # population, work, found, nodes
-        self._reached = np.zeros(0)  # over all tours, times their populations
+        self._random = np.random.default_rng(abs(seed))
+        self._tours: list[_Tour] = []
+        self._population = _FIRST_POPULATION
+        self._level_sizes = np.zeros(0)
         self._whole_from = _NEVER
 
-    def _mean(self, column: int) -> float:
+    def _mean(self, field: str) -> float:
         """Infinite where no tour could be finished, or the numbers pass the range of a float."""
         if not self._tours:
             return math.inf if self.jobs else 0.0
-        mean = sum(tour[0] * tour[column] for tour in self._tours) / sum(tour[0] for tour in self._tours)
+        total = sum(tour.population for tour in self._tours)
+        mean: float = sum(tour.population / total * getattr(tour, field) for tour in self._tours)
         return math.inf if math.isnan(mean) else mean
 
     @property
     def work(self) -> float:
-        return self._mean(1)
+        return self._mean("work")
 
     @property
     def found(self) -> float:
-        return self._mean(2)
+        return self._mean("found")
 
     @property
     def nodes(self) -> float:
-        return self._mean(3)
+        return self._mean("nodes")
 
     @property
     def found_error(self) -> float:
         """The standard error of `found`, as a share of it."""
-        mean, total = self.found, sum(tour[0] for tour in self._tours)
+        mean, total = self.found, sum(tour.population for tour in self._tours)
         if len(self._tours) < 2 or not 0 < mean < math.inf:
             return math.inf
-        scatter = sum(population * (found / mean - 1) ** 2 for population, _, found, _ in self._tours)
+        scatter = sum(tour.population * (tour.found / mean - 1) ** 2 for tour in self._tours)
         return math.sqrt(scatter / (len(self._tours) - 1) / total)
 
-    def extend(self, budget: int, check: Callable[[], None]) -> None:
-        """Make tours for about so much work, each larger than the last."""
-        cursor = self.method.borrow()
+    def extend(
+        self, budget: int, check: Callable[[], None], enough: float = math.inf, tours: int = 4
+    ) -> None:
+        """Make tours for about so much work, growing until so many fill it. Give up on work past `enough`.
+
+        A tour is never dropped for being long, since the long ones are those that find the tree large.
+        """
+        cursor, end = self.method.borrow(), self.spent + budget
         try:
-            population, end = 1.0, self.spent + budget
-            while self.spent < end and self.jobs:
+            while self.jobs and (self.spent < end or len(self._tours) < 2):
                 before = self.spent
-                if not self._tour(cursor, population, end + budget, check):
-                    break
-                cost = self.spent - before
-                population *= max(min(2.0, budget / 8 / cost), 1 / population)
+                if not self._tour(cursor, end + _PATIENCE * budget, enough, check):
+                    self._tours.clear()
+                    return
+                self._population *= max(min(3.0, budget / tours / (self.spent - before)), 1)
         finally:
             self.method.give_back(cursor)
 
     def deepen(self, subtree_work: float) -> None:
         """Start over, searching subtrees of about this much work whole, which shows what a cache saves."""
-        if self._tours and self.work < math.inf:
-            per_tour = self._reached / len(self._tours)
-            small = np.flatnonzero(per_tour * subtree_work >= self.work)
-            if small.size:
-                self._whole_from, self._tours = int(small[0]), []
-                self._reached = per_tour * 0
+        if self._tours and (small := np.flatnonzero(self._level_sizes >= self.work / subtree_work)).size:
+            self._whole_from, self._tours, self._population = int(small[0]), [], _FIRST_POPULATION
 
-    def _tour(self, cursor: Cursor, population: float, deadline: int, check: Callable[[], None]) -> bool:
-        """Returns whether it ended in time."""
-        path, meter = cursor.path, cursor.meter
-        earlier = self._reached if self._reached.size else np.zeros(path.levels)
-        path.reached[:] = earlier
-        stride = max(len(self.jobs) / _JOBS_IN_A_TOUR, 1.0)
-        offset = self._random.random()
+    def _tour(self, cursor: Cursor, deadline: int, enough: float, check: Callable[[], None]) -> bool:
+        """Returns whether it came to an end."""
+        path, meter, population = cursor.path, cursor.meter, self._population
+        if self._whole_from != _NEVER:
+            cursor.forget()  # or the cache would remember the very subtrees that are to be measured
+        # The sizes known so far count as three tours against this one, which can still overrule them.
+        prior = 3 if self._level_sizes.size else 0
+        path.reached[:] = before = prior * self._level_sizes if prior else 0.0
+        path.credit[:] = self._random.random(path.levels)
+        visits = min(len(self.jobs), math.ceil(3 * population))
+        stride, offset = len(self.jobs) / visits, self._random.random()
         work = found = 0.0
-        for k in range(min(len(self.jobs), _JOBS_IN_A_TOUR)):
-            job = self.jobs[int((k + offset) * stride)]
+        for visit in range(visits):
+            job = self.jobs[min(int((visit + offset) * stride), len(self.jobs) - 1)]
             cursor.start(job.task, self._listing)
             path.weight[0] = stride
             meter["surveying"], meter["whole_from"] = 1, self._whole_from
-            meter["population"], meter["random"] = (
-                population * (len(self._tours) + 1),
-                self._random.getrandbits(63),
-            )
+            meter["population"] = population * (prior + 1)
             meter["weighted_work"] = meter["weighted_found"] = 0
             while not cursor.advance(SLICE):
                 check()
-                if self.spent + cursor.work > deadline:
+                if self.spent + cursor.work > deadline or not meter["weighted_work"] < enough:
                     self.spent += cursor.work
                     return False
             self.spent += cursor.start_work + cursor.work
             work += stride * cursor.start_work + float(meter["weighted_work"])
             found += job.weight * float(meter["weighted_found"])
         check()
-        self._reached = path.reached.copy()
         with np.errstate(over="ignore", invalid="ignore"):
+            self._level_sizes = path.reached / (prior + 1)
             self._tours.append(
-                (population, work, found, len(self.jobs) + float((self._reached - earlier).sum()))
+                _Tour(population, work, found, len(self.jobs) + float((path.reached - before).sum()))
             )
         return True

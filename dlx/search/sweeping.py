@@ -45,7 +45,8 @@ def worth_sweeping(space: Space, search_work: float) -> bool:
     if not _LEAST_WORK < search_work < _ALWAYS_WORTH_A_TRY:
         return search_work > _LEAST_WORK
     matrix = space.methods.matrix
-    selections = np.log(matrix.high[hubs(matrix)] + 1.0).sum()
+    counted = hubs(matrix) & ((matrix.low > 0) | (matrix.high < matrix.supply))
+    selections = np.log(matrix.high[counted] + 1.0).sum()
     return bool(math.log(search_work / _WORK_PER_STATE / matrix.item_count) > selections)
 
 

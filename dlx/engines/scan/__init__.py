@@ -74,6 +74,7 @@ class Scan(Cursor):
             positions=layout.positions,
             item_at=np.argsort(layout.flag),
             first_group=layout.first_group,
+            unsure=np.append(np.diff(layout.first_group)[:-1] > 1, 1),
             group_starts=layout.group_starts,
             option=np.where(layout.options < course.real_options, layout.options, NOTHING),
             allowed=np.zeros(len(layout.group_starts) - 1, np.int64),
@@ -83,6 +84,7 @@ class Scan(Cursor):
             state_bytes=state.view(np.uint8),
             group=np.zeros(levels, np.int64),
             last_group=np.zeros(levels, np.int64),
+            glimpsed=np.zeros(levels * 64, np.int64),
             line=np.zeros(levels, np.int64),
         )
         self._cached_without: set[int] = set()

@@ -23,7 +23,7 @@ class Layout(NamedTuple):
     # Options by position, in groups of up to 64:
     options: Array
     group_starts: Array  # in `options`
-    first_group: Array  # for each position, and one more
+    first_group: Array  # for each position and the end, and one more
 
     @classmethod
     def of(cls, matrix: Matrix, order: Array) -> "Layout":
@@ -31,7 +31,7 @@ class Layout(NamedTuple):
         unit, flag, end = _counters(matrix, order[~matrix.exact[order]], len(exact) + 1)
         unit[exact] = flag[exact] = np.arange(len(exact))
         position = np.minimum.reduceat(flag[matrix.items], matrix.starts[:-1]) if len(exact) else exact
-        sizes = np.bincount(position, minlength=len(exact))
+        sizes = np.bincount(position, minlength=len(exact) + 1)  # the end has an empty group
         groups = np.maximum((sizes + 63) // 64, 1)
         first_group = starts_of(groups)
         starts = np.repeat(starts_of(sizes)[:-1] - 64 * first_group[:-1], groups) + 64 * np.arange(

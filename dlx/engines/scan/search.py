@@ -11,7 +11,7 @@ from typing import NamedTuple
 from dlx.engines.jit import kernel, raw, step
 from dlx.engines.path import DONE, Path, passed_over, report_node, report_solution, report_work
 from dlx.engines.scan.tables import Tables
-from dlx.engines.words import lowest, shift_right, without_lowest, wrapping_add, wrapping_mul
+from dlx.engines.words import lowest, popcount, shift_right, without_lowest, wrapping_add, wrapping_mul
 from dlx.matrix import Array
 
 LIMB_BITS = 61
@@ -33,6 +33,7 @@ class Scanner(NamedTuple):
     positions: int
     item_at: Array  # for each position
     first_group: Array
+    unsure: Array  # for each position, 1 where its first group cannot tell that it is dead
     group_starts: Array
     option: Array  # as the layout orders them; NOTHING for a filler
     allowed: Array  # for each group, the options that the task has not excluded
@@ -42,6 +43,7 @@ class Scanner(NamedTuple):
     state_bytes: Array  # the same memory
     group: Array  # for each level, the group whose untried candidates are in path.left
     last_group: Array
+    glimpsed: Array  # 64 for each level: for each candidate, the first candidates of its child
     line: Array  # for each level, where its count will be cached
 
 
@@ -111,37 +113,61 @@ def _remember(scan: Scanner, counts: Counts, level: int, words: int, limbs: int)
 
 
 @step
-def _refill(scan: Scanner, level: int, words: int) -> int:
-    """The candidates of the level's next group that has any."""
+def _add(scan: Scanner, level: int, chosen: int, words: int) -> None:
+    """Write the state of the next level."""
+    for word in range(words):
+        state = wrapping_add(scan.state[level * words + word], scan.tables.addend[chosen * words + word])
+        scan.state[(level + 1) * words + word] = state
+
+
+@step
+def _promising(scan: Scanner, path: Path, level: int, candidates: int, words: int) -> int:
+    """The candidates whose child is not plainly dead.
+
+    Most are, and which ones is unpredictable. So all are looked at in a loop without a branch, where the
+    processor overlaps the lookups.
+    """
+    report_work(path, level, popcount(candidates) * (2 + scan.tables.lookups))
+    first, promising = scan.group_starts[scan.group[level]], 0
+    while candidates:
+        place, candidates = lowest(candidates), without_lowest(candidates)
+        _add(scan, level, first + place, words)
+        position = _first_uncovered(scan, (level + 1) * words, words)
+        fitting, shut = _look_up(scan, (level + 1) * words, scan.first_group[position])
+        scan.glimpsed[level * 64 + place] = fitting
+        promising |= int((fitting | scan.unsure[position] != 0) & (shut == 0)) << place
+    return promising
+
+
+@step
+def _refill(scan: Scanner, path: Path, level: int, words: int) -> int:
+    """The promising candidates of the level's next group that has any."""
     candidates = 0
     while not candidates and scan.group[level] < scan.last_group[level]:
         scan.group[level] += 1
-        candidates, _ = _look_up(scan, level * words, scan.group[level])
+        candidates = _promising(scan, path, level, _look_up(scan, level * words, scan.group[level])[0], words)
     return candidates
 
 
 @step
-def _enter(scan: Scanner, counts: Counts, path: Path, level: int, words: int, limbs: int) -> int:
-    """The node's first candidates; none if it is a solution, dead, or found in the cache."""
-    report_node(path, level, 8 + 2 * scan.tables.lookups)
+def _enter(
+    scan: Scanner, counts: Counts, path: Path, level: int, fitting: int, words: int, limbs: int
+) -> int:
+    """The node's first promising candidates; none if it is a solution, dead, or found in the cache."""
+    report_node(path, level, 25)
     position = _first_uncovered(scan, level * words, words)
     if position == scan.positions:
         if _within_bounds(scan, level * words):
             report_solution(path, level)
             counts.total[0] += 1
         return 0
-    group = scan.group[level] = scan.first_group[position]
-    scan.last_group[level] = scan.first_group[position + 1] - 1
-    candidates, shut = _look_up(scan, level * words, group)
-    candidates = 0 if shut else candidates
-    if group < scan.last_group[level] and not (shut | candidates):
-        candidates = _refill(scan, level, words)
-    if not candidates:
-        return 0
     path.item[level], scan.line[level] = scan.item_at[position], NOT_CACHED
-    report_work(path, level, 15)
     if level > path.meter.whole_from and _recall(scan, counts, path, level, words, limbs):
         return 0
+    scan.group[level], scan.last_group[level] = scan.first_group[position], scan.first_group[position + 1] - 1
+    candidates = _promising(scan, path, level, fitting, words)
+    if scan.group[level] < scan.last_group[level] and not candidates:
+        return _refill(scan, path, level, words)
     return candidates
 
 
@@ -156,8 +182,11 @@ def search_kernel(fixed_words: int) -> Callable[[Scanner, Counts, Path, int], No
         limbs = 1 if fixed_words else counts.limbs
         meter = path.meter
         level, meter.limit = meter.level, meter.work + budget
+        fitting, _ = _look_up(
+            scan, level * words, scan.first_group[_first_uncovered(scan, level * words, words)]
+        )
         while meter.work < meter.limit:
-            candidates = _enter(scan, counts, path, level, words, limbs)
+            candidates = _enter(scan, counts, path, level, fitting, words, limbs)
             entered = level
             while True:  # take the next candidate, backing up as far as it takes
                 while not candidates:
@@ -168,17 +197,17 @@ def search_kernel(fixed_words: int) -> Callable[[Scanner, Counts, Path, int], No
                         meter.level = DONE
                         return
                     candidates = path.left[level]
-                chosen = scan.group_starts[scan.group[level]] + lowest(candidates)
-                candidates = without_lowest(candidates)
+                place, candidates = lowest(candidates), without_lowest(candidates)
+                chosen, fitting = (
+                    scan.group_starts[scan.group[level]] + place,
+                    scan.glimpsed[level * 64 + place],
+                )
                 if scan.group[level] < scan.last_group[level] and not candidates:
-                    candidates = _refill(scan, level, words)
+                    candidates = _refill(scan, path, level, words)
                 if not (meter.surveying and passed_over(path, level)):
                     break
             path.left[level], path.option[level] = candidates, scan.option[chosen]
-            for word in range(level * words, (level + 1) * words):
-                scan.state[word + words] = wrapping_add(
-                    scan.state[word], scan.tables.addend[word + (chosen - level) * words]
-                )
+            _add(scan, level, chosen, words)
             level += 1
         meter.level = level
 

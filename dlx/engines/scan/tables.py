@@ -158,7 +158,7 @@ def _fill(
     """`marks` has, for each bit looked up, the options and traps that need it 0, and the traps that need it 1."""
     tables, layout, entries, traps, marks = raw((table_arrays, layout_arrays, entry_arrays, traps, marks))
     position = 0
-    for group in range(layout.first_group[layout.positions]):
+    for group in range(layout.first_group[layout.positions + 1]):
         position += group == layout.first_group[position + 1]
         for mark in range(tables.lookups * 24):
             marks[mark] = 0

@@ -1,0 +1,94 @@
+"""Timing one solver on one problem, with its answer checked."""
+
+import multiprocessing
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import dlx
+
+_REPEAT_SECONDS = 2.0  # a quick run is repeated for about this long, and its best time kept
+_MOST_ROUNDS = 15
+
+
+class Answer(NamedTuple):
+    count: int
+    nodes: int | None = None
+    engine: str | None = None
+
+
+@dataclass(frozen=True)
+class Timing:
+    seconds: float
+    answer: Answer | None  # None if it ran past its cap of `seconds`
+
+    def __str__(self) -> str:
+        digits = f"{self.seconds * 1000:.3g} ms" if self.seconds < 0.9995 else f"{self.seconds:.3g} s"
+        return digits if self.answer else f"past {digits}"
+
+
+@dataclass
+class Results:
+    timings: dict[tuple[str, str], Timing] = field(default_factory=dict)  # by problem and solver
+    notes: dict[str, list[list[str]]] = field(default_factory=dict)  # further tables, by title
+
+
+RESULTS = Results()
+
+
+def ours(verb: Callable[..., int], **settings: Any) -> Answer:
+    """A count on one thread, unless the settings say otherwise."""
+    reports: list[dlx.Progress] = []
+    count = verb(**{"threads": 1, "progress": reports.append, **settings})
+    return Answer(count, reports[-1].nodes, reports[-1].engine)
+
+
+def measure(
+    benchmark: Any, problem: str, solver: str, run: Callable[[], Answer], expected: int | None
+) -> Timing:
+    """Without `expected`, the count must agree with the other solvers of the problem.
+
+    The first run warms up whatever is compiled or cached. It is the measurement only where it is slow, and
+    did not compile. A run may raise dlx.Stopped at its cap.
+    """
+    began, paused = time.perf_counter(), time.perf_counter() - dlx.clock.now()
+    try:
+        answer = run()
+    except dlx.Stopped:
+        answer = None
+    seconds = time.perf_counter() - began
+    compiled = time.perf_counter() - dlx.clock.now() - paused > 0.01
+    if answer is not None and (compiled or seconds < _REPEAT_SECONDS):
+        rounds = min(max(int(_REPEAT_SECONDS / seconds), 3 if seconds < 1 or compiled else 2), _MOST_ROUNDS)
+        answer = benchmark.pedantic(run, rounds=rounds)
+        seconds = benchmark.stats["min"]
+    else:
+        benchmark.pedantic(lambda: None)
+        seconds = seconds if answer else round(seconds)
+    if answer is not None:
+        others = [t.answer.count for (name, _), t in RESULTS.timings.items() if name == problem and t.answer]
+        assert all(answer.count == count for count in ([expected] if expected is not None else others))
+    timing = RESULTS.timings[problem, solver] = Timing(seconds, answer)
+    return timing
+
+
+def in_child(run: Callable[[], Any], cap: float) -> tuple[float, Any]:
+    """The time and result of a call that cannot be interrupted; the cap and None if it takes longer."""
+    context = multiprocessing.get_context("fork")
+    ours, theirs = context.Pipe()
+
+    def timed() -> None:
+        began = time.perf_counter()
+        result = run()
+        theirs.send((time.perf_counter() - began, result))
+
+    child = context.Process(target=timed)
+    child.start()
+    theirs.close()  # so that a crash is an error here, not a slow run
+    try:
+        outcome: tuple[float, Any] = ours.recv() if ours.poll(cap) else (cap, None)
+        return outcome
+    finally:
+        child.kill()
+        child.join()
