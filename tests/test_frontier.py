@@ -52,7 +52,7 @@ def regime(request, monkeypatch):
         for name, value in {"_WHOLE": 6, "_BUCKET": 24, "_CROWD": 24, "_BENCH": 64, "_SAMPLE": 16}.items():
             monkeypatch.setattr(stepper, name, value)
         monkeypatch.setattr(stepper.Stepper, "_effort", lambda self, size: 10_000)
-        monkeypatch.setattr(program, "_WAYS", 3)
+        monkeypatch.setattr(program, "_MOST_WAYS", 3)
         monkeypatch.setattr(meeting, "_BUCKET", 8)
         monkeypatch.setattr(sampler, "_FEW", 2)
         monkeypatch.setattr(sampler, "_KEPT_BYTES", 100)
@@ -66,16 +66,17 @@ def regime(request, monkeypatch):
         monkeypatch.setattr(layout, "_packed", scattered)
 
 
-def mirrored_options(rng):
-    """A random matrix that is its own image when the items are reversed."""
-    items = rng.randint(4, 9)
-    options, bounds = random_options(rng, items, rng.randint(3, 6), reach=2)
+def symmetric_options(rng):
+    """A random matrix, and its group: the items reversed, or turned round by a third."""
+    items = np.arange(rng.choice([6, 9]) if (turned := rng.random() < 0.3) else rng.randint(4, 9))
+    group = [np.roll(items, k * len(items) // 3) for k in range(3)] if turned else [items, items[::-1]]
+    options, bounds = random_options(rng, len(items), rng.randint(2, 10 // len(group)), reach=2)
     if rng.random() < 0.7:
         options = [[(item, 0, rng.choice([1, 1, 1, amount])) for item, _, amount in own] for own in options]
-        options += [[(item, 0, 1)] for item in rng.sample(range(items), 2)]
+        options += [[(item, 0, 1)] for item in rng.sample(items.tolist(), 2)]
         bounds = [rng.choice([(1, 1), (1, 1), (1, 1), (2, 2), (0, 99)]) for _ in bounds]
-    options += [[(items - 1 - item, color, amount) for item, color, amount in own] for own in options]
-    return options, [bounds[min(item, items - 1 - item)] for item in range(items)]
+    options = [[(int(image[item]), *rest) for item, *rest in own] for image in group for own in options]
+    return options, [bounds[item] for item in np.min(group, axis=0)], group
 
 
 def test_random_matrices_agree_with_brute_force(regime):
@@ -91,9 +92,8 @@ def test_random_matrices_agree_with_brute_force(regime):
 def test_meeting_in_the_middle_agrees_with_brute_force(regime):
     rng, met = random.Random(2), 0
     for _ in range(120):
-        options, bounds = mirrored_options(rng)
-        items = np.arange(len(bounds))
-        sweep = Sweep(matrix_of(options, bounds, items), [items, items[::-1]], memory_limit=ROOM)
+        options, bounds, group = symmetric_options(rng)
+        sweep = Sweep(matrix_of(options, bounds, group[0]), group, memory_limit=ROOM)
         meets = ["finishing_step" in sweep.snapshot() for _ in sweep.steps()]
         assert sweep.count == len(brute_force(options, bounds)), (options, bounds)
         met += any(meets) and sweep.count > 0

@@ -2,16 +2,13 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numba.core import types
-from numba.extending import intrinsic
 
 from dlx.engines.frontier.layout import Bumps
 from dlx.engines.frontier.program import Counters, Program
-from dlx.engines.frontier.tables import TABLE
+from dlx.engines.frontier.tables import gets_through, passed
 from dlx.engines.jit import kernel, raw, step
 from dlx.engines.lanes import LANES, load
 from dlx.engines.words import lowest, shift_right, without_lowest, wrapping_add, wrapping_mul
@@ -47,26 +44,6 @@ class Form(NamedTuple):
     counting: bool
 
 
-def _both_typed(_: Any, first: Any, second: Any) -> Any:
-    return first(first, second), lambda context, builder, signature, lanes: builder.and_(*lanes)
-
-
-def _hits_every_run_typed(_: Any, passed: Any, runs: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        passed, runs = values
-        # Added to a run of ones, any 1 within it carries into the zero that follows it.
-        ends = builder.and_(builder.add(runs, runs), builder.not_(runs))
-        missed = builder.and_(ends, builder.not_(builder.add(passed, runs)))
-        whole = ir.IntType(64 * LANES)
-        return builder.icmp_unsigned("==", builder.bitcast(missed, whole), whole(0))
-
-    return types.boolean(passed, runs), generate
-
-
-_both: Callable[[Any, Any], Any] = intrinsic(_both_typed)
-_hits_every_run: Callable[[Any, Any], bool] = intrinsic(_hits_every_run_typed)
-
-
 @step
 def _hash(records: Array, at: int, words: int) -> int:
     mixed = wrapping_mul(records[at], _ODD)
@@ -81,17 +58,6 @@ def _same(left: Array, at: int, right: Array, other: int, words: int) -> bool:
     for word in range(words):
         difference |= left[at + word] ^ right[other + word]
     return difference == 0
-
-
-@step
-def _passed(tables: Array, table: int, records: Array, at: int, words: int) -> int:
-    """The tests of a table that a state passes."""
-    passed = -1
-    for word in range(words):
-        row, state = (table * words + word) * TABLE, records[at + word]
-        for byte in range(8):
-            passed &= tables[row + 256 * byte + (state >> 8 * byte & 255)]
-    return passed
 
 
 @step
@@ -151,7 +117,7 @@ def _sift(program: Program, table: int, bench: Bench, first: int, last: int, for
     """List the states that can make a move of this table."""
     count = 0
     for source in range(first, last, form.stride):
-        moves = _passed(program.tables, table, bench.records, source, form.words)
+        moves = passed(program.tables, table, bench.records, source, form.words)
         bench.sources[count], bench.moves[count] = source, moves
         count += moves != 0
     return count
@@ -189,18 +155,12 @@ def _round(
 
 @step
 def _prune(program: Program, sieve: int, records: Array, first: int, last: int, form: Form) -> int:
-    """Keep the states that pass a test in every run of the sieve, and return where they end."""
+    """Keep the states that get through a sieve, and return where they end."""
     runs, end = load(program.runs, LANES * sieve), first
     for at in range(first, last, form.stride):
-        passed = runs
-        for word in range(form.words):
-            row, state = (sieve * form.words + word) * TABLE, records[at + word]
-            for byte in range(8):
-                passed = _both(
-                    passed, load(program.sieves, LANES * (row + 256 * byte + (state >> 8 * byte & 255)))
-                )
+        alive = gets_through(program.sieves, sieve, runs, records, at, form.words)
         _copy(records, at, records, end, form.stride)
-        end += form.stride * _hits_every_run(passed, runs)
+        end += form.stride * alive
     return end
 
 
@@ -287,7 +247,7 @@ def trace(
         if 2 * (made + 64 * (last - first)) > len(links):
             return record, made
         for table in range(first, last):
-            moves = _passed(plan.tables, table, states, record * stride, plan.words)
+            moves = passed(plan.tables, table, states, record * stride, plan.words)
             while moves:
                 move, moves = table * 64 + lowest(moves), without_lowest(moves)
                 if _move(plan, now, move, states, record * stride, (size + made) * stride, form):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -105,9 +105,8 @@ def widened(records: Array, stride: int) -> Array:
     return wide
 
 
-def joined(pieces: Iterable[Array], memory: Memory) -> Array:
+def joined(pieces: list[Array], memory: Memory) -> Array:
     """The records of one or more pieces in one chunk."""
-    pieces = list(pieces)
     stride = max(piece.shape[1] for piece in pieces)
     out = memory.array(sum(map(len, pieces)), stride)
     return np.concatenate([widened(piece, stride) for piece in pieces], out=out)

@@ -9,12 +9,15 @@ import numpy as np
 
 from dlx.engines.frontier.layout import Bumps, Layout
 from dlx.engines.frontier.memory import Memory
-from dlx.engines.frontier.tables import TABLE, Outlook, Tests, fill_tables, watch
+from dlx.engines.frontier.pruning import Outlook, watch
+from dlx.engines.frontier.tables import TABLE, Tests, fill_tables
 from dlx.engines.lanes import LANES
 from dlx.matrix import Array, owners_of, starts_of
 
-_WATCH_TABLES = 4
-_WAYS = 14
+# The more options a step has, the more tests its states can afford.
+_OPTIONS_PER_SIEVE = 32
+_MOST_SIEVES = 12
+_FEWEST_WAYS, _MOST_WAYS = 14, 62  # to cover one item
 
 
 class Counters(NamedTuple):
@@ -165,9 +168,11 @@ class Compiler:
         items = items[layout.exact[items]]
         items = items[np.argsort(layout.last[items], kind="stable")]
         items = items[np.cumsum(outlook.column_starts[items + 1] - outlook.column_starts[items]) <= effort]
-        masks, wants = np.zeros((2, _WATCH_TABLES * 64 * words), np.int64)
-        used, ways = np.zeros(_WATCH_TABLES, np.int64), np.empty((_WAYS + 1) * words, np.int64)
-        undecided = layout.schedule.starts[step + 1]
-        count = watch(outlook, items, step, undecided, changed, _WAYS, ways, Tests(masks, wants, used))
+        begin, undecided = layout.schedule.starts[step : step + 2].tolist()
+        tables = LANES * min(1 + (undecided - begin) // _OPTIONS_PER_SIEVE, _MOST_SIEVES)
+        most = min(max(_FEWEST_WAYS, (undecided - begin) // 2), _MOST_WAYS)
+        masks, wants = np.zeros((2, tables * 64 * words), np.int64)
+        used, ways = np.zeros(tables, np.int64), np.empty((most + 1) * words, np.int64)
+        count = watch(outlook, items, step, undecided, changed, most, ways, Tests(masks, wants, used))
         count += -count % LANES
         return Tests(masks[: count * 64 * words], wants[: count * 64 * words], used[:count])

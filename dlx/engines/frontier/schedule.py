@@ -11,6 +11,9 @@ import numpy as np
 from dlx.matrix import Array, Matrix, owners_of
 
 LARGEST_STEP = 4096  # options; this bounds a step's tables, and the successors of one state
+_WORTH_MEETING = (
+    0.3  # the share of the options that it must spare, since the states between the halves are more
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,9 +80,6 @@ def schedule(matrix: Matrix, order: Array, symmetries: Sequence[Array] = ()) -> 
             return Schedule(options[places], starts, np.asarray(mirror, np.int64), halfway, meeting)
     places, starts = _grouped(lead, anchor)
     return Schedule(options[places], starts)
-
-
-_WORTH_MEETING = 0.3
 
 
 def _reach(lead: Array, image: Array) -> int:

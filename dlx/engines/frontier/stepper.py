@@ -9,6 +9,7 @@ leaves some states in the layer twice.
 from __future__ import annotations
 
 import threading
+from itertools import chain
 
 import numpy as np
 
@@ -26,7 +27,7 @@ _WHOLE = 1 << 16  # a layer up to this is not dealt into buckets
 _BUCKET = 1 << 13
 _CROWD = 1 << 14
 _BENCH = 1 << 20  # a bucket that outgrows this is split
-_CHUNK = 1 << 20  # what one job takes in
+_CHUNK = 1 << 20  # what one job takes in, and gives out in one piece
 
 _PRUNE_FROM = 2000  # states; below this, finding the tests costs more than they save
 _TAILOR_FROM = 200_000  # states
@@ -65,7 +66,7 @@ class Stepper:
             self._run(program, buckets[n : n + share], layer.step, last, mask) for n in range(0, count, share)
         ]
         chunks = yield from run_all(jobs, self._threads)
-        return Layer(last, layer.words, chunks, layer.factor)
+        return Layer(last, layer.words, list(chain.from_iterable(chunks)), layer.factor)
 
     def _effort(self, size: int) -> int:
         return size if size >= _PRUNE_FROM else 0
@@ -75,7 +76,7 @@ class Stepper:
         old = self._program
         if old is not None and old.first <= now < old.last and (self._pruning or not effort):
             return old
-        tables = min(16 if effort else 128, self._memory.limit >> 17)
+        tables = min(16 if effort else 128, self._memory.limit >> 19)
         first = now if old is None or now >= old.first else self.compiler.horizon(now, -tables // 2)
         self._program = old = None  # its tables make room for the next
         last = max(now + 1, self.compiler.horizon(first, tables))
@@ -88,10 +89,11 @@ class Stepper:
         program = self.program_at(now, self._effort(size))
         records = layer.chunks[0] if len(layer.chunks) == 1 else joined(layer.chunks, self._memory)
         reached, result = self._call(program, records, now, min(stop, program.last), max(64, 2 * size))
-        if reached == now:
-            result = yield from self._run(program, [records], now, now + 1, np.full(layer.words, -1))
         yield
-        return Layer(max(reached, now + 1), layer.words, [result], layer.factor)
+        if reached > now:
+            return Layer(reached, layer.words, [result], layer.factor)
+        chunks = yield from self._run(program, [records], now, now + 1, np.full(layer.words, -1))
+        return Layer(now + 1, layer.words, chunks, layer.factor)
 
     def _block(self, layer: Layer, stop: int) -> tuple[int, Array]:
         """How far a big layer can go in one dealing, and the bits to deal it by."""
@@ -119,20 +121,26 @@ class Stepper:
             touched, last = further, last + 1
         return last, packed(touched == 0)
 
-    def _run(self, program: Program, buckets: list[Array], first: int, last: int, mask: Array) -> Job[Array]:
+    def _run(
+        self, program: Program, buckets: list[Array], first: int, last: int, mask: Array
+    ) -> Job[list[Array]]:
         """Take each bucket from step `first` to step `last`, and return all that becomes of them."""
-        pending, done = [(first, bucket) for bucket in reversed(buckets)], []
+        pending = [(first, bucket) for bucket in reversed(buckets)]
+        chunks, done, words = [], [], 0
         while pending:
             now, records = pending.pop()
             if now == last or not len(records):
                 done.append(records)
-                continue
-            reached, records = self._call(program, records, now, last, 1 << 62)
-            pending += (
-                [(now, half) for half in _halves(records, mask)] if reached == now else [(reached, records)]
-            )
-            yield
-        return joined(done, self._memory)
+                words += records.size
+            else:
+                reached, records = self._call(program, records, now, last, 1 << 62)
+                parts = [records] if reached > now else _halves(records, mask)
+                pending += [(reached, part) for part in parts]
+                yield
+            if words >= _CHUNK or not pending:
+                chunks.append(joined(done, self._memory))
+                done, words = [], 0
+        return chunks
 
     def _call(self, program: Program, records: Array, now: int, last: int, ceiling: int) -> tuple[int, Array]:
         """The step that one call reaches, and the records there. It takes no step if they are too many."""
@@ -172,6 +180,7 @@ class Stepper:
         del bench
         capacity, array = min(2 << capacity.bit_length(), most), self._memory.array
         slots = array(SLOTS << (capacity - 1).bit_length(), dtype=np.uint32)
+        assert 3 * capacity * stride < 1 << 32  # a slot holds the place of a record
         lists = array(capacity + 1), array(capacity + 1)
         return Bench(
             capacity, stride, array((2 * capacity + 1) * stride), slots, *lists, np.zeros(4, np.int64)
@@ -186,5 +195,7 @@ class Stepper:
 
 def _halves(records: Array, mask: Array) -> list[Array]:
     """Two halves, which keep states that agree on the masked bits together as far as can be."""
+    if records.size > 4 * _BENCH:  # too many to sort in one turn
+        return np.array_split(records, 2)
     by_bits = np.argpartition(fingerprints(records[:, : len(mask)] & mask), len(records) // 2)
     return [records[half] for half in np.split(by_bits, [len(records) // 2])]

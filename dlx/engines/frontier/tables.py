@@ -1,14 +1,20 @@
-"""Tables that put 64 tests to a state at once, and the tests that show a state to be dead.
+"""Tables that put 64 tests to a state at once.
 
 A test is `state & mask == want`. A table holds, for each byte of the state and each value of that byte, the
-tests that the byte passes; the state passes those that all its bytes do.
+tests that the byte passes; the state passes those that all its bytes do. A sieve is four tables side by side,
+whose tests come in runs with a gap after each; a state gets through if it passes a test of every run.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
-from dlx.engines.frontier.layout import Marks
+from llvmlite import ir
+from numba.core import types
+from numba.extending import intrinsic
+
 from dlx.engines.jit import kernel, raw, step
-from dlx.engines.words import lowest, popcount, without_lowest
+from dlx.engines.lanes import LANES, load
+from dlx.engines.words import lowest, without_lowest
 from dlx.matrix import Array
 
 TABLE = 8 * 256  # the words of a table for each word of the state
@@ -20,17 +26,6 @@ class Tests(NamedTuple):
     masks: Array
     wants: Array
     used: Array  # for each table, which of its tests exist
-
-
-class Outlook(NamedTuple):
-    """The options that are still to be decided, by item."""
-
-    marks: Marks
-    column_starts: Array
-    column_places: Array
-    first: Array  # the step at which each field opens
-    word: Array
-    bits: Array
 
 
 @kernel
@@ -57,94 +52,61 @@ def fill_tables(tests: Tests, words: int, lanes: int, tables: Array) -> None:
                     cells[cell] &= ~need_one
 
 
+def _both_typed(_: Any, first: Any, second: Any) -> Any:
+    return first(first, second), lambda context, builder, signature, lanes: builder.and_(*lanes)
+
+
+def _hits_every_run_typed(_: Any, hits: Any, runs: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        hits, runs = values
+        # Added to a run of ones, any 1 within it carries into the zero that follows it.
+        ends = builder.and_(builder.add(runs, runs), builder.not_(runs))
+        missed = builder.and_(ends, builder.not_(builder.add(hits, runs)))
+        whole = ir.IntType(64 * LANES)
+        return builder.icmp_unsigned("==", builder.bitcast(missed, whole), whole(0))
+
+    return types.boolean(hits, runs), generate
+
+
+_both: Callable[[Any, Any], Any] = intrinsic(_both_typed)
+_hits_every_run: Callable[[Any, Any], bool] = intrinsic(_hits_every_run_typed)
+
+
 @step
-def _shared(ways: Array, first: int, second: int, words: int) -> int:
-    total = 0
+def _cells(row: int, state: int, byte: int) -> tuple[int, int, int, int]:
+    """Where four bytes of a state lead in a table. Written out, because kernels do not unroll loops."""
+    row, state = row + 256 * byte, state >> 8 * byte
+    first, second, third, fourth = state & 255, state >> 8 & 255, state >> 16 & 255, state >> 24 & 255
+    return row + first, row + 256 + second, row + 512 + third, row + 768 + fourth
+
+
+@step
+def _table_half(tables: Array, row: int, state: int, byte: int) -> int:
+    a, b, c, d = _cells(row, state, byte)
+    return int(tables[a] & tables[b] & tables[c] & tables[d])
+
+
+@step
+def _sieve_half(sieves: Array, row: int, state: int, byte: int) -> Any:
+    a, b, c, d = _cells(row, state, byte)
+    low = _both(load(sieves, LANES * a), load(sieves, LANES * b))
+    return _both(low, _both(load(sieves, LANES * c), load(sieves, LANES * d)))
+
+
+@step
+def passed(tables: Array, table: int, records: Array, at: int, words: int) -> int:
+    """The tests of a table that a state passes."""
+    tests = -1
     for word in range(words):
-        total += popcount(ways[first * words + word] & ways[second * words + word])
-    return total
+        row, state = (table * words + word) * TABLE, records[at + word]
+        tests &= _table_half(tables, row, state, 0) & _table_half(tables, row, state, 4)
+    return tests
 
 
 @step
-def _admit(ways: Array, count: int, most: int, words: int) -> int:
-    """Add the way that lies after the others, keeping only the least demanding. Returns their number.
-
-    When there would be too many, the newcomer and the way most like it are relaxed to what both demand.
-    """
-    size = _shared(ways, count, count, words)
-    closest, overlap = 0, -1
-    for way in range(count):
-        shared = _shared(ways, way, count, words)
-        if shared == _shared(ways, way, way, words):
-            return count
-        if shared > overlap:
-            closest, overlap = way, shared
-    if count == most and overlap < size:
-        size = overlap
-        for word in range(words):
-            ways[count * words + word] &= ways[closest * words + word]
-    kept = 0
-    for way in range(count + 1):
-        if way == count or _shared(ways, way, count, words) < size:
-            for word in range(words):
-                ways[kept * words + word] = ways[way * words + word]
-            kept += 1
-    return kept if size else 0
-
-
-@step
-def _ways(outlook: Outlook, item: int, now: int, undecided: int, most: int, words: int, ways: Array) -> int:
-    """List the sets of bits of which one must be clear to cover the item; none if it is safe."""
-    marks, count = outlook.marks, 0
-    # The last options lie farthest ahead, and are the likeliest to show that the item is safe.
-    for index in range(outlook.column_starts[item + 1] - 1, outlook.column_starts[item] - 1, -1):
-        place = outlook.column_places[index]
-        if place < undecided:
-            break
-        for word in range(words):
-            ways[count * words + word] = 0
-        for mark in range(marks.starts[place], marks.starts[place + 1]):
-            if marks.field[mark] != item and outlook.first[marks.field[mark]] <= now:
-                ways[count * words + marks.word[mark]] |= marks.forbids[mark]
-        count = _admit(ways, count, most, words)
-        if not count:
-            break
-    return count
-
-
-@kernel
-def watch(
-    outlook: Outlook,
-    items: Array,
-    now: int,
-    undecided: int,
-    changed: Array,
-    most: int,
-    ways: Array,
-    out: Tests,
-) -> int:
-    """Write the tests that a state must pass after step `now`, and return the number of tables they fill.
-
-    Each item that the `changed` bits can starve gets a run of tests, of which a live state passes one: that
-    the item is covered, or that one of its options still fits. One unused test follows each run.
-    """
-    view, scratch, (masks, wants, used) = raw(outlook), raw(ways), raw(out)
-    words, table, test = len(changed), 0, 0
-    for item in items:
-        count = _ways(view, item, now, undecided, most, words, scratch)
-        affected = 0
-        for at in range(count * words):
-            affected |= scratch[at] & changed[at % words]
-        if not affected:
-            continue
-        if test + count + 2 > 64:
-            table, test = table + 1, 0
-        if table == len(out.used):
-            return table
-        row = (table * 64 + test) * words
-        masks[row + view.word[item]] = wants[row + view.word[item]] = view.bits[item]
-        for at in range(count * words):
-            masks[row + words + at] = scratch[at]
-        used[table] |= ~(-2 << count) << test
-        test += count + 2
-    return table + (test > 0)
+def gets_through(sieves: Array, sieve: int, runs: Any, records: Array, at: int, words: int) -> bool:
+    hits = runs
+    for word in range(words):
+        row, state = (sieve * words + word) * TABLE, records[at + word]
+        hits = _both(hits, _both(_sieve_half(sieves, row, state, 0), _sieve_half(sieves, row, state, 4)))
+    return _hits_every_run(hits, runs)
