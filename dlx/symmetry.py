@@ -125,7 +125,7 @@ class Group:
         return least
 
 
-def _cycle_leaders(permutation: Array) -> Array:
+def cycle_leaders(permutation: Array) -> Array:
     """The least member of each element's cycle."""
     leaders = np.arange(len(permutation))
     for _ in range(len(permutation).bit_length()):
@@ -139,7 +139,7 @@ def orbit_matrix(matrix: Matrix, symmetry: Symmetry, task: Task) -> tuple[Matrix
     Its items are the cycles of items, and its options the cycles of options that do not clash with
     themselves, both in order of their least member. Checkpoints rely on that numbering.
     """
-    item_leaders, option_leaders = _cycle_leaders(symmetry.items), _cycle_leaders(symmetry.options)
+    item_leaders, option_leaders = cycle_leaders(symmetry.items), cycle_leaders(symmetry.options)
     leads = item_leaders == np.arange(matrix.item_count)
     new_item, count = np.cumsum(leads) - 1, int(leads.sum())
     low, high = matrix.low[leads], matrix.high[leads]

@@ -7,7 +7,6 @@ from functools import partial
 from dlx.search.driving import rounds
 from dlx.search.keeper import Keeper
 from dlx.search.ledger import Ledger, Term
-from dlx.search.methods import Job
 from dlx.search.planning import Planner
 from dlx.search.pool import SLICE, Workforce
 from dlx.search.run import Run
@@ -91,10 +90,7 @@ class _TermCount:
             assert found is not None
             return found
         while True:
-            if self._term.jobs:
-                planner = Planner(space.methods, self._term.jobs, run)
-            else:
-                planner = Planner(space.methods, [Job(space.task)], run, space.group())
+            planner = Planner(space, run, self._term.jobs)
             work = max(planner.best.work, self._work_done)
             may_sweep = (
                 run.engine == "auto" and not term.jobs and (self._term.layers or worth_sweeping(space, work))

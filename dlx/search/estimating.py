@@ -6,7 +6,6 @@ from dlx import clock
 from dlx.errors import Stopped
 from dlx.search.counting import sprint
 from dlx.search.driving import rounds
-from dlx.search.methods import Job
 from dlx.search.planning import Planner
 from dlx.search.run import Estimate, Run
 from dlx.search.space import Space
@@ -27,7 +26,7 @@ def estimate(space: Space, run: Run) -> Estimate:
     run.check()
     if (found := sprint(space, run)) is not None:
         return _exact(found, run)
-    planner = Planner(space.methods, [Job(space.task)], run, space.group())
+    planner = Planner(space, run)
     forecast = None
     if run.engine == "frontier" or (run.engine == "auto" and worth_sweeping(space, planner.best.work)):
         forecast = _sweep(space, run, None if run.engine == "frontier" else planner.best.work)

@@ -73,5 +73,5 @@ def _rounds(space: Space, jobs: list[Job], run: Run) -> Iterator[Workforce]:
         yield pool
         jobs = pool.open_jobs()
     if jobs:
-        plan = Planner(space.methods, jobs, run, listing=True).settle(_MOST_PLANNING)
+        plan = Planner(space, run, jobs, listing=True).settle(_MOST_PLANNING)
         yield from rounds(plan, run, listing=True)

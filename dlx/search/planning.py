@@ -8,10 +8,10 @@ import logging
 from collections.abc import Sequence
 
 from dlx.search.holding import held, items_to_hold
-from dlx.search.methods import Job, Method, Methods
+from dlx.search.methods import Job, Method
 from dlx.search.run import Run
+from dlx.search.space import Space
 from dlx.search.survey import Survey
-from dlx.symmetry import Group
 
 log = logging.getLogger("dlx")
 
@@ -21,6 +21,7 @@ _SHARE = 0.04  # of the search, for a closer look at the candidates
 _MOST_LOOKING = 300_000_000
 _ENDLESS = 1e16  # work beyond which candidates are not told apart
 _LEFT_BY_CACHE = 0.6  # of the work of scan, as a rule; a survey cannot use the cache
+_WORTH_DISCOVERY = 3_000  # for each entry
 _HOLDS = 4
 _MARGIN = 6  # how far behind a candidate may be at first glance
 
@@ -33,23 +34,39 @@ class Planner:
     """`best` is the survey of the method and the jobs to run."""
 
     def __init__(
-        self,
-        methods: Methods,
-        jobs: Sequence[Job],
-        run: Run,
-        group: Group | None = None,
-        listing: bool = False,
+        self, space: Space, run: Run, jobs: Sequence[Job] | None = None, listing: bool = False
     ) -> None:
-        """With a group there is one job, and the group takes it to itself."""
-        self._methods, self._jobs, self._run, self._group, self._listing = methods, jobs, run, group, listing
-        self._holds = items_to_hold(methods.matrix, jobs[0].task, group)[:_HOLDS] if group else []
+        """Without jobs, it plans to count the whole space, with the help of its symmetries."""
+        self._space, self._methods, self._run, self._listing = space, space.methods, run, listing
+        self._jobs = jobs or [Job(space.task)]
         self._tried: dict[Survey, int | None] = {}
-        self._hold = self._holds[0] if self._holds else None
+        self.group = None if jobs else space.group()
+        self._find_holds()
         if run.engine in ("auto", "frontier"):
-            self._try(methods.general[0], self._hold)
+            self._try(self._methods.general[0], self._hold)
             self._try_others()
         else:
-            self._try(methods.named(run.engine)[0], self._hold)
+            self._try(self._methods.named(run.engine)[0], self._hold)
+
+    def _find_holds(self) -> None:
+        self._holds = (
+            items_to_hold(self._methods.matrix, self._space.task, self.group)[:_HOLDS] if self.group else []
+        )
+        self._hold = self._holds[0] if self._holds else None
+
+    def _discover_symmetry(self) -> None:
+        ground = self._space.ground
+        worth = self.best.work > _WORTH_DISCOVERY * (len(ground.matrix.items) + 10_000)
+        if worth and self.group and not ground.generators and self._run.engine == "auto":
+            self.group = ground.discovered_group(self._run.check).keeping(self._space.task)
+            log.debug(f"found {len(self.group)} symmetries")
+            self._find_holds()
+            for method in [survey.method for survey in self._contenders()] if self._holds else []:
+                self._try(method, self._hold)
+
+    def _contenders(self) -> list[Survey]:
+        field = sorted(self._tried, key=_cost)
+        return [survey for survey in field if _cost(survey) <= _MARGIN * _cost(field[0])]
 
     @property
     def best(self) -> Survey:
@@ -72,14 +89,15 @@ class Planner:
     def _try(self, method: Method, hold: int | None) -> None:
         jobs = self._jobs
         if hold is not None:
-            assert self._group is not None
-            jobs = held(self._methods.matrix, jobs[0], self._group, hold, method.order, again=True)
+            assert self.group is not None
+            jobs = held(self._methods.matrix, jobs[0], self.group, hold, method.order, again=True)
         survey = Survey(method, jobs, self._run.seed, self._listing)
         survey.extend(_GLANCE + 20 * len(self._methods.matrix.items), self._run.check, _ENDLESS)
         self._tried[survey] = hold
 
     def settle(self, most_work: int = _MOST_LOOKING) -> Survey:
         """Widen the field as far as the search is worth, and knock out the worse half until one is left."""
+        self._discover_symmetry()
         budget = min(self.best.work * _SHARE, most_work)
         if 8 * _GLANCE < budget and self.best.work < _ENDLESS:
             # Where most nodes lead to solutions, all orders have one tree, and the narrowest caches best.
@@ -87,8 +105,7 @@ class Planner:
                 for rank in range(1, 1 + int(budget / 30 / _GLANCE)):
                     self._try_scan(rank)
             self._try_holds()
-        field = sorted(self._tried, key=_cost)
-        field = [survey for survey in field if _cost(survey) <= _MARGIN * _cost(field[0])]
+        field = self._contenders()
         rounds = (len(field) - 1).bit_length()
         while len(field) > 1 and (share := int(budget / rounds / len(field))) > _GLANCE:
             for survey in field:

@@ -27,12 +27,12 @@ def sample(space: Space, k: int, chance: random.Random, run: Run) -> list[list[i
         return _by_sweep(space, k, chance, run, None) or []
     if (total := sprint(space, run)) is not None:
         return _by_search(space.methods.first(run.engine), [Job(space.task)], [total], k, chance, run)
-    group = space.group()
-    planner = Planner(space.methods, [Job(space.task)], run, group)
+    planner = Planner(space, run)
     sweep_first = run.engine == "auto" and worth_sweeping(space, planner.best.work)
     if sweep_first and (draws := _by_sweep(space, k, chance, run, 3 * planner.best.work)) is not None:
         return draws
-    plan = planner.settle()
+    plan, group = planner.settle(), planner.group
+    assert group is not None
     counts = [_count(plan.method, job.task, run) for job in plan.jobs]
     draws = _by_search(plan.method, list(plan.jobs), counts, k, chance, run)
     # A held solution is drawn as often as all that it stands for; a random symmetry shares that out evenly.

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from dlx.discovery import discovered
 from dlx.errors import InputError
 from dlx.matrix import Matrix, Task
 from dlx.symmetry import Group, Symmetry
@@ -22,6 +23,7 @@ class Ground:
 
     def __init__(self, matrix: Matrix, generators: Sequence[Symmetry] = ()) -> None:
         self.matrix, self.generators = matrix, generators
+        self._discovered: Group | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Ground, (self.matrix, self.generators)  # cursors do not survive pickling
@@ -45,8 +47,17 @@ class Ground:
 
     @cached_property
     def useful_group(self) -> Group:
+        return self._cheap_group(list(self.generators))
+
+    def discovered_group(self, check: Callable[[], None]) -> Group:
+        """It serves for speed alone: classes are always those of the symmetries that were given."""
+        if self._discovered is None:
+            self._discovered = self._cheap_group(discovered(self.matrix, check))
+        return self._discovered
+
+    def _cheap_group(self, generators: list[Symmetry]) -> Group:
         """The group of as many of the generators as is cheap to list."""
-        most, generators = self._most(_USEFUL_ELEMENTS, _USEFUL_IMAGES), list(self.generators)
+        most = self._most(_USEFUL_ELEMENTS, _USEFUL_IMAGES)
         while (group := Group.generated(self.matrix, generators, most)) is None:
             del generators[len(generators) * 3 // 4 :]
         return group

@@ -15,7 +15,7 @@ from dlx.matrix import Array, Matrix, Task, owners_of
 _MOST_WORDS = 64
 _TOO_WIDE = f"its state holds {64 * _MOST_WORDS} bits, and these items need more"
 _MOST_BYTES = 1 << 28
-_FIRST_LINE_BITS = 15
+_LINE_BITS = 16  # a larger cache loses more to slow memory than it gains
 
 
 class Course:
@@ -95,7 +95,7 @@ class Scan(Cursor):
         return sum(limb << LIMB_BITS * k for k, limb in enumerate(self._counts.total.tolist()))
 
     def forget(self) -> None:
-        self._set_counts(1, _FIRST_LINE_BITS)
+        self._set_counts(1, _LINE_BITS)
 
     def start(self, task: Task, listing: bool = False) -> None:
         self._counts.total[:] = 0

@@ -127,7 +127,7 @@ def _promising(scan: Scanner, path: Path, level: int, candidates: int, words: in
     Most are, and which ones is unpredictable. So all are looked at in a loop without a branch, where the
     processor overlaps the lookups.
     """
-    report_work(path, level, popcount(candidates) * (2 + scan.tables.lookups))
+    report_work(path, level, popcount(candidates) * (4 + 2 * scan.tables.lookups))
     first, promising = scan.group_starts[scan.group[level]], 0
     while candidates:
         place, candidates = lowest(candidates), without_lowest(candidates)
@@ -154,7 +154,7 @@ def _enter(
     scan: Scanner, counts: Counts, path: Path, level: int, fitting: int, words: int, limbs: int
 ) -> int:
     """The node's first promising candidates; none if it is a solution, dead, or found in the cache."""
-    report_node(path, level, 25)
+    report_node(path, level, 45)
     position = _first_uncovered(scan, level * words, words)
     if position == scan.positions:
         if _within_bounds(scan, level * words):

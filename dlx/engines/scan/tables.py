@@ -18,7 +18,6 @@ from dlx.matrix import Array, Matrix, owners_of
 
 TABLE_BYTES = 256 * 2 * 8
 _GUARDS = 10  # at most, in a trap
-_TRAPS = 3  # at most, for an item
 
 
 class Tables(NamedTuple):
@@ -36,7 +35,7 @@ class Tables(NamedTuple):
         entries = _Entries(
             matrix.starts, layout.flag[matrix.items], layout.unit[matrix.items], matrix.amounts
         )
-        traps = np.full(layout.positions * _TRAPS * (_GUARDS + 1), -1)
+        traps = np.full(layout.positions * (_GUARDS + 1), -1)
         column_starts, column_options = matrix.columns
         items = np.argsort(layout.flag)[: layout.positions]
         columns = _Columns(column_starts[items], column_starts[items + 1], column_options)
@@ -70,16 +69,14 @@ class _Columns(NamedTuple):
 
 
 @step
-def _commonest(
-    entries: _Entries, options: Array, count: int, tally: Array, positions: int, a: int, b: int
-) -> int:
-    """The position, other than a and b, that most of the options cover, or -1."""
+def _commonest(entries: _Entries, options: Array, count: int, tally: Array, positions: int, own: int) -> int:
+    """The other position that most of the options cover, or -1."""
     best, most = -1, 0
     for sign in range(1, -2, -2):  # the second round clears the tally
         for k in range(count):
             for entry in range(entries.starts[options[k]], entries.starts[options[k] + 1]):
                 other = entries.flag[entry]
-                if other < positions and other != a and other != b:
+                if other < positions and other != own:
                     tally[other] += sign
                     if tally[other] > most:
                         best, most = other, tally[other]
@@ -90,38 +87,25 @@ def _commonest(
 def _find_traps(
     entry_arrays: _Entries, column_arrays: _Columns, traps: Array, free: Array, tally: Array
 ) -> None:
-    """Greedy guards for each item; then guards that leave one of those open, as around a hole of two cells.
-
-    A trap is a list of positions that ends with -1.
-    """
+    """The guards of each position, chosen greedily, as a list that ends with -1. It is empty if too long."""
     positions = len(tally)
     entries, columns, traps, free, tally = raw((entry_arrays, column_arrays, traps, free, tally))
     for position in range(positions):
-        first = at = position * _TRAPS * (_GUARDS + 1)
-        spared, tried = position, 0
-        while spared >= 0 and at < first + _TRAPS * (_GUARDS + 1):
-            count, guards = columns.end[position] - columns.first[position], 0
+        first = end = position * (_GUARDS + 1)
+        count = columns.end[position] - columns.first[position]
+        for k in range(count):
+            free[k] = columns.options[columns.first[position] + k]
+        while count and end < first + _GUARDS:
+            guard = traps[end] = _commonest(entries, free, count, tally, positions, position)
+            end, unguarded = end + 1, 0
             for k in range(count):
-                free[k] = columns.options[columns.first[position] + k]
-            while count and guards < _GUARDS:
-                guard = traps[at + guards] = _commonest(
-                    entries, free, count, tally, positions, position, spared
-                )
-                guards, unguarded = guards + 1, 0
-                for k in range(count):
-                    free[unguarded], missed = free[k], True
-                    for entry in range(entries.starts[free[k]], entries.starts[free[k] + 1]):
-                        missed &= entries.flag[entry] != guard
-                    unguarded += missed
-                count = unguarded
-            traps[at + guards] = -1
-            if count:
-                traps[at] = -1
-            else:
-                at += _GUARDS + 1
-            while 0 <= traps[first + tried] < position:
-                tried += 1
-            spared, tried = traps[first + tried], tried + 1
+                free[unguarded], missed = free[k], True
+                for entry in range(entries.starts[free[k]], entries.starts[free[k] + 1]):
+                    missed &= entries.flag[entry] != guard
+                unguarded += missed
+            count = unguarded
+        if count:
+            traps[first] = -1
 
 
 @step
@@ -135,20 +119,21 @@ def _mark(tables: Tables, group: int, bit: int) -> int:
 
 @step
 def _set_traps(tables: Tables, group: int, position: int, positions: int, traps: Array, marks: Array) -> int:
-    """Mark the first 64 traps ahead that the group's bytes can see. Returns a bit for each."""
-    count = 0
-    for trap in range((position + 1) * _TRAPS, min(position + 64, positions) * _TRAPS):
-        start = end = trap * (_GUARDS + 1)
-        while traps[end] >= 0 and (traps[end] < position or _mark(tables, group, traps[end]) >= 0):
-            end += 1
-        victim = _mark(tables, group, trap // _TRAPS)
-        if count < 64 and end > start and traps[end] < 0 and victim >= 0:
-            marks[victim * 3 + 1] |= 1 << count
-            for k in range(start, end):
-                if traps[k] >= position:
-                    marks[_mark(tables, group, traps[k]) * 3 + 2] |= 1 << count
-            count += 1
-    return -1 if count == 64 else ~(-1 << count)
+    """Mark those traps of the next 63 positions that the group's bytes can see. Returns a bit for each."""
+    armed = 0
+    for trap in range(position + 1, min(position + 64, positions)):
+        victim, bit, at = _mark(tables, group, trap), 1 << (trap - position), trap * (_GUARDS + 1)
+        if victim >= 0 and traps[at] >= 0:
+            armed |= bit
+            marks[victim * 3 + 1] |= bit
+            while traps[at] >= 0:
+                guard = _mark(tables, group, traps[at])
+                if guard >= 0:
+                    marks[guard * 3 + 2] |= bit
+                elif traps[at] >= position:  # one that lies behind is surely covered
+                    armed &= ~bit
+                at += 1
+    return armed
 
 
 @kernel
