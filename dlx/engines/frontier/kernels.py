@@ -16,6 +16,8 @@ from dlx.matrix import Array
 
 # Why `advance` came back: it chose to, or the next step needs more room, or one more limb.
 PAUSED, FULL, CARRY = 0, -1, -2
+# The places in a tally: the moves made, the words handled and the states taken through a step.
+MOVES, WORK, STATES = TALLY = range(3)
 DRAFT = 0  # the place of the record in which each move is tried
 SLOTS = 4  # in the hash table, for each record that there is room for
 
@@ -33,7 +35,7 @@ class Bench(NamedTuple):
     slots: Array  # a hash table of the states after: where the record is, or 0
     sources: Array  # the states that have moves left to make,
     moves: Array  # and which moves, as a set
-    tally: Array  # the moves made, the words handled, the states pruned, the states stepped
+    tally: Array
 
 
 class Form(NamedTuple):
@@ -106,10 +108,9 @@ def _add(records: Array, source: int, at: int, form: Form) -> int:
 
 @step
 def _copy(records: Array, at: int, out: Array, to: int, stride: int) -> None:
-    out[to], out[to + 1] = records[at], records[at + 1]
-    if stride > 2:
-        for word in range(2, stride):
-            out[to + word] = records[at + word]
+    out[to], out[to + 1] = records[at], records[at + 1]  # every record has two words, and most have no more
+    for word in range(2, stride):
+        out[to + word] = records[at + word]
 
 
 @step
@@ -185,14 +186,12 @@ def _take_step(
             movers, end, overflow = _round(program, now, table, bench, movers, end, bits, form)
             if overflow:
                 return CARRY
-    bench.tally[2] += (end - start) // stride
     for sieve in range(program.sieve_starts[index], program.sieve_starts[index + 1]):
         work += (end - start) // stride
         end = _prune(program, sieve, bench.records, start, end, form)
-    bench.tally[2] -= (end - start) // stride
-    bench.tally[0] += moves
-    bench.tally[1] += work
-    bench.tally[3] += size
+    bench.tally[MOVES] += moves
+    bench.tally[WORK] += work
+    bench.tally[STATES] += size
     return end
 
 
@@ -214,8 +213,8 @@ def advancer(words: int, stride: int, counting: bool) -> Advance:
         plan, room = raw(program), raw(bench)
         form = Form(words if words else program.words, stride if stride else bench.stride, counting)
         first, other = form.stride, form.stride * (1 + bench.capacity)
-        spare, until = 4, room.tally[1] + _WORK_PER_CALL
-        while now < stop and 0 < size <= ceiling and room.tally[1] < until:
+        spare, until = SLOTS, room.tally[WORK] + _WORK_PER_CALL
+        while now < stop and 0 < size <= ceiling and room.tally[WORK] < until:
             bits = 4
             while 1 << bits < min(spare * size, SLOTS * bench.capacity):
                 bits += 1

@@ -155,7 +155,9 @@ class Layout:
         field = owners_of(starts)
         degree = np.diff(starts)[field]
         decided = np.arange(len(places)) - starts[field]
-        before, after = (np.sqrt(done * (degree - done)) / degree for done in (decided, decided + 1))
+        # An item on the rim has fewer options than most, and less to be in doubt about.
+        scale = np.maximum(degree, np.percentile(degree[decided == 0], 75) if len(degree) else 0)
+        before, after = (np.sqrt(done * (degree - done)) / scale for done in (decided, decided + 1))
         change = (after - before) * np.where(self._counted[field], 1, self.widths[field])
         changes = np.bincount(self.schedule.step_of[places], change, self.schedule.length)
         return np.append(0, np.cumsum(changes)).clip(min=0)

@@ -8,6 +8,7 @@ import numpy as np
 
 from dlx.engines.frontier.forecast import Forecast
 from dlx.engines.frontier.jobs import Job
+from dlx.engines.frontier.kernels import MOVES, STATES, TALLY, WORK
 from dlx.engines.frontier.layer import Layer
 from dlx.engines.frontier.layout import Layout
 from dlx.engines.frontier.memory import Memory, TooWide
@@ -16,6 +17,7 @@ from dlx.engines.frontier.stepper import Stepper
 from dlx.matrix import Array, Matrix
 from dlx.ordering import sweep_orders
 
+_HEADROOM = 1.5  # for what is not in the layers, and because forecasts tend to be low
 _COMPARE_UP_TO = 100_000  # entries; a larger matrix takes the first order, since a layout costs a sort
 
 
@@ -38,7 +40,7 @@ class Run:
         self.fraction = 0.0  # about what share of the work is done
         self.projected = 0  # about how many nanoseconds all of it takes on one thread; the same in every run
         self._matrix, self._threads, self._memory = matrix, threads, Memory(memory_limit)
-        self._tally = np.zeros(4, np.int64)
+        self._tally = np.zeros(len(TALLY), np.int64)
         self._peak_bytes = 0
 
     def steps(self) -> Job[None]:
@@ -46,7 +48,7 @@ class Run:
         try:
             yield from self._work()
         except TooWide as short:
-            needed = max(short.needed, self._peak_bytes)
+            needed = int(_HEADROOM * max(short.needed, self._peak_bytes))
         else:
             self.fraction = 1.0
             return
@@ -59,10 +61,10 @@ class Run:
         before = stepper.tally.copy()
         layer = yield from stepper.advance(layer, stop)
         self._tally += stepper.tally - before
-        self.nodes = int(self._tally[0])
+        self.nodes = int(self._tally[MOVES])
         return layer
 
     def _foresee(self, forecast: Forecast, layer: Layer, passes: float = 1) -> None:
-        forecast.update(layer, int(self._tally[1]), int(self._tally[3]))
+        forecast.update(layer, int(self._tally[WORK]), int(self._tally[STATES]))
         self.projected, self._peak_bytes = int(passes * forecast.total), forecast.bytes
         self.fraction = min(0.99, forecast.done / max(1, self.projected))

@@ -3,7 +3,7 @@
 options, starts   the schedule: step s decides options[starts[s]:starts[s + 1]]
 mirror, turns     the symmetry to meet by (empty for none), and the halfway and meeting steps
 offsets, widths   the bits of each field in a state; layout.py says what they mean
-tally             the work so far
+tally             the work so far, for the progress and the forecast only
 reaching_*        the layer: its `step`, its `factor` in bytes, lowest first, and its chunks 0, 1, ...
 finishing_*       after the halfway step, the ways to finish from each state at the meeting step
 """
@@ -16,6 +16,7 @@ from itertools import count, takewhile
 
 import numpy as np
 
+from dlx.engines.frontier.kernels import TALLY
 from dlx.engines.frontier.layer import Layer
 from dlx.engines.frontier.layout import Layout
 from dlx.engines.frontier.schedule import LARGEST_STEP, Schedule, usable
@@ -61,7 +62,7 @@ def unpack(arrays: Mapping[str, Array], matrix: Matrix) -> tuple[Position, Array
             position.finishing = _layer(arrays, "finishing", layout)
         elif layout.schedule.mirror is not None:
             _require(position.reaching.step <= layout.schedule.halfway)
-        return position, _integers(arrays["tally"]).reshape(4).copy()
+        return position, _integers(arrays["tally"])[list(TALLY)]
     except (LookupError, TypeError, ValueError) as error:
         raise InputError("the saved frontier is damaged, or belongs to another problem") from error
 

@@ -14,7 +14,7 @@ from itertools import chain
 import numpy as np
 
 from dlx.engines.frontier.jobs import Job, run_all
-from dlx.engines.frontier.kernels import CARRY, FULL, SLOTS, Advance, Bench, advancer
+from dlx.engines.frontier.kernels import CARRY, FULL, SLOTS, TALLY, Advance, Bench, advancer
 from dlx.engines.frontier.layer import Layer, fingerprints, joined, widened
 from dlx.engines.frontier.layout import Layout
 from dlx.engines.frontier.memory import Memory
@@ -24,16 +24,16 @@ from dlx.matrix import Array
 
 # Sizes in words of records.
 _WHOLE = 1 << 16  # a layer up to this is not dealt into buckets
-_BUCKET = 1 << 13
-_CROWD = 1 << 14
+_BUCKET = 1 << 13  # an average bucket
+_CROWD = 1 << 14  # more steps go into one dealing while no more than this must share a bucket
 _BENCH = 1 << 20  # a bucket that outgrows this is split
 _CHUNK = 1 << 20  # what one job takes in, and gives out in one piece
 
 _PRUNE_FROM = 2000  # states; below this, finding the tests costs more than they save
-_TAILOR_FROM = 200_000  # states
+_TAILOR_FROM = 200_000  # states; from here on, a kernel of its own repays the compiling
 _LONGEST_TAILORED = 6  # words of a record
-_SAMPLE = 2048
-_LONGEST_BLOCK = 12
+_SAMPLE = 2048  # states, to judge the crowding by
+_LONGEST_BLOCK = 12  # steps
 
 
 class Stepper:
@@ -41,10 +41,11 @@ class Stepper:
 
     def __init__(self, layout: Layout, memory: Memory, threads: int) -> None:
         self.compiler = Compiler(layout, memory)
-        self.tally = np.zeros(4, np.int64)  # as in a Bench
+        self.tally = np.zeros(len(TALLY), np.int64)
         self._layout, self._memory, self._threads = layout, memory, threads
         self._program: Program | None = None
         self._pruning = False
+        self._bench_words = min(_BENCH, memory.limit // (128 * threads))  # a quarter of the limit in all
         self._largest = 0
         self._benches: list[Bench] = []  # those not in use
         self._lock = threading.Lock()
@@ -68,9 +69,6 @@ class Stepper:
         chunks = yield from run_all(jobs, self._threads)
         return Layer(last, layer.words, list(chain.from_iterable(chunks)), layer.factor)
 
-    def _effort(self, size: int) -> int:
-        return size if size >= _PRUNE_FROM else 0
-
     def program_at(self, now: int, effort: int = 0) -> Program:
         """A program that has this step, and those that are likely to be wanted next."""
         old = self._program
@@ -82,6 +80,10 @@ class Stepper:
         last = max(now + 1, self.compiler.horizon(first, tables))
         self._program, self._pruning = self.compiler.program(first, last, effort), effort > 0
         return self._program
+
+    def _effort(self, size: int) -> int:
+        """How many options it is worth looking at, in each step, for ways to prune."""
+        return size if size >= _PRUNE_FROM else 0
 
     def _whole(self, layer: Layer, stop: int) -> Job[Layer]:
         """Advance a small layer until it has grown a good deal."""
@@ -107,9 +109,8 @@ class Stepper:
         touched = self.compiler.touched(layer.step, layer.step + 1)
         if crowd(packed(touched == 0)) > _BENCH / 8:  # then by the bits that the step touches least, too
             masks = (packed(touched <= level) for level in np.unique(touched))
-            return layer.step + 1, next(
-                (mask for mask in masks if crowd(mask) <= _BENCH / 8), packed(touched >= 0)
-            )
+            roomy = (mask for mask in masks if crowd(mask) <= _BENCH / 8)
+            return layer.step + 1, next(roomy, packed(touched >= 0))
         doubt, last = self._layout.doubt, layer.step + 1
         # A layer that is about to grow is looked at again soon, for the forecast and the size of the buckets.
         alarm = doubt[layer.step] * (1 + 1.5 / np.log(layer.size))
@@ -147,7 +148,7 @@ class Stepper:
         capacity = max(2 * len(records), 128)
         while True:
             stride = records.shape[1]
-            most = max(_BENCH // stride, 2 * LARGEST_STEP)
+            most = max(self._bench_words // stride, 2 * LARGEST_STEP)
             if len(records) > most // 2:
                 return now, records
             bench = self._bench(min(capacity, most), stride, most)
@@ -182,9 +183,8 @@ class Stepper:
         slots = array(SLOTS << (capacity - 1).bit_length(), dtype=np.uint32)
         assert 3 * capacity * stride < 1 << 32  # a slot holds the place of a record
         lists = array(capacity + 1), array(capacity + 1)
-        return Bench(
-            capacity, stride, array((2 * capacity + 1) * stride), slots, *lists, np.zeros(4, np.int64)
-        )
+        records, tally = array((2 * capacity + 1) * stride), np.zeros_like(self.tally)
+        return Bench(capacity, stride, records, slots, *lists, tally)
 
     def _put_away(self, bench: Bench) -> None:
         with self._lock:

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dlx.engines.frontier import saved
 from dlx.engines.frontier.forecast import Forecast
 from dlx.engines.frontier.jobs import Job
+from dlx.engines.frontier.kernels import MOVES
 from dlx.engines.frontier.layer import Layer
 from dlx.engines.frontier.meeting import meet, mirrored
 from dlx.engines.frontier.run import Run, plan
@@ -33,7 +34,7 @@ class Sweep(Run):
         """Go on from a snapshot of the same matrix. Call this before `steps`."""
         if snapshot:
             self._position, self._tally = saved.unpack(snapshot, self._matrix)
-            self.nodes = int(self._tally[0])
+            self.nodes = int(self._tally[MOVES])
             for layer in filter(None, [self._position.reaching, self._position.finishing]):
                 for chunk in layer.chunks:
                     self._memory.adopt(chunk)
