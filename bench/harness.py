@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import dlx
 
-_REPEAT_SECONDS = 2.0  # a quick run is repeated for about this long, and its best time kept
+_REPEAT_SECONDS = 1.5  # a quick run is repeated for about this long, and its best time kept
 _MOST_ROUNDS = 15
 
 

@@ -91,9 +91,9 @@ class _TermCount:
             return found
         while True:
             planner = Planner(space, run, self._term.jobs)
-            work = max(planner.best.work, self._work_done)
+            work = max(planner.work, self._work_done)
             may_sweep = (
-                run.engine == "auto" and not term.jobs and (self._term.layers or worth_sweeping(space, work))
+                run.engine == "auto" and not term.jobs and (self._term.layers or worth_sweeping(run, work))
             )
             found = self._sweep(work) if may_sweep else None
             if found is not None or (found := self._search(planner.settle())) is not None:

@@ -28,8 +28,8 @@ def estimate(space: Space, run: Run) -> Estimate:
         return _exact(found, run)
     planner = Planner(space, run)
     forecast = None
-    if run.engine == "frontier" or (run.engine == "auto" and worth_sweeping(space, planner.best.work)):
-        forecast = _sweep(space, run, None if run.engine == "frontier" else planner.best.work)
+    if run.engine == "frontier" or (worth_sweeping(run, planner.work)):
+        forecast = _sweep(space, run, None if run.engine == "frontier" else planner.work)
         if forecast is not None and forecast.solutions is not None:
             return forecast
     plan = planner.settle(200_000_000)

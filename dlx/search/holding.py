@@ -7,26 +7,33 @@ from dlx.matrix import Array, Matrix, Task
 from dlx.search.methods import Job
 from dlx.symmetry import Group
 
-_MOST_JOBS = 500
+_LEAST_GAIN = 1.3
 
 
 def items_to_hold(matrix: Matrix, task: Task, group: Group) -> list[int]:
-    """The exact items that symmetries fix, those fixed by most and with the fewest options first."""
+    """A few exact items worth holding: those with the fewest orbits, and those that gain the most."""
     left = residue(matrix, task) if len(group) > 1 else None
     if left is None:
         return []
-    fixed_by = (group.items == np.arange(matrix.item_count)).sum(axis=0)
-    items = np.flatnonzero(matrix.exact & (left.room == 1) & (fixed_by > 1))
+    fixes = group.items == np.arange(matrix.item_count)
     options = np.bincount(matrix.items, left.alive[matrix.owners], matrix.item_count)
-    ranked: list[int] = items[np.lexsort((options[items], -fixed_by[items]))].tolist()
-    return ranked
+    orbits = options.copy()  # by Burnside's lemma
+    for items, images in zip(fixes[1:], group.options[1:], strict=True):
+        if (still := np.flatnonzero(left.alive & (images == np.arange(len(images))))).size:
+            orbits += items * np.bincount(matrix.items[matrix.entries_of(still)[0]], minlength=len(items))
+    orbits /= fixes.sum(axis=0)
+    useful = np.flatnonzero(matrix.exact & (left.room == 1) & (options > _LEAST_GAIN * orbits))
+    gain = options[useful] / orbits[useful]
+    fewest = useful[np.argsort(orbits[useful] / gain, kind="stable")]
+    richest = useful[np.lexsort((orbits[useful], -gain.round(1)))]
+    return list(dict.fromkeys([*fewest[:3].tolist(), *richest[:1].tolist()]))
 
 
 def held(matrix: Matrix, job: Job, group: Group, item: int, order: Array | None, again: bool) -> list[Job]:
     """Jobs whose weighted counts add up to that of the job.
 
     With an order, each orbit is represented by the option that a sweep meets first, where it prunes most.
-    With `again`, an option that is itself symmetric has a further item held.
+    With `again`, an option that is itself symmetric has a second item held.
     """
     left = residue(matrix, job.task)
     assert left is not None
@@ -44,8 +51,8 @@ def held(matrix: Matrix, job: Job, group: Group, item: int, order: Array | None,
         option = int(options[first])
         part = Job(job.task.narrowed(chosen=(option,)), job.weight * size)
         further: list[int] = []
-        if again and size < len(group) and len(jobs) < _MOST_JOBS:
+        if again and size < len(group):
             rest = group.keeping(Task(chosen=(option,)))
             further = items_to_hold(matrix, part.task, rest)
-        jobs += held(matrix, part, rest, further[0], order, again) if further else [part]
+        jobs += held(matrix, part, rest, further[0], order, again=False) if further else [part]
     return jobs

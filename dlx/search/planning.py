@@ -5,25 +5,31 @@ tried only if setting it up is cheap beside the best search known so far, and so
 """
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from dlx.search.holding import held, items_to_hold
 from dlx.search.methods import Job, Method
 from dlx.search.run import Run
 from dlx.search.space import Space
 from dlx.search.survey import Survey
+from dlx.symmetry import Group
 
 log = logging.getLogger("dlx")
 
 _GLANCE = 500_000  # the work of a first survey
 _WORTH_SCANNING = 4_000_000
-_SHARE = 0.04  # of the search, for a closer look at the candidates
+_WORTH_DISCOVERY = 3_000  # for each entry
+_SHARE = 0.03  # of the search, for a closer look at the candidates
 _MOST_LOOKING = 300_000_000
 _ENDLESS = 1e16  # work beyond which candidates are not told apart
 _LEFT_BY_CACHE = 0.6  # of the work of scan, as a rule; a survey cannot use the cache
-_WORTH_DISCOVERY = 3_000  # for each entry
-_HOLDS = 4
-_MARGIN = 6  # how far behind a candidate may be at first glance
+_MARGIN = 4  # how far behind a candidate may be at first glance
+
+
+class _Hold(NamedTuple):
+    item: int
+    again: bool = False
 
 
 def _cost(survey: Survey) -> float:
@@ -31,7 +37,7 @@ def _cost(survey: Survey) -> float:
 
 
 class Planner:
-    """`best` is the survey of the method and the jobs to run."""
+    """Takes a glance when it is made, which tells `work`; `settle` makes the choice."""
 
     def __init__(
         self, space: Space, run: Run, jobs: Sequence[Job] | None = None, listing: bool = False
@@ -39,90 +45,92 @@ class Planner:
         """Without jobs, it plans to count the whole space, with the help of its symmetries."""
         self._space, self._methods, self._run, self._listing = space, space.methods, run, listing
         self._jobs = jobs or [Job(space.task)]
-        self._tried: dict[Survey, int | None] = {}
-        self.group = None if jobs else space.group()
-        self._find_holds()
-        if run.engine in ("auto", "frontier"):
-            self._try(self._methods.general[0], self._hold)
-            self._try_others()
-        else:
-            self._try(self._methods.named(run.engine)[0], self._hold)
-
-    def _find_holds(self) -> None:
-        self._holds = (
-            items_to_hold(self._methods.matrix, self._space.task, self.group)[:_HOLDS] if self.group else []
-        )
-        self._hold = self._holds[0] if self._holds else None
-
-    def _discover_symmetry(self) -> None:
-        ground = self._space.ground
-        worth = self.best.work > _WORTH_DISCOVERY * (len(ground.matrix.items) + 10_000)
-        if worth and self.group and not ground.generators and self._run.engine == "auto":
-            self.group = ground.discovered_group(self._run.check).keeping(self._space.task)
-            log.debug(f"found {len(self.group)} symmetries")
-            self._find_holds()
-            for method in [survey.method for survey in self._contenders()] if self._holds else []:
-                self._try(method, self._hold)
-
-    def _contenders(self) -> list[Survey]:
-        field = sorted(self._tried, key=_cost)
-        return [survey for survey in field if _cost(survey) <= _MARGIN * _cost(field[0])]
+        self._free = run.engine in ("auto", "frontier")
+        self._tried: dict[Survey, _Hold | None] = {}
+        self._use(None if jobs else space.group())
+        self._try(self._methods.first("auto" if self._free else run.engine), self._hold)
+        self._endless = self.work >= _ENDLESS  # then the frontier engine will most likely make it all moot
+        if not self._endless:
+            self._try_rivals()
 
     @property
-    def best(self) -> Survey:
-        return min(self._tried, key=_cost)
-
-    def _try_others(self) -> None:
-        entries = len(self._methods.matrix.items)
-        for method in self._methods.general[1:]:
-            if self.best.work > 200 * entries:
-                self._try(method, self._hold)
-        if self.best.work > _WORTH_SCANNING + 400 * entries:
-            self._try_scan(0)
-
-    def _try_scan(self, rank: int) -> None:
-        if self._methods.may_scan and rank < len(self._methods.orders):
-            course, method = self._methods.scan(self._methods.orders[rank])
-            if not course.refusal() and self.best.work > 2 * course.table_bytes:
-                self._try(method, self._hold)
-
-    def _try(self, method: Method, hold: int | None) -> None:
-        jobs = self._jobs
-        if hold is not None:
-            assert self.group is not None
-            jobs = held(self._methods.matrix, jobs[0], self.group, hold, method.order, again=True)
-        survey = Survey(method, jobs, self._run.seed, self._listing)
-        survey.extend(_GLANCE + 20 * len(self._methods.matrix.items), self._run.check, _ENDLESS)
-        self._tried[survey] = hold
+    def work(self) -> float:
+        best = min(self._tried, key=_cost)
+        return best.work if best.work >= _ENDLESS else _cost(best)
 
     def settle(self, most_work: int = _MOST_LOOKING) -> Survey:
-        """Widen the field as far as the search is worth, and knock out the worse half until one is left."""
-        self._discover_symmetry()
-        budget = min(self.best.work * _SHARE, most_work)
-        if 8 * _GLANCE < budget and self.best.work < _ENDLESS:
-            # Where most nodes lead to solutions, all orders have one tree, and the narrowest caches best.
-            if self._run.engine in ("auto", "scan") and self.best.nodes > 1000 * self.best.found:
-                for rank in range(1, 1 + int(budget / 30 / _GLANCE)):
-                    self._try_scan(rank)
-            self._try_holds()
-        field = self._contenders()
-        rounds = (len(field) - 1).bit_length()
-        while len(field) > 1 and (share := int(budget / rounds / len(field))) > _GLANCE:
-            for survey in field:
-                survey.extend(share, self._run.check, _ENDLESS)
-            field = sorted(field, key=_cost)[: (len(field) + 1) // 2]
-        self._explain(field[0])
-        return field[0]
+        """First the method, then what to hold, each with as close a look as the search is worth."""
+        if self._endless:
+            self._try_rivals()
+        budget = min(self.work * _SHARE, most_work) / 2 if self.work < _ENDLESS else 0
+        best = self._knockout(self._contenders(), budget / 2)
+        if budget > 2 * _GLANCE:
+            field = [best, *self._other_orders(best, budget)]
+            best = self._knockout(field, budget / 2)
+            holds = [_Hold(item, again) for again in (False, True) for item in self._items]
+            others = [hold for hold in [*holds, None] if hold != self._tried[best]]
+            field = [best, *(self._try(best.method, hold) for hold in others[: int(budget / 2 / _GLANCE)])]
+            best = self._knockout(field, budget)
+        self._explain(best)
+        return best
 
-    def _try_holds(self) -> None:
-        method = self.best.method
-        for hold in [*self._holds[1:], None] if self._holds else []:
-            self._try(method, hold)
+    def _use(self, group: Group | None) -> None:
+        self.group = group
+        self._items = items_to_hold(self._methods.matrix, self._space.task, group) if group else []
+        self._hold = _Hold(self._items[0]) if self._items else None
+
+    def _try(self, method: Method, hold: _Hold | None) -> Survey:
+        jobs, matrix = self._jobs, self._methods.matrix
+        if hold is not None:
+            assert self.group is not None
+            jobs = held(matrix, jobs[0], self.group, hold.item, method.order, hold.again)
+        survey = Survey(method, jobs, self._run.seed, self._listing)
+        survey.extend(_GLANCE + 20 * len(matrix.items), self._run.check, _ENDLESS)
+        self._tried[survey] = hold
+        return survey
+
+    def _try_rivals(self) -> None:
+        if not self._free:
+            return
+        ground, entries = self._space.ground, len(self._methods.matrix.items)
+        if self.group and not ground.generators and self.work > _WORTH_DISCOVERY * (entries + 5_000):
+            self._use(ground.discovered_group(self._run.check).keeping(self._space.task))
+            log.debug(f"symmetries found: {len(self.group)}")
+            if self._hold:
+                self._try(self._methods.general[0], self._hold)
+        for method in self._methods.general[1:]:
+            if self.work > 2_000 * entries:
+                self._try(method, self._hold)
+        if self.work > _WORTH_SCANNING + 400 * entries and self._methods.may_scan:
+            course, method = self._methods.scan(self._methods.orders[0])
+            if not course.refusal() and self.work > 2 * course.table_bytes:
+                self._try(method, self._hold)
+
+    def _other_orders(self, best: Survey, budget: float) -> Iterator[Survey]:
+        # Where most nodes lead to solutions, all orders have one tree, and the narrowest caches best.
+        if best.method.engine == "scan" and best.nodes > 1000 * best.found:
+            for course, method in map(self._methods.scan, self._methods.orders[1:]):
+                if not course.refusal() and (budget := budget - 2 * course.table_bytes) > 0:
+                    yield self._try(method, self._tried[best])
+
+    def _contenders(self) -> list[Survey]:
+        least = min(map(_cost, self._tried))
+        return [survey for survey in self._tried if _cost(survey) <= _MARGIN * least]
+
+    def _knockout(self, field: list[Survey], budget: float) -> Survey:
+        """Drop the worse half after each further look."""
+        field, rounds = sorted(field, key=_cost), (len(field) - 1).bit_length()
+        while len(field) > 1:
+            if (share := int(budget / rounds / len(field))) > _GLANCE:
+                for survey in field:
+                    survey.extend(share, self._run.check, _ENDLESS)
+            field = sorted(field, key=_cost)[: (len(field) + 1) // 2]
+        return field[0]
 
     def _explain(self, chosen: Survey) -> None:
         if log.isEnabledFor(logging.DEBUG):
             for survey, hold in self._tried.items():
-                holding = "" if hold is None else f", holding item {hold} in {len(survey.jobs)} ways"
+                holding = "" if hold is None else f", holding item {hold.item} in {len(survey.jobs)} ways"
                 verdict = "chose" if survey is chosen else "considered"
                 log.debug(
                     f"{verdict} {survey.method.engine}{holding}: about {_cost(survey) / 1e9:.2g} s of work"

@@ -28,8 +28,8 @@ def sample(space: Space, k: int, chance: random.Random, run: Run) -> list[list[i
     if (total := sprint(space, run)) is not None:
         return _by_search(space.methods.first(run.engine), [Job(space.task)], [total], k, chance, run)
     planner = Planner(space, run)
-    sweep_first = run.engine == "auto" and worth_sweeping(space, planner.best.work)
-    if sweep_first and (draws := _by_sweep(space, k, chance, run, 3 * planner.best.work)) is not None:
+    sweep_first = worth_sweeping(run, planner.work)
+    if sweep_first and (draws := _by_sweep(space, k, chance, run, 3 * planner.work)) is not None:
         return draws
     plan, group = planner.settle(), planner.group
     assert group is not None

@@ -1,7 +1,7 @@
 """Estimates of a search from seeded random tours of its tree. The kernels' part is in engines/path.py."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +11,8 @@ from dlx.search.methods import Job, Method
 from dlx.search.pool import SLICE
 
 _NEVER = 1 << 60
-_FIRST_POPULATION = 3.0
-_PATIENCE = 20  # budgets that the first two tours may take
+_PATIENCE = 20  # budgets that a tour may take
+_UNSEEN = 30  # a guess at the whole of a tree, as a multiple of what a broken-off tour saw
 
 
 class _Tour(NamedTuple):
@@ -30,22 +30,24 @@ class Survey:
         self.spent = 0  # the work of the survey itself
         self._listing = listing
         self._random = np.random.default_rng(abs(seed))
+        self._strata: dict[int, list[Job]] = {}
+        for job in jobs:
+            self._strata.setdefault(len(job.task.chosen), []).append(job)
         self._tours: list[_Tour] = []
-        self._population = _FIRST_POPULATION
+        self._population = min(max(400 / (method.matrix.depth + 1), 4.0), 32.0)
+        self._guess = 0.0
         self._level_sizes = np.zeros(0)
         self._whole_from = _NEVER
 
     def _mean(self, field: str) -> float:
-        """Infinite where no tour could be finished, or the numbers pass the range of a float."""
-        if not self._tours:
-            return math.inf if self.jobs else 0.0
+        """Infinite where the numbers pass the range of a float."""
         total = sum(tour.population for tour in self._tours)
         mean: float = sum(tour.population / total * getattr(tour, field) for tour in self._tours)
         return math.inf if math.isnan(mean) else mean
 
     @property
     def work(self) -> float:
-        return self._mean("work")
+        return self._mean("work") if self._tours else self._guess
 
     @property
     def found(self) -> float:
@@ -71,21 +73,29 @@ class Survey:
 
         A tour is never dropped for being long, since the long ones are those that find the tree large.
         """
-        cursor, end = self.method.borrow(), self.spent + budget
+        cursor, end, last = self.method.borrow(), self.spent + budget, 0
         try:
-            while self.jobs and (self.spent < end or len(self._tours) < 2):
+            while self.jobs and (self.spent + last < end or not self._tours):
                 before = self.spent
                 if not self._tour(cursor, end + _PATIENCE * budget, enough, check):
                     self._tours.clear()
                     return
-                self._population *= max(min(3.0, budget / tours / (self.spent - before)), 1)
+                last = self.spent - before
+                self._population *= max(min(3.0, budget / tours / last), 1)
         finally:
             self.method.give_back(cursor)
 
     def deepen(self, subtree_work: float) -> None:
         """Start over, searching subtrees of about this much work whole, which shows what a cache saves."""
         if self._tours and (small := np.flatnonzero(self._level_sizes >= self.work / subtree_work)).size:
-            self._whole_from, self._tours, self._population = int(small[0]), [], _FIRST_POPULATION
+            self._whole_from, self._tours, self._population = int(small[0]), [], 4.0
+
+    def _sampled_jobs(self) -> Iterator[tuple[Job, float]]:
+        """Jobs, and how many each stands for. Those of one depth are sampled apart, being of one size."""
+        for jobs in self._strata.values():
+            visits = min(len(jobs), math.ceil(self._population / 2))
+            stride, offset = len(jobs) / visits, self._random.random()
+            yield from ((jobs[min(int((k + offset) * stride), len(jobs) - 1)], stride) for k in range(visits))
 
     def _tour(self, cursor: Cursor, deadline: int, enough: float, check: Callable[[], None]) -> bool:
         """Returns whether it came to an end."""
@@ -96,11 +106,8 @@ class Survey:
         prior = 3 if self._level_sizes.size else 0
         path.reached[:] = before = prior * self._level_sizes if prior else 0.0
         path.credit[:] = self._random.random(path.levels)
-        visits = min(len(self.jobs), math.ceil(3 * population))
-        stride, offset = len(self.jobs) / visits, self._random.random()
         work = found = 0.0
-        for visit in range(visits):
-            job = self.jobs[min(int((visit + offset) * stride), len(self.jobs) - 1)]
+        for job, stride in self._sampled_jobs():
             cursor.start(job.task, self._listing)
             path.weight[0] = stride
             meter["surveying"], meter["whole_from"] = 1, self._whole_from
@@ -110,8 +117,11 @@ class Survey:
                 check()
                 if self.spent + cursor.work > deadline or not meter["weighted_work"] < enough:
                     self.spent += cursor.work
+                    seen = work + float(meter["weighted_work"])
+                    self._guess = math.inf if math.isnan(seen) else max(self.work, _UNSEEN * seen)
                     return False
             self.spent += cursor.start_work + cursor.work
+            deadline += cursor.start_work
             work += stride * cursor.start_work + float(meter["weighted_work"])
             found += job.weight * float(meter["weighted_found"])
         check()

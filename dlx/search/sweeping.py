@@ -3,25 +3,19 @@
 from __future__ import annotations
 
 import logging
-import math
 from collections.abc import Callable, Generator
 from contextlib import closing
 from typing import Protocol
 
-import numpy as np
-
 from dlx.engines.residue import restricted
 from dlx.errors import Stopped
 from dlx.matrix import Array, Matrix
-from dlx.ordering import hubs
 from dlx.search.run import Run
 from dlx.search.space import Space
 
 log = logging.getLogger("dlx")
 
-_ALWAYS_WORTH_A_TRY = 3e9
-_LEAST_WORK = 1e7
-_WORK_PER_STATE = 4_000  # for each item and each state of the hubs, at the very least
+_LEAST_WORK = 1.2e8
 _LONGEST_FALLBACK = 86_400  # seconds
 
 
@@ -40,14 +34,9 @@ class Layered(Protocol):
     def steps(self) -> Generator[None, None, None]: ...
 
 
-def worth_sweeping(space: Space, search_work: float) -> bool:
-    """A sweep carries every selection of the pieces along, which alone may cost more than the search."""
-    if not _LEAST_WORK < search_work < _ALWAYS_WORTH_A_TRY:
-        return search_work > _LEAST_WORK
-    matrix = space.methods.matrix
-    counted = hubs(matrix) & ((matrix.low > 0) | (matrix.high < matrix.supply))
-    selections = np.log(matrix.high[counted] + 1.0).sum()
-    return bool(math.log(search_work / _WORK_PER_STATE / matrix.item_count) > selections)
+def worth_sweeping(run: Run, search_work: float) -> bool:
+    """Finding out that a sweep is hopeless takes some hundredths of a second."""
+    return run.engine == "auto" and search_work > _LEAST_WORK
 
 
 def matrix_to_sweep(space: Space) -> tuple[Matrix, Array] | None:
