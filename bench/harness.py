@@ -4,7 +4,7 @@ import multiprocessing
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import dlx
 
@@ -12,7 +12,8 @@ _REPEAT_SECONDS = 1.5  # a quick run is repeated for about this long, and its be
 _MOST_ROUNDS = 15
 
 
-class Answer(NamedTuple):
+@dataclass(frozen=True)
+class Answer:
     count: int
     nodes: int | None = None
     engine: str | None = None

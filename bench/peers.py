@@ -1,4 +1,4 @@
-"""Other solvers, each from the same plain lists. Importing one may compile it, so that waits until it is used."""
+"""Other solvers, each from the same plain lists. They are imported late, since that may compile them."""
 
 from collections.abc import Iterator
 from typing import Any

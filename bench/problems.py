@@ -114,7 +114,7 @@ def sudoku() -> Bare:
 def hard_sudokus(count: int) -> list[list[int]]:
     """The clues of the hardest third, by nodes searched, of some random sudokus with no clue to spare."""
     chance, grid = random.Random(1), sudoku().problem()
-    rated = []
+    rated: list[tuple[int, list[int]]] = []
     while len(rated) < 3 * count:
         solution = grid.given(9 * cell + chance.randrange(9) for cell in chance.sample(range(81), 11)).solve()
         if solution is not None:

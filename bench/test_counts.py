@@ -17,10 +17,10 @@ CAP = 60
 
 
 class Case(NamedTuple):
-    """Counts are from Polyform Puzzler, OEIS, SageMath and Scott Kurowski. Without one, the solvers must agree."""
+    """Counts are from Polyform Puzzler, OEIS, SageMath and Scott Kurowski; else the solvers must agree."""
 
     make: Callable[[], Any]  # a Bare matrix is made before the clock starts, a puzzle after
-    count: int | None
+    expected: int | None
     solvers: str
     up_to: str | None = None
 
@@ -88,14 +88,14 @@ def test_matrix(benchmark: Any, name: str, solver: str) -> None:
             return Answer(getattr(peers, solver)(bare))
         return ours(bare.problem().count, engine=solver, time_limit=CAP)
 
-    measure(benchmark, name, solver, run, MATRICES[name].count)
+    measure(benchmark, name, solver, run, MATRICES[name].expected)
 
 
 @pytest.mark.parametrize(("name", "solver"), _rows(PUZZLES))
 def test_puzzle(benchmark: Any, name: str, solver: str) -> None:
     case = PUZZLES[name]
     settings = {"engine": solver, "up_to": case.up_to, "time_limit": CAP}
-    measure(benchmark, name, solver, lambda: ours(case.make().count, **settings), case.count)
+    measure(benchmark, name, solver, lambda: ours(case.make().count, **settings), case.expected)
 
 
 @pytest.mark.parametrize(("name", "solver"), _rows(LONG))
@@ -103,7 +103,7 @@ def test_long(benchmark: Any, name: str, solver: str) -> None:
     case = LONG[name]
     settings = {"threads": 2, "memory_limit": 1700 << 20} if solver == "two-threads" else {}
     measure(
-        benchmark, name, solver, lambda: ours(case.make().count, up_to=case.up_to, **settings), case.count
+        benchmark, name, solver, lambda: ours(case.make().count, up_to=case.up_to, **settings), case.expected
     )
 
 

@@ -42,7 +42,8 @@ def test_first_run(benchmark: Any, solver: str, tmp_path: Path) -> None:
 def _search_seconds(processes: int, threads: int) -> float:
     """The time for each count of a lopsided tree, when so many run at once."""
     code = (
-        "problem = problems.packing('2x5x6', 'pentominoes').problem(); problem.count(engine='bits'); began = time.perf_counter(); "
+        "problem = problems.packing('2x5x6', 'pentominoes').problem(); "
+        "problem.count(engine='bits'); began = time.perf_counter(); "
         f"counts = [problem.count(engine='bits', threads={threads}) for _ in range(4)]; "
         "assert counts == [2112] * 4; print((time.perf_counter() - began) / 4)"
     )
@@ -58,9 +59,11 @@ def test_two_threads(benchmark: Any) -> None:
 
 def test_streaming(benchmark: Any) -> None:
     code = (
-        "stream = problems.packing('8x8', 'dominoes:any').problem().solutions(10_000_000); began = time.perf_counter()\n"
+        "stream = problems.packing('8x8', 'dominoes:any').problem().solutions(10_000_000)\n"
+        "began = time.perf_counter()\n"
         "for k, _ in enumerate(stream, 1):\n"
-        "    if k in (100_000, 10_000_000): print(k, resource.getrusage(0).ru_maxrss >> 10, time.perf_counter() - began)"
+        "    if k in (100_000, 10_000_000):\n"
+        "        print(k, resource.getrusage(0).ru_maxrss >> 10, time.perf_counter() - began)"
     )
     lines = [line.split() for line in benchmark.pedantic(lambda: _python(code).communicate()[0]).splitlines()]
     assert len(lines) == 2

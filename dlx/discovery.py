@@ -32,7 +32,7 @@ def _mixed(values: Array) -> Array:
     """The finaliser of SplitMix64."""
     values = (values ^ values >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     values = (values ^ values >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return values ^ values >> np.uint64(31)
+    return np.asarray(values ^ values >> np.uint64(31))
 
 
 class _Search:

@@ -1,6 +1,5 @@
 """From the user's items and options to a matrix, checking everything on the way."""
 
-import math
 import numbers
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
@@ -57,7 +56,7 @@ class Entries:
 
 def listed(values: Any, place: str) -> Sequence[Any]:
     """Any iterable as a sequence. A set is sorted, since its own order changes from run to run."""
-    if isinstance(values, list | tuple):
+    if isinstance(values, (list, tuple)):
         return values
     if isinstance(values, set | frozenset):
         return sorted(values, key=_stable_key)
@@ -162,6 +161,7 @@ def _integers(values: Any, place: str) -> Array:
 
 def entries_of_table(rows: Any) -> Entries:
     """A 0/1 matrix, dense or sparse. Its columns are the items 0, 1, 2 and so on."""
+    places: tuple[Array, ...]
     if hasattr(rows, "tocsr"):
         sparse = rows.tocsr(copy=True)
         sparse.sum_duplicates()
@@ -193,7 +193,7 @@ def _dense(rows: Any) -> Array:
 
 
 def whole(value: Any, place: str, least: int = 0) -> int:
-    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < least:
+    if not (type(value) is int or isinstance(value, np.integer)) or value < least:
         raise InputError(f"{place}: expected a whole number from {least} up, got {value!r}")
     return int(value)
 
@@ -215,6 +215,10 @@ def checked_bounds(
     return {number: bound for number, bound in checked.items() if bound != (1, 1)}
 
 
+def _is_real(value: object) -> bool:
+    return isinstance(value, numbers.Real)
+
+
 def checked_costs(labels: Sequence[Any], costs: Any) -> list[float] | None:
     """A cost for each option, from a sequence or from a mapping by label, where silence means 0."""
     if costs is None:
@@ -227,7 +231,7 @@ def checked_costs(labels: Sequence[Any], costs: Any) -> list[float] | None:
     if len(costs) != len(labels):
         raise InputError(f"costs: there are {len(costs)} for {len(labels)} options")
     for number, cost in enumerate(costs):
-        if not isinstance(cost, numbers.Real) or not -1e300 < float(min(max(cost, -math.inf), 1e301)) < 1e300:
+        if not (_is_real(cost) and abs(cost) < 1e300):
             raise InputError(f"cost of option {labels[number]!r}: expected a finite number, got {cost!r}")
     return [cost.item() if isinstance(cost, np.generic) else cost for cost in costs]
 

@@ -103,12 +103,11 @@ class Model(Mapping[Any, tuple[Hashable, ...]]):
     def numbers(self, labels: Iterable[Any]) -> list[int]:
         table = self._number_of_label
         number = self.entries.labels.index if table is None else table.__getitem__
-        numbers = []
-        for label in listed(labels, "options"):
-            try:
-                numbers.append(number(label))
-            except (KeyError, TypeError, ValueError):
-                raise InputError(f"{label!r} is not the label of an option") from None
+        labels, numbers = listed(labels, "options"), list[int]()
+        try:
+            numbers.extend(map(number, labels))
+        except (KeyError, TypeError, ValueError):
+            raise InputError(f"{labels[len(numbers)]!r} is not the label of an option") from None
         return numbers
 
     @cached_property
@@ -120,7 +119,7 @@ class Model(Mapping[Any, tuple[Hashable, ...]]):
         """From sorted rows of option numbers, padded in front with -1."""
         if self.spare is not None:
             rows = np.sort(np.where(rows < len(self), rows, -1), axis=1)
-        if len(rows) <= 2:
+        if len(rows) <= 2:  # too few for numpy to pay
             labels = self.entries.labels
             return [tuple([labels[number] for number in row if number >= 0]) for row in rows.tolist()]
         padding = (rows < 0).sum(axis=1)

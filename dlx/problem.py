@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import copy
 import os
 import random
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from types import MappingProxyType
-from typing import Any, Unpack
+from typing import Any, Unpack, cast
 
 from dlx.checking import check_cover
 from dlx.description import Colored, Description
@@ -46,15 +45,15 @@ class Problem:
         self._task = Task()
 
     @classmethod
-    def _of(cls, model: Model) -> Problem:
+    def _of(cls, model: Model, task: Task) -> Problem:
         problem = cls.__new__(cls)
-        problem._model, problem._task = model, Task()
+        problem._model, problem._task = model, task
         return problem
 
     @classmethod
     def from_matrix(cls, rows: Any, secondary: Iterable[int] = ()) -> Problem:
         """From 0/1 lists, a numpy array or a scipy.sparse matrix. The items are the column numbers."""
-        return cls._of(Model(entries_of_table(rows), secondary))
+        return cls._of(Model(entries_of_table(rows), secondary), Task())
 
     @classmethod
     def from_arrays(
@@ -76,10 +75,11 @@ class Problem:
         `labels` may be a lazy sequence. With `spare`, at most so many secondary items stay uncovered.
         """
         encoded = entries_of_arrays(starts, entries, items, labels)
-        return cls._of(Model(encoded, secondary, bounds, costs, order, symmetries, spare))
+        return cls._of(Model(encoded, secondary, bounds, costs, order, symmetries, spare), Task())
 
     def __repr__(self) -> str:
-        return f"<Problem: {len(self.options)} options, {len(self.primary)} primary items, {len(self.secondary)} secondary>"
+        items = f"{len(self.primary)} primary items, {len(self.secondary)} secondary"
+        return f"<Problem: {len(self.options)} options, {items}>"
 
     @property
     def options(self) -> Mapping[Any, tuple[Hashable, ...]]:
@@ -107,18 +107,13 @@ class Problem:
 
     def given(self, labels: Iterable[Any]) -> Problem:
         """Only the solutions that include these options. It shares the matrix, so it is cheap."""
-        return self._with(chosen=tuple({*self._task.chosen, *self._model.numbers(labels)}))
+        chosen, excluded, dropped = self._task
+        return self._of(self._model, Task(tuple({*chosen, *self._model.numbers(labels)}), excluded, dropped))
 
     def without(self, items: Iterable[Hashable]) -> Problem:
         """The problem in which these items are not covered at all. It shares the matrix too."""
-        return self._with(
-            dropped=tuple({*self._task.dropped, *self._model.entries.numbers_of(items, "without")})
-        )
-
-    def _with(self, **changes: tuple[int, ...]) -> Problem:
-        problem = copy.copy(self)
-        problem._task = self._task._replace(**changes)
-        return problem
+        dropped = {*self._task.dropped, *self._model.entries.numbers_of(items, "without")}
+        return self._of(self._model, self._task._replace(dropped=tuple(dropped)))
 
     @property
     def _space(self) -> Space:
@@ -173,7 +168,7 @@ class Problem:
 
     def sample(self, k: int, seed: int | None = None, **settings: Unpack[Settings]) -> list[Solution]:  # type: ignore[misc]
         """k independent, exactly uniform solutions; none if there is no solution."""
-        k, run = whole(k, "k"), Run({**settings, "seed": seed}, all_cores=True)
+        k, run = whole(k, "k"), Run(cast(Settings, {**settings, "seed": seed}), all_cores=True)
         run.refuse("sample", "checkpoint", "cluster")
         from dlx.search.sampling import sample
 

@@ -102,7 +102,7 @@ class Group:
         return self._where(self.items[:, item] == item)
 
     def conjugacy_classes(self) -> Iterator[tuple[int, Array]]:
-        """The size of each class, and the item images of one member. Conjugates fix equally many solutions."""
+        """The size of each class, and the item images of one member."""
         inverses, seen = np.argsort(self.items, axis=1), set()
         for element in self.items:
             if element.tobytes() not in seen:

@@ -89,7 +89,7 @@ def mapped(option, symmetry):
 
 
 def symmetric_case(seed):
-    """Items on rings, with one or two that stay put; the options are closed under turning, and maybe mirroring."""
+    """Items on rings, and some that stay put. The options are closed under turning, and maybe mirroring."""
     chance = random.Random(seed)
     size = chance.choice([2, 3, 4, 4, 6])
     rings = {

@@ -3,15 +3,43 @@
 import errno
 import os
 import random
+import shutil
+import subprocess
+import sys
 import threading
+import time
 import zipfile
+from itertools import islice
+from pathlib import Path
 
 import filelock
 import pytest
 from oracle import classes, dominoes, queens, symmetric_case
 
 import dlx
+import puzzles
 from dlx.search import counting, driving, keeper, pool
+
+
+def finish_listing(**settings):
+    reports, report = [], settings.pop("progress")
+    rest = list(queens(10).solutions(progress=lambda p: (reports.append(p), report(p)), **settings))
+    return reports[0].found + len(set(rest))
+
+
+STORED = {
+    "search": (lambda **settings: queens(12).count(**settings), 14200),
+    "sweep": (lambda **settings: dominoes(16, 16).count(**settings), 2444888770250892795802079170816),
+    "classes": (
+        lambda **settings: puzzles.Packing("6x10", "pentominoes").count("symmetry", **settings),
+        2339,
+    ),
+    "orbits": (
+        lambda **settings: puzzles.Packing("8x8", "dominoes:any").count("symmetry", **settings),
+        1629189,
+    ),
+    "listing": (finish_listing, 724),
+}
 
 
 class After(threading.Event):
@@ -165,3 +193,34 @@ def test_a_full_disk_leaves_the_last_checkpoint(path, monkeypatch, eager_reports
         assert queens(13).count(checkpoint=path) == 73712
     assert path.read_bytes() == before
     assert not list(path.parent.glob("*.partial"))
+
+
+def test_a_count_survives_being_killed(path):
+    """Saves are made so frequent that a kill often meets one half done. bench/kills.py does many more."""
+    script = (
+        "import sys, oracle; from dlx.search import keeper\n"
+        "keeper._FIRST_SECONDS = keeper._LATER_SECONDS = keeper._NOTE_SECONDS = 0; keeper._MOST_SHARE = 1\n"
+        "oracle.queens(15).count(checkpoint=sys.argv[1], threads=int(sys.argv[2]), engine='bits',\n"
+        "    progress=lambda report: print(report.found, flush=True))"
+    )
+    chance, resumed_at = random.Random(1), []
+    for threads in "1212":
+        command = [sys.executable, "-c", script, path, threads]
+        with subprocess.Popen(command, cwd=Path(__file__).parent, stdout=subprocess.PIPE) as run:
+            reports = map(int, run.stdout)
+            resumed_at.append(next(reports))
+            list(islice((found for found in reports if found > resumed_at[-1]), 3))
+            time.sleep(chance.uniform(0, 0.02))
+            run.kill()
+    assert resumed_at == sorted(resumed_at) and 0 < resumed_at[1] < 2279184
+    assert queens(15).count(checkpoint=path) == 2279184  # OEIS A000170
+
+
+@pytest.mark.parametrize("name", STORED)
+def test_files_of_format_1_are_finished(name, path):
+    """These files are kept as they were written. Never make them anew."""
+    finish, expected = STORED[name]
+    shutil.copy(Path(__file__).parent / "checkpoints" / f"format-1-{name}", path)
+    reports = []
+    assert finish(checkpoint=path, progress=reports.append) == expected
+    assert reports[0].found < expected == reports[-1].found

@@ -7,7 +7,7 @@ import pytest
 from oracle import Case, classes, dominoes, queens, random_bounds, random_case, random_option, symmetric_case
 
 import dlx
-from dlx.search import counting, driving, pool
+from dlx.search import counting, driving, listing, pool
 from dlx.search.methods import Job
 
 SEARCHES = ["links", "bits", "scan"]
@@ -22,6 +22,7 @@ def takes(engine, case):
 def no_shortcuts(monkeypatch):
     """Send even tiny problems through planning, threads and splitting."""
     monkeypatch.setattr(counting, "sprint", lambda space, run: None)
+    monkeypatch.setattr(listing, "sprint", lambda space, run, listing: None)
     monkeypatch.setattr(driving, "_WORTH_THREADS", 0)
     monkeypatch.setattr(pool, "SLICE", 100)
 

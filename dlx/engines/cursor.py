@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from dlx.engines.path import ANY_ITEM, DONE, NOTHING, Path
+from dlx.engines.path import ANY_ITEM, DONE, METER, NOTHING, Path
 from dlx.engines.residue import Residue, residue
 from dlx.matrix import Array, Matrix, Task
 
@@ -15,7 +15,8 @@ class Cursor(ABC):
 
     def __init__(self, matrix: Matrix, levels: int) -> None:
         self.matrix = matrix
-        self.path = Path.empty(levels)
+        meters = np.zeros(1, METER)
+        self.path, self._meter_words = Path.empty(meters[0], levels), meters.view(np.int64)
         self.meter = self.path.meter
         self.task = Task()
 
@@ -33,13 +34,12 @@ class Cursor(ABC):
     def start(self, task: Task, listing: bool = False) -> None:
         self.task = task
         left = residue(self.matrix, task)
-        meter = self.meter
-        meter["level"] = DONE if left is None else 0
-        meter["nodes"] = meter["work"] = meter["found"] = meter["rows"] = meter["surveying"] = meter[
-            "whole_from"
-        ] = 0
-        meter["listing"] = listing
-        if left is not None:
+        self._meter_words.fill(0)
+        if listing:
+            self.meter["listing"] = 1
+        if left is None:
+            self.meter["level"] = DONE
+        else:
             self._start(left)
 
     def advance(self, budget: int) -> bool:

@@ -49,6 +49,24 @@ def step(function: Function) -> Function:
     return cast(Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_LEAN)(function))
 
 
+class Pinned:
+    """A kernel whose arguments keep their types. Once it is called often, numba no longer looks them over.
+
+    That halves the cost of a call with many arrays, which matters in a run of tiny problems.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._kernel: Any = function
+        self._calls = 0
+        self.call: Callable[..., Any] = self._checked
+
+    def _checked(self, *arguments: Any) -> Any:
+        self._calls += 1
+        if self._calls == 100:
+            self.call = self._kernel.compile(tuple(map(numba.typeof, arguments)))
+        return self._kernel(*arguments)
+
+
 def _raw_type(kind: Any) -> Any:
     if (
         isinstance(kind, types.Array)

@@ -56,6 +56,21 @@ def _add_common_bits(_: Any, counts: Any, words: Any, mask: Any) -> Any:
     return _lanes(_lanes, _lanes, types.int64), generate
 
 
+def _or_common(_: Any, lanes: Any, words: Any, mask: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.or_(values[0], builder.and_(values[1], _spread(builder, values[2])))
+
+    return _lanes(_lanes, _lanes, types.int64), generate
+
+
+def _any_zero(_: Any, first: Any, second: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        zero = builder.or_(*(builder.icmp_signed("==", value, _VECTOR(None)) for value in values))
+        return builder.zext(builder.bitcast(zero, ir.IntType(LANES)), WORD)
+
+    return types.int64(_lanes, _lanes), generate
+
+
 def _where_common(_: Any, words: Any, mask: Any, value: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         apart = builder.icmp_signed("==", builder.and_(values[0], _spread(builder, values[1])), _VECTOR(None))
@@ -91,3 +106,5 @@ add_common_bits: Callable[[Any, Any, int], Any] = intrinsic(
 where_common: Callable[[Any, int, int], Any] = intrinsic(_where_common)  # value if words & mask else 0
 keep_least: Callable[[Any, Any, Any], Any] = intrinsic(_keep_least)  # min(least, (counts << KEY_BITS) + keys)
 least: Callable[[Any], int] = intrinsic(_least)  # the least of the lanes
+or_common: Callable[[Any, Any, int], Any] = intrinsic(_or_common)  # lanes | words & mask
+any_zero: Callable[[Any, Any], int] = intrinsic(_any_zero)  # not 0 if a lane of either is 0

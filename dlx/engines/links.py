@@ -56,19 +56,32 @@ class Links(RankedCursor):
         levels = matrix.depth + int(np.count_nonzero(self._branchable & (matrix.low < matrix.high))) + 2
         super().__init__(matrix, levels)
         entries, items = len(matrix.items), matrix.item_count
-        up, down = np.empty((2, entries + items), np.uint32)
-        size, room, before, after = np.empty((4, items + 1), np.int64)
-        node, covered, retired_from = np.zeros((3, levels + 1), np.int64)
         self._links = _Links(
-            *(matrix.starts, matrix.owners.astype(np.uint32), matrix.items, matrix.colors, matrix.amounts),
-            *(up, down, entries, size, room, matrix.high - matrix.low, matrix.largest_amounts),
-            *(before, after, items, node, covered, np.empty(matrix.option_count, np.int64), retired_from),
+            starts=matrix.starts,
+            owner=matrix.owners.astype(np.uint32),
+            item=matrix.items,
+            color=matrix.colors,
+            amount=matrix.amounts,
+            up=np.empty(entries + items, np.uint32),
+            down=np.empty(entries + items, np.uint32),
+            heads=entries,
+            size=np.empty(items, np.int64),
+            room=np.empty(items, np.int64),
+            slack=matrix.high - matrix.low,
+            largest=matrix.largest_amounts,
+            before=np.empty(items + 1, np.int64),
+            after=np.empty(items + 1, np.int64),
+            root=items,
+            node=np.zeros(levels, np.int64),
+            covered=np.zeros(levels, np.int64),
+            retired=np.empty(matrix.option_count, np.int64),
+            retired_from=np.zeros(levels + 1, np.int64),
         )
         self.prices = Prices(np.zeros(0), np.zeros(0), np.zeros(1), 0)
 
     def _start(self, left: Residue) -> None:
         links = self._links
-        links.room[:-1] = left.room
+        links.room[:] = left.room
         ring = np.append(np.flatnonzero(self._branchable & (left.room > 0)), links.root)
         links.before[:] = links.after[:] = np.arange(links.root + 1)
         links.before[ring], links.after[ring] = np.roll(ring, 1), np.roll(ring, -1)

@@ -48,14 +48,12 @@ class Path(NamedTuple):
     credit: Array  # and for each level, a number in [0, 1) that starts at random
 
     @classmethod
-    def empty(cls, levels: int) -> "Path":
+    def empty(cls, meter: Any, levels: int) -> "Path":
         capacity = max(1, (1 << 15) // levels)
         item, option, left = np.zeros((3, levels), np.int64)
         weight, reached, credit = np.zeros((3, levels))
         buffer = np.empty(capacity * levels, np.int32)
-        return cls(
-            np.zeros(1, METER)[0], item, option, left, buffer, levels, capacity, weight, reached, credit
-        )
+        return cls(meter, item, option, left, buffer, levels, capacity, weight, reached, credit)
 
 
 @step

@@ -31,7 +31,7 @@ class _CompactLower(lowering.Lower):  # type: ignore[misc]
 
 @register_pass(mutates_CFG=True, analysis_only=False)
 class _CompactLowering(typed_passes.NativeLowering):  # type: ignore[misc]
-    """Keeps LLVM from unrolling and vectorising loops: those of a search are so short that it only adds branches."""
+    """Keeps LLVM from unrolling or vectorising: a search's are so short that it only adds branches."""
 
     _name = "dlx_compact_lowering"
     lowering_class = _CompactLower

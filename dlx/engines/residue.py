@@ -8,31 +8,23 @@ import numpy as np
 from dlx.engines.jit import kernel, raw
 from dlx.matrix import Array, Matrix, Task
 
-_NONE = np.zeros(0, np.int64)
-
 
 class Residue(NamedTuple):
     alive: Array  # bool for each option
     room: Array  # for each item, what may still be added; it needs room - (high - low) more
 
 
-class _Entries(NamedTuple):
-    starts: Array
-    items: Array
-    colors: Array
-    amounts: Array
-
-
 def residue(matrix: Matrix, task: Task) -> Residue | None:
     """None if the task contradicts itself."""
-    alive, room = np.ones(matrix.option_count, bool), matrix.high.copy()
+    alive, room = np.empty(matrix.option_count, bool), matrix.high.copy()
+    alive.fill(True)
     if task.excluded:
         alive[list(task.excluded)] = False
     if task.dropped:
         room[list(task.dropped)] = 0
     if task.chosen or task.dropped or matrix.has_misfits:
-        entries = _Entries(matrix.starts, matrix.items, matrix.colors, matrix.amounts)
-        chosen = np.array(task.chosen, np.int64) if task.chosen else _NONE
+        entries = matrix.starts, matrix.items, matrix.colors, matrix.amounts
+        chosen = np.array(task.chosen, np.int64)
         if not _choose_all(entries, chosen, alive, room, np.zeros(matrix.item_count, np.uint32)):
             return None
     return Residue(alive, room)
@@ -50,7 +42,7 @@ def restricted(matrix: Matrix, task: Task) -> tuple[Matrix, Array] | None:
 
 
 @kernel
-def _choose_all(entries: _Entries, chosen: Array, alive: Array, room: Array, settled: Array) -> bool:
+def _choose_all(entries: tuple[Array, ...], chosen: Array, alive: Array, room: Array, settled: Array) -> bool:
     options, choices = len(alive), len(chosen)
     (starts, items, colors, amounts), chosen, alive, room, settled = raw(
         (entries, chosen, alive, room, settled)

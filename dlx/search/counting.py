@@ -11,6 +11,7 @@ from dlx.search.planning import Planner
 from dlx.search.pool import SLICE, Workforce
 from dlx.search.run import Run
 from dlx.search.space import Ground, Space
+from dlx.search.sprint import sprint
 from dlx.search.survey import Survey
 from dlx.search.sweeping import matrix_to_sweep, swept, worth_sweeping
 from dlx.symmetry import Group, Symmetry, orbit_matrix
@@ -21,40 +22,24 @@ _SURPRISE = 10
 
 
 def count(space: Space, run: Run, classes: bool = False) -> int:
+    sprinted = run.checkpoint is None and not classes
     if run.checkpoint is None:  # with one, the first report must wait until it is read
         run.check()
-        if not classes and (found := sprint(space, run)) is not None:
-            return found
+    if sprinted and (finish := sprint(space, run)):
+        return finish.found
     group = space.group(whole=True) if classes else None
     with Keeper(space, run, "count", group, Ledger(_terms(group))) as keeper:
         for index, term in enumerate(keeper.ledger.terms):
             if not term.finished:
                 part = space if group is None or term.symmetry is None else _fixed(space, group, term, keeper)
-                found = 0 if part is None else _TermCount(part, run, keeper, index).finish(classes)
+                found = 0 if part is None else _TermCount(part, run, keeper, index).count(sprinted)
                 keeper.settle(index, Term(term.weight, term.symmetry, run.working, found))
         run.working = keeper.ledger.terms[-1].engine or run.working
     return keeper.ledger.found
 
 
-def sprint(space: Space, run: Run) -> int | None:
-    """The count, if it is so small a search that planning would cost more."""
-    if run.engine == "frontier":
-        return None
-    method = space.methods.first(run.engine)
-    cursor = method.borrow()
-    cursor.start(space.task)
-    finished = cursor.advance(SLICE // 2)
-    found, nodes = cursor.found, cursor.nodes
-    method.give_back(cursor)
-    if not finished:
-        return None
-    run.working, run.nodes = method.engine, run.nodes + nodes
-    log.debug("chose %s: the search is tiny", method.engine)
-    return found
-
-
 def _terms(group: Group | None) -> tuple[Term, ...]:
-    """The number of classes is the mean number of solutions that a symmetry fixes. The identity comes last."""
+    """There are as many classes as a symmetry fixes solutions, on average. The identity comes last."""
     others = list(group.conjugacy_classes())[1:] if group else []
     return (*(Term(size, element.tolist()) for size, element in others), Term())
 
@@ -76,27 +61,25 @@ class _TermCount:
         self._work_done = 0
         keeper.require_fit(self._term, space.matrix)
 
-    def finish(self, classes: bool) -> int:
-        space, run, term = self._space, self._run, self._term
-        run.fraction = 0.0
-        if (
-            not term.jobs
-            and (classes or run.checkpoint is not None)
-            and (found := sprint(space, run)) is not None
-        ):
-            return found
-        if not term.jobs and (run.engine == "frontier" or (term.layers and run.engine != "auto")):
-            found = self._sweep(None)
-            assert found is not None
-            return found
+    def count(self, sprinted: bool) -> int:
+        space, run = self._space, self._run
+        run.fraction, resumed_search = 0.0, bool(self._term.jobs)
+        if not resumed_search:
+            if not sprinted and (finish := sprint(space, run)):
+                return finish.found
+            if run.engine == "frontier" or (self._term.layers and run.engine != "auto"):
+                found = self._sweep(None)
+                assert found is not None
+                return found
         while True:
             planner = Planner(space, run, self._term.jobs)
             work = max(planner.work, self._work_done)
-            may_sweep = (
-                run.engine == "auto" and not term.jobs and (self._term.layers or worth_sweeping(run, work))
-            )
-            found = self._sweep(work) if may_sweep else None
-            if found is not None or (found := self._search(planner.settle())) is not None:
+            if not resumed_search and (self._term.layers or worth_sweeping(run, work)):
+                found = self._sweep(work)
+                if found is not None:
+                    return found
+            found = self._search(planner.settle())
+            if found is not None:
                 return found
 
     def _sweep(self, search_work: float | None) -> int | None:

@@ -1,7 +1,7 @@
 """Running planned jobs to their end, on threads or a cluster, with an eye on the work that is left."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import closing
 
 from dlx.search.pool import Pool, Workforce
@@ -12,7 +12,7 @@ _WORTH_THREADS = 3_000_000
 _GAUGE_SHARE = 0.01  # of one thread's work, for estimating what is left
 
 
-def rounds(plan: Survey, run: Run, listing: bool = False) -> Iterator[Workforce]:
+def rounds(plan: Survey, run: Run, listing: bool = False) -> Generator[Workforce, None, None]:
     """Yields after each round, the last one too, and keeps the run's nodes and fraction up to date."""
     run.working = plan.method.engine
     nodes, gauge = run.nodes, _Gauge(plan, run, listing)

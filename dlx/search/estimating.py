@@ -1,21 +1,22 @@
 """The number of solutions and the time to count them, without the full search."""
 
 import math
+from contextlib import closing
 
 from dlx import clock
 from dlx.errors import Stopped
-from dlx.search.counting import sprint
 from dlx.search.driving import rounds
 from dlx.search.planning import Planner
 from dlx.search.run import Estimate, Run
 from dlx.search.space import Space
+from dlx.search.sprint import sprint
 from dlx.search.survey import Survey
 from dlx.search.sweeping import matrix_to_sweep, swept, worth_sweeping
 
 _SECONDS = 2.0
 _SWEEP_SECONDS = 1.2
 _QUICK_WORK = 5e8  # a search as small as this is simply done
-_LARGEST = 10**308
+_LARGEST = 10**300
 
 
 class _OutOfTime(Exception):
@@ -24,8 +25,8 @@ class _OutOfTime(Exception):
 
 def estimate(space: Space, run: Run) -> Estimate:
     run.check()
-    if (found := sprint(space, run)) is not None:
-        return _exact(found, run)
+    if finish := sprint(space, run):
+        return _exact(finish.found, run)
     planner = Planner(space, run)
     forecast = None
     if run.engine == "frontier" or (worth_sweeping(run, planner.work)):
@@ -35,13 +36,15 @@ def estimate(space: Space, run: Run) -> Estimate:
     plan = planner.settle(200_000_000)
     if plan.work < _QUICK_WORK and forecast is None:
         began = clock.now()
-        for workforce in rounds(plan, run):
-            run.check()
-            if run.seconds > _SECONDS / 2:
-                break
-        else:
-            return _exact(workforce.tally.found, run)._replace(seconds=clock.now() - began)
-    probed = _probe(Survey(plan.method, plan.jobs, run.seed), run)
+        with closing(rounds(plan, run)) as search:
+            for workforce in search:
+                run.found = workforce.tally.found
+                run.check()
+                if run.seconds > _SECONDS / 2:
+                    break
+            else:
+                return _exact(run.found, run)._replace(seconds=clock.now() - began)
+    probed = _probe(Survey(plan.method, plan.jobs, run.seed), run, timed=forecast is None)
     return probed if forecast is None else Estimate(*probed[:3], *forecast[3:])
 
 
@@ -55,7 +58,7 @@ def _sweep(space: Space, run: Run, search_work: float | None) -> Estimate | None
 
     def pause() -> None:
         run.check()
-        if run.seconds > _SWEEP_SECONDS:
+        if sweep.fraction and run.seconds > began + _SECONDS / 2:
             raise _OutOfTime
 
     smaller = matrix_to_sweep(space)
@@ -67,8 +70,8 @@ def _sweep(space: Space, run: Run, search_work: float | None) -> Estimate | None
         if not swept(sweep, run, search_work, pause):
             return None
     except _OutOfTime:
-        share = max(sweep.fraction, 1e-300)
-        return Estimate(None, None, None, sweep.nodes / share, (run.seconds - began) / share, "frontier")
+        seconds = (run.seconds - began) / sweep.fraction
+        return Estimate(None, None, None, sweep.nodes / sweep.fraction, seconds, "frontier")
     except Stopped:
         run.check()  # what remains is the memory limit, and then no time is enough
         return Estimate(None, None, None, math.inf, math.inf, "frontier")
@@ -76,23 +79,28 @@ def _sweep(space: Space, run: Run, search_work: float | None) -> Estimate | None
     return _exact(sweep.count, run)
 
 
-def _probe(survey: Survey, run: Run) -> Estimate:
-    """Most of the probing is real search of small subtrees, so its speed is that of the real thing."""
+def _probe(survey: Survey, run: Run, timed: bool) -> Estimate:
+    """When timed, most of the probing is real search of small subtrees, which shows the real speed."""
     run.working = survey.method.engine
     end = max(_SECONDS, run.seconds + _SECONDS / 3)
     survey.extend(30_000_000, run.check)
-    survey.deepen(2e6 if survey.method.engine == "scan" else 2e4)
-    began, spent = clock.now(), survey.spent
-    while run.seconds < end - 0.1:
-        survey.extend(int(min(end - run.seconds, 1.0) * 4e8), run.check)
-        if survey.spent == spent:  # there is nothing to search
-            return _exact(0, run)
-    seconds = survey.work * (clock.now() - began) / (survey.spent - spent) / run.threads
-    if not 0 < survey.found < math.inf:
+    if timed:
+        survey.deepen(2e6 if survey.method.engine == "scan" else 2e4)
+    began, spent, found, error = clock.now(), survey.spent, survey.found, survey.found_error
+    while survey.jobs and survey.work < math.inf and (left := end - run.seconds) > _SECONDS / 20:
+        survey.extend(int(left * 4e8), run.check, patience=2)
+    speed = (clock.now() - began) / (survey.spent - spent) if survey.spent > spent else 1e-9
+    seconds = survey.work * speed / run.threads
+    if survey.found and survey.found_error <= error:
+        found, error = survey.found, survey.found_error
+    if not 0 < found < math.inf and (survey.found_at_least or found):
+        least = math.ceil(min(survey.found_at_least or found, _LARGEST))
+        return Estimate(least, least, None, survey.nodes, seconds, run.working)
+    if not found:
         return Estimate(None, None, None, survey.nodes, seconds, run.working)
     # The tours' results are skewed, so the interval is a factor either way.
-    factor = math.exp(min(2.5 * survey.found_error, 10))
-    low, middle, high = (min(survey.found * scale, _LARGEST) for scale in (1 / factor, 1, factor))
+    factor = math.exp(min(3 * error, 10))
+    low, middle, high = (min(found * scale, _LARGEST) for scale in (1 / factor, 1, factor))
     return Estimate(
         max(round(middle), 1), max(int(low), 1), math.ceil(high), survey.nodes, seconds, run.working
     )

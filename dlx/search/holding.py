@@ -1,4 +1,4 @@
-"""Using symmetry in a search: hold one item to one option of each orbit, and weigh that by the orbit's size."""
+"""Symmetry in a search: hold an item to one option of each orbit, weighted by the orbit's size."""
 
 import numpy as np
 
@@ -17,7 +17,7 @@ def items_to_hold(matrix: Matrix, task: Task, group: Group) -> list[int]:
         return []
     fixes = group.items == np.arange(matrix.item_count)
     options = np.bincount(matrix.items, left.alive[matrix.owners], matrix.item_count)
-    orbits = options.copy()  # by Burnside's lemma
+    orbits = options.astype(float)  # by Burnside's lemma
     for items, images in zip(fixes[1:], group.options[1:], strict=True):
         if (still := np.flatnonzero(left.alive & (images == np.arange(len(images))))).size:
             orbits += items * np.bincount(matrix.items[matrix.entries_of(still)[0]], minlength=len(items))

@@ -25,7 +25,7 @@ _STATE = "dlx-checkpoint.json"
 
 @dataclass(frozen=True)
 class Term:
-    """The solutions that one symmetry fixes, or with none all solutions. Nothing is begun without an engine."""
+    """The solutions that one symmetry fixes, or all solutions. It has an engine once it is begun."""
 
     weight: int = 1
     symmetry: list[int] | None = None  # the image of each item

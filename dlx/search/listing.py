@@ -16,6 +16,7 @@ from dlx.search.planning import Planner
 from dlx.search.pool import Pool, Workforce
 from dlx.search.run import Run
 from dlx.search.space import Space
+from dlx.search.sprint import sprint
 from dlx.symmetry import Group
 
 _MOST_PLANNING = 50_000_000  # the caller may want only a few
@@ -25,7 +26,16 @@ def batches(
     space: Space, run: Run, classes: bool = False, limit: int | None = None
 ) -> Generator[Array, None, None]:
     """Rows as Cursor.solutions gives them. A checkpoint accounts for a batch once the next is asked for."""
-    group = space.group(whole=True) if classes else None
+    if run.checkpoint is None and not classes:
+        run.check()
+        if (finish := sprint(space, run, listing=True)) and finish.rows is not None:
+            yield finish.rows[:limit]
+            run.found = len(finish.rows[:limit])
+            return
+    yield from _planned_batches(space, run, space.group(whole=True) if classes else None, limit)
+
+
+def _planned_batches(space: Space, run: Run, group: Group | None, limit: int | None) -> Iterator[Array]:
     with Keeper(space, run, "solutions", group, _fresh(space, run, group)) as keeper:
         term = keeper.ledger.terms[0]
         keeper.require_fit(term, space.matrix)
@@ -64,7 +74,7 @@ def _fresh(space: Space, run: Run, group: Group | None) -> Ledger:
     return Ledger((Term(engine=method.engine, jobs=jobs),), options)
 
 
-def _rounds(space: Space, jobs: list[Job], run: Run) -> Iterator[Workforce]:
+def _rounds(space: Space, jobs: list[Job], run: Run) -> Generator[Workforce, None, None]:
     """One round without a plan, so that small problems and first solutions do not wait for one."""
     method = space.methods.first(run.engine)
     with closing(Pool(method, jobs, listing=True)) as pool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from functools import cached_property, partial
 from typing import Any, NamedTuple
@@ -25,7 +26,7 @@ class Job(NamedTuple):
 
 
 class Method:
-    """An engine, and for scan an order. It lends out cursors, since building one is slow beside a small search."""
+    """An engine, and for scan an order. It lends out cursors, which are slow to build."""
 
     def __init__(
         self, engine: str, matrix: Matrix, build: Callable[[], Cursor], order: Array | None = None
@@ -66,10 +67,12 @@ class Methods:
             return [self.bits]
         return [self.bits, self.links] if words < 20 * len(self.matrix.items) else [self.links, self.bits]
 
-    @cached_property
-    def may_scan(self) -> bool:
-        """False where scan refuses in any order, which saves looking for one."""
-        return Course.refusal_of(self.matrix) is None
+    def best_scan(self, most_bytes: float = math.inf) -> Method | None:
+        """Scan in the best order, if it takes the matrix with tables of at most this size."""
+        if Course.refusal_of(self.matrix):  # then no order need be looked for
+            return None
+        course, method = self.scan(self.orders[0])
+        return None if course.refusal() or course.table_bytes > most_bytes else method
 
     @cached_property
     def orders(self) -> list[Array]:
@@ -83,7 +86,9 @@ class Methods:
 
     def named(self, engine: str) -> list[Method]:
         """The ways to run the engine that the user asked for."""
-        if engine == "scan":
+        if engine == "scan" and (refusal := Course.refusal_of(self.matrix)):
+            methods = []
+        elif engine == "scan":
             scans = [self.scan(order) for order in self.orders]
             refusal = scans[0][0].refusal()
             methods = [method for course, method in scans if not course.refusal()]

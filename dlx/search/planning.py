@@ -101,10 +101,8 @@ class Planner:
         for method in self._methods.general[1:]:
             if self.work > 2_000 * entries:
                 self._try(method, self._hold)
-        if self.work > _WORTH_SCANNING + 400 * entries and self._methods.may_scan:
-            course, method = self._methods.scan(self._methods.orders[0])
-            if not course.refusal() and self.work > 2 * course.table_bytes:
-                self._try(method, self._hold)
+        if self.work > _WORTH_SCANNING + 400 * entries and (scan := self._methods.best_scan(self.work / 2)):
+            self._try(scan, self._hold)
 
     def _other_orders(self, best: Survey, budget: float) -> Iterator[Survey]:
         # Where most nodes lead to solutions, all orders have one tree, and the narrowest caches best.

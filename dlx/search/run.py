@@ -28,7 +28,10 @@ class Progress(NamedTuple):
 
 
 class Estimate(NamedTuple):
-    """`solutions` lies within `low..high` about 19 times in 20. All three are None if no probe met one."""
+    """`solutions` most likely lies within `low..high`, and is exact where those are equal.
+
+    All three are None if no probe met a solution. `high` alone is None if the probes found no end.
+    """
 
     solutions: int | None
     low: int | None
@@ -144,7 +147,6 @@ def _validate(settings: Settings) -> None:
 
 def _expectation(name: str, value: Any) -> str | None:
     """What the setting should have been, if it is wrong."""
-    number = isinstance(value, numbers.Real) and not isinstance(value, bool)
     match name:
         case "engine" if value not in ENGINES:
             return f"one of {', '.join(ENGINES)}"
@@ -152,9 +154,9 @@ def _expectation(name: str, value: Any) -> str | None:
             return f"at most {_MOST_THREADS}"
         case "seed" if not isinstance(value, numbers.Integral):
             return "a whole number"
-        case "time_limit" if not (number and value >= 0):
+        case "time_limit" if not (isinstance(value, numbers.Real) and float(value) >= 0):
             return "a number of seconds"
-        case "memory_limit" if not (number and 1 <= value < 1 << 63):
+        case "memory_limit" if not (isinstance(value, numbers.Real) and 1 <= float(value) < 1 << 63):
             return "a number of bytes"
         case "checkpoint" if not isinstance(value, str | os.PathLike):
             return "a path"

@@ -10,12 +10,12 @@ import numpy as np
 
 from dlx.engines.residue import residue
 from dlx.matrix import Matrix, Task
-from dlx.search.counting import sprint
 from dlx.search.methods import Job, Method
 from dlx.search.planning import Planner
 from dlx.search.pool import Pool
 from dlx.search.run import Run
 from dlx.search.space import Space
+from dlx.search.sprint import sprint
 from dlx.search.sweeping import matrix_to_sweep, swept, worth_sweeping
 
 _FEW = 20_000  # options in all the solutions of a branch, for it to be listed
@@ -25,8 +25,8 @@ def sample(space: Space, k: int, chance: random.Random, run: Run) -> list[list[i
     run.check()
     if run.engine == "frontier":
         return _by_sweep(space, k, chance, run, None) or []
-    if (total := sprint(space, run)) is not None:
-        return _by_search(space.methods.first(run.engine), [Job(space.task)], [total], k, chance, run)
+    if finish := sprint(space, run):
+        return _by_search(space.methods.first(run.engine), [Job(space.task)], [finish.found], k, chance, run)
     planner = Planner(space, run)
     sweep_first = worth_sweeping(run, planner.work)
     if sweep_first and (draws := _by_sweep(space, k, chance, run, 3 * planner.work)) is not None:

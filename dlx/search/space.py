@@ -1,4 +1,4 @@
-"""What is to be searched: a matrix with its symmetries, and the task that `given` and `without` made of it."""
+"""What is to be searched: a matrix with its symmetries, narrowed by `given` and `without`."""
 
 from __future__ import annotations
 

@@ -11,7 +11,6 @@ from dlx.search.methods import Job, Method
 from dlx.search.pool import SLICE
 
 _NEVER = 1 << 60
-_PATIENCE = 20  # budgets that a tour may take
 _UNSEEN = 30  # a guess at the whole of a tree, as a multiple of what a broken-off tour saw
 
 
@@ -30,6 +29,7 @@ class Survey:
         self.spent = 0  # the work of the survey itself
         self._listing = listing
         self._random = np.random.default_rng(abs(seed))
+        self.found_at_least = 0.0  # roughly, from a tour that was broken off or overflowed
         self._strata: dict[int, list[Job]] = {}
         for job in jobs:
             self._strata.setdefault(len(job.task.chosen), []).append(job)
@@ -67,17 +67,23 @@ class Survey:
         return math.sqrt(scatter / (len(self._tours) - 1) / total)
 
     def extend(
-        self, budget: int, check: Callable[[], None], enough: float = math.inf, tours: int = 4
+        self,
+        budget: int,
+        check: Callable[[], None],
+        enough: float = math.inf,
+        tours: int = 4,
+        patience: int = 20,
     ) -> None:
         """Make tours for about so much work, growing until so many fill it. Give up on work past `enough`.
 
-        A tour is never dropped for being long, since the long ones are those that find the tree large.
+        A tour may overrun by `patience` budgets. Then only a guess is left, since the long tours are those
+        that find the tree large.
         """
         cursor, end, last = self.method.borrow(), self.spent + budget, 0
         try:
             while self.jobs and (self.spent + last < end or not self._tours):
                 before = self.spent
-                if not self._tour(cursor, end + _PATIENCE * budget, enough, check):
+                if not self._tour(cursor, end + patience * budget, enough, check):
                     self._tours.clear()
                     return
                 last = self.spent - before
@@ -112,9 +118,11 @@ class Survey:
             path.weight[0] = stride
             meter["surveying"], meter["whole_from"] = 1, self._whole_from
             meter["population"] = population * (prior + 1)
-            meter["weighted_work"] = meter["weighted_found"] = 0
             while not cursor.advance(SLICE):
                 check()
+                self.found_at_least = max(
+                    self.found_at_least, found + job.weight * float(meter["weighted_found"])
+                )
                 if self.spent + cursor.work > deadline or not meter["weighted_work"] < enough:
                     self.spent += cursor.work
                     seen = work + float(meter["weighted_work"])

@@ -59,7 +59,10 @@ def swept(sweep: Layered, run: Run, search_work: float | None, pause: Callable[[
                 run.nodes, run.fraction = nodes + sweep.nodes, sweep.fraction
                 pause()
     except TooWide as error:
-        need = f"frontier needs about {error.needed / 2**20:,.0f} MB, past the memory limit of {run.memory_limit / 2**20:,.0f} MB"
+        needed, limit = (
+            f"{size / 2**20:,.{size < 2**20:d}f} MB" for size in (error.needed, run.memory_limit)
+        )
+        need = f"frontier needs about {needed}, past the memory limit of {limit}"
         seconds = _LONGEST_FALLBACK if run.time_limit is None else run.time_limit
         if search_work is None or search_work > 1e9 * seconds * run.threads:
             raise Stopped(

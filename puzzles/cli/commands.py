@@ -173,8 +173,10 @@ def _estimate_json(guess: dlx.Estimate) -> str:
 
 
 def _estimate_text(guess: dlx.Estimate) -> str:
-    if guess.solutions is None or guess.low is None or guess.high is None:
+    if guess.solutions is None or guess.low is None:
         solutions = "unknown: no probe met one, so they are rare or there are none"
+    elif guess.high is None:
+        solutions = f"{rounded(guess.low)} or more"
     elif guess.low == guess.high:
         solutions = rounded(guess.solutions)
     else:

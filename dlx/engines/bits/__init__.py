@@ -4,6 +4,7 @@ from dlx.engines.bits.columns import Columns
 from dlx.engines.bits.frames import Frames, first_frame
 from dlx.engines.bits.search import search_kernel
 from dlx.engines.cursor import RankedCursor
+from dlx.engines.jit import Pinned
 from dlx.engines.residue import Residue
 from dlx.matrix import Matrix
 
@@ -27,13 +28,18 @@ class Bits(RankedCursor):
         columns = Columns.of(matrix)
         self._frames = Frames.empty(matrix, columns, levels)
         plain = columns.joins is columns.kills and matrix.holding(matrix.exact).all()
-        self._search = search_kernel(not plain)
+        self._first_frame, self._search = Pinned(first_frame), Pinned(search_kernel(not plain))
         self._word_root = 0
+        self.forget()
+
+    def forget(self) -> None:
+        super().forget()
+        self._frames.branch_size.fill(16 * 16)
 
     def _start(self, left: Residue) -> None:
         self._frames.room[:] = left.room
         self._word_root = 0
-        first_frame(self._frames, self._ranked(left.alive))
+        self._first_frame.call(self._frames, self._ranked(left.alive))
 
     def _advance(self, budget: int) -> None:
-        self._word_root = self._search(self._frames, self.path, budget, self._word_root)
+        self._word_root = self._search.call(self._frames, self.path, budget, self._word_root)

@@ -1,4 +1,4 @@
-"""Clashes between options as columns of bits: an option joins some columns, and kills all that join others."""
+"""Clashes between options as columns of bits: an option joins some columns, and kills others."""
 
 from math import comb
 from typing import NamedTuple

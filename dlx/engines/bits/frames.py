@@ -44,6 +44,9 @@ class Frames(NamedTuple):
     # For each level:
     frame: Array
     slot: Array
+    branches: Array
+    nodes_before: Array
+    branch_size: Array  # a running mean of the nodes below a branch, in sixteenths
     taken: Array  # in a frame of one word, the options on the path
     alive: Array  # `widest` for each level
     widest: int
@@ -81,6 +84,9 @@ class Frames(NamedTuple):
             score=zeros(frames * stride),
             frame=zeros(levels),
             slot=zeros(levels),
+            branches=zeros(levels),
+            nodes_before=zeros(levels),
+            branch_size=zeros(levels),
             taken=zeros(levels),
             alive=zeros(levels * widths[0]),
             widest=widths[0],

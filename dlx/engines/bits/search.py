@@ -23,9 +23,12 @@ from dlx.engines.path import (
 )
 from dlx.engines.words import lowest, popcount
 
+_MANY = 80  # columns
+_REPACKING = 12 * 16  # costs as much as 12 nodes, in the sixteenths of `branch_size`
+
 
 @step
-def _choose(bits: Frames, frame: int, alive: int) -> int:
+def _choose(bits: Frames, frame: int, alive: int, general: bool) -> int:
     """The least of score and population over the needy columns."""
     stride, words = bits.stride, bits.words[frame]
     first, scores = bits.first_row[frame] * stride, frame * stride
@@ -42,20 +45,23 @@ def _choose(bits: Frames, frame: int, alive: int) -> int:
         least = lanes.keep_least(least, low, lanes.load(bits.score, scores + slot))
         least = lanes.keep_least(least, high, lanes.load(bits.score, scores + slot + LANES))
         slot += BLOCK
+        # Nothing beats a forced move, once _starves has ruled out a dead end.
+        if not general and bits.needy[frame] > _MANY and lanes.least(least) < 2 << KEY_BITS:
+            break
     return lanes.least(least)
 
 
 @step
-def _next_option(bits: Frames, level: int, general: bool) -> int:
-    """The first option alive in the level's column. It is kept out of the later branches."""
+def _next_place(bits: Frames, level: int, general: bool) -> int:
+    """The place of the first option alive in the level's column. It is kept out of the later branches."""
     frame, slot, alive = bits.frame[level], bits.slot[level], level * bits.widest
     for word in range(bits.words[frame]):
-        row, members = bits.first_row[frame] + word, bits.alive[alive + word]
+        members = bits.alive[alive + word]
         if not general or slot != ANY_ITEM:
-            members &= bits.store[row * bits.stride + slot]
+            members &= bits.store[(bits.first_row[frame] + word) * bits.stride + slot]
         if members:
             bits.alive[alive + word] ^= 1 << lowest(members)
-            return int(bits.option_at[row * 64 + lowest(members)])
+            return word * 64 + lowest(members)
     return NOTHING
 
 
@@ -82,23 +88,47 @@ def _fits(bits: Frames, option: int) -> bool:
 
 
 @step
-def _commit(bits: Frames, level: int, option: int, general: bool) -> None:
-    """Close the option's columns, and give the next level what survives it."""
-    frame = bits.frame[level + 1] = bits.frame[level]
+def _kill(bits: Frames, level: int, option: int, general: bool) -> int:
+    """Give the next level what survives the option. Returns how many slots in `scratch` it closes."""
+    frame = bits.frame[level]
     kills, row, alive = bits.columns.kills, frame * bits.stride, level * bits.widest
     killed = 0
-    if option != NOTHING:
+    if not general or option != NOTHING:
         for k in range(kills.starts[option], kills.starts[option + 1]):
-            slot = bits.scratch[killed] = bits.slot_of[row + kills.values[k]]
-            bits.score[row + slot] += CLOSED
+            bits.scratch[killed] = bits.slot_of[row + kills.values[k]]
             killed += 1
-        if general:
-            killed = _count(bits, row, option, 1, killed)
+    closed = killed
+    if general and option != NOTHING:
+        killed = _count(bits, row, option, 1, killed)
     for word in range(bits.words[frame]):
         dead, at = 0, (bits.first_row[frame] + word) * bits.stride
         for k in range(killed):
             dead |= bits.store[at + bits.scratch[k]]
         bits.alive[alive + bits.widest + word] = bits.alive[alive + word] & ~dead
+    return closed
+
+
+@step
+def _starves(bits: Frames, level: int, place: int) -> bool:
+    """Whether the next level has a needy column without options. Most do, and this is the quickest test.
+
+    The option at `place` counts as alive meanwhile, so that its own columns are not empty.
+    """
+    frame, alive = bits.frame[level], (level + 1) * bits.widest
+    stride, words = bits.stride, bits.words[frame]
+    first, scores, none = bits.first_row[frame] * stride, frame * stride, lanes.filled(0)
+    bits.alive[alive + (place >> 6)] ^= 1 << (place & 63)
+    empty = 0
+    for slot in range(0, bits.needy[frame], BLOCK):
+        low = lanes.or_common(none, lanes.load(bits.score, scores + slot), ~SLOT)
+        high = lanes.or_common(none, lanes.load(bits.score, scores + slot + LANES), ~SLOT)
+        for word in range(words):
+            at, mask = first + word * stride + slot, bits.alive[alive + word]
+            low = lanes.or_common(low, lanes.load(bits.store, at), mask)
+            high = lanes.or_common(high, lanes.load(bits.store, at + LANES), mask)
+        empty |= lanes.any_zero(low, high)
+    bits.alive[alive + (place >> 6)] ^= 1 << (place & 63)
+    return empty != 0
 
 
 @step
@@ -111,30 +141,47 @@ def _uncommit(bits: Frames, level: int, option: int, general: bool) -> None:
 
 
 @step
-def _next_branch(bits: Frames, path: Path, level: int, general: bool) -> int:
-    """Back up to the deepest level that has a branch left, and put that on the path. Returns the level."""
-    while True:
+def _learn_branch_size(bits: Frames, level: int, nodes: int) -> None:
+    size = 16 * (nodes - bits.nodes_before[level]) / bits.branches[level]
+    bits.branch_size[level] += (int(size) - bits.branch_size[level]) >> 3
+
+
+@step
+def _descend(bits: Frames, path: Path, level: int, general: bool) -> int:
+    """Back up to the deepest level that has a branch left, and take that. Returns the new level."""
+    while level != DONE:
+        frame = bits.frame[level]
         while path.left[level]:
             path.left[level] -= 1
-            option = path.option[level] = _next_option(bits, level, general)
+            place = _next_place(bits, level, general)
+            option = NOTHING if place == NOTHING else bits.option_at[bits.first_row[frame] * 64 + place]
             fits = not general or option == NOTHING or _fits(bits, option)
-            if fits and not (path.meter.surveying and passed_over(path, level)):
-                return level
+            if not fits or (path.meter.surveying and passed_over(path, level)):
+                continue
+            closed = _kill(bits, level, option, general)
+            if not general and _starves(bits, level, place):
+                report_node(path, level + 1, 55 + ((bits.needy[frame] * bits.words[frame]) >> 2))
+                continue
+            for k in range(closed):
+                bits.score[frame * bits.stride + bits.scratch[k]] += CLOSED
+            path.option[level], bits.frame[level + 1] = option, frame
+            return level + 1
+        if bits.branches[level] and not path.meter.surveying:
+            _learn_branch_size(bits, level, path.meter.nodes)
         level -= 1
-        if level == DONE:
-            return DONE
-        if path.option[level] != NOTHING:
+        if level != DONE and path.option[level] != NOTHING:
             _uncommit(bits, level, path.option[level], general)
+    return DONE
 
 
 @step
 def _enter(bits: Frames, path: Path, level: int, general: bool) -> None:
-    """Choose what to branch on, and repack if that pays."""
+    """Choose what to branch on, and repack if subtrees on this level have been large enough for that."""
     frame, alive = bits.frame[level], level * bits.widest
     words = bits.words[frame]
-    best = _choose(bits, frame, alive)
-    report_node(path, level, 45 + ((bits.needy[frame] * (words + 1)) >> 2))
-    path.left[level] = max(best >> KEY_BITS, 0)
+    best = _choose(bits, frame, alive, general)
+    report_node(path, level, 100 + ((bits.needy[frame] * (words + 1)) >> 1))
+    path.left[level], bits.branches[level] = max(best >> KEY_BITS, 0), 0
     if best < 1 << KEY_BITS:
         return
     options = 0
@@ -147,10 +194,13 @@ def _enter(bits: Frames, path: Path, level: int, general: bool) -> None:
             report_solution(path, level)
         return
     item = path.item[level] = bits.column_in[frame * bits.stride + (best & SLOT)]
-    if ((options + 63) >> 6) * 4 <= words * 3:
+    bits.nodes_before[level], bits.branches[level] = path.meter.nodes, path.left[level]
+    fewer = (options + 63) >> 6
+    saving = (words - fewer) * path.left[level] * bits.branch_size[level]
+    if fewer * 4 <= words * 3 and saving >= _REPACKING * words:
         repack(bits, frame, alive, general)
         frame = bits.frame[level] = frame + 1
-        report_work(path, level, 40 + options + bits.used[frame] * (words + 2))
+        report_work(path, level, 100 + options + bits.used[frame] * (words + 2))
     bits.slot[level] = bits.slot_of[frame * bits.stride + item]
 
 
@@ -167,13 +217,12 @@ def search_kernel(general: bool) -> Callable[[Frames, Path, int, int], int]:
                 level = search_one_word(bits, path, word_root, level)
                 if level > word_root:
                     break
+                bits.branches[level] = 0
             else:
                 _enter(bits, path, level, general)
-            level = _next_branch(bits, path, level, general)
+            level = _descend(bits, path, level, general)
             if level == DONE:
                 break
-            _commit(bits, level, path.option[level], general)
-            level += 1
             word_root = level if bits.words[bits.frame[level]] == 1 else 0
             bits.taken[level] = 0
         meter.level = level

@@ -140,7 +140,7 @@ def _set_traps(tables: Tables, group: int, position: int, positions: int, traps:
 def _fill(
     table_arrays: Tables, layout_arrays: Layout, entry_arrays: _Entries, traps: Array, marks: Array
 ) -> None:
-    """`marks` has, for each bit looked up, the options and traps that need it 0, and the traps that need it 1."""
+    """`marks` has three words for each bit: the options and traps that need it 0, the traps that need 1."""
     tables, layout, entries, traps, marks = raw((table_arrays, layout_arrays, entry_arrays, traps, marks))
     position = 0
     for group in range(layout.first_group[layout.positions + 1]):
