@@ -13,7 +13,7 @@ from dlx.search.run import Run
 from dlx.search.space import Ground, Space
 from dlx.search.sprint import sprint
 from dlx.search.survey import Survey
-from dlx.search.sweeping import matrix_to_sweep, swept, worth_sweeping
+from dlx.search.sweeping import sweep_of, swept, worth_sweeping
 from dlx.symmetry import Group, Symmetry, orbit_matrix
 
 log = logging.getLogger("dlx")
@@ -29,11 +29,9 @@ def count(space: Space, run: Run, classes: bool = False) -> int:
         return finish.found
     group = space.group(whole=True) if classes else None
     with Keeper(space, run, "count", group, Ledger(_terms(group))) as keeper:
-        for index, term in enumerate(keeper.ledger.terms):
-            if not term.finished:
-                part = space if group is None or term.symmetry is None else _fixed(space, group, term, keeper)
-                found = 0 if part is None else _TermCount(part, run, keeper, index).count(sprinted)
-                keeper.settle(index, Term(term.weight, term.symmetry, run.working, found))
+        for index in range(len(keeper.ledger.terms)):
+            if not keeper.ledger.terms[index].finished:
+                _TermCount(space, group, run, keeper, index).finish(sprinted)
         run.working = keeper.ledger.terms[-1].engine or run.working
     return keeper.ledger.found
 
@@ -44,62 +42,68 @@ def _terms(group: Group | None) -> tuple[Term, ...]:
     return (*(Term(size, element.tolist()) for size, element in others), Term())
 
 
-def _fixed(space: Space, group: Group, term: Term, keeper: Keeper) -> Space | None:
-    rows = [row for row, items in enumerate(group.items.tolist()) if items == term.symmetry]
-    if not rows:
-        raise keeper.damage()
-    orbits = orbit_matrix(space.matrix, Symmetry(group.items[rows[0]], group.options[rows[0]]), space.task)
-    return None if orbits is None else Space(Ground(orbits[0]), orbits[1])
-
-
 class _TermCount:
     """One term of the ledger, from wherever it stands. Resumed, it goes on in the way that it began."""
 
-    def __init__(self, space: Space, run: Run, keeper: Keeper, index: int) -> None:
-        self._space, self._run, self._keeper, self._index = space, run, keeper, index
+    def __init__(self, space: Space, group: Group | None, run: Run, keeper: Keeper, index: int) -> None:
+        self._run, self._keeper, self._index = run, keeper, index
         self._term = keeper.ledger.terms[index]
+        self._whole, self._group = space, group
         self._work_done = 0
-        keeper.require_fit(self._term, space.matrix)
 
-    def count(self, sprinted: bool) -> int:
-        space, run = self._space, self._run
-        run.fraction, resumed_search = 0.0, bool(self._term.jobs)
+    def finish(self, sprinted: bool) -> None:
+        run, weight, symmetry = self._run, self._term.weight, self._term.symmetry
+        # The solutions that a symmetry fixes are so few that they do not move the progress bar.
+        run.fraction, run.gauged = self._term.fraction, symmetry is None
+        space = self._whole if symmetry is None else self._fixed_by(symmetry)
+        found = 0 if space is None else self._count(space, sprinted)
+        self._keeper.settle(self._index, Term(weight, symmetry, run.working, found))
+
+    def _fixed_by(self, symmetry: list[int]) -> Space | None:
+        group = self._group
+        if group is None or symmetry not in (elements := group.items.tolist()):
+            raise self._keeper.damage()
+        row = elements.index(symmetry)
+        orbits = orbit_matrix(
+            self._whole.matrix, Symmetry(group.items[row], group.options[row]), self._whole.task
+        )
+        return None if orbits is None else Space(Ground(orbits[0]), orbits[1])
+
+    def _count(self, space: Space, sprinted: bool) -> int:
+        run, resumed_search = self._run, bool(self._term.jobs)
+        self._keeper.require_fit(self._term, space.matrix)
         if not resumed_search:
             if not sprinted and (finish := sprint(space, run)):
                 return finish.found
             if run.engine == "frontier" or (self._term.layers and run.engine != "auto"):
-                found = self._sweep(None)
+                found = self._sweep(space, None)
                 assert found is not None
                 return found
         while True:
             planner = Planner(space, run, self._term.jobs)
             work = max(planner.work, self._work_done)
             if not resumed_search and (self._term.layers or worth_sweeping(run, work)):
-                found = self._sweep(work)
+                found = self._sweep(space, work)
                 if found is not None:
                     return found
             found = self._search(planner.settle())
             if found is not None:
                 return found
 
-    def _sweep(self, search_work: float | None) -> int | None:
+    def _sweep(self, space: Space, search_work: float | None) -> int | None:
         """None if a search of so much work is the better way."""
-        from dlx.engines.frontier import Sweep
-
-        run, term = self._run, self._term
-        smaller = matrix_to_sweep(self._space)
-        if smaller is None:
+        run, weight, symmetry = self._run, self._term.weight, self._term.symmetry
+        sweep = sweep_of(space, run)
+        if sweep is None:
             return 0
-        symmetries = list(self._space.group().items)
-        sweep = Sweep(smaller[0], symmetries, threads=run.threads, memory_limit=run.memory_limit)
-        if term.layers:
-            sweep.restore(term.layers)
+        if self._term.layers:
+            sweep.restore(self._term.layers)
+            self._term = Term(weight, symmetry)  # which lets go of the stored layer
 
         def state() -> Term:
-            return Term(term.weight, term.symmetry, "frontier", layers=sweep.snapshot())
+            return Term(weight, symmetry, "frontier", layers=sweep.snapshot())
 
         if not swept(sweep, run, search_work, partial(self._keeper.pause, self._index, state)):
-            self._term = term if term.jobs else Term(term.weight, term.symmetry)
             self._keeper.settle(self._index, self._term)
             return None
         if run.cluster is not None:
@@ -113,7 +117,8 @@ class _TermCount:
 
         def state(workforce: Workforce, with_jobs: bool = True) -> Term:
             jobs = workforce.open_jobs() if with_jobs else []
-            return Term(term.weight, term.symmetry, run.working, term.found + workforce.tally.found, jobs)
+            found = term.found + workforce.tally.found
+            return Term(term.weight, term.symmetry, run.working, found, jobs, fraction=run.fraction)
 
         with closing(rounds(plan, run)) as search:
             for workforce in search:

@@ -15,14 +15,14 @@ _GAUGE_SHARE = 0.01  # of one thread's work, for estimating what is left
 def rounds(plan: Survey, run: Run, listing: bool = False) -> Generator[Workforce, None, None]:
     """Yields after each round, the last one too, and keeps the run's nodes and fraction up to date."""
     run.working = plan.method.engine
-    nodes, gauge = run.nodes, _Gauge(plan, run, listing)
+    nodes, before, gauge = run.nodes, run.fraction, _Gauge(plan, run, listing)
     with closing(_workforce(plan, run, listing)) as workforce:
         finished = False
         while not finished:
             finished = workforce.round()
             run.nodes = nodes + workforce.tally.nodes
             if run.report_due and not finished:
-                run.fraction = max(run.fraction, gauge.fraction(workforce))
+                run.fraction = before + (1 - before) * gauge.fraction(workforce)
             yield workforce
 
 

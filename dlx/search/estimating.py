@@ -11,7 +11,7 @@ from dlx.search.run import Estimate, Run
 from dlx.search.space import Space
 from dlx.search.sprint import sprint
 from dlx.search.survey import Survey
-from dlx.search.sweeping import matrix_to_sweep, swept, worth_sweeping
+from dlx.search.sweeping import sweep_of, swept, worth_sweeping
 
 _SECONDS = 2.0
 _SWEEP_SECONDS = 1.2
@@ -54,17 +54,15 @@ def _exact(found: int, run: Run) -> Estimate:
 
 def _sweep(space: Space, run: Run, search_work: float | None) -> Estimate | None:
     """The exact answer if the sweep ends in time, else its forecast. None if a search would be used."""
-    from dlx.engines.frontier import Sweep
+    sweep = sweep_of(space, run)
+    if sweep is None:
+        return _exact(0, run)
 
     def pause() -> None:
         run.check()
         if sweep.fraction and run.seconds > began + _SECONDS / 2:
             raise _OutOfTime
 
-    smaller = matrix_to_sweep(space)
-    if smaller is None:
-        return _exact(0, run)
-    sweep = Sweep(smaller[0], list(space.group().items), threads=run.threads, memory_limit=run.memory_limit)
     began = run.seconds
     try:
         if not swept(sweep, run, search_work, pause):

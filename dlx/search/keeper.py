@@ -31,8 +31,7 @@ class Keeper:
     """
 
     def __init__(self, space: Space, run: Run, verb: str, group: Group | None, fresh: Ledger) -> None:
-        self.ledger, self.resumed = fresh, False
-        self._run, self._saved = run, fresh
+        self.ledger, self._run, self._unsaved = fresh, run, False
         self._path = None if run.checkpoint is None else Path(os.path.realpath(run.checkpoint))
         self._next_note, self._next_save = 0.0, clock.now() + _FIRST_SECONDS
         if self._path is not None:
@@ -80,8 +79,8 @@ class Keeper:
 
     def _open(self, path: Path) -> None:
         if path.exists():
-            self.ledger = self._saved = ledgers.read(path, self._problem, self._question)
-            self.resumed, self._run.found = True, self.ledger.found
+            self.ledger = ledgers.read(path, self._problem, self._question)
+            self._run.found = self.ledger.found
         else:
             try:
                 ledgers.write(path, self.ledger, self._problem, self._question)
@@ -102,7 +101,7 @@ class Keeper:
         return InputError(f"{self._path}: damaged: it names options or items that the problem does not have")
 
     def settle(self, index: int, term: Term) -> None:
-        self.ledger = self.ledger.replacing(index, term)
+        self.ledger, self._unsaved = self.ledger.replacing(index, term), True
         self._run.found = self.ledger.found
 
     def pause(self, index: int, state: Callable[[], Term]) -> None:
@@ -121,12 +120,12 @@ class Keeper:
                 self._next_save = began + max((clock.now() - began) / _MOST_SHARE, _LATER_SECONDS)
 
     def _save(self, path: Path) -> None:
-        if self.ledger is self._saved:
+        if not self._unsaved:
             return
         self._run.report()  # the caller's chance to flush the solutions that this state accounts for
         try:
             ledgers.write(path, self.ledger, self._problem, self._question)
-            self._saved = self.ledger
+            self._unsaved = False
         except OSError as error:
             warnings.warn(
                 f"{path}: could not save ({error.strerror}); the last checkpoint stands", stacklevel=1

@@ -33,6 +33,7 @@ class Term:
     found: int = 0
     jobs: list[Job] = field(default_factory=list)  # what a search has left
     layers: dict[str, Array] | None = None  # or where a sweep stands
+    fraction: float = 0.0  # of a search's work that is done, for the progress bar
 
     @property
     def finished(self) -> bool:
@@ -105,6 +106,7 @@ def _term_as_json(term: Term) -> dict[str, Any]:
         "symmetry": term.symmetry,
         "engine": term.engine,
         "found": hex(term.found),  # Python refuses to write very long numbers in decimal
+        "fraction": term.fraction,
         "tasks": [{"weight": job.weight, **job.task._asdict()} for job in term.jobs],
         "layers": None if term.layers is None else list(term.layers),
     }
@@ -153,6 +155,7 @@ def _term_from_json(archive: zipfile.ZipFile, index: int, term: dict[str, Any]) 
             for task in term["tasks"]
         ],
         None if term["layers"] is None else {name: array(name) for name in term["layers"]},
+        min(max(float(term["fraction"]), 0.0), 1.0),
     )
 
 

@@ -44,6 +44,7 @@ def _planned_batches(space: Space, run: Run, group: Group | None, limit: int | N
             raise keeper.damage()
         preferred[list(keeper.ledger.held)] = True
         run.found = listed = term.found
+        run.fraction = term.fraction
         run.check()
         if limit is not None and listed >= limit:
             return
@@ -61,7 +62,7 @@ def _planned_batches(space: Space, run: Run, group: Group | None, limit: int | N
 
 
 def _state(run: Run, listed: int, workforce: Workforce) -> Term:
-    return Term(engine=run.working, found=listed, jobs=workforce.open_jobs())
+    return Term(engine=run.working, found=listed, jobs=workforce.open_jobs(), fraction=run.fraction)
 
 
 def _fresh(space: Space, run: Run, group: Group | None) -> Ledger:

@@ -69,7 +69,8 @@ class Run:
         self.progress = settings.get("progress")
         self._settings, self._all_cores = settings, all_cores
         self.working, self.found, self.nodes, self.fraction = self.engine, 0, 0, 0.0
-        self._began = self._reported = 0.0
+        self.gauged = True  # whether `fraction` is that of the whole call
+        self._began = self._reported = self._shown = 0.0
         self._disconnect: Callable[[], None] | None = None
 
     def __enter__(self) -> None:
@@ -83,7 +84,7 @@ class Run:
         if self._disconnect is not None:
             self._disconnect()
         if kind is None:
-            self.fraction = 1.0
+            self._shown = 1.0
             self.report()
 
     @cached_property
@@ -118,7 +119,8 @@ class Run:
 
     def report(self) -> None:
         if self.progress is not None:
-            self.progress(Progress(self.working, self.found, self.nodes, self.fraction, self.seconds))
+            self._shown = max(self._shown, self.fraction * self.gauged)
+            self.progress(Progress(self.working, self.found, self.nodes, self._shown, self.seconds))
             self._reported = clock.now()
 
     def watched(self, solutions: Iterable[Any]) -> Iterator[Any]:

@@ -74,7 +74,7 @@ def _by_search(
             solutions = _listed(method, task, run)
             draws |= {draw: solutions[number] for draw, number in numbers.items()}
             continue
-        for branch, last in _branches(method.matrix, task):
+        for branch, last in branches(method.matrix, task):
             size = count if last else _count(method, branch, run)
             if inside := {draw: number for draw, number in numbers.items() if number < size}:
                 stack.append((branch, size, inside))
@@ -87,7 +87,7 @@ def _by_search(
     return [draws[draw] for draw in range(k)]
 
 
-def _branches(matrix: Matrix, task: Task) -> Iterator[tuple[Task, bool]]:
+def branches(matrix: Matrix, task: Task) -> Iterator[tuple[Task, bool]]:
     """Parts of a task that has several solutions, and whether each is the last."""
     left = residue(matrix, task)
     assert left is not None

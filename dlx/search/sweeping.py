@@ -5,13 +5,16 @@ from __future__ import annotations
 import logging
 from collections.abc import Callable, Generator
 from contextlib import closing
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from dlx.engines.residue import restricted
 from dlx.errors import Stopped
 from dlx.matrix import Array, Matrix
 from dlx.search.run import Run
 from dlx.search.space import Space
+
+if TYPE_CHECKING:
+    from dlx.engines.frontier import Sweep
 
 log = logging.getLogger("dlx")
 
@@ -44,17 +47,26 @@ def matrix_to_sweep(space: Space) -> tuple[Matrix, Array] | None:
     return restricted(space.methods.matrix, space.task)
 
 
+def sweep_of(space: Space, run: Run) -> Sweep | None:
+    """The sweep that counts the space. None if its task contradicts itself."""
+    from dlx.engines.frontier import Sweep
+
+    if (smaller := matrix_to_sweep(space)) is None:
+        return None
+    return Sweep(smaller[0], list(space.group().items), threads=run.threads, memory_limit=run.memory_limit)
+
+
 def swept(sweep: Layered, run: Run, search_work: float | None, pause: Callable[[], None]) -> bool:
     """Run a sweep to its end. Returns False if it proves worse than a search of so much work."""
     from dlx.engines.frontier import TooWide
 
-    nodes, run.working = run.nodes, "frontier"
+    nodes, fraction, run.working = run.nodes, run.fraction, "frontier"
     try:
         with closing(sweep.steps()) as steps:
             for _ in steps:
-                if search_work is not None and sweep.projected > search_work:
+                if search_work is not None and sweep.projected * (1 - sweep.fraction) > search_work:
                     log.debug(f"gave up frontier: at least {sweep.projected / 1e9:.2g} s of work")
-                    run.fraction = 0.0
+                    run.fraction = fraction
                     return False
                 run.nodes, run.fraction = nodes + sweep.nodes, sweep.fraction
                 pause()
@@ -69,7 +81,7 @@ def swept(sweep: Layered, run: Run, search_work: float | None, pause: Callable[[
                 need + ("" if search_work is None else ", and no search would finish"), run.found
             ) from None
         log.debug(need)
-        run.fraction = 0.0
+        run.fraction = fraction
         return False
     run.nodes = nodes + sweep.nodes
     log.debug("chose frontier")

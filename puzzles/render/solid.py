@@ -7,7 +7,7 @@ a nearer cube simply takes over the triangles of a farther one.
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -61,7 +61,9 @@ def assembled(pieces: Sequence[Laid], colors: Sequence[str], unit: float, look: 
 def exploded(pieces: Sequence[Laid], unit: float, look: Look) -> Scene:
     """Each piece as it lies, moved away from the middle until none hides another."""
     pieces = sorted(pieces, key=lambda laid: sorted(laid.cells))
-    alone = cache(lambda laid: assembled([laid], [look.color(laid.piece)], unit, look))
+    alone: Callable[[Laid], Scene] = cache(
+        lambda laid: assembled([laid], [look.color(laid.piece)], unit, look)
+    )
     scenes = [alone(_at_origin(laid)) for laid in pieces]
     if len(pieces) > _MOST_EXPLODED:
         return flow(scenes, unit / 2, drop=0.5)
