@@ -9,7 +9,7 @@ from time import monotonic
 import dlx
 
 REPORT_SECONDS = 0.25
-PAUSE_SECONDS = 0.5  # where a search is this far behind the wall clock, kernels were loaded or compiled
+PAUSE_SECONDS = 0.1  # where a search is this far behind the wall clock, kernels were loaded or compiled
 
 
 class Watch:
@@ -80,6 +80,25 @@ class Watch:
 
         return {**self.settings, "time_limit": None if seconds == inf else seconds, "progress": follow}
 
+    def aside(self, share: float = 1.0, at_most: float = inf) -> dlx.Settings:
+        """As `rest`, for a trial search. The engine, checkpoint and cluster are meant for the main one."""
+        return {**self.rest(share, at_most), "engine": None, "checkpoint": None, "cluster": None}
+
     def _report_if_due(self) -> None:
         if monotonic() - self.reported >= REPORT_SECONDS:
             self.report()
+
+
+class Prelude(Watch):
+    """The watch on what must be worked out before a search can start. It shares that search's time limit.
+
+    It reports nothing, since the first report of a resumed run must be the checkpoint's.
+    """
+
+    def __init__(self, settings: dlx.Settings) -> None:
+        super().__init__("prelude", {**settings, "progress": None})
+        self._progress = settings.get("progress")
+
+    def hand_over(self) -> dlx.Settings:
+        """The caller's settings, with the time that is left."""
+        return {**self.rest(), "progress": self._progress}

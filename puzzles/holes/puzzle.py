@@ -19,7 +19,7 @@ from puzzles.geometry.lattice import MOVES
 from puzzles.holes import matching
 from puzzles.holes.filling import Filling
 from puzzles.holes.grids import Stock, checked_grid, regions
-from puzzles.watch import Watch
+from puzzles.watch import Prelude, Watch
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -135,15 +135,15 @@ class HoleFilling(render.Drawable):
             raise dlx.InputError("hole fillings are counted as they lie, not up to rotation or symmetry")
         if settings.get("engine") == "naive":
             raise dlx.InputError("the naive engine takes packings, not hole fillings")
-        watch = Watch("highs", {**settings, "progress": None})
+        prelude = Prelude(settings)
         if self._problem is None:
             if self.share:
                 from puzzles.holes import sharing
 
-                self._problem = sharing.problem(self._stock, self._optimum(watch).filled, watch)
+                self._problem = sharing.problem(self._stock, self._optimum(prelude).filled, prelude)
             else:
                 self._problem = matching.problem(self._stock)
-        return self._problem, {**watch.rest(), "progress": settings.get("progress")}
+        return self._problem, prelude.hand_over()
 
     def _panels(self) -> Sequence[render.Panel]:
         board, table = Filling((), self)._panels()

@@ -157,12 +157,7 @@ def _fill_all(stock: Stock, spots: Spots, watch: Watch) -> list[Placement] | Non
     area = _area(stock, spots)
     if area > stock.area:
         return None
-    settings: dlx.Settings = {
-        **watch.rest(0.5, TRIAL_SECONDS),
-        "engine": "auto",
-        "checkpoint": None,
-        "cluster": None,
-    }
+    settings = watch.aside(0.5, TRIAL_SECONDS)
     try:
         solution = _problem(stock, spots, area).solve(**settings)
     except dlx.Stopped:

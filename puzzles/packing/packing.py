@@ -20,9 +20,10 @@ from puzzles.packing.cover import Cover
 from puzzles.packing.group import Group
 from puzzles.packing.impossible import Impossible
 from puzzles.packing.layout import Layout
-from puzzles.packing.most import Budget, fewest_empty
+from puzzles.packing.most import fewest_empty
 from puzzles.packing.reading import read_puzzle, with_placed, without_cells
 from puzzles.tiling import Placement, Tiling
+from puzzles.watch import Prelude
 
 if TYPE_CHECKING:
     from puzzles.naive import Backtracker
@@ -199,9 +200,9 @@ class Packing(render.Drawable):
         if self._puzzle.goal != "most" or self._most_empty is not None:
             return settings
         Impossible().check_settings(settings)  # now, and not after a long search
-        budget = Budget(settings)
-        self._most_empty = fewest_empty(self._puzzle, self._cover, budget, self._may_be_tiled)
-        return budget.rest()
+        prelude = Prelude(settings)
+        self._most_empty = fewest_empty(self._puzzle, self._cover, prelude, self._may_be_tiled)
+        return prelude.hand_over()
 
     def _may_be_tiled(self) -> bool:
         puzzle = self._puzzle
