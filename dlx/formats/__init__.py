@@ -13,7 +13,7 @@ from dlx.formats.files import PathLike, decode, quoted, read_bytes, replacing
 from dlx.formats.listing import first_repeat
 from dlx.problem import Problem
 
-__all__ = ["ENDINGS", "MAX_ENTRIES", "decode", "parse", "read", "read_bytes", "replacing", "write"]
+__all__ = ["ENDINGS", "MAX_ENTRIES", "decode", "parse", "read", "read_bytes", "replacing"]
 
 MAX_ENTRIES = 50_000_000
 
@@ -51,10 +51,10 @@ def parse(data: bytes, name: str, format: str | None = None, *, max_entries: int
     return table.parse_text(text, name, max_entries, _DELIMITERS[format])
 
 
-def write(problem: Problem, path: PathLike, format: str | None = None) -> None:
+def write(problem: Problem, path: PathLike) -> None:
     """Write `problem` in the format that the ending names. A refusal leaves an existing file as it was."""
     name = os.fspath(path)
-    format = ENDINGS.get(PurePath(name).suffix.lower()) if format is None else _known(format, name)
+    format = ENDINGS.get(PurePath(name).suffix.lower())
     if format is None:
         raise InputError(f"{name}: a matrix is written to a file that ends in one of {', '.join(ENDINGS)}")
     matrix = problem._described()

@@ -1,5 +1,3 @@
 """The `dlx` command."""
 
-from puzzles.cli.commands import main
-
-__all__ = ["main"]
+from puzzles.cli.commands import main as main

@@ -1,6 +1,4 @@
 """Hole filling: pieces from a table go into the holes of a board, so that the most cells are filled."""
 
-from puzzles.holes.filling import Filling
-from puzzles.holes.puzzle import HoleFilling
-
-__all__ = ["Filling", "HoleFilling"]
+from puzzles.holes.filling import Filling as Filling
+from puzzles.holes.puzzle import HoleFilling as HoleFilling

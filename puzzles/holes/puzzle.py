@@ -15,10 +15,10 @@ import dlx
 from dlx.formats import replacing
 from puzzles import render
 from puzzles.checks import located, one_of, shown
-from puzzles.geometry.lattice import MOVES
+from puzzles.geometry.lattice import MOVES, Moves
 from puzzles.holes import matching
 from puzzles.holes.filling import Filling
-from puzzles.holes.grids import Stock, checked_grid, regions
+from puzzles.holes.grids import Grid, Stock, checked_grid, regions
 from puzzles.watch import Prelude, Watch
 
 if TYPE_CHECKING:
@@ -40,15 +40,31 @@ class HoleFilling(render.Drawable):
         if not isinstance(share, bool | np.bool_):
             raise dlx.InputError(f"share must be true or false, not {shown(share)}")
         with located("moves"):
-            self.moves = one_of(moves, MOVES)
-        self.share = bool(share)
-        self.game_board = checked_grid(game_board, "game_board")
-        self.table = checked_grid(table, "table")
+            self._moves = one_of(moves, MOVES)
+        self._share = bool(share)
+        self._game_board = checked_grid(game_board, "game_board")
+        self._table = checked_grid(table, "table")
         self._holes = tuple(regions(self.game_board, 0))
         self._pieces = {str(number): cells for number, cells in enumerate(regions(self.table, 1), 1)}
         self._stock = Stock.of(self._holes, self._pieces, self.moves)
         self._best: Filling | None = None
         self._problem: dlx.Problem | None = None
+
+    @property
+    def game_board(self) -> Grid:
+        return self._game_board
+
+    @property
+    def table(self) -> Grid:
+        return self._table
+
+    @property
+    def moves(self) -> Moves:
+        return self._moves
+
+    @property
+    def share(self) -> bool:
+        return self._share
 
     def __repr__(self) -> str:
         sizes = f"{len(self._holes)} holes, {len(self._pieces)} pieces"

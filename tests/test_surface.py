@@ -1,0 +1,85 @@
+"""What is public stays for good, so it changes only on purpose. The two packages meet at public names."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+import dlx
+import puzzles
+from puzzles.naive import Backtracker
+
+PUZZLES = Path(puzzles.__file__).parent
+VERBS = "count estimate explain problem sample solutions solve to_svg write"
+
+
+def trees(folder):
+    return {path: ast.parse(path.read_text(encoding="utf-8")) for path in folder.rglob("*.py")}
+
+
+def dotted_names(tree):
+    """What a module imports, and the chains of attributes that it spells out."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name | ast.Attribute):
+            yield ast.unparse(node)
+
+
+def names_used(package, folder):
+    names = {name for tree in trees(folder).values() for name in dotted_names(tree)}
+    return {name for name in names if name.split(".")[0] == package}
+
+
+def test_puzzles_uses_only_the_public_names_of_dlx():
+    public = [f"{package.__name__}.{name}." for package in (dlx, dlx.formats) for name in package.__all__]
+    used = names_used("dlx", PUZZLES) - {"dlx", "dlx.formats"}
+    assert "dlx.Problem" in used
+    assert {name for name in used if "._" in name.replace(".__", "")} == set()
+    assert {name for name in used if not f"{name}.".startswith(tuple(public))} == set()
+
+
+def test_dlx_knows_nothing_of_puzzles():
+    assert names_used("puzzles", Path(dlx.__file__).parent) == set()
+
+
+def test_the_public_names():
+    declared = {
+        path.relative_to(PUZZLES).as_posix(): ast.literal_eval(node.value)
+        for path, tree in trees(PUZZLES).items()
+        for node in tree.body
+        if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "__all__"
+    }
+    assert declared == {
+        "__init__.py": ["Filling", "HoleFilling", "Packing", "Placement", "Report", "Tiling", "load"],
+        "explain/__init__.py": ["explain"],
+        "naive/__init__.py": ["Backtracker"],
+    }
+    assert " ".join(dlx.formats.__all__) == "ENDINGS MAX_ENTRIES decode parse read read_bytes replacing"
+
+
+def public_attributes(thing):
+    return {name for name in dir(thing) if not name.startswith("_")}
+
+
+def test_the_public_attributes():
+    packing, holes = puzzles.Packing("1x2", "dominoes"), puzzles.HoleFilling([[0]], [[1]])
+    tiling = packing.solve(engine="naive")
+    for thing, names in [
+        (packing, f"{VERBS} given to_toml without"),
+        (holes, f"{VERBS} filled game_board moves share table"),
+        (tiling, "placements to_svg"),
+        (tiling.placements[0], "cells piece"),
+        (holes.solve(), "filled placements sources to_svg"),
+        (puzzles.Report("unknown"), "facts forced hints proof to_dict unique verdict"),
+        (Backtracker(packing), "count nodes solutions"),
+    ]:
+        assert public_attributes(thing) == set(names.split())
+
+
+@pytest.mark.parametrize("name", ["game_board", "table", "moves", "share"])
+def test_the_rules_of_a_hole_filling_cannot_change_under_its_answers(name):
+    with pytest.raises(AttributeError):
+        setattr(puzzles.HoleFilling([[0]], [[1]]), name, None)
