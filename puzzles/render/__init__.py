@@ -11,8 +11,6 @@ from puzzles.render.drawable import MOST_PICTURES as MOST_PICTURES
 from puzzles.render.drawable import Drawable as Drawable
 from puzzles.render.drawable import colored as colored
 from puzzles.render.drawable import save as save
-from puzzles.render.drawable import svg as svg
-from puzzles.render.drawable import text as text
 from puzzles.render.panel import Panel as Panel
 from puzzles.render.panel import Patch as Patch
 from puzzles.render.panel import tray as tray

@@ -29,12 +29,16 @@ def _alphabet() -> str:
     return string.ascii_uppercase + string.ascii_lowercase + string.digits + "@$%&*=~<>()[]{}!/" + accented
 
 
+@cache
+def _characters() -> frozenset[str]:
+    return frozenset(_alphabet())
+
+
 class Symbols:
     """One character for each piece, and further ones for copies that touch."""
 
     def __init__(self, names: Sequence[str]) -> None:
-        alphabet = set(_alphabet())
-        self._given = {(name, 0): name for name in names if name in alphabet}
+        self._given = {(name, 0): name for name in names if name in _characters()}
         self._taken = set(self._given.values())
         self._spare = self._unused()
         for name in names:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import count, groupby, zip_longest
 from typing import NamedTuple
 
-from puzzles.geometry.lattice import Cell
+from puzzles.geometry.lattice import Cell, Lattice
 from puzzles.render import palette
 from puzzles.render.panel import Panel, by_layer, layer_title, piece_names
 from puzzles.render.symbols import Symbols, printable
@@ -86,8 +86,7 @@ class _Painter:
         for laid in panel.unused:
             marks |= dict.fromkeys(laid.cells, _on("+", palette.UNUSED))
         for laid, variant in zip(panel.placements, _variants(panel), strict=True):
-            color = palette.piece_color(self._index[laid.piece])
-            mark = _on(self._symbols.of(laid.piece, variant), palette.mix(color, *_SHADES[variant % 4]))
+            mark = _mark(self._symbols.of(laid.piece, variant), self._index[laid.piece], variant)
             self._used[laid.piece][variant] = mark
             marks |= dict.fromkeys(laid.cells, mark)
         return marks
@@ -112,20 +111,31 @@ class _Painter:
 
 
 @lru_cache(maxsize=1024)
+def _mark(symbol: str, index: int, variant: int) -> Run:
+    return _on(symbol, palette.mix(palette.piece_color(index), *_SHADES[variant % 4]))
+
+
+@lru_cache(maxsize=1024)
 def _on(symbol: str, color: str) -> Run:
     return Run(symbol, f"{palette.ink_on(color)} on {color}")
 
 
 def _variants(panel: Panel) -> Iterator[int]:
     """A small number for each placement, such that copies of a piece that touch have different ones."""
-    neighbours = panel.geometry.neighbours
+    if len({laid.piece for laid in panel.placements}) == len(panel.placements):
+        yield from [0] * len(panel.placements)
+        return
+    lattice = panel.geometry
     claimed: dict[str, dict[Cell, int]] = defaultdict(dict)
     for laid in panel.placements:
         copies = claimed[laid.piece]
-        beside = {copies.get(other) for cell in laid.cells for other in neighbours(cell)} if copies else set()
+        beside = {copies.get(other) for cell in laid.cells for other in _around(lattice, cell)}
         variant = next(number for number in count() if number not in beside)
         copies.update(dict.fromkeys(laid.cells, variant))
         yield variant
+
+
+_around = lru_cache(maxsize=2**14)(Lattice.neighbours)  # the tilings of a stream ask about the same cells
 
 
 def _orientation(panel: Panel) -> Block:
