@@ -243,6 +243,20 @@ def test_an_estimate_that_met_no_solution_does_not_say_zero(monkeypatch):
     assert json.loads(run("estimate - --json", "a\na\n").stdout)["solutions"] is None
 
 
+def test_an_estimate_of_none_gives_the_reason():
+    result = run("estimate mutilated-chessboard --json")
+    assert json.loads(result.stdout).items() >= {"solutions": 0, "high": 0, "seconds": 0}.items()
+    assert "checkerboard" in result.stderr
+
+
+@pytest.mark.parametrize("command", ["count", "solve --all"])
+def test_an_exported_matrix_is_not_taken_up_to_symmetry(command):
+    run(f"export {DOMINOES} -o f.dlx")
+    result = run(f"{command} f.dlx --up-to symmetry", status=2)
+    assert not result.stdout
+    assert "no geometry" in result.stderr
+
+
 def test_explain():
     assert "66" in run("explain --board 6x11 --pieces pentominoes").stdout
     assert json.loads(run(f"explain {DOMINOES} --json").stdout)["verdict"] == "solvable"

@@ -2,7 +2,6 @@
 
 import json
 import math
-import sys
 from collections.abc import Callable, Generator, Iterable
 from typing import Any
 
@@ -46,6 +45,7 @@ def main() -> None:
 def count(source: Source, up_to: Any, as_json: bool, settings: dlx.Settings) -> None:
     """Print the number of solutions."""
     subject, run = source.load(), Run(settings)
+    _check_geometry(subject, up_to)
     try:
         with run.watched() as watched:
             total = subject.count(up_to=up_to, **watched)
@@ -55,8 +55,13 @@ def count(source: Source, up_to: Any, as_json: bool, settings: dlx.Settings) -> 
         raise
     print(_count_json(run.latest, count=digits(total), complete=True) if as_json else digits(total))
     if total == 0:
-        sys.stdout.flush()
         say_why_none(subject)
+
+
+def _check_geometry(subject: Subject, up_to: str | None) -> None:
+    """A matrix file names no symmetries, so the plain count would pass for the number of classes."""
+    if up_to and isinstance(subject, dlx.Problem):
+        raise dlx.InputError("--up-to needs a board and pieces: a bare matrix has no geometry")
 
 
 def _count_json(last: dlx.Progress | None, **result: object) -> str:
@@ -86,6 +91,7 @@ def solve(
         raise click.UsageError("--checkpoint and --cluster are for many solutions: add --all or --limit.")
 
     def search(subject: Subject, settings: dlx.Settings) -> Generator[object, None, None]:
+        _check_geometry(subject, up_to)
         if cheapest:
             if not isinstance(subject, dlx.Problem):
                 raise dlx.InputError("--cheapest needs a matrix with costs, and a puzzle has none")
@@ -160,6 +166,8 @@ def estimate(source: Source, as_json: bool, settings: dlx.Settings) -> None:
     with Run(settings).watched() as watched:
         guess = subject.estimate(**watched)
     print(_estimate_json(guess) if as_json else _estimate_text(guess))
+    if guess.high == 0:
+        say_why_none(subject)
 
 
 def _estimate_json(guess: dlx.Estimate) -> str:

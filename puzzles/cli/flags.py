@@ -15,6 +15,7 @@ import dlx
 from dlx.formats import MAX_ENTRIES, read_bytes
 from puzzles import HoleFilling, Packing, formats
 from puzzles.geometry.lattice import LATTICES, MOVES
+from puzzles.model import GOALS
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -70,7 +71,8 @@ class Source:
         self._refuse("board", "pieces", "goal", "lattice", because="describes a puzzle in place of SOURCE")
         subject = self._read(self.path)
         if not isinstance(subject, HoleFilling):
-            self._refuse("moves", "share", because="changes a hole filling, and SOURCE is not one")
+            self._refuse("moves", because="goes with --board or a hole filling; a puzzle file has its own")
+            self._refuse("share", because="changes a hole filling, and SOURCE is not one")
         elif self.moves or self.share:
             moves, share = self.moves or subject.moves, self.share or subject.share
             return HoleFilling(subject.game_board, subject.table, moves, share)
@@ -150,9 +152,7 @@ source = _bundle(
     _flag("--board", "A size, such as 6x10 or 3x4x5, or a drawing, such as ###/#.#", metavar="SHAPE"),
     _flag("--pieces", "Such as soma, pentominoes.Y:10 or ##:any. Repeatable.", metavar="WHAT", multiple=True),
     _MOVES,
-    _flag(
-        "--goal", "Cover all cells, place all pieces, or cover the most.", type=one_of("tile", "fit", "most")
-    ),
+    _flag("--goal", "Cover all cells, place all pieces, or cover the most.", type=one_of(*GOALS)),
     _flag("--lattice", "The kind of cell.", type=one_of(*LATTICES)),
     _SHARE,
     _FORMAT,

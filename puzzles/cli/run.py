@@ -1,6 +1,7 @@
 """One search from the command line: its progress, its interruption, and the reason when it finds nothing."""
 
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -62,4 +63,5 @@ class Run:
 
 
 def say_why_none(subject: Subject) -> None:
+    sys.stdout.flush()  # the answer comes first, and does not wait for the hints
     say(str(why_none(subject)))

@@ -27,6 +27,11 @@ class Impossible(dlx.Problem):
         search = super().solutions(limit, up_to, **settings)
         return iter(()) if self._ends_at_once(settings) else search
 
+    def estimate(self, **settings: Unpack[dlx.Settings]) -> dlx.Estimate:
+        if self._ends_at_once(settings):
+            return dlx.Estimate(0, 0, 0, 0.0, 0.0, settings.get("engine") or "auto")
+        return super().estimate(**settings)
+
     def check_settings(self, settings: dlx.Settings) -> None:
         super().solutions(**settings)  # which is lazy in all but its checks
 
