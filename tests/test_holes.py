@@ -202,9 +202,9 @@ def test_written_files_read_back(tmp_path, keys):
     assert dlx.read(tmp_path / "holes.dlx").count() == holes.count()
 
 
-def test_arguments_overrule_the_file():
+def test_a_file_may_set_the_rules():
     text = '{"game_board": [[false, 0.0]], "table": [[true, 0, 1.0]], "share": true}'
-    assert (parse(text).filled(), parse(text, share=False).filled()) == (2, 0)
+    assert (parse(text).filled(), parse(text.replace(": true", ": false")).filled()) == (2, 0)
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ def of_packing(packing: Packing) -> Facts:
     board = f"{counted(len(puzzle.board), 'cell')} on the {puzzle.lattice.name} lattice"
     if puzzle.board.optional:
         board += f", {len(puzzle.board.optional)} of them optional"
-    # An option has the cells of its placement, and its piece unless the supply of that is free.
+    # An option has the cells of its placement, and its piece.
     placements = sum(map(len, packing._layout.cells))
     entries = sum(spots.size + len(spots) for spots in packing._layout.cells)
     items = len(puzzle.board) + len(puzzle.pieces)

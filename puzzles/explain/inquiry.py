@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING, TypeAlias, Unpack
+from typing import TYPE_CHECKING, Unpack
 
 import dlx
 from puzzles.checks import shown
@@ -19,9 +19,8 @@ from puzzles.holes import Filling, HoleFilling
 from puzzles.watch import Watch
 
 if TYPE_CHECKING:
+    from puzzles.formats import Subject
     from puzzles.packing import Packing
-
-Subject: TypeAlias = "Packing | HoleFilling | dlx.Problem"
 
 SEARCH_SECONDS = 10.0
 HINT_SECONDS = 2.0

@@ -11,14 +11,10 @@ from puzzles.holes import HoleFilling
 GRIDS = ("game_board", "table")
 
 
-def parse(
-    text: str, name: str = "<input>", *, moves: str | None = None, share: bool | None = None
-) -> HoleFilling:
-    """The puzzle in `text`. `name` is the file's, for messages; `moves` and `share` overrule the file."""
-    given: dict[str, Any] = {"moves": moves, "share": share}
-    overruled = {key: value for key, value in given.items() if value is not None}
+def parse(text: str, name: str = "<input>") -> HoleFilling:
+    """The puzzle in `text`. `name` is the file's, for messages."""
     with located(name):
-        return HoleFilling(**keyed(_document(text), GRIDS, ("moves", "share")) | overruled)
+        return HoleFilling(**keyed(_document(text), GRIDS, ("moves", "share")))
 
 
 def _document(text: str) -> dict[str, Any]:
