@@ -7,7 +7,7 @@ a nearer cube simply takes over the triangles of a farther one.
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -61,10 +61,12 @@ def assembled(pieces: Sequence[Laid], colors: Sequence[str], unit: float, look: 
 def exploded(pieces: Sequence[Laid], unit: float, look: Look) -> Scene:
     """Each piece as it lies, moved away from the middle until none hides another."""
     pieces = sorted(pieces, key=lambda laid: sorted(laid.cells))
-    alone: Callable[[Laid], Scene] = cache(
-        lambda laid: assembled([laid], [look.color(laid.piece)], unit, look)
-    )
-    scenes = [alone(_at_origin(laid)) for laid in pieces]
+
+    @cache
+    def alone(piece: str, cells: frozenset[Cell]) -> Scene:
+        return assembled([Patch(piece, cells)], [look.color(piece)], unit, look)
+
+    scenes = [alone(laid.piece, _at_origin(laid)) for laid in pieces]
     if len(pieces) > _MOST_EXPLODED:
         return flow(scenes, unit / 2, drop=0.5)
     corners = [_scaled(corner, unit) for corner in _parted([[*map(_center, p.cells)] for p in pieces])]
@@ -74,10 +76,10 @@ def exploded(pieces: Sequence[Laid], unit: float, look: Look) -> Scene:
     return Scene(width, max(mark.to[1] + mark.scene.height for mark in marks), marks)
 
 
-def _at_origin(laid: Laid) -> Patch:
+def _at_origin(laid: Laid) -> frozenset[Cell]:
     """Copies that lie the same way are equal here, and are drawn only once."""
     z, y, x = min(laid.cells)
-    return Patch(laid.piece, frozenset((layer - z, row - y, column - x) for layer, row, column in laid.cells))
+    return frozenset((layer - z, row - y, column - x) for layer, row, column in laid.cells)
 
 
 def _parted(pieces: Sequence[Sequence[Corner]]) -> list[Corner]:
