@@ -230,3 +230,9 @@ def test_the_command_listens_locally_and_ctrl_c_ends_it_during_a_search():
             assert "Traceback" not in process.communicate(timeout=60)[1]
         finally:
             process.kill()
+
+
+def test_problems_without_a_name_are_offered_by_number(client):
+    data = b'<puzzle version="2"><problems><problem name="first"/><problem/></problems></puzzle>'
+    source = {"name": "two.xmpuzzle", "base64": base64.b64encode(data).decode()}
+    assert outcome(client, "open", source=source) == {"result": {"problems": ["first", "Problem 2"]}}

@@ -69,7 +69,8 @@ def open_source(job: Job) -> Json:
 
 def _problems(source: Json) -> list[str]:
     data, name = sources.file_of(source)
-    return burrtools.problems(data, name) if formats.format_of(data, name) == "xmpuzzle" else []
+    titles = burrtools.problems(data, name) if formats.format_of(data, name) == "xmpuzzle" else []
+    return [title.strip() or f"Problem {number}" for number, title in enumerate(titles, 1)]
 
 
 def piece_set(job: Job) -> Json:
