@@ -10,6 +10,10 @@ def now() -> float:
     return (time.perf_counter() if paused_at is None else paused_at) - left_out
 
 
+def is_paused() -> bool:
+    return _reading[1] is not None
+
+
 def pause() -> None:
     global _reading
     _reading = (_reading[0], time.perf_counter())

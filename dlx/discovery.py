@@ -91,7 +91,7 @@ class _Search:
                 raise _Spent
             self._check()
             by_option = _mixed(
-                np.add.reduceat(_mixed(marks[matrix.items] + matrix.colors), matrix.starts[:-1])
+                np.add.reduceat(_mixed(marks[matrix.items] + matrix.traits), matrix.starts[:-1])
             )
             marks = marks.copy()
             marks[self._used] += np.add.reduceat(by_option[options], starts[:-1][self._used])

@@ -100,6 +100,12 @@ class Matrix:
         return largest
 
     @cached_property
+    def traits(self) -> Array:
+        """A number for the color and amount of each entry, which a symmetry must keep."""
+        traits: Array = self.colors + (self.amounts - 1) * (self.colors.max(initial=0) + 1)
+        return traits
+
+    @cached_property
     def has_misfits(self) -> bool:
         """Whether an option may be too much for an item all by itself."""
         return bool(((self.largest_amounts > self.high) & (self.degrees > 0)).any())
@@ -154,9 +160,15 @@ class Matrix:
         )
 
     @cached_property
+    def idle(self) -> Array:
+        """Which items restrict nothing, such as a piece in unlimited supply."""
+        idle: Array = (self.low == 0) & (self.high >= self.supply) & (self.degrees > 1)
+        return idle
+
+    @cached_property
     def simplified(self) -> Matrix:
-        """The same options, less those entries that restrict nothing, such as an unlimited supply."""
-        idle = (self.low == 0) & (self.high >= self.supply) & (self.degrees > 1)
+        """The same options, less their entries of idle items where they have a required one."""
+        idle = self.idle
         if not idle.any():
             return self
         return self.keeping(~(idle[self.items] & self.holding(self.low > 0)[self.owners]))

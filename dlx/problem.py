@@ -117,7 +117,7 @@ class Problem:
 
     @property
     def _space(self) -> Space:
-        return Space(self._model.ground, self._task)
+        return Space.of(self._model.ground, self._task)
 
     def count(self, up_to: str | None = None, **settings: Unpack[Settings]) -> int:
         """The exact number of solutions, or with up_to="symmetry" of their classes."""

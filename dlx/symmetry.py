@@ -27,7 +27,7 @@ class Asymmetry(Exception):
 
 def verified(matrix: Matrix, permutations: Sequence[Array]) -> Iterator[Symmetry]:
     """What each permutation of the items does to the options. The k-th of equal options goes to the k-th."""
-    span = int(matrix.colors.max(initial=0)) + 1
+    span = int(matrix.traits.max(initial=0)) + 1
     own = _Rows(matrix, np.arange(matrix.item_count), span) if permutations else None
     for items in permutations:
         if (changed := (matrix.low[items] != matrix.low) | (matrix.high[items] != matrix.high)).any():
@@ -40,7 +40,7 @@ class _Rows:
     """The options under a permutation of the items, sorted exactly: by size, then entry by entry."""
 
     def __init__(self, matrix: Matrix, items: Array, span: int) -> None:
-        codes = items[matrix.items] * span + matrix.colors
+        codes = items[matrix.items] * span + matrix.traits
         kind = np.dtype(">u2" if matrix.item_count * span <= 1 << 16 else ">u8")
         sizes = np.diff(matrix.starts)
         self.blocks = []

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import filelock
 import pytest
-from oracle import classes, dominoes, queens, symmetric_case
+from oracle import classes, dominoes, queens, random_case, symmetric_case
 
 import dlx
 import puzzles
@@ -133,6 +133,13 @@ def test_listings_resume(threads, path, small_steps, eager_reports):
             stops += 1
     assert sorted(listed) == sorted(problem.solutions()) and stops > 0
     assert list(problem.solutions(checkpoint=path)) == []
+
+
+def test_a_listing_goes_on_after_its_limit(tmp_path):
+    for seed in range(30):
+        problem, path = random_case(seed).problem(), tmp_path / str(seed)
+        parts = [solution for limit in (1, 3, None) for solution in problem.solutions(limit, checkpoint=path)]
+        assert sorted(parts) == random_case(seed).solutions()
 
 
 def test_an_interrupt_saves(path, eager_reports, monkeypatch):

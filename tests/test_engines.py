@@ -7,7 +7,7 @@ import pytest
 from oracle import Case, classes, dominoes, queens, random_bounds, random_case, random_option, symmetric_case
 
 import dlx
-from dlx.search import counting, driving, listing, pool
+from dlx.search import counting, driving, listing, planning, pool
 from dlx.search.methods import Job
 
 SEARCHES = ["links", "bits", "scan"]
@@ -55,7 +55,7 @@ def test_given_and_without(engine):
         case, chance = random_case(seed), random.Random(seed)
         if case.options and takes(engine, case):
             given = chance.choices(range(len(case.options)), k=chance.randint(0, 2))
-            without = chance.sample(case.primary + case.secondary, chance.randint(0, 1))
+            without = chance.sample(list(case.bounds) or case.primary + case.secondary, chance.randint(0, 1))
             expected = [solution for solution in case.solutions(without) if set(given) <= set(solution)]
             problem = case.problem().given(given).without(without)
             assert problem.count(engine=engine) == len(expected), (case, given, without)
@@ -124,6 +124,38 @@ def test_cached_counts_widen(threads):
     for _ in range(399):
         fibonacci.append(fibonacci[-1] + fibonacci[-2])
     assert dominoes(2, 400).count(engine="scan", threads=threads) == fibonacci[400]
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_without_an_item_that_restricts_nothing(engine):
+    problem = dlx.Problem([["a", "x"], ["a", "x"], ["a"]], bounds={"x": (0, None)}).without(["x"])
+    assert problem.count(engine=engine) == problem.count("symmetry", engine=engine) == 1
+
+
+def test_discovered_symmetries_keep_the_count(monkeypatch):
+    monkeypatch.setattr(counting, "sprint", lambda space, run: None)
+    monkeypatch.setattr(planning, "_WORTH_DISCOVERY", 0)
+    found = 0
+    for case in map(symmetric_case, range(100, 200)):
+        expected = case.solutions()
+        assert case.problem().count("symmetry") == len(classes(case, expected)), case
+        case.symmetries = []
+        problem = case.problem()
+        assert problem.count() == problem.count("symmetry") == len(expected), case
+        found += len(problem._space.ground.discovered_group(lambda: None)) > 1
+    assert found > 80
+
+
+def test_a_discovered_symmetry_must_keep_amounts(monkeypatch):
+    """Under the swap of y and z, their pairs count twice toward C, and so are not like those of x."""
+    monkeypatch.setattr(counting, "sprint", lambda space, run: None)
+    monkeypatch.setattr(planning, "_WORTH_DISCOVERY", 0)
+    options = [["h", ("x", 0)], ["h", ("y", 0), ("z", 0)]]
+    for s in "xyz":
+        options += [[(s, i)] for i in range(14)] + [[(s, i), (s, i + 1), "C"] for i in range(13)]
+    swap = {(a, i): (b, i) for a, b in ("yz", "zy") for i in range(14)}
+    problem = dlx.Problem(options, bounds={"C": 10}, symmetries=[swap])
+    assert problem.count("symmetry") == problem.count("symmetry", engine="frontier") == 20893820
 
 
 def test_any_depth():

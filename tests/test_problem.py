@@ -1,6 +1,7 @@
 """The public face of Problem: its input, its errors, and its limits."""
 
 import pickle
+import signal
 import threading
 from itertools import islice
 
@@ -170,6 +171,20 @@ def test_a_stopped_run_gives_no_answer(engine, threads):
     with pytest.raises(dlx.Stopped, match="time limit"):
         queens(24).count(engine=engine, threads=threads, time_limit=0.1)
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("dlx_")]
+
+
+def test_ctrl_c_as_a_thread_starts_does_not_harm_the_next_count(monkeypatch):
+    problem, start = queens(12), threading.Thread.start
+
+    def interrupted(thread):
+        start(thread)
+        signal.raise_signal(signal.SIGINT)
+
+    for _ in range(10):
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+            patch.setattr(threading.Thread, "start", interrupted)
+            problem.count(threads=2, engine="bits")
+        assert problem.count(threads=2, engine="bits") == 14200
 
 
 def test_cancel_stops_a_listing_and_says_how_many_were_found():

@@ -105,27 +105,25 @@ class Cursor(ABC):
     def _forks(self) -> Iterator[tuple[int, Task]]:
         """The untried branches of each level that has some, and last the node about to be entered."""
         depth = int(self.meter["level"])
-        chosen: dict[int, None] = {}
-        excluded: dict[int, None] = {}
+        chosen, excluded, dropped = self.task
+        decided = {*chosen, *excluded}
         for level in range(depth):
             item, option = int(self.path.item[level]), int(self.path.option[level])
-            tried = [other for other in self._options_before(item, option) if other not in chosen]
+            tried = tuple(other for other in self._options_before(item, option) if other not in decided)
             if self.path.left[level]:
-                yield level, self._narrowed(chosen, {**excluded, **dict.fromkeys([*tried, option])})
+                yield level, Task(chosen, (*excluded, *tried, option), dropped)
             if option == NOTHING or item == ANY_ITEM or self.matrix.high[item] > 1:
-                excluded.update(dict.fromkeys(tried))  # otherwise they clash with the option anyway
+                excluded += tried  # otherwise they clash with the option anyway
+                decided.update(tried)
             if option != NOTHING:
-                chosen[option] = None
-        yield depth, self._narrowed(chosen, excluded)
+                chosen += (option,)
+                decided.add(option)
+        yield depth, Task(chosen, excluded, dropped)
 
     def _options_before(self, item: int, option: int) -> list[int]:
         options = np.arange(self.matrix.option_count) if item == ANY_ITEM else self.matrix.options_of(item)
         before: list[int] = (options if option == NOTHING else options[options < option]).tolist()
         return before
-
-    def _narrowed(self, chosen: dict[int, None], excluded: dict[int, None]) -> Task:
-        given = set(self.task.chosen).union(self.task.excluded)
-        return self.task.narrowed(tuple(chosen), tuple(option for option in excluded if option not in given))
 
 
 class RankedCursor(Cursor):

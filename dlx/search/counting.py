@@ -1,5 +1,6 @@
 """Counting solutions, and by Burnside's lemma their classes."""
 
+import gc
 import logging
 from contextlib import closing
 from functools import partial
@@ -19,6 +20,7 @@ from dlx.symmetry import Group, Symmetry, orbit_matrix
 log = logging.getLogger("dlx")
 
 _SURPRISE = 10
+_LONG_SEARCH = 1e10
 
 
 def count(space: Space, run: Run, classes: bool = False) -> int:
@@ -67,7 +69,7 @@ class _TermCount:
         orbits = orbit_matrix(
             self._whole.matrix, Symmetry(group.items[row], group.options[row]), self._whole.task
         )
-        return None if orbits is None else Space(Ground(orbits[0]), orbits[1])
+        return None if orbits is None else Space.of(Ground(orbits[0]), orbits[1])
 
     def _count(self, space: Space, sprinted: bool) -> int:
         run, resumed_search = self._run, bool(self._term.jobs)
@@ -86,6 +88,8 @@ class _TermCount:
                 found = self._sweep(space, work)
                 if found is not None:
                     return found
+                if work > _LONG_SEARCH:
+                    gc.collect()  # the traceback of a sweep that ran out of memory still holds its layers
             found = self._search(planner.settle())
             if found is not None:
                 return found

@@ -60,21 +60,33 @@ def _sweep(space: Space, run: Run, search_work: float | None) -> Estimate | None
 
     def pause() -> None:
         run.check()
+        forecasts.append((sweep.fraction * sweep.projected, sweep.projected))
         if sweep.fraction and run.seconds > began + _SECONDS / 2:
             raise _OutOfTime
 
-    began = run.seconds
+    began, forecasts = run.seconds, list[tuple[float, float]]()
     try:
         if not swept(sweep, run, search_work, pause):
             return None
     except _OutOfTime:
-        seconds = (run.seconds - began) / sweep.fraction
-        return Estimate(None, None, None, sweep.nodes / sweep.fraction, seconds, "frontier")
+        share = _share_done(forecasts)
+        return Estimate(None, None, None, sweep.nodes / share, (run.seconds - began) / share, "frontier")
     except Stopped:
         run.check()  # what remains is the memory limit, and then no time is enough
         return Estimate(None, None, None, math.inf, math.inf, "frontier")
     assert sweep.count is not None
     return _exact(sweep.count, run)
+
+
+def _share_done(forecasts: list[tuple[float, float]]) -> float:
+    """From pairs of work done and work foreseen. A forecast that has been rising is taken to rise on.
+
+    If it goes as the power `drift` of the work done, the two meet at the result.
+    """
+    done, total = forecasts[-1]
+    earlier_done, earlier_total = next(pair for pair in forecasts if pair[0] >= done / 6)
+    drift = math.log(total / earlier_total) / math.log(done / earlier_done) if earlier_done < done else 0
+    return float((done / total) ** (1 / (1 - min(max(drift, 0), 0.5))))
 
 
 def _probe(survey: Survey, run: Run, timed: bool) -> Estimate:

@@ -9,6 +9,7 @@ import hashlib
 import json
 import os
 import zipfile
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any
@@ -107,9 +108,35 @@ def _term_as_json(term: Term) -> dict[str, Any]:
         "engine": term.engine,
         "found": hex(term.found),  # Python refuses to write very long numbers in decimal
         "fraction": term.fraction,
-        "tasks": [{"weight": job.weight, **job.task._asdict()} for job in term.jobs],
+        "tasks": list(_jobs_as_json(term.jobs)),
         "layers": None if term.layers is None else list(term.layers),
     }
+
+
+def _jobs_as_json(jobs: list[Job]) -> Iterator[dict[str, Any]]:
+    """A list is stored as how many it keeps of the task before, then the rest. Deep paths repeat much."""
+    earlier = Task()
+    for task, weight in jobs:
+        kept = [_common_length(old, new) for old, new in zip(earlier, task, strict=True)]
+        lists = {name: [keep, *new[keep:]] for name, keep, new in zip(Task._fields, kept, task, strict=True)}
+        yield {"weight": weight, **lists}
+        earlier = task
+
+
+def _common_length(first: tuple[int, ...], second: tuple[int, ...]) -> int:
+    """Of some common start, not far short of the longest."""
+    length, step = min(len(first), len(second)), 1
+    while first[:length] != second[:length]:
+        length, step = max(length - step, 0), step * 4
+    return length
+
+
+def _jobs_from_json(stored: list[dict[str, Any]]) -> Iterator[Job]:
+    task = Task()
+    for entry in stored:
+        lists = [_numbers(entry[name]) for name in Task._fields]
+        task = Task(*(old[: new[0]] + new[1:] for old, new in zip(task, lists, strict=True)))
+        yield Job(task, *_numbers([entry["weight"]]))
 
 
 def read(path: Path, problem: str, question: str) -> Ledger:
@@ -150,10 +177,7 @@ def _term_from_json(archive: zipfile.ZipFile, index: int, term: dict[str, Any]) 
         None if term["symmetry"] is None else list(_numbers(term["symmetry"])),
         term["engine"],
         int(term["found"], 16),
-        [
-            Job(Task(*(_numbers(task[key]) for key in Task._fields)), *_numbers([task["weight"]]))
-            for task in term["tasks"]
-        ],
+        list(_jobs_from_json(term["tasks"])),
         None if term["layers"] is None else {name: array(name) for name in term["layers"]},
         min(max(float(term["fraction"]), 0.0), 1.0),
     )

@@ -1,11 +1,12 @@
 """Listing solutions in batches, or one of each class, in constant memory."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from functools import partial
 
 import numpy as np
 
+from dlx.engines.residue import residue
 from dlx.matrix import Array
 from dlx.search.driving import rounds
 from dlx.search.holding import held, items_to_hold
@@ -50,19 +51,35 @@ def _planned_batches(space: Space, run: Run, group: Group | None, limit: int | N
             return
         with closing(_rounds(space, term.jobs, run)) as search:
             for workforce in search:
-                for batch in workforce.batches:
-                    rows = batch if group is None else batch[group.least_images(batch, preferred)]
-                    rows = rows[: None if limit is None else limit - listed]
+                ready = [
+                    b if group is None else b[group.least_images(b, preferred)] for b in workforce.batches
+                ]
+                while ready:
+                    batch = ready.pop(0)
+                    rows = batch[: None if limit is None else limit - listed]
                     yield rows
                     run.found = listed = listed + len(rows)
                     if listed == limit:
+                        if run.checkpoint is not None:
+                            unlisted = _as_jobs(space, [batch[len(rows) :], *ready])
+                            keeper.settle(0, _state(run, listed, workforce, unlisted))
                         return
                 keeper.pause(0, partial(_state, run, listed, workforce))
         keeper.settle(0, Term(engine=run.working, found=listed))
 
 
-def _state(run: Run, listed: int, workforce: Workforce) -> Term:
-    return Term(engine=run.working, found=listed, jobs=workforce.open_jobs(), fraction=run.fraction)
+def _state(run: Run, listed: int, workforce: Workforce, unlisted: Iterable[Job] = ()) -> Term:
+    jobs = [*unlisted, *workforce.open_jobs()]
+    return Term(engine=run.working, found=listed, jobs=jobs, fraction=run.fraction)
+
+
+def _as_jobs(space: Space, batches: list[Array]) -> Iterator[Job]:
+    """For each solution, a job that has no other."""
+    for row in (row for batch in batches for row in batch):
+        task = space.task._replace(chosen=tuple(row[row >= 0].tolist()))
+        left = residue(space.matrix, task)
+        assert left is not None
+        yield Job(task.narrowed(excluded=tuple(np.flatnonzero(left.alive).tolist())))
 
 
 def _fresh(space: Space, run: Run, group: Group | None) -> Ledger:

@@ -76,6 +76,7 @@ class Planner:
 
     def _use(self, group: Group | None) -> None:
         self.group = group
+        self._run.check()
         self._items = items_to_hold(self._methods.matrix, self._space.task, group) if group else []
         self._hold = _Hold(self._items[0]) if self._items else None
 
@@ -84,6 +85,7 @@ class Planner:
         if hold is not None:
             assert self.group is not None
             jobs = held(matrix, jobs[0], self.group, hold.item, method.order, hold.again)
+        self._run.check()
         survey = Survey(method, jobs, self._run.seed, self._listing)
         survey.extend(_GLANCE + 20 * len(matrix.items), self._run.check, _ENDLESS)
         self._tried[survey] = hold

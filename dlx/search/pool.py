@@ -17,6 +17,7 @@ from typing import Protocol
 
 from dlx.engines.cursor import Cursor
 from dlx.matrix import Array
+from dlx.search.interrupts import deferred_interrupt
 from dlx.search.methods import Job, Method
 
 SLICE = 1_000_000  # the work between two returns to Python, in nominal nanoseconds
@@ -60,7 +61,7 @@ class Pool:
         self._method, self._listing = method, listing
         self._queue = deque(jobs)
         self._workers = [_Worker(method.borrow()) for _ in range(threads)]
-        self._deadline = 0.0
+        self._deadline, self._running = 0.0, False
         self._changed = threading.Condition()
         self._executor = ThreadPoolExecutor(threads, "dlx") if threads > 1 else None
 
@@ -76,9 +77,11 @@ class Pool:
             while self.tally.work < goal and not self.batches and (worker.job or self._take(worker)):
                 self._record(worker, self._advance(worker, SLICE))
         else:
-            self._deadline = time.perf_counter() + _ROUND_SECONDS
-            for shift in [self._executor.submit(self._shift, worker) for worker in self._workers]:
-                shift.result()
+            with deferred_interrupt():
+                self._deadline, self._running = time.perf_counter() + _ROUND_SECONDS, True
+                for shift in [self._executor.submit(self._shift, worker) for worker in self._workers]:
+                    shift.result()
+                self._running = False
         return self._done
 
     def open_jobs(self) -> list[Job]:
@@ -89,7 +92,7 @@ class Pool:
         self._deadline = 0.0
         if self._executor is not None:
             self._executor.shutdown()
-        while self._workers:
+        while self._workers and not self._running:  # after a broken round, a thread may still hold a cursor
             self._method.give_back(self._workers.pop().cursor)
 
     def _take(self, worker: _Worker) -> bool:

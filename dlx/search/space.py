@@ -67,6 +67,15 @@ class Space(NamedTuple):
     ground: Ground
     task: Task
 
+    @classmethod
+    def of(cls, ground: Ground, task: Task) -> Space:
+        """Engines do not see the entries of idle items, so a dropped one must exclude its options by name."""
+        if not task.dropped:
+            return cls(ground, task)
+        matrix = ground.matrix
+        lost = {k for item in task.dropped if matrix.idle[item] for k in matrix.options_of(item).tolist()}
+        return cls(ground, task.narrowed(excluded=tuple(sorted(lost.difference(task.excluded)))))
+
     @property
     def matrix(self) -> Matrix:
         return self.ground.matrix

@@ -114,6 +114,7 @@ class Survey:
         path.credit[:] = self._random.random(path.levels)
         work = found = 0.0
         for job, stride in self._sampled_jobs():
+            check()
             cursor.start(job.task, self._listing)
             path.weight[0] = stride
             meter["surveying"], meter["whole_from"] = 1, self._whole_from

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from typing import TYPE_CHECKING, Protocol
 
 from dlx.engines.residue import restricted
 from dlx.errors import Stopped
 from dlx.matrix import Array, Matrix
+from dlx.search.interrupts import deferred_interrupt
 from dlx.search.run import Run
 from dlx.search.space import Space
 
@@ -56,6 +57,11 @@ def sweep_of(space: Space, run: Run) -> Sweep | None:
     return Sweep(smaller[0], list(space.group().items), threads=run.threads, memory_limit=run.memory_limit)
 
 
+def _stepped(steps: Iterator[None]) -> bool:
+    with deferred_interrupt():
+        return next(steps, False) is None
+
+
 def swept(sweep: Layered, run: Run, search_work: float | None, pause: Callable[[], None]) -> bool:
     """Run a sweep to its end. Returns False if it proves worse than a search of so much work."""
     from dlx.engines.frontier import TooWide
@@ -63,7 +69,7 @@ def swept(sweep: Layered, run: Run, search_work: float | None, pause: Callable[[
     nodes, fraction, run.working = run.nodes, run.fraction, "frontier"
     try:
         with closing(sweep.steps()) as steps:
-            for _ in steps:
+            while _stepped(steps):
                 if search_work is not None and sweep.projected * (1 - sweep.fraction) > search_work:
                     log.debug(f"gave up frontier: at least {sweep.projected / 1e9:.2g} s of work")
                     run.fraction = fraction
