@@ -173,7 +173,9 @@ def test_a_stopped_run_gives_no_answer(engine, threads):
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("dlx_")]
 
 
-def test_ctrl_c_as_a_thread_starts_does_not_harm_the_next_count(monkeypatch):
+def test_ctrl_c_as_a_thread_starts_does_not_harm_the_next_count(monkeypatch, request):
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, earlier))
     problem, start = queens(12), threading.Thread.start
 
     def interrupted(thread):
@@ -208,7 +210,7 @@ def test_progress_rises_and_ends_with_the_answer(monkeypatch):
 
 def test_memory_limit():
     with pytest.raises(dlx.Stopped, match=r"needs about .* memory limit"):
-        dominoes(40, 40).count(memory_limit=1 << 20)
+        dominoes(40, 40).count(memory_limit=1 << 20, time_limit=200)
     assert dominoes(8, 8).count(memory_limit=1) == 12988816  # a search can finish this one
 
 

@@ -83,19 +83,19 @@ class _TermCount:
                 return found
         while True:
             planner = Planner(space, run, self._term.jobs)
-            work = max(planner.work, self._work_done)
-            if not resumed_search and (self._term.layers or worth_sweeping(run, work)):
-                found = self._sweep(space, work)
+            planner.least_work = self._work_done
+            if not resumed_search and (self._term.layers or worth_sweeping(run, planner)):
+                found = self._sweep(space, planner)
                 if found is not None:
                     return found
-                if work > _LONG_SEARCH:
+                if planner.work > _LONG_SEARCH:
                     gc.collect()  # the traceback of a sweep that ran out of memory still holds its layers
             found = self._search(planner.settle())
             if found is not None:
                 return found
 
-    def _sweep(self, space: Space, search_work: float | None) -> int | None:
-        """None if a search of so much work is the better way."""
+    def _sweep(self, space: Space, search: Planner | None) -> int | None:
+        """None if the search is the better way."""
         run, weight, symmetry = self._run, self._term.weight, self._term.symmetry
         sweep = sweep_of(space, run)
         if sweep is None:
@@ -107,7 +107,7 @@ class _TermCount:
         def state() -> Term:
             return Term(weight, symmetry, "frontier", layers=sweep.snapshot())
 
-        if not swept(sweep, run, search_work, partial(self._keeper.pause, self._index, state)):
+        if not swept(sweep, run, search, partial(self._keeper.pause, self._index, state)):
             self._keeper.settle(self._index, self._term)
             return None
         if run.cluster is not None:

@@ -29,8 +29,8 @@ def estimate(space: Space, run: Run) -> Estimate:
         return _exact(finish.found, run)
     planner = Planner(space, run)
     forecast = None
-    if run.engine == "frontier" or (worth_sweeping(run, planner.work)):
-        forecast = _sweep(space, run, None if run.engine == "frontier" else planner.work)
+    if run.engine == "frontier" or (worth_sweeping(run, planner)):
+        forecast = _sweep(space, run, None if run.engine == "frontier" else planner)
         if forecast is not None and forecast.solutions is not None:
             return forecast
     plan = planner.settle(200_000_000)
@@ -52,7 +52,7 @@ def _exact(found: int, run: Run) -> Estimate:
     return Estimate(found, found, found, run.nodes, run.seconds, run.working)
 
 
-def _sweep(space: Space, run: Run, search_work: float | None) -> Estimate | None:
+def _sweep(space: Space, run: Run, search: Planner | None) -> Estimate | None:
     """The exact answer if the sweep ends in time, else its forecast. None if a search would be used."""
     sweep = sweep_of(space, run)
     if sweep is None:
@@ -66,7 +66,7 @@ def _sweep(space: Space, run: Run, search_work: float | None) -> Estimate | None
 
     began, forecasts = run.seconds, list[tuple[float, float]]()
     try:
-        if not swept(sweep, run, search_work, pause):
+        if not swept(sweep, run, search, pause):
             return None
     except _OutOfTime:
         share = _share_done(forecasts)

@@ -33,6 +33,8 @@ class _Hold(NamedTuple):
 
 
 def _cost(survey: Survey) -> float:
+    if not survey.complete and survey.work < _ENDLESS:
+        return _ENDLESS / 2  # unknown: worse than any that is known, but for the endless
     return min(survey.work, _ENDLESS) * (_LEFT_BY_CACHE if survey.method.engine == "scan" else 1)
 
 
@@ -45,6 +47,7 @@ class Planner:
         """Without jobs, it plans to count the whole space, with the help of its symmetries."""
         self._space, self._methods, self._run, self._listing = space, space.methods, run, listing
         self._jobs = jobs or [Job(space.task)]
+        self.least_work = 0  # what the caller knows from having searched
         self._free = run.engine in ("auto", "frontier")
         self._tried: dict[Survey, _Hold | None] = {}
         self._use(None if jobs else space.group())
@@ -56,7 +59,15 @@ class Planner:
     @property
     def work(self) -> float:
         best = min(self._tried, key=_cost)
-        return best.work if best.work >= _ENDLESS else _cost(best)
+        if best.complete:
+            return max(best.work if best.work >= _ENDLESS else _cost(best), self.least_work)
+        # The guesses are all too low, so the highest is the best. Scan's speaks of another tree.
+        return max(best.work, self.least_work, *(s.work for s in self._tried if s.method.engine != "scan"))
+
+    def look_closer(self) -> None:
+        """A glance may not get to the bottom of a deep tree, and then takes it for far too small."""
+        for survey in self._tried:
+            survey.extend(50 * _GLANCE, self._run.check, _ENDLESS)
 
     def settle(self, most_work: int = _MOST_LOOKING) -> Survey:
         """First the method, then what to hold, each with as close a look as the search is worth."""

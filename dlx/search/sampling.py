@@ -28,8 +28,8 @@ def sample(space: Space, k: int, chance: random.Random, run: Run) -> list[list[i
     if finish := sprint(space, run):
         return _by_search(space.methods.first(run.engine), [Job(space.task)], [finish.found], k, chance, run)
     planner = Planner(space, run)
-    sweep_first = worth_sweeping(run, planner.work)
-    if sweep_first and (draws := _by_sweep(space, k, chance, run, 3 * planner.work)) is not None:
+    sweep_first = worth_sweeping(run, planner)
+    if sweep_first and (draws := _by_sweep(space, k, chance, run, planner)) is not None:
         return draws
     plan, group = planner.settle(), planner.group
     assert group is not None
@@ -40,7 +40,7 @@ def sample(space: Space, k: int, chance: random.Random, run: Run) -> list[list[i
 
 
 def _by_sweep(
-    space: Space, k: int, chance: random.Random, run: Run, search_work: float | None
+    space: Space, k: int, chance: random.Random, run: Run, search: Planner | None
 ) -> list[list[int]] | None:
     from dlx.engines.frontier import Sampler
 
@@ -49,7 +49,7 @@ def _by_sweep(
         return []
     matrix, numbers = smaller
     sampler = Sampler(matrix, k, chance, threads=run.threads, memory_limit=run.memory_limit)
-    if not swept(sampler, run, search_work, run.check):
+    if not swept(sampler, run, search, run.check):
         return None
     return [[*space.task.chosen, *numbers[options].tolist()] for options in sampler.solutions]
 

@@ -46,6 +46,11 @@ class Survey:
         return math.inf if math.isnan(mean) else mean
 
     @property
+    def complete(self) -> bool:
+        """If not, a tour was broken off, and `work` is a guess that is most likely too low."""
+        return bool(self._tours) or not self.jobs
+
+    @property
     def work(self) -> float:
         return self._mean("work") if self._tours else self._guess
 

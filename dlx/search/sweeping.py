@@ -11,6 +11,7 @@ from dlx.engines.residue import restricted
 from dlx.errors import Stopped
 from dlx.matrix import Array, Matrix
 from dlx.search.interrupts import deferred_interrupt
+from dlx.search.planning import Planner
 from dlx.search.run import Run
 from dlx.search.space import Space
 
@@ -38,9 +39,9 @@ class Layered(Protocol):
     def steps(self) -> Generator[None, None, None]: ...
 
 
-def worth_sweeping(run: Run, search_work: float) -> bool:
+def worth_sweeping(run: Run, search: Planner) -> bool:
     """Finding out that a sweep is hopeless takes some hundredths of a second."""
-    return run.engine == "auto" and search_work > _LEAST_WORK
+    return run.engine == "auto" and search.work > _LEAST_WORK
 
 
 def matrix_to_sweep(space: Space) -> tuple[Matrix, Array] | None:
@@ -62,15 +63,15 @@ def _stepped(steps: Iterator[None]) -> bool:
         return next(steps, False) is None
 
 
-def swept(sweep: Layered, run: Run, search_work: float | None, pause: Callable[[], None]) -> bool:
-    """Run a sweep to its end. Returns False if it proves worse than a search of so much work."""
+def swept(sweep: Layered, run: Run, search: Planner | None, pause: Callable[[], None]) -> bool:
+    """Run a sweep to its end. Returns False if it proves worse than the search, if one is allowed."""
     from dlx.engines.frontier import TooWide
 
     nodes, fraction, run.working = run.nodes, run.fraction, "frontier"
     try:
         with closing(sweep.steps()) as steps:
             while _stepped(steps):
-                if search_work is not None and sweep.projected * (1 - sweep.fraction) > search_work:
+                if search and sweep.projected * (1 - sweep.fraction) > search.work:
                     log.debug(f"gave up frontier: at least {sweep.projected / 1e9:.2g} s of work")
                     run.fraction = fraction
                     return False
@@ -81,11 +82,11 @@ def swept(sweep: Layered, run: Run, search_work: float | None, pause: Callable[[
             f"{size / 2**20:,.{size < 2**20:d}f} MB" for size in (error.needed, run.memory_limit)
         )
         need = f"frontier needs about {needed}, past the memory limit of {limit}"
-        seconds = _LONGEST_FALLBACK if run.time_limit is None else run.time_limit
-        if search_work is None or search_work > 1e9 * seconds * run.threads:
-            raise Stopped(
-                need + ("" if search_work is None else ", and no search would finish"), run.found
-            ) from None
+        if search is None:
+            raise Stopped(need, run.found) from None
+        search.look_closer()
+        if search.work > 1e9 * run.threads * (run.time_limit or _LONGEST_FALLBACK):
+            raise Stopped(f"{need}, and no search would finish", run.found) from None
         log.debug(need)
         run.fraction = fraction
         return False
