@@ -10,7 +10,7 @@ from typing import Any
 import pytest
 from harness import RESULTS, Answer, Timing
 
-_HEAD = "import resource, sys, time, peers, problems; "
+_HEAD = "import psutil, time, peers, problems; "
 _MATRIX = "problems.packing('6x10', 'pentominoes')"
 FIRST_RUNS = {
     "xcover": f"print(peers.xcover({_MATRIX}))",
@@ -63,11 +63,11 @@ def test_streaming(benchmark: Any) -> None:
         "began = time.perf_counter()\n"
         "for k, _ in enumerate(stream, 1):\n"
         "    if k in (100_000, 10_000_000):\n"
-        "        print(k, resource.getrusage(0).ru_maxrss >> 10, time.perf_counter() - began)"
+        "        print(k, psutil.Process().memory_info().rss >> 20, time.perf_counter() - began)"
     )
     lines = [line.split() for line in benchmark.pedantic(lambda: _python(code).communicate()[0]).splitlines()]
     assert len(lines) == 2
     rows = [
         [f"{int(count):,}", f"{memory} MB", f"{float(seconds):.1f} s"] for count, memory, seconds in lines
     ]
-    RESULTS.notes["Streaming"] = [["Solutions", "Peak memory", "Time"], *rows]
+    RESULTS.notes["Streaming"] = [["Solutions", "Memory", "Time"], *rows]

@@ -158,6 +158,13 @@ def test_a_discovered_symmetry_must_keep_amounts(monkeypatch):
     assert problem.count("symmetry") == problem.count("symmetry", engine="frontier") == 20893820
 
 
+@pytest.mark.parametrize("padding", [32_689, 32_690])
+def test_links_on_either_side_of_its_short_numbers(padding):
+    """With 36 items and 120 entries of dominoes, 65,536 nodes lie between the two."""
+    options = [[k] for k in range(padding)] + list(dominoes(6, 6).options.values())
+    assert dlx.Problem(options).count(engine="links") == 6728
+
+
 def test_any_depth():
     problem = dlx.Problem([[k] for k in range(200_000)])
     assert problem.count() == 1

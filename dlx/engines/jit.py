@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from types import FunctionType
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numba
@@ -30,15 +31,19 @@ def _build_tag(folder: Path) -> str:
     return f"{digest:08x}{'c' if numba.config.BOUNDSCHECK else ''}"
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, variant: str = "") -> Function:
     """Compile a function that Python calls: on first use, cached on disk, and run without the GIL.
 
-    Numbers and flags that it closes over become constants, and each set of them is cached apart.
+    Numbers and flags that it closes over become constants, and each set of them is cached apart. So is each
+    `variant`, for other types of arguments: processes that add to one cache entry at once can mix it up.
     """
     constants = [str(int(cell.cell_contents)) for cell in function.__closure__ or ()]
     tag = _build_tag(Path(function.__code__.co_filename).parent)
-    function.__qualname__ = "_".join([function.__name__, *constants, tag])
-    compiled = numba.njit(nogil=True, **_LEAN)(function)
+    named = FunctionType(
+        function.__code__, function.__globals__, None, function.__defaults__, function.__closure__
+    )
+    named.__qualname__ = "_".join([function.__name__ + variant, *constants, tag])
+    compiled = numba.njit(nogil=True, **_LEAN)(named)
     with suppress(RuntimeError):  # no folder can be written to: compile in every process
         compiled.enable_caching()
     return cast(Function, compiled)

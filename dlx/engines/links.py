@@ -5,6 +5,8 @@ Invariant: the list of an uncovered item holds exactly its options that are aliv
 A node taken out keeps its own links, so undoing the steps in reverse order puts everything back.
 """
 
+from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -56,14 +58,17 @@ class Links(RankedCursor):
         levels = matrix.depth + int(np.count_nonzero(self._branchable & (matrix.low < matrix.high))) + 2
         super().__init__(matrix, levels)
         entries, items = len(matrix.items), matrix.item_count
+        # Short numbers keep more of the links in the processor's cache.
+        index = "uint16" if entries + items < 1 << 16 else "uint32"
+        self._link, self._search = _kernels(index)
         self._links = _Links(
-            starts=matrix.starts,
-            owner=matrix.owners.astype(np.uint32),
-            item=matrix.items,
+            starts=matrix.starts.astype(index),
+            owner=matrix.owners.astype(index),
+            item=matrix.items.astype(index, copy=False),
             color=matrix.colors,
             amount=matrix.amounts,
-            up=np.empty(entries + items, np.uint32),
-            down=np.empty(entries + items, np.uint32),
+            up=np.empty(entries + items, index),
+            down=np.empty(entries + items, index),
             heads=entries,
             size=np.empty(items, np.int64),
             room=np.empty(items, np.int64),
@@ -85,10 +90,15 @@ class Links(RankedCursor):
         ring = np.append(np.flatnonzero(self._branchable & (left.room > 0)), links.root)
         links.before[:] = links.after[:] = np.arange(links.root + 1)
         links.before[ring], links.after[ring] = np.roll(ring, 1), np.roll(ring, -1)
-        _link(links, self._ranked(left.alive))
+        self._link(links, self._ranked(left.alive))
 
     def _advance(self, budget: int) -> None:
-        _search(self._links, self.prices, self.path, budget)
+        self._search(self._links, self.prices, self.path, budget)
+
+
+@cache
+def _kernels(index: str) -> tuple[Callable[..., None], Callable[..., None]]:
+    return kernel(_link, variant=index), kernel(_search, variant=index)
 
 
 def _handles_of_optional_options(matrix: Matrix) -> Array:
@@ -100,7 +110,6 @@ def _handles_of_optional_options(matrix: Matrix) -> Array:
     return np.bincount(matrix.items[candidates][firsts], minlength=matrix.item_count) > 0
 
 
-@kernel
 def _link(arrays: _Links, options: Array) -> None:
     links, count = raw(arrays), len(options)
     for item in range(links.root):
@@ -280,7 +289,6 @@ def _next_branch(links: _Links, path: Path, level: int, opened: bool) -> int:
             _uncommit(links, path.option[level], links.covered[level])
 
 
-@kernel
 def _search(link_arrays: _Links, price_arrays: Prices, path_arrays: Path, budget: int) -> None:
     links, prices, path = raw((link_arrays, price_arrays, path_arrays))
     meter = path.meter

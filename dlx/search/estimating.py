@@ -60,33 +60,21 @@ def _sweep(space: Space, run: Run, search: Planner | None) -> Estimate | None:
 
     def pause() -> None:
         run.check()
-        forecasts.append((sweep.fraction * sweep.projected, sweep.projected))
         if sweep.fraction and run.seconds > began + _SECONDS / 2:
             raise _OutOfTime
 
-    began, forecasts = run.seconds, list[tuple[float, float]]()
+    began = run.seconds
     try:
         if not swept(sweep, run, search, pause):
             return None
     except _OutOfTime:
-        share = _share_done(forecasts)
+        share = sweep.fraction
         return Estimate(None, None, None, sweep.nodes / share, (run.seconds - began) / share, "frontier")
     except Stopped:
         run.check()  # what remains is the memory limit, and then no time is enough
         return Estimate(None, None, None, math.inf, math.inf, "frontier")
     assert sweep.count is not None
     return _exact(sweep.count, run)
-
-
-def _share_done(forecasts: list[tuple[float, float]]) -> float:
-    """From pairs of work done and work foreseen. A forecast that has been rising is taken to rise on.
-
-    If it goes as the power `drift` of the work done, the two meet at the result.
-    """
-    done, total = forecasts[-1]
-    earlier_done, earlier_total = next(pair for pair in forecasts if pair[0] >= done / 6)
-    drift = math.log(total / earlier_total) / math.log(done / earlier_done) if earlier_done < done else 0
-    return float((done / total) ** (1 / (1 - min(max(drift, 0), 0.5))))
 
 
 def _probe(survey: Survey, run: Run, timed: bool) -> Estimate:
@@ -96,13 +84,12 @@ def _probe(survey: Survey, run: Run, timed: bool) -> Estimate:
     survey.extend(30_000_000, run.check)
     if timed:
         survey.deepen(2e6 if survey.method.engine == "scan" else 2e4)
-    began, spent, found, error = clock.now(), survey.spent, survey.found, survey.found_error
+    began, spent = clock.now(), survey.spent
     while survey.jobs and survey.work < math.inf and (left := end - run.seconds) > _SECONDS / 20:
-        survey.extend(int(left * 4e8), run.check, patience=2)
+        survey.extend(int(left * 4e8), run.check, patience=3)
     speed = (clock.now() - began) / (survey.spent - spent) if survey.spent > spent else 1e-9
     seconds = survey.work * speed / run.threads
-    if survey.found and survey.found_error <= error:
-        found, error = survey.found, survey.found_error
+    found, error = survey.found, survey.found_error
     if not 0 < found < math.inf and (survey.found_at_least or found):
         least = math.ceil(min(survey.found_at_least or found, _LARGEST))
         return Estimate(least, least, None, survey.nodes, seconds, run.working)

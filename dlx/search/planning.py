@@ -48,6 +48,7 @@ class Planner:
         self._space, self._methods, self._run, self._listing = space, space.methods, run, listing
         self._jobs = jobs or [Job(space.task)]
         self.least_work = 0  # what the caller knows from having searched
+        self.entries = len(self._methods.matrix.items)
         self._free = run.engine in ("auto", "frontier")
         self._tried: dict[Survey, _Hold | None] = {}
         self._use(None if jobs else space.group())
@@ -98,14 +99,14 @@ class Planner:
             jobs = held(matrix, jobs[0], self.group, hold.item, method.order, hold.again)
         self._run.check()
         survey = Survey(method, jobs, self._run.seed, self._listing)
-        survey.extend(_GLANCE + 20 * len(matrix.items), self._run.check, _ENDLESS)
+        survey.extend(_GLANCE + 20 * self.entries, self._run.check, _ENDLESS)
         self._tried[survey] = hold
         return survey
 
     def _try_rivals(self) -> None:
         if not self._free:
             return
-        ground, entries = self._space.ground, len(self._methods.matrix.items)
+        ground, entries = self._space.ground, self.entries
         if self.group and not ground.generators and self.work > _WORTH_DISCOVERY * (entries + 5_000):
             self._use(ground.discovered_group(self._run.check).keeping(self._space.task))
             log.debug(f"symmetries found: {len(self.group)}")

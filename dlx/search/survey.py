@@ -35,7 +35,7 @@ class Survey:
             self._strata.setdefault(len(job.task.chosen), []).append(job)
         self._tours: list[_Tour] = []
         self._population = min(max(400 / (method.matrix.depth + 1), 4.0), 32.0)
-        self._guess = 0.0
+        self._guess, self._last_work = 0.0, 1
         self._level_sizes = np.zeros(0)
         self._whole_from = _NEVER
 
@@ -87,12 +87,14 @@ class Survey:
         cursor, end, last = self.method.borrow(), self.spent + budget, 0
         try:
             while self.jobs and (self.spent + last < end or not self._tours):
+                if self._tours:  # size the next tour to the budget
+                    growth = min(3.0, budget / tours / self._last_work)
+                    self._population = max(self._population * growth, 4.0)
                 before = self.spent
                 if not self._tour(cursor, end + patience * budget, enough, check):
                     self._tours.clear()
                     return
-                last = self.spent - before
-                self._population *= max(min(3.0, budget / tours / last), 1)
+                last = self._last_work = self.spent - before
         finally:
             self.method.give_back(cursor)
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("dlx")
 
-_LEAST_WORK = 1.2e8
+_LEAST_WORK, _WORK_PER_ENTRY = 1e8, 8_000
 _LONGEST_FALLBACK = 86_400  # seconds
 
 
@@ -41,7 +41,7 @@ class Layered(Protocol):
 
 def worth_sweeping(run: Run, search: Planner) -> bool:
     """Finding out that a sweep is hopeless takes some hundredths of a second."""
-    return run.engine == "auto" and search.work > _LEAST_WORK
+    return run.engine == "auto" and search.work > _LEAST_WORK + _WORK_PER_ENTRY * search.entries
 
 
 def matrix_to_sweep(space: Space) -> tuple[Matrix, Array] | None:

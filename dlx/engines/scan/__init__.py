@@ -95,7 +95,10 @@ class Scan(Cursor):
         return sum(limb << LIMB_BITS * k for k, limb in enumerate(self._counts.total.tolist()))
 
     def forget(self) -> None:
-        self._set_counts(1, _LINE_BITS)
+        cache = np.zeros((self._layout.words + 1) << _LINE_BITS, np.int64)
+        self._counts = Counts(
+            1, np.zeros(1, np.int64), np.zeros(self.path.levels, np.int64), cache, _LINE_BITS
+        )
 
     def start(self, task: Task, listing: bool = False) -> None:
         self._counts.total[:] = 0
@@ -142,11 +145,6 @@ class Scan(Cursor):
         search_kernel(words if words <= 4 and self._counts.limbs == 1 else 0)(
             self._scan, self._counts, self.path, budget
         )
-
-    def _set_counts(self, limbs: int, line_bits: int) -> None:
-        cache = np.zeros((self._layout.words + limbs) << line_bits, np.int64)
-        before = np.zeros(self.path.levels * limbs, np.int64)
-        self._counts = Counts(limbs, np.zeros(limbs, np.int64), before, cache, line_bits)
 
     def _widen(self) -> None:
         """Give every count one more limb."""
