@@ -65,6 +65,7 @@ def measure(
         answer = benchmark.pedantic(run, rounds=rounds)
         seconds = benchmark.stats["min"]
     else:
+        benchmark.disabled = True  # the one run is made, and another would double the wait
         benchmark.pedantic(lambda: None)
         seconds = seconds if answer else round(seconds)
     if answer is not None:

@@ -22,7 +22,7 @@ from dlx.search.run import Run
 from dlx.search.sampling import branches
 
 QUEENS, QUEENS_COUNT = 17, 95815104  # OEIS A000170
-TIMED_TASKS = 1500
+TIMED_TASKS = 1000
 
 
 def timed(call: Callable[[], Any]) -> tuple[float, Any]:
@@ -70,7 +70,7 @@ def simulate(per_call: float) -> None:
     Planner(space, run).settle()  # warms it up
     planning, plan = timed(lambda: Planner(space, run).settle())
     jobs = list(plan.jobs)
-    while len(jobs) < 3000:
+    while len(jobs) < 30_000:
         jobs = [Job(task) for job in jobs for task, _ in branches(plan.method.matrix, job.task)]
     chance = random.Random(1)
     measured = [task_length(plan.method, job) for job in chance.sample(jobs, TIMED_TASKS)]
