@@ -54,15 +54,10 @@ class Ties(NamedTuple):
         return [flat[first:last] for first, last in pairwise(starts)]
 
 
-def hubs(matrix: Matrix) -> Array:
-    """Which items have options all over the matrix, as a piece has and a cell has not."""
-    return _hubs(matrix, _ties(matrix))
-
-
-def sweep_orders(matrix: Matrix, *, trust_hint: bool = True) -> list[Array]:
+def sweep_orders(matrix: Matrix) -> list[Array]:
     """A few distinct permutations of the items, best first, with the hubs last.
 
-    With `trust_hint`, a hint whose rows are no longer than a square's is returned alone.
+    A hint whose rows are no longer than a square's is returned alone.
     """
     ties = _ties(matrix)
     is_hub = _hubs(matrix, ties)
@@ -75,7 +70,7 @@ def sweep_orders(matrix: Matrix, *, trust_hint: bool = True) -> list[Array]:
     if matrix.order is not None:
         hint = np.asarray(matrix.order, np.int64)
         orders.append(np.searchsorted(local, hint[~is_hub[hint]]))
-    if not (orders and trust_hint and _bandwidth(near, orders[0]) ** 2 <= len(local)):
+    if not (orders and _bandwidth(near, orders[0]) ** 2 <= len(local)):
         orders = _ranked(ties, orders + _orders_by_parts(ties, near))
     return [np.concatenate([local[order], last]) for order in orders]
 
@@ -108,6 +103,7 @@ def _ties(matrix: Matrix) -> Ties:
 
 
 def _hubs(matrix: Matrix, ties: Ties) -> Array:
+    """Which items have options all over the matrix, as a piece has and a cell has not."""
     unlimited: Array = (matrix.low == 0) & (matrix.high >= matrix.supply) & (matrix.high > 1)
     if not len(ties.item):
         return unlimited

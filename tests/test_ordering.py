@@ -5,7 +5,7 @@ import pytest
 from frontier_cases import DOMINO, PENTOMINOES, TETROMINOES, box, matrix_of, random_options, tiling
 
 from dlx.matrix import Matrix
-from dlx.ordering import hubs, sweep_orders
+from dlx.ordering import _hubs, _ties, sweep_orders
 
 
 def cells_in(order, item):
@@ -43,7 +43,7 @@ def test_a_shuffled_box_is_swept_along_its_long_side(sides, pieces, copies, seed
     rows = cells_in(order, item)[:, 0]
     assert (np.diff(rows) >= 0).all() or (np.diff(rows) <= 0).all()
     assert set(order[: len(item)]) == set(item.values())
-    assert set(np.flatnonzero(~hubs(matrix))) == set(item.values())
+    assert set(np.flatnonzero(~_hubs(matrix, _ties(matrix)))) == set(item.values())
 
 
 def test_holes_do_not_widen_the_sweep():
