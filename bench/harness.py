@@ -38,6 +38,12 @@ class Results:
 RESULTS = Results()
 
 
+def timed(call: Callable[[], Any]) -> tuple[float, Any]:
+    began = time.perf_counter()
+    result = call()
+    return time.perf_counter() - began, result
+
+
 def ours(verb: Callable[..., int], **settings: Any) -> Answer:
     """A count on one thread, unless the settings say otherwise."""
     reports: list[dlx.Progress] = []
@@ -79,13 +85,7 @@ def in_child(run: Callable[[], Any], cap: float) -> tuple[float, Any]:
     """The time and result of a call that cannot be interrupted; the cap and None if it takes longer."""
     context = multiprocessing.get_context("fork")
     ours, theirs = context.Pipe()
-
-    def timed() -> None:
-        began = time.perf_counter()
-        result = run()
-        theirs.send((time.perf_counter() - began, result))
-
-    child = context.Process(target=timed)
+    child = context.Process(target=lambda: theirs.send(timed(run)))
     child.start()
     theirs.close()  # so that a crash is an error here, not a slow run
     try:

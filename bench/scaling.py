@@ -6,13 +6,12 @@ Usage: python bench/scaling.py. It needs the cluster extra, and listens on 127.0
 import heapq
 import random
 import time
-from collections.abc import Callable
 from contextlib import closing
 from functools import partial
-from typing import Any
 
 import problems
 from distributed import Client, LocalCluster
+from harness import timed
 
 import puzzles
 from dlx.search.methods import Job, Method
@@ -23,12 +22,6 @@ from dlx.search.sampling import branches
 
 QUEENS, QUEENS_COUNT = 17, 95815104  # OEIS A000170
 TIMED_TASKS = 1000
-
-
-def timed(call: Callable[[], Any]) -> tuple[float, Any]:
-    began = time.perf_counter()
-    result = call()
-    return time.perf_counter() - began, result
 
 
 def compare_with_threads() -> float:

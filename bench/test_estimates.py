@@ -1,13 +1,12 @@
 """Estimates against the truth, on the searches that take over a second, and what reports of progress cost."""
 
-import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import problems
 import pytest
-from harness import RESULTS
+from harness import RESULTS, timed
 
 import puzzles
 
@@ -22,18 +21,12 @@ SEARCHES: dict[str, tuple[Callable[[], Any], str]] = {
 }
 
 
-def _timed(call: Callable[[], Any]) -> tuple[float, Any]:
-    began = time.perf_counter()
-    result = call()
-    return time.perf_counter() - began, result
-
-
 @pytest.mark.parametrize("name", SEARCHES)
 def test_estimate(benchmark: Any, name: str) -> None:
     make, engine = SEARCHES[name]
     make().estimate(engine=engine, threads=1)  # warms it up
-    cost, guess = _timed(partial(make().estimate, engine=engine, threads=1))
-    seconds, count = benchmark.pedantic(partial(_timed, partial(make().count, engine=engine, threads=1)))
+    cost, guess = timed(partial(make().estimate, engine=engine, threads=1))
+    seconds, count = benchmark.pedantic(partial(timed, partial(make().count, engine=engine, threads=1)))
     heading = ["Search", "Solutions", "Estimate (interval)", "Time", "Estimated", "Ratio", "Probing took"]
     interval = (
         "none met"
@@ -48,7 +41,7 @@ def test_cost_of_progress(benchmark: Any) -> None:
     count = partial(problems.queens(15).problem().count, engine="bits", threads=1)
 
     def pair() -> tuple[float, float]:
-        (plain, first), (watched, second) = _timed(count), _timed(partial(count, progress=lambda _: None))
+        (plain, first), (watched, second) = timed(count), timed(partial(count, progress=lambda _: None))
         assert first == second == 2279184
         return plain, watched
 

@@ -14,7 +14,6 @@ from dlx.search.survey import Survey
 from dlx.search.sweeping import sweep_of, swept, worth_sweeping
 
 _SECONDS = 2.0
-_SWEEP_SECONDS = 1.2
 _QUICK_WORK = 5e8  # a search as small as this is simply done
 _LARGEST = 10**300
 
@@ -29,7 +28,7 @@ def estimate(space: Space, run: Run) -> Estimate:
         return _exact(finish.found, run)
     planner = Planner(space, run)
     forecast = None
-    if run.engine == "frontier" or (worth_sweeping(run, planner)):
+    if run.engine == "frontier" or worth_sweeping(run, planner):
         forecast = _sweep(space, run, None if run.engine == "frontier" else planner)
         if forecast is not None and forecast.solutions is not None:
             return forecast
