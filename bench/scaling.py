@@ -16,15 +16,15 @@ from harness import timed
 import dlx
 import puzzles
 from dlx.engines import registry
-from dlx.engines.protocol import Question, Verb
-from dlx.engines.search.method import Method
-from dlx.engines.search.planning import Planner
-from dlx.engines.search.pool import Pool
-from dlx.engines.search.sampling import branches
-from dlx.engines.search.tree_estimate import TreeEstimate
 from dlx.model.matrix import Task
+from dlx.protocol import Question, Verb
 from dlx.runtime.run import Run
 from dlx.runtime.state import WeightedTask
+from dlx.search.method import Method
+from dlx.search.planning import Planner
+from dlx.search.pool import Pool
+from dlx.search.sampling import branches
+from dlx.search.tree_estimate import TreeEstimate
 
 QUEENS, QUEENS_COUNT = 17, 95815104  # OEIS A000170
 TIMED_TASKS = 1000
@@ -63,7 +63,7 @@ def task_length(method: Method, task: Task) -> float:
 def planned(problem: dlx.Problem) -> TreeEstimate:
     question = Question(Verb.COUNT, problem._subproblem, Run({"engine": "scan"}))
     planner = Planner(question, registry.engine("scan").method(question.subproblem.prepared))
-    sum(planner.glance())
+    sum(planner.first_estimate())
     sum(planner.refine(iter(())))
     return planner.best
 

@@ -10,7 +10,6 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Unpack, cast
 
 from dlx.engines import registry
-from dlx.engines.subproblem import Subproblem
 from dlx.errors import InputError, Stopped
 from dlx.model.checking import check_cover
 from dlx.model.description import Colored, Description
@@ -21,11 +20,12 @@ from dlx.model.slips import probable_slip
 from dlx.runtime.run import Run
 from dlx.runtime.settings import Settings
 from dlx.statement import Solution, Statement
+from dlx.subproblem import Subproblem
 from dlx.verbs.count import count
 from dlx.verbs.first import first_solution
 
 if TYPE_CHECKING:
-    from dlx.verbs.families.prefixes import PrefixCounts
+    from dlx.tallies.prefixes import PrefixCounts
 
 Costs = Sequence[float] | Mapping[Any, float]
 
@@ -205,21 +205,21 @@ class Problem:
         self, weights: Sequence[int] | Mapping[Any, int], **settings: Unpack[Settings]
     ) -> dict[int, int]:
         """The number of solutions with each total weight, ascending. Weights are whole numbers, by label."""
-        from dlx.verbs.families.weights import checked_weights, count_by
+        from dlx.tallies.weights import checked_weights, count_by
 
         with _run(settings, "count_by", all_cores=True) as run:
             return count_by(self._subproblem, checked_weights(self._statement.entries.labels, weights), run)
 
     def frequencies(self, **settings: Unpack[Settings]) -> dict[Any, int]:
         """For the label of each option, how many solutions hold it."""
-        from dlx.verbs.families.frequencies import frequencies
+        from dlx.tallies.frequencies import frequencies
 
         with _run(settings, "frequencies", all_cores=True) as run:
             return dict(zip(self._statement, frequencies(self._subproblem, run), strict=False))
 
     def _prefix_counts(self, parts: Iterable[Iterable[Hashable]], run: Run) -> PrefixCounts:
         """For `puzzles.sequence`: the counts of the problems that have only the first few parts' items."""
-        from dlx.verbs.families.prefixes import PrefixCounts
+        from dlx.tallies.prefixes import PrefixCounts
 
         numbers = self._statement.entries.numbers
         return PrefixCounts(self._subproblem, [[numbers[item] for item in part] for part in parts], run)

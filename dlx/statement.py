@@ -11,11 +11,11 @@ import numpy as np
 
 from dlx import limits
 from dlx.analysis.symmetry import Asymmetry, Symmetry, verified
-from dlx.engines.subproblem import PreparedMatrix
 from dlx.errors import InputError
 from dlx.model.description import Description
 from dlx.model.encoding import Bounds, Entries, checked_bounds, checked_costs, listed, matrix_of, whole
 from dlx.model.matrix import Array, Task
+from dlx.subproblem import PreparedMatrix
 
 Solution = tuple[Any, ...]
 

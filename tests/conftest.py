@@ -21,4 +21,11 @@ def tune():
 @pytest.fixture
 def small_steps(tune):
     """Send even tiny problems through the race, planning, threads and splitting."""
-    tune(sprint=0, slice=200, worth_threads=0, round_seconds=0.0005, unplanned_solve=400, glance=20_000)
+    tune(
+        first_try=0,
+        slice=200,
+        worth_threads=0,
+        round_seconds=0.0005,
+        unplanned_solve=400,
+        first_estimate=20_000,
+    )

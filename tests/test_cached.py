@@ -11,11 +11,11 @@ from scipy.stats import chisquare
 
 import dlx
 from dlx.engines.cached.engine import CachedAttempt
-from dlx.engines.protocol import Question, Verb
-from dlx.engines.subproblem import PreparedMatrix, Subproblem
+from dlx.portfolio.parts import Reducing
 from dlx.portfolio.race import Race
-from dlx.portfolio.reducing import Reducing
+from dlx.protocol import Question, Verb
 from dlx.runtime.run import Run
+from dlx.subproblem import PreparedMatrix, Subproblem
 
 ATTEMPTS = {
     "fewest": CachedAttempt,
@@ -35,8 +35,8 @@ ATTEMPTS = {
 )
 def answer(request, tune):
     """What one attempt alone says to a question: its count and its solutions."""
-    name, tiny, sprint = request.param
-    tune(slice=300, sprint=sprint, tiny_part=tiny, worthwhile_part=1.0, decisive_part=1.0)
+    name, tiny, first_try = request.param
+    tune(slice=300, first_try=first_try, tiny_part=tiny, worthwhile_part=1.0, decisive_part=1.0)
 
     def alone(verb, matrix, task, draws=0):
         with Run({}) as run:
@@ -73,7 +73,7 @@ def test_samples_are_uniform(answer):
 
 
 def test_larger_problems_against_dancing_links(tune):
-    tune(sprint=0, tiny_part=8)
+    tune(first_try=0, tiny_part=8)
     counts = []
     for problem in map(banded_problem, range(24)):
         counts.append(problem.count(engine="links", threads=1))

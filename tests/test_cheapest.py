@@ -14,17 +14,17 @@ from random_matrices import all_solutions, banded_problem, random_matrix
 from scipy.optimize import LinearConstraint, linear_sum_assignment, milp
 
 import dlx
-from dlx.engines.costs.branching import Relaxing
-from dlx.engines.costs.ceiling import UnderCeiling
-from dlx.engines.costs.combining import OverDiagram
-from dlx.engines.costs.cutting import BranchAndCut
-from dlx.engines.costs.incumbents import Incumbents
-from dlx.engines.costs.units import WholeCosts
-from dlx.engines.protocol import Question, Refusal, Verb
-from dlx.engines.subproblem import PreparedMatrix, Subproblem
+from dlx.costs.branching import Relaxing
+from dlx.costs.ceiling import UnderCeiling
+from dlx.costs.combining import OverDiagram
+from dlx.costs.cutting import BranchAndCut
+from dlx.costs.incumbents import Incumbents
+from dlx.costs.units import WholeCosts
 from dlx.portfolio.pricing import ByParts
 from dlx.portfolio.race import Race
+from dlx.protocol import Question, Refusal, Verb
 from dlx.runtime.run import Run
+from dlx.subproblem import PreparedMatrix, Subproblem
 
 COSTS = [
     lambda chance: chance.randint(0, 9),
@@ -41,9 +41,9 @@ def exact_total(costs, solution):
     return sum(Fraction(str(costs[option])) for option in solution)
 
 
-@pytest.mark.parametrize(("engine", "sprint"), [("auto", 10**6), ("auto", 0), ("links", 0)])
-def test_against_brute_force(engine, sprint, tune):
-    tune(sprint=sprint, sprint_if_given=sprint)
+@pytest.mark.parametrize(("engine", "first_try"), [("auto", 10**6), ("auto", 0), ("links", 0)])
+def test_against_brute_force(engine, first_try, tune):
+    tune(first_try=first_try, first_try_if_narrowed=first_try)
     for seed in range(84):
         case, chance = random_case(seed), random.Random(seed)
         costs = [COSTS[seed % len(COSTS)](chance) for _ in case.options]
@@ -183,7 +183,7 @@ def test_a_tiny_problem_is_just_listed(caplog):
     assert "first try" in caplog.text and "simplex" not in caplog.text
 
 
-@pytest.mark.parametrize("sprint", [0, 10**6])
+@pytest.mark.parametrize("first_try", [0, 10**6])
 @pytest.mark.parametrize(
     ("costs", "order"),
     [
@@ -194,15 +194,15 @@ def test_a_tiny_problem_is_just_listed(caplog):
         ([2**63, -(2**63), 2**70, 0.5], [1, 3, 0, 2]),
     ],
 )
-def test_extreme_costs(costs, order, sprint, tune):
-    tune(sprint=sprint)
+def test_extreme_costs(costs, order, first_try, tune):
+    tune(first_try=first_try)
     with warnings.catch_warnings(action="error"):
         best = dlx.Problem(["a"] * len(costs), costs=costs).cheapest(9, time_limit=60)
     assert best == [(costs[k], (k,)) for k in order]
 
 
 def test_the_callers_own_use_of_highs_is_not_disturbed(tune):
-    tune(sprint=0)
+    tune(first_try=0)
     for _ in range(2):
         assert dominoes(2, 2, costs=[1, 2, 3, 5]).cheapest()[0][0] == 5
         theirs = highspy.Highs()

@@ -10,7 +10,7 @@ from distributed import Client, LocalCluster
 from oracle import queens
 
 import dlx
-from dlx.engines.search import cluster
+from dlx.search import cluster
 
 
 @pytest.fixture(scope="module")

@@ -8,8 +8,8 @@ from oracle import Case, classes, dominoes, queens, random_bounds, random_case, 
 
 import dlx
 from dlx.engines import registry
-from dlx.engines.search.pool import Pool
 from dlx.runtime.state import WeightedTask
+from dlx.search.pool import Pool
 
 SEARCHES = [engine.name for engine in registry.engines() if engine.splits]
 # Those that count any matrix that they do not refuse at a glance. The others have tests of their own.
@@ -81,7 +81,7 @@ def test_any_engine_finishes_the_open_tasks_of_any_other(starter, finisher):
 
 @pytest.mark.parametrize("engine", ENGINES)
 def test_symmetric_matrices(engine, tune):
-    tune(sprint=0)
+    tune(first_try=0)
     uneven = 0
     for case in filter(lambda case: takes(engine, case), map(symmetric_case, range(100))):
         problem, expected = case.problem(), case.solutions()
@@ -129,7 +129,7 @@ def test_without_an_item_that_restricts_nothing(engine):
 
 
 def test_discovered_symmetries_keep_the_count(tune):
-    tune(sprint=0, discovery_per_entry=0)
+    tune(first_try=0, discovery_per_entry=0)
     found = 0
     for case in map(symmetric_case, range(100, 200)):
         expected = case.solutions()
@@ -143,7 +143,7 @@ def test_discovered_symmetries_keep_the_count(tune):
 
 def test_a_discovered_symmetry_must_keep_amounts(tune):
     """Under the swap of y and z, their pairs count twice toward C, and so are not like those of x."""
-    tune(sprint=0, discovery_per_entry=0)
+    tune(first_try=0, discovery_per_entry=0)
     options = [["h", ("x", 0)], ["h", ("y", 0), ("z", 0)]]
     for s in "xyz":
         options += [[(s, i)] for i in range(14)] + [[(s, i), (s, i + 1), "C"] for i in range(13)]

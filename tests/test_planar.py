@@ -14,7 +14,7 @@ import dlx
 import puzzles
 from dlx.engines.planar.engine import PlanarAttempt
 from dlx.engines.planar.primes import large_primes
-from dlx.engines.protocol import Question, Verb
+from dlx.protocol import Question, Verb
 from dlx.runtime.run import Run
 
 

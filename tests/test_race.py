@@ -9,8 +9,8 @@ from oracle import dominoes, queens
 
 import dlx
 import puzzles
-from dlx.engines.protocol import Attempt, OutOfMemory, Question, Verb
 from dlx.portfolio.race import Race
+from dlx.protocol import Attempt, OutOfMemory, Question, Verb
 from dlx.runtime.run import Run
 from dlx.runtime.state import BurnsideTerm, RunState, Snapshot
 

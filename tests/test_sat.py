@@ -14,10 +14,10 @@ from hard_cases import coloring, constraint_tables, langford, random_matrix_with
 from oracle import random_case
 
 import dlx
-from dlx.engines.protocol import Question, Verb
-from dlx.engines.subproblem import PreparedMatrix, Subproblem
 from dlx.portfolio.entry import race_for
+from dlx.protocol import Question, Verb
 from dlx.runtime.run import Run
+from dlx.subproblem import PreparedMatrix, Subproblem
 
 solvers = pytest.importorskip("pysat.solvers")
 
@@ -123,7 +123,7 @@ import sys
 sys.modules["pysat"] = None
 import dlx
 from dlx.runtime.tuning import TUNING
-TUNING.sprint = 0
+TUNING.first_try = 0
 problem = dlx.Problem([["a"], ["a"]])
 print(problem.count())
 problem.count(engine="sat")

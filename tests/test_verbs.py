@@ -8,13 +8,13 @@ from scipy.stats import chisquare
 
 import dlx
 from dlx.engines import registry
-from dlx.engines.search.tree_estimate import TreeEstimate
 from dlx.runtime.state import WeightedTask
+from dlx.search.tree_estimate import TreeEstimate
 
 
 @pytest.mark.parametrize("engine", ["auto", "links", "scan", "frontier"])
 def test_samples_are_uniform(engine, tune):
-    tune(sprint=0, few_to_list=12)
+    tune(first_try=0, few_to_list=12)
     tested = 0
     for case in [*map(random_case, range(40)), *map(symmetric_case, range(40))]:
         expected = case.solutions()

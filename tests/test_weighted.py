@@ -7,8 +7,8 @@ from hard_cases import coloring, constraint_tables, langford, random_matrix_with
 
 import dlx
 from dlx.engines import registry
-from dlx.engines.subproblem import PreparedMatrix
 from dlx.model.matrix import Task
+from dlx.subproblem import PreparedMatrix
 
 
 def cursor_of(engine, prepared):

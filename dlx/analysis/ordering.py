@@ -160,7 +160,7 @@ def _bandwidth(near: Ties, order: Array) -> int:
 
 
 def _cost(ties: Ties, order: Array) -> float:
-    """About the logarithm of a sweep's work. An item is most in doubt when half its ties are cut."""
+    """About the logarithm of a sweep's work. An item has most entropy when half its ties are cut."""
     limits.check()
     positions = _positions(order)
     by_cut = np.argsort(ties.item * ties.size + positions[ties.other])
@@ -169,8 +169,8 @@ def _cost(ties: Ties, order: Array) -> float:
     after = (np.cumsum(weight) - (np.cumsum(mass) - mass)[ties.item]) / mass[ties.item]
     before = after - weight / mass[ties.item]
     change = (np.sqrt(np.abs(after * (1 - after))) - np.sqrt(np.abs(before * (1 - before)))) * (cut < end)
-    doubt = np.cumsum(np.bincount(cut, change, ties.size) - np.bincount(end, change, ties.size))
-    return float(np.logaddexp.reduce(doubt))
+    entropy = np.cumsum(np.bincount(cut, change, ties.size) - np.bincount(end, change, ties.size))
+    return float(np.logaddexp.reduce(entropy))
 
 
 def _ranked(ties: Ties, orders: list[Array]) -> list[Array]:

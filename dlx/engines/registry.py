@@ -3,8 +3,8 @@
 from functools import cache
 from importlib import import_module
 
-from dlx.engines.protocol import Attempt, Engine, Question, Refusal
 from dlx.errors import InputError
+from dlx.protocol import Attempt, Engine, Question, Refusal
 
 _FOLDERS = (
     "links",

@@ -1,10 +1,10 @@
 """The race for a question that a user has asked."""
 
-from dlx.engines.protocol import Question
 from dlx.errors import InputError
 from dlx.portfolio.lineup import engine_attempts
+from dlx.portfolio.parts import Reducing
 from dlx.portfolio.race import Race
-from dlx.portfolio.reducing import Reducing
+from dlx.protocol import Question
 
 
 def race_for(question: Question) -> Race:

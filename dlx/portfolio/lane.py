@@ -4,7 +4,7 @@ import math
 from collections import deque
 
 from dlx import clock, limits
-from dlx.engines.protocol import Attempt, OutOfMemory, Refusal
+from dlx.protocol import Attempt, OutOfMemory, Refusal
 from dlx.runtime.threads import Steps
 from dlx.runtime.tuning import TUNING
 

@@ -4,21 +4,23 @@ from functools import partial
 
 from dlx import limits
 from dlx.engines import registry
-from dlx.engines.protocol import Attempt, Question, Verb
-from dlx.engines.search.engine import SearchEngine
-from dlx.engines.subproblem import PreparedMatrix
 from dlx.model.matrix import Matrix
+from dlx.protocol import Attempt, Question, Verb
+from dlx.search.engine import SearchEngine
+from dlx.subproblem import PreparedMatrix
 
 
-def opener(prepared: PreparedMatrix, name: str, ranked: bool = False) -> SearchEngine | None:
+def quickest_search(prepared: PreparedMatrix, name: str, ranked: bool = False) -> SearchEngine | None:
     """The engine that makes the first try: the one named if it searches, else the quickest to set up."""
 
-    return prepared.kept(("opener", name, ranked), partial(_quickest, prepared.matrix, name, ranked))
+    return prepared.kept(("quickest_search", name, ranked), partial(_quickest, prepared.matrix, name, ranked))
 
 
 def _quickest(matrix: Matrix, name: str, ranked: bool) -> SearchEngine | None:
     def suits(engine: SearchEngine) -> bool:
-        return (engine.ranks if ranked else engine.opens or name != "auto") and not engine.refusal(matrix)
+        return (engine.ranks if ranked else engine.makes_first_try or name != "auto") and not engine.refusal(
+            matrix
+        )
 
     named = registry.engines() if name == "auto" else [registry.engine(name)]
     able = (engine for engine in named if isinstance(engine, SearchEngine) and suits(engine))
@@ -29,8 +31,10 @@ def engine_attempts(question: Question) -> list[Attempt]:
     """The attempts on the matrix as it stands."""
     prepared = question.subproblem.prepared
     attempts = limits.interruptible(lambda: registry.attempts(question), len(prepared.stated.items))
-    if question.verb is Verb.FIRST and (engine := opener(prepared, question.run.engine, ranked=True)):
-        from dlx.engines.search.restarts import Restarts
+    if question.verb is Verb.FIRST and (
+        engine := quickest_search(prepared, question.run.engine, ranked=True)
+    ):
+        from dlx.search.restarts import Restarts
 
         attempts.append(Restarts(question, engine.method(prepared)))
     return attempts

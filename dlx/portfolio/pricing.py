@@ -6,18 +6,18 @@ import math
 from collections.abc import Generator
 from contextlib import closing
 
-from dlx.engines.costs.attempt import CostAttempt
-from dlx.engines.costs.branching import Relaxing
-from dlx.engines.costs.ceiling import Greedy, UnderCeiling
-from dlx.engines.costs.combining import OverDiagram, Ranking, cheapest_sums, offer_all
-from dlx.engines.costs.cutting import BranchAndCut
-from dlx.engines.costs.incumbents import Incumbents
-from dlx.engines.protocol import Attempt, Question, Verb
-from dlx.engines.subproblem import PreparedMatrix, Subproblem
+from dlx.costs.attempt import CostAttempt
+from dlx.costs.branching import Relaxing
+from dlx.costs.ceiling import Greedy, UnderCeiling
+from dlx.costs.combining import OverDiagram, Ranking, cheapest_sums, offer_all
+from dlx.costs.cutting import BranchAndCut
+from dlx.costs.incumbents import Incumbents
 from dlx.portfolio.entry import race_for
 from dlx.portfolio.race import Race
+from dlx.protocol import Attempt, Question, Verb
 from dlx.runtime.run import Run
 from dlx.runtime.tuning import TUNING
+from dlx.subproblem import PreparedMatrix, Subproblem
 from dlx.transform.parts import Parts
 
 _SET_UP, _SET_UP_PER_ENTRY = 10_000_000, 100

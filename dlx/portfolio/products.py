@@ -7,11 +7,11 @@ from collections.abc import Generator, Iterator
 import numpy as np
 
 from dlx.engines import registry
-from dlx.engines.search.engine import SearchEngine
-from dlx.engines.subproblem import PreparedMatrix
 from dlx.model.matrix import Array, Task
-from dlx.portfolio.lineup import opener
+from dlx.portfolio.lineup import quickest_search
 from dlx.runtime.tuning import TUNING
+from dlx.search.engine import SearchEngine
+from dlx.subproblem import PreparedMatrix
 
 _KEPT_CELLS = 1 << 22  # of all the parts' solutions together
 _BATCH_CELLS = 1 << 16
@@ -33,7 +33,7 @@ class PartListing:
             yield 0, self.kept
             return
         engine = registry.engine(self._engine) if self._engine in registry.NAMES[1:] else None
-        search = engine if isinstance(engine, SearchEngine) else opener(self._prepared, "auto")
+        search = engine if isinstance(engine, SearchEngine) else quickest_search(self._prepared, "auto")
         assert search is not None
         method = search.method(self._prepared)
         cursor, batches, cells, finished = method.borrow(), [], 0, False

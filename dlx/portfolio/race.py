@@ -12,12 +12,12 @@ from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import replace
 
-from dlx.engines.protocol import Attempt, OutOfMemory, Question, Refusal, Verb
-from dlx.engines.search.attempt import Search
 from dlx.portfolio.lane import Lane
+from dlx.protocol import Attempt, OutOfMemory, Question, Refusal, Verb
 from dlx.runtime.state import Snapshot
 from dlx.runtime.threads import Steps
 from dlx.runtime.tuning import TUNING
+from dlx.search.attempt import Search
 
 log = logging.getLogger("dlx")
 

@@ -19,7 +19,7 @@ Result = TypeVar("Result")
 Steps = Generator[None, None, Result]  # work that yields every few milliseconds, and returns its result
 
 
-class Crew:
+class ThreadGroup:
     """Threads that start when they are first needed, and stay until `close`."""
 
     def __init__(self) -> None:
@@ -70,8 +70,8 @@ def run_all(jobs: Sequence[Steps[Result]], threads: int) -> Steps[list[Result]]:
         for number, job in queue:
             results[number] = yield from job
     else:
-        with closing(Crew()) as crew:
+        with closing(ThreadGroup()) as threads_:
             while queue:
-                crew.round([shift] * min(threads, len(queue)))
+                threads_.round([shift] * min(threads, len(queue)))
                 yield
     return [results[number] for number in range(len(jobs))]

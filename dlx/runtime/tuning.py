@@ -22,9 +22,9 @@ class Tuning:
     unsaved_work: float = 1e10  # past this, an attempt that a checkpoint cannot keep
     unsaved_handicap: float = 8  # must promise to be so many times quicker than one that it can
 
-    # The sprint.
-    sprint: int = 500_000
-    sprint_if_given: int = 3_000_000  # a matrix narrowed by `given` is as a rule one of many small ones
+    # The first_try.
+    first_try: int = 500_000
+    first_try_if_narrowed: int = 3_000_000  # a matrix narrowed by `given` is as a rule one of many small ones
     dive_per_node: int = 2_000  # it goes on while nodes are so cheap and it has never had to back up
 
     # The race.
@@ -40,7 +40,7 @@ class Tuning:
     settling: int = 12_000_000  # forecasts made before this are too rough to show a trend
     rival_bytes: int = 1 << 28  # only the leader may grow past this, or past an eighth of the limit
     start_patience: float = 6  # of an attempt that has no forecast yet
-    guess_patience: float = 48  # of a search whose tree could not be toured to the end
+    guess_patience: float = 48  # of a search whose tree could not be probed to the end
     worth_sweeping: int = 100_000_000  # to find that a sweep is hopeless takes some hundredths of a second
     worth_sweeping_per_entry: int = 8_000
     worth_compiling: int = 2_000_000_000
@@ -54,7 +54,7 @@ class Tuning:
     weighted_warm_up: int = 4_000_000  # it learns for so much before it estimates its tree
 
     # Planning a search.
-    glance: int = 500_000  # the work of a first estimate
+    first_estimate: int = 500_000  # the work of a first estimate
     planning_share: float = 0.03  # of the search, for choosing the order and the item to hold
     most_planning: int = 300_000_000
     gauge_share: float = 0.01  # of the search, for estimating what is left
@@ -63,7 +63,7 @@ class Tuning:
     deep_search: int = 2_000  # levels; a listing or `solve` of more does not plan at all
     long_search: float = 1e11  # holding an item in a tree larger than this does not help to find a solution
     engine_spread: float = 1000  # one engine's search is seldom smaller than another's by more
-    misled: float = 8  # a search so many times larger than its estimate discredits all tours
+    misled: float = 8  # a search so many times larger than its estimate discredits all probes
     endless: float = 1e16  # trees larger than this are not told apart
 
     # Simplifying. Sizes are in options; a part is measured against the whole as it was before.

@@ -9,14 +9,14 @@ from fractions import Fraction
 
 import numpy as np
 
-from dlx.engines.costs.incumbents import Incumbents
-from dlx.engines.costs.units import WholeCosts
-from dlx.engines.protocol import Refusal, Verb
-from dlx.engines.subproblem import Subproblem
+from dlx.costs.incumbents import Incumbents
+from dlx.costs.units import WholeCosts
 from dlx.errors import Stopped
 from dlx.model.matrix import Array, Matrix
-from dlx.portfolio.sprint import sprint
+from dlx.portfolio.first_try import first_try
+from dlx.protocol import Refusal, Verb
 from dlx.runtime.run import Run
+from dlx.subproblem import Subproblem
 
 _TINY = 5_000  # entries
 _PROBING_PER_ENTRY = 20
@@ -36,7 +36,7 @@ def cheapest(
     costs = [*costs, *[0] * fillers] if fillers else costs
     whole, unit = prepared.kept("costs", lambda: WholeCosts.of(costs))
     if (len(matrix.items) <= _TINY or subproblem.task.chosen) and (
-        finish := sprint(subproblem, run, Verb.LIST)
+        finish := first_try(subproblem, run, Verb.LIST)
     ):
         shared = Incumbents(matrix, whole, k)
         if finish.rows is not None:

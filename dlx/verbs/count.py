@@ -3,22 +3,22 @@
 from dlx import limits
 from dlx.analysis.symmetry import Group, Symmetry, orbit_matrix
 from dlx.engines import registry
-from dlx.engines.protocol import Question, Verb
-from dlx.engines.subproblem import PreparedMatrix, Subproblem
 from dlx.errors import Stopped
 from dlx.portfolio.entry import race_for
+from dlx.portfolio.first_try import first_try
 from dlx.portfolio.race import Race
-from dlx.portfolio.sprint import sprint
+from dlx.protocol import Question, Verb
 from dlx.runtime.checkpointer import Checkpointer
 from dlx.runtime.run import Run
 from dlx.runtime.state import BurnsideTerm, RunState, Snapshot
+from dlx.subproblem import PreparedMatrix, Subproblem
 
 
 def count(subproblem: Subproblem, run: Run, classes: bool = False) -> int:
-    sprinted = run.checkpoint is None and not classes
+    tried = run.checkpoint is None and not classes
     if run.checkpoint is None:  # with one, the first report must wait until it is read
         run.check()
-    if sprinted and (finish := sprint(subproblem, run, Verb.COUNT)):
+    if tried and (finish := first_try(subproblem, run, Verb.COUNT)):
         return finish.found
     group = subproblem.group(whole=True) if classes else None
     images = None if group is None else group.items
@@ -31,7 +31,7 @@ def count(subproblem: Subproblem, run: Run, classes: bool = False) -> int:
                 part = (
                     subproblem if symmetry is None else _fixed_by(symmetry, subproblem, group, checkpointer)
                 )
-                found = 0 if part is None else _count_term(part, run, checkpointer, index, sprinted)
+                found = 0 if part is None else _count_term(part, run, checkpointer, index, tried)
                 checkpointer.note(index, Snapshot(run.working, found))
                 run.found = checkpointer.state.found
         run.working = checkpointer.state.terms[-1].snapshot.engine or run.working
@@ -55,13 +55,13 @@ def _fixed_by(
     return None if orbits is None else Subproblem.of(PreparedMatrix(orbits[0]), orbits[1])
 
 
-def _count_term(part: Subproblem, run: Run, checkpointer: Checkpointer, index: int, sprinted: bool) -> int:
+def _count_term(part: Subproblem, run: Run, checkpointer: Checkpointer, index: int, tried: bool) -> int:
     question = Question(
         Verb.COUNT, part, run, seed=run.seed, resumed=checkpointer.state.terms[index].snapshot
     )
     assert question.resumed is not None
     checkpointer.require_fit(question.resumed, part.matrix)
-    if not (sprinted or question.resumed.tasks) and (finish := sprint(part, run, Verb.COUNT)):
+    if not (tried or question.resumed.tasks) and (finish := first_try(part, run, Verb.COUNT)):
         return finish.found
     race = _resuming(race_for(question), question)
     # The solutions that a symmetry fixes are so few that they do not move the progress bar.

@@ -3,25 +3,25 @@
 import math
 from contextlib import closing
 
-from dlx.engines.protocol import OutOfMemory, Question, Verb
-from dlx.engines.search.attempt import Search
-from dlx.engines.search.planning import Planner
-from dlx.engines.search.tree_estimate import TreeEstimate
-from dlx.engines.subproblem import Subproblem
 from dlx.model.estimate import Estimate
 from dlx.portfolio.entry import race_for
-from dlx.portfolio.lineup import opener
+from dlx.portfolio.first_try import first_try
+from dlx.portfolio.lineup import quickest_search
 from dlx.portfolio.race import Race
-from dlx.portfolio.sprint import sprint
+from dlx.protocol import OutOfMemory, Question, Verb
 from dlx.runtime.run import Run
 from dlx.runtime.tuning import TUNING
+from dlx.search.attempt import Search
+from dlx.search.planning import Planner
+from dlx.search.tree_estimate import TreeEstimate
+from dlx.subproblem import Subproblem
 
 _LARGEST = 10**300
 
 
 def estimate(subproblem: Subproblem, run: Run) -> Estimate:
     run.check()
-    if finish := sprint(subproblem, run, Verb.COUNT):
+    if finish := first_try(subproblem, run, Verb.COUNT):
         return _exact(finish.found, run, run.seconds if run.nodes else 0.0)
     question = Question(Verb.COUNT, subproblem, run, seed=run.seed)
     race, end = race_for(question), run.seconds + TUNING.estimate_seconds * 0.7
@@ -49,15 +49,15 @@ def _exact(found: int, run: Run, seconds: float) -> Estimate:
 
 
 def _probed(race: Race, question: Question) -> TreeEstimate:
-    """The best search's tree, after tours for the rest of the time."""
+    """The best search's tree, after probes for the rest of the time."""
     run, lanes = question.run, sorted(race.lanes, key=lambda lane: lane.forecast)
     plans = (lane.attempt.plan for lane in lanes if isinstance(lane.attempt, Search))
     tree = next(filter(None, plans), None)
     if tree is None:
-        engine = opener(question.subproblem.prepared, "auto", ranked=True)
+        engine = quickest_search(question.subproblem.prepared, "auto", ranked=True)
         assert engine is not None
         planner = Planner(question, engine.method(question.subproblem.prepared))
-        for _ in planner.glance():
+        for _ in planner.first_estimate():
             run.check()
         tree = planner.best
         assert tree is not None
@@ -74,7 +74,7 @@ def _solutions(tree: TreeEstimate, known: int = 0) -> tuple[int | None, int | No
     if not 0 < found < math.inf:
         least = max(math.ceil(min(tree.found_at_least or found, _LARGEST)), known) or None
         return least, least, None
-    # The tours' results are skewed, so the interval is a factor either way.
+    # The probes' results are skewed, so the interval is a factor either way.
     factor = math.exp(min(3 * tree.error("found"), 10))
     low, middle, high = (min(found * scale, _LARGEST) for scale in (1 / factor, 1, factor))
     least = max(known, 1)

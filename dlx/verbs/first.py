@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from dlx.engines.protocol import Question, Verb
-from dlx.engines.subproblem import PreparedMatrix, Subproblem
 from dlx.model.matrix import starts_of
 from dlx.portfolio.entry import race_for
-from dlx.portfolio.sprint import sprint
+from dlx.portfolio.first_try import first_try
+from dlx.protocol import Question, Verb
 from dlx.runtime.run import Run
+from dlx.subproblem import PreparedMatrix, Subproblem
 
 
 def first_solution(subproblem: Subproblem, run: Run) -> list[int] | None:
@@ -18,7 +18,7 @@ def first_solution(subproblem: Subproblem, run: Run) -> list[int] | None:
 
 
 def _first(subproblem: Subproblem, run: Run) -> list[int] | None:
-    if finish := sprint(subproblem, run, Verb.FIRST):
+    if finish := first_try(subproblem, run, Verb.FIRST):
         rows = finish.rows
     else:
         batches = race_for(Question(Verb.FIRST, subproblem, run, seed=run.seed)).finish().batches

@@ -7,16 +7,16 @@ from dataclasses import replace
 import numpy as np
 
 from dlx.analysis.symmetry import Group
-from dlx.engines.protocol import Question, Verb
-from dlx.engines.search.holding import held, items_to_hold
-from dlx.engines.subproblem import Subproblem
 from dlx.errors import Stopped
 from dlx.model.matrix import Array
-from dlx.portfolio.listing_race import ListingRace
-from dlx.portfolio.sprint import sprint
+from dlx.portfolio.first_try import first_try
+from dlx.portfolio.listing import ListingRace
+from dlx.protocol import Question, Verb
 from dlx.runtime.checkpointer import Checkpointer
 from dlx.runtime.run import Run
 from dlx.runtime.state import BurnsideTerm, RunState, Snapshot, WeightedTask
+from dlx.search.holding import held, items_to_hold
+from dlx.subproblem import Subproblem
 from dlx.transform.restrict import residue
 
 
@@ -26,7 +26,7 @@ def batches(
     """Rows as Cursor.solutions gives them. A checkpoint accounts for a batch once the next is asked for."""
     if run.checkpoint is None:
         run.check()
-        if (not classes or subproblem.starved) and (finish := sprint(subproblem, run, Verb.LIST)):
+        if (not classes or subproblem.starved) and (finish := first_try(subproblem, run, Verb.LIST)):
             if finish.rows is not None:
                 yield finish.rows[:limit]
                 run.found = len(finish.rows[:limit])

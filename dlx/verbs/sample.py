@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from dlx.engines.protocol import Question, Verb
-from dlx.engines.subproblem import Subproblem
 from dlx.model.matrix import Array
 from dlx.portfolio.entry import race_for
-from dlx.portfolio.sprint import sprint
+from dlx.portfolio.first_try import first_try
+from dlx.protocol import Question, Verb
 from dlx.runtime.run import Run
+from dlx.subproblem import Subproblem
 
 _ENTRIES_PER_BATCH = 1 << 17  # so that the limits are checked between them
 
@@ -20,7 +20,7 @@ def sample(subproblem: Subproblem, draws: int, seed: int | None, run: Run) -> It
     run.check()
     seed = random.Random(seed).getrandbits(128)
     size = _ENTRIES_PER_BATCH // (subproblem.matrix.depth + 1) + 1
-    if finish := sprint(subproblem, run, Verb.LIST):
+    if finish := first_try(subproblem, run, Verb.LIST):
         chance = np.random.default_rng(seed)
         for first in range(0, draws if finish.found else 0, size):
             assert finish.rows is not None

@@ -16,16 +16,16 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from dlx.analysis.symmetry import Group
-from dlx.engines.protocol import Question, Verb
-from dlx.engines.subproblem import Subproblem
 from dlx.errors import Stopped
 from dlx.model.matrix import Array
-from dlx.portfolio.listing_race import ListingRace
+from dlx.portfolio.listing import ListingRace
+from dlx.protocol import Question, Verb
 from dlx.runtime.checkpointer import Checkpointer
 from dlx.runtime.run import Run
 from dlx.runtime.state import BurnsideTerm, Snapshot
-from dlx.runtime.threads import Crew
+from dlx.runtime.threads import ThreadGroup
 from dlx.runtime.tuning import TUNING
+from dlx.subproblem import Subproblem
 from dlx.transform.simplify import hopeless
 from dlx.verbs.listing import fresh_state, preferred_options
 
@@ -156,7 +156,10 @@ class Sifting:
         if start.tasks:
             self._race = ListingRace(Question(Verb.LIST, self._subproblem, run, seed=run.seed, resumed=start))
         yield
-        with closing(Crew()) as crew, closing(self._race.rounds() if self._race else _nothing()) as source:
+        with (
+            closing(ThreadGroup()) as threads_,
+            closing(self._race.rounds() if self._race else _nothing()) as source,
+        ):
             testing = 0.0  # how long the last round of tests took
             while self._race is not None or self._tested < self._arrived:
                 # Listing runs ahead, so that no thread idles beside a long test, and the bar sees further.
@@ -167,7 +170,7 @@ class Sifting:
                     if time.perf_counter() >= end:
                         break
                 began = time.perf_counter()
-                self._test(crew, listing)
+                self._test(threads_, listing)
                 testing = time.perf_counter() - began
                 yield
 
@@ -184,7 +187,7 @@ class Sifting:
                 self.listed += self._weight(rows)
         self._arriving = False
 
-    def _test(self, crew: Crew, listing: bool) -> None:
+    def _test(self, threads_: ThreadGroup, listing: bool) -> None:
         wanted = min(self._run.threads, self._arrived - self._tested)
         self._stations += [_Station(self._sieve.new_judge()) for _ in range(wanted - len(self._stations))]
         stations = sorted(self._stations, key=lambda station: station.rows is None)[:wanted]
@@ -192,7 +195,7 @@ class Sifting:
         shifts = [partial(station.work, self._waiting, self._judged, hurry) for station in stations]
         try:
             if len(shifts) > 1:
-                crew.round(shifts)
+                threads_.round(shifts)
             elif shifts:
                 shifts[0]()
         finally:

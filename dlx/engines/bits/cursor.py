@@ -4,9 +4,9 @@ import numpy as np
 
 from dlx.engines.bits.columns import Columns
 from dlx.engines.bits.frames import Frames
-from dlx.engines.search.cursor import RankedCursor
 from dlx.model.matrix import Matrix
 from dlx.native import Kernel
+from dlx.search.cursor import RankedCursor
 from dlx.transform.restrict import Residue
 
 _MOST_WORDS = 1 << 24  # in the first frame, or on the stack

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from functools import partial
 
 from dlx.engines.bits.cursor import Bits
-from dlx.engines.search.engine import SearchEngine
-from dlx.engines.search.method import Method
-from dlx.engines.subproblem import PreparedMatrix
 from dlx.model.matrix import Matrix
+from dlx.search.engine import SearchEngine
+from dlx.search.method import Method
+from dlx.subproblem import PreparedMatrix
 
 
 class BitsEngine(SearchEngine):
-    name, opens, ranks = "bits", True, True
+    name, makes_first_try, ranks = "bits", True, True
 
     def refusal(self, matrix: Matrix) -> str | None:
         return Bits.refusal(matrix)

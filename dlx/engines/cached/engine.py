@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dlx.engines.protocol import Attempt, Engine, Question, Verb
+from dlx.protocol import Attempt, Engine, Question, Verb
 from dlx.runtime.threads import Steps
 from dlx.runtime.tuning import TUNING
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from dlx.engines.cached.diagram import Diagram
 from dlx.engines.cached.state import FINISHED, HEADER, KeyTable, PartStack
-from dlx.engines.protocol import OutOfMemory
 from dlx.model.matrix import Matrix
 from dlx.native import Kernel
+from dlx.protocol import OutOfMemory
 from dlx.runtime.tuning import TUNING
 from dlx.transform.restrict import Residue
 from dlx.transform.simplify import fill

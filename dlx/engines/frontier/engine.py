@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from dlx.engines.protocol import Attempt, Engine, OutOfMemory, Question, Refusal, Verb
 from dlx.model.matrix import Matrix
+from dlx.protocol import Attempt, Engine, OutOfMemory, Question, Refusal, Verb
 from dlx.runtime.state import Snapshot
 from dlx.runtime.threads import Steps
 from dlx.runtime.tuning import TUNING
@@ -52,7 +52,7 @@ class SweepAttempt(Attempt):
         try:
             with closing(layered.steps()) as steps:
                 for _ in steps:
-                    self.work += (layered.work - work) // layered.hands
+                    self.work += (layered.work - work) // layered.workers
                     self.nodes, work = layered.nodes, layered.work
                     if self.question.verb is Verb.LIST and (layered.count or 0) > TUNING.rival_solutions:
                         raise Refusal(self.engine, f"it lists at most {TUNING.rival_solutions} solutions")

@@ -16,10 +16,10 @@ _POINTS = 256
 
 
 class Forecast:
-    """Takes the logarithm of a layer's size to be proportional to the layout's doubt."""
+    """Takes the logarithm of a layer's size to be proportional to the layout's entropy."""
 
     def __init__(self, layout: FieldLayout) -> None:
-        self._doubt = layout.doubt[: layout.schedule.end + 1]
+        self._entropy = layout.entropy[: layout.schedule.end + 1]
         self._layers_held = 2 if layout.schedule.mirror is None else 3
         self._largest = 0.0  # the logarithm of the largest size so far
         self._slope = 0.0
@@ -33,7 +33,7 @@ class Forecast:
     def update(self, layer: Layer, work: int, states: int) -> None:
         """Take in a new layer. So far, stepping so many `states` has meant handling `work` words."""
         self.done = self.total = PER_WORD * work + PER_STEP * layer.step
-        ahead = self._doubt[layer.step : -1]
+        ahead = self._entropy[layer.step : -1]
         if not (layer.size and len(ahead)):
             return
         size = math.log(layer.size)
@@ -41,11 +41,11 @@ class Forecast:
         if size > self._doubled + math.log(2):
             self._doubled, self._doubled_at = size, layer.step
         levelled_off = layer.step > 1.3 * self._doubled_at
-        self.at_least = not (levelled_off and ahead.max() <= 1.05 * self._doubt[: layer.step + 1].max())
+        self.at_least = not (levelled_off and ahead.max() <= 1.05 * self._entropy[: layer.step + 1].max())
         if ahead[0] > 0.1:
             self._slope = size / ahead[0]
-        doubts = ahead[:: 1 + len(ahead) // _POINTS]
-        sizes = np.exp(np.minimum(self._slope * doubts, _BOLDEST * self._largest))
+        entropies = ahead[:: 1 + len(ahead) // _POINTS]
+        sizes = np.exp(np.minimum(self._slope * entropies, _BOLDEST * self._largest))
         work_per_state = work / states if states else layer.stride
         self.total += int(len(ahead) * (PER_STEP + PER_WORD * work_per_state * sizes.mean()))
         self.bytes = int(sizes.max()) * 8 * layer.stride * self._layers_held

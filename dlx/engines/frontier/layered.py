@@ -30,7 +30,7 @@ def plan(matrix: Matrix, symmetries: Sequence[Array], orders: Sequence[Array] = 
     for order in orders if len(symmetries) and len(matrix.items) <= _COMPARE_UP_TO else orders[:1]:
         yield
         layouts.append(FieldLayout(matrix, schedule(matrix, order, symmetries)))
-    return min(layouts, key=lambda layout: np.logaddexp.reduce(layout.doubt[: layout.schedule.end + 1]))
+    return min(layouts, key=lambda layout: np.logaddexp.reduce(layout.entropy[: layout.schedule.end + 1]))
 
 
 class LayeredWork:
@@ -45,7 +45,7 @@ class LayeredWork:
         self.peak_bytes = 0  # and about how much memory
         self.at_least = True  # whether those are only lower bounds
         self.orders: Sequence[Array] = ()  # good orders of the items, if the caller knows them
-        self.hands = 1  # the threads at work on the present layer
+        self.workers = 1  # the threads at work on the present layer
         self._matrix, self._threads, self._memory = matrix, threads, Memory(memory_limit)
         self._tally = np.zeros(len(TALLY), np.int64)
         self._stepping: tuple[Stepper, int] | None = None  # who is at work, and its tally when it began
@@ -88,7 +88,7 @@ class LayeredWork:
     def _advance(self, stepper: Stepper, layer: Layer, stop: int) -> Steps[Layer]:
         before, first = stepper.tally.copy(), layer.step
         stepper.threads, self._stepping = self._threads, (stepper, int(before[WORK]))
-        self.hands = self._threads if layer.size * layer.stride > _THREADED_WORDS else 1
+        self.workers = self._threads if layer.size * layer.stride > _THREADED_WORDS else 1
         try:
             layer = yield from stepper.advance(layer, stop)
         finally:

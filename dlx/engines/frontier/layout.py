@@ -161,13 +161,13 @@ class FieldLayout:
         return starts, self._place[np.argsort(self._item, kind="stable")]
 
     @cached_property
-    def doubt(self) -> Array:
+    def entropy(self) -> Array:
         """Before each step and after the last, a number about proportional to the log of the layer's size."""
         starts, places = self.columns
         field = owners_of(starts)
         degree = np.diff(starts)[field]
         decided = np.arange(len(places)) - starts[field]
-        # An item on the rim has fewer options than most, and less to be in doubt about.
+        # An item on the rim has fewer options than most, and so less entropy.
         scale = np.maximum(degree, np.percentile(degree[decided == 0], 75) if len(degree) else 0)
         before, after = (np.sqrt(done * (degree - done)) / scale for done in (decided, decided + 1))
         change = (after - before) * np.where(self._counted[field], 1, self.widths[field])

@@ -121,11 +121,11 @@ class Stepper:
             masks = (packed(touched <= level) for level in np.unique(touched))
             roomy = (mask for mask in masks if crowd(mask) <= _WORKSPACE / 8)
             return layer.step + 1, next(roomy, packed(touched >= 0))
-        doubt, last = self._layout.doubt, layer.step + 1
+        entropy, last = self._layout.entropy, layer.step + 1
         # A layer that is about to grow is looked at again soon, for the forecast and the size of the buckets.
-        alarm = doubt[layer.step] * (1 + 1.5 / np.log(layer.size))
+        alarm = entropy[layer.step] * (1 + 1.5 / np.log(layer.size))
         stop = min(stop, layer.step + _LONGEST_BLOCK, self.builder.horizon(layer.step, 64))
-        while last < stop and doubt[last] <= alarm:
+        while last < stop and entropy[last] <= alarm:
             further = touched + self.builder.touched(last, last + 1)
             if crowd(packed(further == 0)) > _CROWD:
                 break

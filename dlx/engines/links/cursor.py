@@ -3,9 +3,9 @@
 import numpy as np
 
 from dlx.engines.links.arrays import LinkArrays, Prices
-from dlx.engines.search.cursor import RankedCursor
 from dlx.model.matrix import Array, Matrix
 from dlx.native import Kernel
+from dlx.search.cursor import RankedCursor
 from dlx.transform.restrict import Residue
 
 _link = Kernel("dlx.engines.links.kernels", "link")

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from functools import partial
 
-from dlx.engines.protocol import Attempt, Question
-from dlx.engines.search.engine import SearchEngine
-from dlx.engines.search.method import Method
-from dlx.engines.subproblem import PreparedMatrix
 from dlx.model.matrix import Matrix
+from dlx.protocol import Attempt, Question
+from dlx.search.engine import SearchEngine
+from dlx.search.method import Method
+from dlx.subproblem import PreparedMatrix
 
 
 class LinksEngine(SearchEngine):
-    name, opens, ranks = "links", True, True
+    name, makes_first_try, ranks = "links", True, True
 
     def set_up(self, matrix: Matrix) -> int:
         return 100_000 + 45 * len(matrix.items)

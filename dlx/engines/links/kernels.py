@@ -6,10 +6,10 @@ A node taken out keeps its own links, so undoing the steps in reverse order puts
 """
 
 from dlx.engines.links.arrays import LinkArrays, Prices
-from dlx.engines.search.path import DONE, NOTHING, Path
-from dlx.engines.search.steps import passed_over, report_node, report_solution, report_work
 from dlx.model.matrix import Array
 from dlx.native.jit import kernel, raw, step
+from dlx.search.kernel_steps import passed_over, report_node, report_solution, report_work
+from dlx.search.path import DONE, NOTHING, Path
 
 _LOOKS_PER_BRANCH = 256  # on a huge matrix, looking on for a better item costs more than it saves
 _NODE_COST, _LOOK_COST, _UPDATE_COST = 30, 2, 5
@@ -184,7 +184,7 @@ def _next_branch(links: LinkArrays, path: Path, level: int, opened: bool) -> int
             path.left[level] -= 1
             option = path.option[level] = _next_option(links, level)
             fits = option == NOTHING or _fits(links, option)
-            if fits and not (path.meter.surveying and passed_over(path, level)):
+            if fits and not (path.meter.probing and passed_over(path, level)):
                 return level
         if opened:
             _close(links, level)

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from dlx.engines.planar.primes import large_primes
-from dlx.engines.protocol import Attempt, Engine, Question, Verb
 from dlx.model.matrix import Array
+from dlx.protocol import Attempt, Engine, Question, Verb
 from dlx.runtime.threads import Steps
 
 if TYPE_CHECKING:

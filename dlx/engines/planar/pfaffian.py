@@ -24,9 +24,9 @@ from dlx.engines.planar.arrays import (
 )
 from dlx.engines.planar.graph import Graph
 from dlx.engines.planar.primes import Remainders
-from dlx.engines.protocol import Attempt, OutOfMemory
 from dlx.model.matrix import Array
 from dlx.native import Kernel
+from dlx.protocol import Attempt, OutOfMemory
 from dlx.runtime.threads import Steps, run_all
 
 KERNELS = "dlx.engines.planar.kernels"

@@ -11,7 +11,7 @@ from dlx.engines.planar.graph import Graph, Unsuited, graph_of, vertex_items, wi
 from dlx.engines.planar.inverse import PER_VERTEX, Matchings
 from dlx.engines.planar.pfaffian import Pfaffian, work_per_prime
 from dlx.engines.planar.primes import PRIME_BITS
-from dlx.engines.protocol import Attempt, Refusal, Verb
+from dlx.protocol import Attempt, Refusal, Verb
 from dlx.runtime.threads import Steps
 
 # Nominal nanoseconds.

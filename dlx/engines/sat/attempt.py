@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from dlx.engines.protocol import Attempt, OutOfMemory, Question, Refusal, Verb
 from dlx.engines.sat.clauses import ClauseEncoder, clause_estimate
 from dlx.engines.sparsity import is_sparse
 from dlx.model.matrix import Array, Matrix, Task
-from dlx.runtime.threads import Crew, Steps
+from dlx.protocol import Attempt, OutOfMemory, Question, Refusal, Verb
+from dlx.runtime.threads import Steps, ThreadGroup
 from dlx.runtime.tuning import TUNING
 from dlx.transform.restrict import residue
 
@@ -36,7 +36,7 @@ class ClauseLearning(Attempt):
         self.patience = TUNING.sat_patience * (1 if question.verb is Verb.FIRST else _RELUCTANCE)
         self.patience *= 1 if is_sparse(question.matrix) else _RELUCTANCE
         self._solver: Any = None
-        self._crew = Crew()
+        self._threads = ThreadGroup()
         self._conflicts_per_call = 50
 
     @property
@@ -52,7 +52,7 @@ class ClauseLearning(Attempt):
         smaller = self.question.subproblem.restricted()
         if smaller is None:
             return
-        with Cadical195() as self._solver, closing(self._crew):
+        with Cadical195() as self._solver, closing(self._threads):
             # Each call would try the lucky assignments anew. The stable mode finds a model sooner.
             self._solver.configure({"lucky": 0, "stabilizeonly": int(self.question.verb is Verb.FIRST)})
             yield from self._load(smaller[0])
@@ -61,7 +61,7 @@ class ClauseLearning(Attempt):
     def _aside(self, call: Callable[[], Any]) -> Any:
         """On the main thread, python-sat meets Ctrl-C by jumping out of C++, which can corrupt the heap."""
         results = []
-        self._crew.round([lambda: results.append(call())])
+        self._threads.round([lambda: results.append(call())])
         return results[0]
 
     def _load(self, matrix: Matrix) -> Steps[None]:

@@ -3,9 +3,9 @@
 from functools import cache
 from importlib.util import find_spec
 
-from dlx.engines.protocol import Attempt, Engine, Question, Verb
 from dlx.engines.sat.clauses import clause_estimate, counter_estimates
 from dlx.model.matrix import Matrix
+from dlx.protocol import Attempt, Engine, Question, Verb
 
 _MOST_CLAUSES = 20_000_000
 _MOST_IN_COUNTER = 500_000  # they are made in one call, which no limit can stop

@@ -7,10 +7,10 @@ import numpy as np
 from dlx.engines.scan.arrays import LIMB_BITS, NOT_CACHED, CountCache, ScanArrays
 from dlx.engines.scan.lookups import LookupTables
 from dlx.engines.scan.tables import ScanTables
-from dlx.engines.search.cursor import Cursor
-from dlx.engines.search.path import NOTHING
 from dlx.model.matrix import Array, Task, owners_of
 from dlx.native import Kernel
+from dlx.search.cursor import Cursor
+from dlx.search.path import NOTHING
 from dlx.transform.restrict import Residue, residue
 
 # The cache begins small, which is quick to clear, and grows fourfold as the work goes on.
@@ -117,7 +117,7 @@ class Scan(Cursor):
             self._grow()
         before = self.work
         self._search(budget)
-        if self.meter["whole_from"] < self.path.levels:  # else a survey is going without the cache
+        if self.meter["whole_from"] < self.path.levels:  # else a probe is going without the cache
             self._cached_work += self.work - before
 
     def _grow(self) -> None:

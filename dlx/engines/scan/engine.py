@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 
-from dlx.engines.protocol import Refusal
 from dlx.engines.scan.cursor import Scan
 from dlx.engines.scan.tables import ScanTables
-from dlx.engines.search.engine import SearchEngine
-from dlx.engines.search.method import Method
-from dlx.engines.subproblem import PreparedMatrix
 from dlx.model.matrix import Matrix
+from dlx.protocol import Refusal
+from dlx.search.engine import SearchEngine
+from dlx.search.method import Method
+from dlx.subproblem import PreparedMatrix
 
 
 class ScanEngine(SearchEngine):

@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from dlx.analysis.symmetry import Group
-from dlx.engines.protocol import Question, Verb
-from dlx.engines.search.attempt import Search
-from dlx.engines.search.holding import held
-from dlx.engines.search.method import Method
-from dlx.engines.search.pool import Workforce
 from dlx.engines.sparsity import is_sparse
 from dlx.model.matrix import Matrix
+from dlx.protocol import Question, Verb
 from dlx.runtime.state import WeightedTask
 from dlx.runtime.threads import Steps
 from dlx.runtime.tuning import TUNING
+from dlx.search.attempt import Search
+from dlx.search.holding import held
+from dlx.search.method import Method
+from dlx.search.pool import TaskPool
 from dlx.transform.restrict import residue
 
 _RELUCTANCE = 4
@@ -58,8 +58,8 @@ class LearningSearch(Search):
         if parts != [whole]:
             self.tasks = parts
 
-    def _round(self, workforce: Workforce) -> bool:
-        finished = super()._round(workforce)
+    def _round(self, pool: TaskPool) -> bool:
+        finished = super()._round(pool)
         if self.found:
             # Learning cuts a search short only where nearly all of it fails.
             self.patience, self._is_barren = math.inf, False

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from dlx.engines.search.cursor import Cursor
 from dlx.engines.weighted.arrays import (
     CLOSED,
     GUIDANCE,
@@ -24,6 +23,7 @@ from dlx.engines.weighted.arrays import (
 )
 from dlx.model.matrix import Array, Matrix, Task
 from dlx.native import Kernel
+from dlx.search.cursor import Cursor
 from dlx.transform.restrict import Residue
 
 _set_up = Kernel("dlx.engines.weighted.kernels", "set_up")
@@ -34,7 +34,7 @@ _FIRST_WEIGHT = 4  # in failures; a variable starts with one more for each of it
 
 @dataclass
 class SharedWeights:
-    """The weights of the cursor that searched last. Other threads and surveys start from them."""
+    """The weights of the cursor that searched last. Other threads and probes start from them."""
 
     weight: Array | None = None
     bump: float = 1
@@ -105,7 +105,7 @@ class Weighted(Cursor):
 
     def _advance(self, budget: int) -> None:
         self._search(budget)
-        if self._shared is not None and not self.meter["surveying"]:
+        if self._shared is not None and not self.meter["probing"]:
             self._shared.weight, self._shared.bump = self._lessons.weight, float(self._lessons.state["bump"])
 
     @property

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from functools import partial
 
-from dlx.engines.protocol import Question, Verb
-from dlx.engines.search.attempt import Search
-from dlx.engines.search.engine import SearchEngine
-from dlx.engines.search.method import Method
-from dlx.engines.subproblem import PreparedMatrix
 from dlx.engines.weighted.arrays import MOST_OPTIONS
 from dlx.model.matrix import Matrix
+from dlx.protocol import Question, Verb
+from dlx.search.attempt import Search
+from dlx.search.engine import SearchEngine
+from dlx.search.method import Method
+from dlx.subproblem import PreparedMatrix
 
 
 class WeightedEngine(SearchEngine):
-    name, opens = "weighted", True
+    name, makes_first_try = "weighted", True
 
     def refusal(self, matrix: Matrix) -> str | None:
         if len(matrix.items) > MOST_OPTIONS:

@@ -4,8 +4,6 @@ A restart goes back only as far as the `floor`, the first level below which no s
 no branch given away. So whatever is searched twice holds no solution, and counts stay exact.
 """
 
-from dlx.engines.search.path import DONE, NOTHING, Path
-from dlx.engines.search.steps import passed_over, report_node
 from dlx.engines.weighted.arrays import NO_PLACE, NO_WORD, Beliefs, BitLayout, Board, Decisions, Lessons
 from dlx.engines.weighted.belief import likely_place
 from dlx.engines.weighted.choosing import NO_ITEM, choose_item, choose_place, learn
@@ -13,6 +11,8 @@ from dlx.engines.weighted.propagation import NO_FAILURE, kill, option_in, propag
 from dlx.model.matrix import Array
 from dlx.native.jit import kernel, raw, step
 from dlx.native.words import lowest, popcount
+from dlx.search.kernel_steps import passed_over, report_node
+from dlx.search.path import DONE, NOTHING, Path
 
 _NODE_COST = 60
 _SHORTEST_RUN = 30  # in failures
@@ -54,7 +54,7 @@ def set_up(layout_arrays: BitLayout, board_arrays: Board, alive: Array) -> None:
 def _report_solution(layout: BitLayout, board: Board, path: Path, level: int) -> None:
     meter = path.meter
     meter.found += 1
-    if meter.surveying:
+    if meter.probing:
         meter.weighted_found += path.weight[level]
     if meter.listing:
         for k in range(path.levels):
@@ -162,7 +162,7 @@ def search(
         restarting = False
         if place != NO_PLACE:
             _decide(board, decisions, path, level, place, ways)
-            if not (meter.surveying and passed_over(path, level)):
+            if not (meter.probing and passed_over(path, level)):
                 level += 1
                 continue
             place = NO_PLACE
@@ -173,7 +173,7 @@ def search(
             if level == DONE:
                 break
             run.floor = min(run.floor, level)
-            restarting = not meter.surveying and _restarts(decisions, level)
+            restarting = not meter.probing and _restarts(decisions, level)
         if restarting:
             level, guidance.salt, guidance.tips = run.floor, lessons.state.random, 0
             guidance.on = guidance.wanted and guidance.credit > 0

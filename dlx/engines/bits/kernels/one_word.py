@@ -5,12 +5,12 @@ a column is closed when it meets an option that is taken.
 """
 
 from dlx.engines.bits.frames import CLOSED, SLOT, Frames
-from dlx.engines.search.path import Path
-from dlx.engines.search.steps import passed_over, report_node, report_solution
 from dlx.native import lanes
 from dlx.native.jit import step
 from dlx.native.widths import KEY_BITS, LANES
 from dlx.native.words import lowest
+from dlx.search.kernel_steps import passed_over, report_node, report_solution
+from dlx.search.path import Path
 
 
 @step
@@ -58,7 +58,7 @@ def search_one_word(bits: Frames, path: Path, root: int, level: int) -> int:
                 continue
             place = lowest(bits.store[columns + slot] & alive)
             left, alive = left - 1, alive ^ 1 << place
-            if not (meter.surveying and passed_over(path, level)):
+            if not (meter.probing and passed_over(path, level)):
                 break
         option = path.option[level] = bits.option_at[row * 64 + place]
         path.left[level], bits.alive[level * bits.widest], bits.taken[level] = left, alive, taken

@@ -6,12 +6,12 @@
 from dlx.engines.bits.frames import BLOCK, CLOSED, SLOT, Frames
 from dlx.engines.bits.kernels.one_word import search_one_word
 from dlx.engines.bits.kernels.packing import repack, score_of
-from dlx.engines.search.path import ANY_ITEM, DONE, NOTHING, Path
-from dlx.engines.search.steps import passed_over, report_node, report_solution, report_work
 from dlx.native import lanes
 from dlx.native.jit import kernel, raw, step
 from dlx.native.widths import KEY_BITS, LANES
 from dlx.native.words import lowest, popcount
+from dlx.search.kernel_steps import passed_over, report_node, report_solution, report_work
+from dlx.search.path import ANY_ITEM, DONE, NOTHING, Path
 
 _MANY = 80  # columns
 _REPACKING = 12 * 16  # costs as much as 12 nodes, in the sixteenths of `branch_size`
@@ -154,7 +154,7 @@ def _descend(bits: Frames, path: Path, level: int, general: bool) -> int:
             place = _next_place(bits, level, general)
             option = NOTHING if place == NOTHING else bits.option_at[bits.first_row[frame] * 64 + place]
             fits = not general or option == NOTHING or _fits(bits, option)
-            if not fits or (path.meter.surveying and passed_over(path, level)):
+            if not fits or (path.meter.probing and passed_over(path, level)):
                 continue
             closed = _kill(bits, level, option, general)
             in_chain = bits.branches[level] == 1 and _has_many(bits, frame, general)  # _choose will see to it
@@ -165,7 +165,7 @@ def _descend(bits: Frames, path: Path, level: int, general: bool) -> int:
                 bits.score[frame * bits.stride + bits.scratch[k]] += CLOSED
             path.option[level], bits.frame[level + 1] = option, frame
             return level + 1
-        if bits.branches[level] and not path.meter.surveying:
+        if bits.branches[level] and not path.meter.probing:
             _learn_branch_size(bits, level, path.meter.nodes)
         level -= 1
         if level != DONE and path.option[level] != NOTHING:

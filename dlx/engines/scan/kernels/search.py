@@ -5,8 +5,6 @@ total when it was entered, and is cached under the whole state. CountCache have 
 """
 
 from dlx.engines.scan.arrays import LIMB_BITS, NOT_CACHED, CountCache, ScanArrays
-from dlx.engines.search.path import DONE, Path
-from dlx.engines.search.steps import passed_over, report_node, report_solution, report_work
 from dlx.native.jit import kernel, raw, step
 from dlx.native.words import (
     lowest,
@@ -17,6 +15,8 @@ from dlx.native.words import (
     wrapping_add,
     wrapping_mul,
 )
+from dlx.search.kernel_steps import passed_over, report_node, report_solution, report_work
+from dlx.search.path import DONE, Path
 
 _LIMB = (1 << LIMB_BITS) - 1
 _MISS = 64  # what a miss takes from the hit score
@@ -74,7 +74,7 @@ def _recall(scan: ScanArrays, counts: CountCache, path: Path, level: int, words:
     carry, weight = 0, path.weight[level]
     for limb in range(limbs):
         digit = counts.cache[line + words + limb]
-        if path.meter.surveying and digit:
+        if path.meter.probing and digit:
             path.meter.weighted_found += weight * digit
         carry, weight = (carry >> LIMB_BITS) + counts.total[limb] + digit, weight * (_LIMB + 1)
         counts.total[limb] = carry & _LIMB if limb < limbs - 1 else carry
@@ -191,7 +191,7 @@ def search(
             )
             if scan.group[level] < scan.last_group[level] and not candidates:
                 candidates = _refill(scan, path, level, words)
-            if not (meter.surveying and passed_over(path, level)):
+            if not (meter.probing and passed_over(path, level)):
                 break
         path.left[level], path.option[level] = candidates, scan.option[chosen]
         _add(scan, level, chosen, words)

@@ -1,0 +1,189 @@
+"""HiGHS's branch and cut, on a core of the options, as an attempt that takes turns like the others."""
+
+from __future__ import annotations
+
+import atexit
+import math
+import queue
+import threading
+import weakref
+from collections.abc import Generator
+from typing import Any
+
+import numpy as np
+
+from dlx import limits
+from dlx.costs.attempt import CostAttempt
+from dlx.costs.incumbents import Incumbents
+from dlx.costs.simplex import Status, bytes_for, loaded
+from dlx.model.matrix import Array
+from dlx.protocol import Question
+from dlx.runtime.tuning import TUNING
+
+TRUSTED_UNITS = 10**6  # HiGHS works to within 1e-6, so among costs up to this it cannot overlook a unit
+
+_SET_UP, _SET_UP_PER_ENTRY = 30_000_000, 2_000  # the least that it takes to get anywhere
+_ROOT_COST, _ROOT_COST_PER_ENTRY = 10_000_000, 1_500  # between two calls from HiGHS
+_TREE_COST, _TREE_COST_PER_ENTRY = 1_000_000, 300
+_POLL_SECONDS, _FAREWELL_SECONDS = 0.05, 0.5
+_MEMORY_FACTOR = 5  # over the linear program
+
+
+class BranchAndCut(CostAttempt):
+    """Its solutions are checked, and its bounds are used only where the costs are few enough units."""
+
+    patience = 2
+
+    def __init__(self, question: Question, shared: Incumbents) -> None:
+        super().__init__("highs", question, shared)
+
+    def search(self) -> Generator[int, None, None]:
+        shared, size = self.shared, self.shared.first_core
+        yield from self.await_prices(1 << 40)
+        if (pricing := shared.pricing) is None:
+            return
+        # It cannot be paused at will, so the others get a start of the time that its first step may take.
+        yield 2 * self.work + _SET_UP + _SET_UP_PER_ENTRY * min(len(shared.matrix.items), 10 * size)
+        while True:
+            options, beyond = pricing.core(size, shared.cutoff)
+            known = shared.best
+            least = yield from self._least_unknown(options, beyond)
+            if least is None:
+                continue
+            if self._trusts(options):
+                self.raise_bound(min(least, beyond))
+            yield 0
+            core_is_done = least > shared.cutoff or shared.best == known
+            if beyond < math.inf and (core_is_done or least > beyond):
+                size = 4 * len(options) + 1
+            elif core_is_done:
+                return
+
+    def _trusts(self, options: Array) -> bool:
+        costs = self.shared.costs
+        return bool(costs.scale == 1 and np.abs(costs.floats[options]).max(initial=0) <= TRUSTED_UNITS)
+
+    def _least_unknown(self, options: Array, beyond: float) -> Generator[int, None, float | None]:
+        """What HiGHS says that a solution in the core costs at least, if it is not an incumbent.
+
+        None if the cutoff has fallen so far that a smaller core will do.
+        """
+        shared, pricing = self.shared, self.shared.pricing
+        assert pricing is not None
+        if not len(options):
+            shared.offer_unchecked(options)
+            return math.inf
+        program, trusted = shared.program.core(options), self._trusts(options)
+        self.reserve(_MEMORY_FACTOR * bytes_for(program))
+        ceiling = shared.cutoff + 1 / (2 * shared.costs.scale)
+        settings = {"mip_rel_gap": 0.0, "objective_bound": ceiling, "threads": max(self.threads // 2, 1)}
+        solver = loaded(program, np.ones(program.column_count), len(options), **settings)
+        for _, solution in shared.best if shared.k > 1 else ():
+            _forbid(solver, options, np.array(solution, np.int64))
+        worker = _Worker(solver, len(options), pauses=self.threads == 1)
+        try:
+            nodes = self.nodes
+            while not worker.advance():
+                if offers := worker.take_solutions():
+                    for chosen in offers:
+                        shared.offer_unchecked(options[chosen])
+                elif 8 * pricing.count_within(pricing.gap(shared.cutoff)) < len(options):
+                    return None
+                self.reach(min(worker.bound, ceiling, beyond))
+                if trusted:
+                    shared.claimed = max(shared.claimed, min(worker.bound - 1 / 4, ceiling, beyond))
+                self.nodes = nodes + worker.nodes
+                if self.threads > 1:
+                    yield 20 * TUNING.slice  # it runs beside the others, and its turns take no time
+                elif worker.nodes:
+                    yield _TREE_COST + _TREE_COST_PER_ENTRY * len(program.rows)
+                else:
+                    yield _ROOT_COST + _ROOT_COST_PER_ENTRY * len(program.rows)
+        finally:
+            worker.abandon()
+        for chosen in worker.take_solutions():
+            shared.offer_unchecked(options[chosen])
+        yield _ROOT_COST + _ROOT_COST_PER_ENTRY * len(program.rows)
+        if (status := solver.getModelStatus()) == Status.kInfeasible:
+            return ceiling
+        if status != Status.kOptimal:
+            return -math.inf
+        values = np.array(solver.getSolution().col_value)[: len(options)]
+        if not shared.offer_unchecked(options[values > 0.5]):
+            return -math.inf
+        return min(float(solver.getInfo().mip_dual_bound) - 1 / (4 * shared.costs.scale), ceiling)
+
+
+def _forbid(solver: Any, options: Array, solution: Array) -> None:
+    """Any other solution lacks one of these options, or has one more."""
+    held = np.isin(options, solution)
+    if held.sum() == len(solution):
+        columns = np.arange(len(options), dtype=np.int32)
+        solver.addRow(-math.inf, len(solution) - 1, len(options), columns, np.where(held, 1.0, -1.0))
+
+
+class _Worker:
+    """HiGHS on a thread of its own. If it `pauses`, it waits at each of its checks for the next turn.
+
+    Seconds may pass between two checks. So a run that is stopped does not wait for it.
+    """
+
+    def __init__(self, solver: Any, options: int, pauses: bool) -> None:
+        self.bound, self.nodes = -math.inf, 0
+        self._solver, self._options, self._pauses = solver, options, pauses
+        self._solutions: list[Array] = []
+        self._turns, self._checks = threading.Semaphore(0), queue.SimpleQueue[bool]()
+        self._abandoned = False
+        self._thread = threading.Thread(target=self._run, name="highs", daemon=True)
+        _workers.add(self)
+        self._thread.start()
+
+    def advance(self) -> bool:
+        """Let it work until its next check. Returns whether it has ended."""
+        self._turns.release()
+        while True:
+            try:
+                return self._checks.get(self._pauses, _POLL_SECONDS)
+            except queue.Empty:
+                limits.check()
+                if not self._pauses:
+                    return False
+
+    def take_solutions(self) -> list[Array]:
+        return [self._solutions.pop(0) for _ in range(len(self._solutions))]
+
+    def abandon(self, wait: float = 0) -> None:
+        self._abandoned = True
+        self._turns.release()
+        self._thread.join(wait)
+
+    def _run(self) -> None:
+        solver = self._solver
+        try:
+            self._turns.acquire()
+            solver.cbMipInterrupt.subscribe(self._check)
+            solver.cbMipSolution.subscribe(self._note)
+            if not self._abandoned:
+                solver.run()
+        finally:
+            solver.clearCallbacks()
+            self._checks.put(True)
+
+    def _check(self, event: Any) -> None:
+        self.bound, self.nodes = event.data_out.mip_dual_bound, event.data_out.mip_node_count
+        if self._pauses and not self._abandoned:
+            self._checks.put(False)
+            self._turns.acquire()
+        event.interrupt(self._abandoned)
+
+    def _note(self, event: Any) -> None:
+        self._solutions.append(np.flatnonzero(np.asarray(event.data_out.mip_solution)[: self._options] > 0.5))
+
+
+_workers: weakref.WeakSet[_Worker] = weakref.WeakSet()
+
+
+@atexit.register
+def _end_workers() -> None:
+    for worker in list(_workers):
+        worker.abandon(_FAREWELL_SECONDS)

@@ -1,0 +1,117 @@
+"""HiGHS's simplex method, in slices of counted work. Nothing that it says is trusted."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+from typing import Any
+
+import highspy
+import numpy as np
+
+from dlx.costs.program import LinearProgram
+from dlx.model.matrix import Array
+
+Status = highspy.HighsModelStatus
+
+DEAREST = 1e12  # HiGHS fails on costs much larger than the others; any costs give valid prices
+_CALL_COST, _LOAD_COST = 300_000, 20  # for each call, and there for each entry
+_SLICE = 50_000_000
+_LONGEST_SECONDS = 0.7  # for a slice whose pivots are far slower than was thought
+_PIVOT_COST, _ENTRY_COST = 20_000, 12
+_PIVOTS_PER_MEASUREMENT, _SAMPLED_ROWS = 100, 6
+_BYTES_PER_ENTRY, _BYTES_PER_LINE = 100, 500
+
+
+def bytes_for(program: LinearProgram) -> int:
+    return _BYTES_PER_ENTRY * len(program.rows) + _BYTES_PER_LINE * (program.row_count + program.column_count)
+
+
+def loaded(program: LinearProgram, upper: Array, whole_columns: int = 0, **options: object) -> Any:
+    """A silent HiGHS that holds the program."""
+    solver: Any = highspy.Highs()  # type: ignore[no-untyped-call]
+    for name, value in {"output_flag": False, **options}.items():
+        solver.setOptionValue(name, value)
+    count = program.column_count
+    solver.passModel(
+        *(count, program.row_count, len(program.rows), int(highspy.MatrixFormat.kColwise)),
+        *(int(highspy.ObjSense.kMinimize), 0.0, program.costs.clip(-DEAREST, DEAREST)),
+        *(np.zeros(count), upper, program.low, program.high),
+        *(program.starts.astype(np.int32), program.rows.astype(np.int32), program.values),
+        (np.arange(count) < whole_columns).astype(np.int32),
+    )
+    return solver
+
+
+class Simplex:
+    """A linear program whose columns and bounds can change, and that then starts from its last basis."""
+
+    def __init__(self, program: LinearProgram, upper: Array) -> None:
+        self._solver = loaded(program, upper, presolve="off", solver="simplex", parallel="off")
+        self._rows, self._entries = program.row_count, len(program.rows)
+        self._density, self._unmeasured = 0.1, 0
+        self.status = Status.kNotset
+
+    def add(self, program: LinearProgram, upper: Array) -> None:
+        self._entries += len(program.rows)
+        self._solver.addCols(
+            *(program.column_count, program.costs.clip(-DEAREST, DEAREST), np.zeros(len(upper)), upper),
+            *(len(program.rows), program.starts[:-1].astype(np.int32), program.rows.astype(np.int32)),
+            program.values,
+        )
+
+    def bound(self, columns: Array, lower: Array, upper: Array) -> None:
+        self._solver.changeColsBounds(
+            len(columns), columns.astype(np.int32), lower.astype(float), upper.astype(float)
+        )
+
+    def solve(self) -> Generator[int, None, None]:
+        """It yields the work of each slice. They are long, since each begins by factoring the basis."""
+        solver, seconds, self.status = self._solver, _LONGEST_SECONDS, Status.kIterationLimit
+        while self.status in (Status.kIterationLimit, Status.kTimeLimit):
+            call = _CALL_COST + _LOAD_COST * (self._entries + 10 * self._rows) + 10 * self._pivot_cost
+            solver.setOptionValue("simplex_iteration_limit", max(_SLICE, 4 * call) // self._pivot_cost + 1)
+            solver.setOptionValue("time_limit", solver.getRunTime() + seconds)
+            self._run_on_one_thread()
+            self.status = solver.getModelStatus()
+            pivots = max(solver.getInfoValue("simplex_iteration_count")[1], 0)
+            seconds *= 1 if pivots else 2
+            self._unmeasured += pivots
+            if self._unmeasured >= _PIVOTS_PER_MEASUREMENT:
+                self._measure_density()
+            yield call + self._pivot_cost * pivots
+
+    def _run_on_one_thread(self) -> None:
+        """HiGHS keeps a pool for each calling thread, and refuses to run with any other size."""
+        solver = self._solver
+        solver.setOptionValue("threads", 1)
+        if solver.run() == highspy.HighsStatus.kError:  # the caller has one, of which this uses no more
+            solver.setOptionValue("threads", 0)
+            solver.run()
+        else:
+            solver.resetGlobalScheduler(False)  # so that the caller can still have one
+
+    @property
+    def _pivot_cost(self) -> int:
+        return _PIVOT_COST + int(_ENTRY_COST * self._density * (self._entries + 10 * self._rows))
+
+    def _measure_density(self) -> None:
+        """The time of a pivot goes with how full the inverse of the basis is, which varies widely."""
+        rows = np.linspace(0, self._rows - 1, _SAMPLED_ROWS).astype(int).tolist()
+        filled = sum(np.count_nonzero(self._solver.getBasisInverseRow(row)[1]) for row in rows)
+        self._density, self._unmeasured = filled / (_SAMPLED_ROWS * self._rows), 0
+
+    def solution(self) -> tuple[Array, Array] | None:
+        """The values of the columns and the prices of the rows, if it found an optimum."""
+        if self.status != Status.kOptimal:
+            return None
+        solution = self._solver.getSolution()
+        values, prices = np.array(solution.col_value), np.array(solution.row_dual)
+        return (values, prices) if np.isfinite(prices).all() else None
+
+    def ray(self) -> Array:
+        """Prices that should refute the program, if it found that infeasible."""
+        if self.status == Status.kInfeasible:
+            _, exists, ray = self._solver.getDualRay()
+            if exists and np.isfinite(ray).all():
+                return np.array(ray)
+        return np.zeros(self._rows)

@@ -1,0 +1,61 @@
+"""A short try at the whole search. Many are so small that a race would cost more."""
+
+import logging
+from typing import NamedTuple
+
+from dlx import limits
+from dlx.model.matrix import Array
+from dlx.portfolio.lineup import quickest_search
+from dlx.protocol import Verb
+from dlx.runtime.run import Run
+from dlx.runtime.tuning import TUNING
+from dlx.search.cursor import Cursor
+from dlx.search.engine import SearchEngine
+from dlx.subproblem import Subproblem
+
+log = logging.getLogger("dlx")
+
+
+class Finish(NamedTuple):
+    found: int
+    rows: Array | None = None  # the solutions, if there are any and they were asked for
+
+
+def first_try(subproblem: Subproblem, run: Run, verb: Verb) -> Finish | None:
+    """None if the search did not end in time. For FIRST, it ends at a solution."""
+    return limits.interruptible(
+        lambda: _first_try(subproblem, run, verb), len(subproblem.prepared.stated.items)
+    )
+
+
+def _first_try(subproblem: Subproblem, run: Run, verb: Verb) -> Finish | None:
+    prepared, task = subproblem
+    if subproblem.starved:
+        log.debug("an item has too few options")
+        return Finish(0)
+    engine = quickest_search(prepared, run.engine)
+    if engine is None or not TUNING.first_try:
+        return None
+    method = engine.method(prepared)
+    cursor, listing = method.borrow(), verb is not Verb.COUNT
+    cursor.start(task, listing)
+    finished = cursor.advance(TUNING.first_try_if_narrowed if task.chosen else TUNING.first_try)
+    while not (finished or cursor.found) and _is_promising(cursor, engine, verb):
+        run.check()
+        finished = cursor.advance(TUNING.slice)
+    finish = None
+    if finished or (verb is Verb.FIRST and cursor.found):
+        found = cursor.found
+        finish = Finish(found, cursor.solutions() if listing and found else None)
+        run.working = method.engine
+        log.debug("%s won in its first try", method.engine)
+    run.nodes += cursor.nodes if finish else 0
+    method.give_back(cursor)
+    return finish
+
+
+def _is_promising(cursor: Cursor, engine: SearchEngine, verb: Verb) -> bool:
+    if verb is Verb.FIRST and cursor.work < engine.set_up(cursor.matrix):
+        return True  # setting the race up would cost several times that
+    # A search that has never had to back up is large only because the matrix is.
+    return bool(cursor.nodes <= cursor.meter["level"]) and cursor.work <= TUNING.dive_per_node * cursor.nodes

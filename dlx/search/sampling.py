@@ -1,0 +1,120 @@
+"""Exactly uniform solutions from a search, by counting the branches of its tree."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import accumulate
+
+import numpy as np
+
+from dlx.model.matrix import Array, Matrix, Task
+from dlx.runtime.state import WeightedTask
+from dlx.runtime.threads import Steps
+from dlx.runtime.tuning import TUNING
+from dlx.search.attempt import Search
+from dlx.search.method import Method
+from dlx.search.pool import Pool
+from dlx.search.tree_estimate import TreeEstimate
+from dlx.transform.restrict import residue
+
+_DRAWS_PER_STEP = 2048
+_DRAW_WORK = 1_000
+
+_Wanted = dict[int, int]  # for each draw, the number of its solution within a task
+
+
+class SearchSampler(Search):
+    """Counts, draws the numbers of solutions, and finds each by walking down to the branch that holds it."""
+
+    def _carry_out(self, plan: TreeEstimate) -> Steps[None]:
+        assert self._planner is not None
+        counts = []
+        for task, _ in plan.tasks:
+            del self.tasks[0]
+            counts.append((yield from self._count(plan.method, task)))
+        self.found = sum(task.weight * count for task, count in zip(plan.tasks, counts, strict=True))
+        self._gauge = self._planner = None
+        self.patience = 2  # the walk takes about as long as the count did, or less
+        if self.found and self.question.draws:
+            yield from self._draw(plan, counts)
+
+    def _count(self, method: Method, task: Task) -> Steps[int]:
+        before = self.found
+        yield from self._search(method, [WeightedTask(task)])
+        count, self.found = self.found - before, before
+        yield
+        return count
+
+    def _draw(self, plan: TreeEstimate, counts: list[int]) -> Steps[None]:
+        chance, draws = self.question.chance(), self.question.draws
+        ends = list(accumulate(task.weight * count for task, count in zip(plan.tasks, counts, strict=True)))
+        wanted: dict[int, _Wanted] = {}
+        for draw in range(draws):
+            number = chance.randrange(ends[-1])
+            index = bisect_right(ends, number)
+            wanted.setdefault(index, {})[draw] = number % counts[index]
+            if draw % _DRAWS_PER_STEP == 0:
+                self.work += _DRAW_WORK * min(draws, _DRAWS_PER_STEP)
+                yield
+        rows = np.full((draws, plan.method.matrix.depth + 1), -1, np.int32)
+        stack = [(plan.tasks[index].task, counts[index], numbers) for index, numbers in wanted.items()]
+        while stack:
+            task, count, numbers = stack.pop()
+            if count == 1 or count * plan.method.matrix.depth <= TUNING.few_to_list:
+                solutions = yield from self._listed(plan.method, task, rows.shape[1])
+                rows[list(numbers)] = solutions[list(numbers.values())]
+            else:
+                stack += yield from self._shared_out(plan.method, task, count, numbers)
+        # A held solution is drawn as often as all that it stands for; a random symmetry shares that out.
+        if plan.group is not None:
+            elements = np.random.default_rng(chance.getrandbits(128)).integers(
+                len(plan.group), size=(draws, 1)
+            )
+            rows = np.sort(np.where(rows < 0, -1, plan.group.options[elements, rows]), axis=1)
+        self.batches.append(rows)
+
+    def _shared_out(
+        self, method: Method, task: Task, count: int, numbers: _Wanted
+    ) -> Steps[list[tuple[Task, int, _Wanted]]]:
+        """The branches of the task that hold a wanted solution."""
+        parts = []
+        for branch, last in branches(method.matrix, task):
+            size = count if last else (yield from self._count(method, branch))
+            if inside := {draw: number for draw, number in numbers.items() if number < size}:
+                parts.append((branch, size, inside))
+            numbers = {draw: number - size for draw, number in numbers.items() if number >= size}
+            count -= size
+            if not numbers:
+                break
+        return parts
+
+    def _listed(self, method: Method, task: Task, width: int) -> Steps[Array]:
+        """Sorted, so that a seed gives the same draws with any number of threads."""
+        pool, batches = Pool(method, [WeightedTask(task)], listing=True), []
+        try:
+            began = self.work
+            while not pool.done:
+                gain = pool.round(self.threads if self.work - began > TUNING.worth_threads else 1)
+                self.work, self.nodes = self.work + gain.work // pool.workers, self.nodes + gain.nodes
+                batches += [np.pad(batch, ((0, 0), (width, 0)), constant_values=-1) for batch in gain.batches]
+                yield
+        finally:
+            pool.close()
+        rows = np.concatenate([batch[:, -width:] for batch in batches])
+        return rows[np.lexsort(rows.T)] if len(rows) > 1 else rows
+
+
+def branches(matrix: Matrix, task: Task) -> Iterator[tuple[Task, bool]]:
+    """Parts of a task that has several solutions, and whether each is the last."""
+    left = residue(matrix, task)
+    assert left is not None
+    sizes = np.bincount(matrix.items, left.alive[matrix.owners], matrix.item_count)
+    exact = np.flatnonzero(matrix.exact & (left.room == 1) & (sizes > 1))
+    if exact.size:
+        options = matrix.options_of(int(exact[sizes[exact].argmin()]))
+        options = options[left.alive[options]]
+        for option in options.tolist():
+            yield task.narrowed(chosen=(option,)), option == options[-1]
+    else:
+        option = int(left.alive.argmax())
+        yield task.narrowed(chosen=(option,)), False
+        yield task.narrowed(excluded=(option,)), True

@@ -1,0 +1,83 @@
+"""How many solutions hold each option."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from dlx.engines.frontier.engine import SweepAttempt
+from dlx.engines.frontier.frequencies import FrequencySweep
+from dlx.engines.planar.engine import PlanarAttempt
+from dlx.model.matrix import Array, Matrix
+from dlx.protocol import Question, Verb
+from dlx.runtime.run import Run
+from dlx.runtime.threads import Steps
+from dlx.search.engine import SearchEngine
+from dlx.subproblem import Subproblem
+from dlx.tallies.racing import winner
+from dlx.tallies.search import TallyingSearch
+
+if TYPE_CHECKING:
+    from dlx.engines.planar.inverse import Matchings
+
+
+def frequencies(subproblem: Subproblem, run: Run) -> list[int]:
+    """By option. The number of solutions is left in `run.found`."""
+    question = Question(Verb.COUNT, subproblem, run, seed=run.seed)
+    first = winner(
+        question,
+        "find frequencies",
+        lambda engine: _FrequenciesBySearch(engine, question),
+        {
+            "frontier": lambda: _FrequenciesBySweep(question),
+            "planar": lambda: _FrequenciesByInverse(question),
+        },
+    )
+    assert isinstance(first, _FrequenciesBySearch | _FrequenciesBySweep | _FrequenciesByInverse)
+    found = first.frequencies() | dict.fromkeys(subproblem.task.chosen, first.found)
+    return [found.get(option, 0) for option in range(subproblem.matrix.option_count)]
+
+
+class _FrequenciesBySearch(TallyingSearch):
+    def __init__(self, engine: SearchEngine, question: Question) -> None:
+        super().__init__(engine, question)
+        size = question.matrix.option_count + 1  # the last is for the padding
+        self._uses: dict[int, Array] = defaultdict(lambda: np.zeros(size, np.int64))  # by weight
+
+    def _tally(self, batch: Array, weight: int) -> None:
+        np.add.at(self._uses[weight], batch.ravel(), 1)
+
+    def frequencies(self) -> dict[int, int]:
+        """The tally is right only in its sum over each orbit of options, which share that sum evenly."""
+        orbits = self._symmetries().options.min(axis=0)
+        sums = np.zeros(len(orbits), object)
+        for weight, uses in self._uses.items():
+            np.add.at(sums, orbits, weight * uses[:-1].astype(object))
+        return dict(enumerate((sums[orbits] // np.bincount(orbits)[orbits].astype(object)).tolist()))
+
+
+class _FrequenciesBySweep(SweepAttempt):
+    def _begun(self, matrix: Matrix) -> FrequencySweep:
+        return FrequencySweep(matrix, threads=self.threads, memory_limit=self.memory_limit)
+
+    def frequencies(self) -> dict[int, int]:
+        if not isinstance(self._layered, FrequencySweep):  # the task contradicts itself
+            return {}
+        return dict(zip(self.numbers.tolist(), self._layered.frequencies, strict=True))
+
+
+class _FrequenciesByInverse(PlanarAttempt):
+    def __init__(self, question: Question) -> None:
+        super().__init__(question)
+        self.walks = 1
+        self._frequencies: dict[int, int] = {}
+
+    def _answer(self, matchings: Matchings, numbers: Array) -> Steps[None]:
+        found = yield from matchings.frequencies()
+        self._frequencies = {int(numbers[option]): count for option, count in found.items()}
+        self.found = matchings.total
+
+    def frequencies(self) -> dict[int, int]:
+        return self._frequencies

@@ -1,0 +1,41 @@
+"""The race for a question that no one engine's verb answers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+from dlx.engines import registry
+from dlx.portfolio.race import Race
+from dlx.protocol import Attempt, Question, Refusal, Verb
+from dlx.search.engine import SearchEngine
+
+
+def winner(
+    question: Question,
+    verb: str,
+    by_search: Callable[[SearchEngine], Attempt],
+    by_name: Mapping[str, Callable[[], Attempt]],
+) -> Attempt:
+    """Any engine that searches can take part, and those others that are named."""
+    run, attempts = question.run, []
+    for engine in registry.engines() if run.engine == "auto" else [registry.engine(run.engine)]:
+        searches = isinstance(engine, SearchEngine) and Verb.LIST in engine.verbs
+        reason = (
+            engine.refusal(question.matrix) if searches or engine.name in by_name else f"it does not {verb}"
+        )
+        if not reason:
+            attempts.append(by_search(engine) if isinstance(engine, SearchEngine) else by_name[engine.name]())
+        elif run.engine != "auto":
+            raise Refusal(engine.name, reason)
+    race = Race(question, attempts, timed=True)
+
+    def pause() -> None:
+        run.found = race.found
+        if run.report_due:
+            run.fraction = race.fraction
+        run.check()
+
+    run.check()
+    first = race.finish(pause)
+    run.found = first.found
+    return first

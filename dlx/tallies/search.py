@@ -1,0 +1,82 @@
+"""Tallies from a search, which meets every solution, or one of each few that a symmetry makes alike."""
+
+from __future__ import annotations
+
+import math
+from abc import abstractmethod
+from collections import defaultdict
+from contextlib import closing
+from dataclasses import replace
+
+from dlx.analysis.symmetry import Group
+from dlx.model.matrix import Array
+from dlx.protocol import Attempt, Question, Verb
+from dlx.runtime.state import Snapshot, WeightedTask
+from dlx.runtime.threads import Steps
+from dlx.search.engine import SearchEngine
+from dlx.search.holding import held, items_to_hold
+
+_PER_ENTRY = 5  # nominal nanoseconds, to tally an option of a solution
+
+
+class TallyingSearch(Attempt):
+    """One engine's listing. It keeps no solution longer than a step."""
+
+    def __init__(self, engine: SearchEngine, question: Question) -> None:
+        super().__init__(engine.name, question, engine.set_up(question.matrix))
+        self._engine = engine
+        self._search: Attempt | None = None
+        self._ahead = 0.0  # the tasks after those of this search, over them
+
+    @abstractmethod
+    def _tally(self, batch: Array, weight: int) -> None:
+        """Take in a batch, each row of which stands for so many solutions."""
+
+    def _symmetries(self) -> Group:
+        """Those under which solutions are alike."""
+        return self.question.group
+
+    def steps(self) -> Steps[None]:
+        parts = self._parts()
+        for index, (weight, tasks) in enumerate(parts):
+            question = replace(self.question, verb=Verb.LIST, resumed=Snapshot(tasks=tuple(tasks)))
+            search = self._search = self._engine.search(question)
+            self._ahead = sum(len(later) for _, later in parts[index + 1 :]) / len(tasks)
+            work, nodes = self.work, self.nodes
+            with closing(search.steps()) as steps:
+                finished = False
+                while not finished:
+                    search.threads, search.on_cluster = self.threads, self.on_cluster
+                    finished = next(steps, True) is True
+                    for batch in search.batches:
+                        self._tally(batch, weight)
+                        self.found += weight * len(batch)
+                        work += _PER_ENTRY * batch.size
+                    search.batches.clear()
+                    self.work, self.nodes = work + search.work, nodes + search.nodes
+                    self.next_cost = search.next_cost
+                    yield
+
+    def _parts(self) -> list[tuple[int, list[WeightedTask]]]:
+        """The tasks by their weights, the heaviest first."""
+        matrix, whole, group = (
+            self.question.matrix,
+            WeightedTask(self.question.subproblem.task),
+            self._symmetries(),
+        )
+        items = items_to_hold(matrix, whole.task, group)
+        parts = defaultdict(list)
+        for part in held(matrix, whole, group, items[0], matrix.order, again=False) if items else [whole]:
+            parts[part.weight].append(WeightedTask(part.task))
+        return sorted(parts.items(), reverse=True)
+
+    @property
+    def work_left(self) -> float:
+        search = self._search
+        if search is None or search.work_left == math.inf:
+            return math.inf
+        return search.work_left + self._ahead * (search.work + search.work_left)
+
+    @property
+    def at_least(self) -> bool:
+        return self._search is None or self._search.at_least
