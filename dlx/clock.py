@@ -18,11 +18,6 @@ def now() -> float:
     return (time.perf_counter() if paused_at is None else paused_at) - paused_for
 
 
-def left_out() -> float:
-    """The seconds of all the pauses that have ended."""
-    return _reading[0]
-
-
 def is_paused() -> bool:
     return _reading[1] is not None
 

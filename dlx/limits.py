@@ -27,11 +27,11 @@ def check() -> None:
         limits.check()
 
 
-def waited_for(call: Callable[[], Result], patience: float = math.inf, daemon: bool = True) -> Result:
+def waited_for(call: Callable[[], Result], timeout: float = math.inf, daemon: bool = True) -> Result:
     """The result of a call that cannot check the limits itself, such as a huge sort or a call to Dask.
 
     It runs on a thread of its own, which is left behind on a stop, on Ctrl-C, or with a TimeoutError after
-    `patience` seconds. So it must change nothing that is used afterwards. Unless it is a `daemon`, Python
+    `timeout` seconds. So it must change nothing that is used afterwards. Unless it is a `daemon`, Python
     waits for it on the way out.
     """
     results: list[Result] = []
@@ -45,12 +45,12 @@ def waited_for(call: Callable[[], Result], patience: float = math.inf, daemon: b
 
     thread = threading.Thread(target=copy_context().run, args=[attend], daemon=daemon)
     thread.start()
-    end = clock.now() + patience
+    end = clock.now() + timeout
     thread.join(_POLL_SECONDS)
     while thread.is_alive():
         check()
         if clock.now() > end:
-            raise TimeoutError(f"it was silent for {patience:g} s")
+            raise TimeoutError(f"it was silent for {timeout:g} s")
         thread.join(_POLL_SECONDS)
     if errors:
         raise errors.pop()
@@ -69,7 +69,7 @@ class Limits:
         self.time_limit, self.cancel = time_limit, cancel
         self.found = 0  # the solutions so far, which a stop reports
         self.outer = _in_force.get()
-        self._began, self._left_out = clock.now(), clock.left_out()
+        self._began = clock.now()
 
     def __enter__(self) -> Self:
         self._before = _in_force.get()
@@ -91,10 +91,6 @@ class Limits:
     @property
     def seconds(self) -> float:
         return clock.now() - self._began
-
-    @property
-    def has_compiled(self) -> bool:
-        return clock.left_out() > self._left_out + 0.1
 
     @property
     def seconds_left(self) -> float:

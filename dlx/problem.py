@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Unpack, cast
+from typing import Any, Unpack, cast
 
 from dlx.engines import registry
 from dlx.errors import InputError, Stopped
@@ -23,9 +23,6 @@ from dlx.statement import Solution, Statement
 from dlx.subproblem import Subproblem
 from dlx.verbs.count import count
 from dlx.verbs.first import first_solution
-
-if TYPE_CHECKING:
-    from dlx.tallies.prefixes import PrefixCounts
 
 Costs = Sequence[float] | Mapping[Any, float]
 
@@ -216,13 +213,6 @@ class Problem:
 
         with _run(settings, "frequencies", all_cores=True) as run:
             return dict(zip(self._statement, frequencies(self._subproblem, run), strict=False))
-
-    def _prefix_counts(self, parts: Iterable[Iterable[Hashable]], run: Run) -> PrefixCounts:
-        """For `puzzles.sequence`: the counts of the problems that have only the first few parts' items."""
-        from dlx.tallies.prefixes import PrefixCounts
-
-        numbers = self._statement.entries.numbers
-        return PrefixCounts(self._subproblem, [[numbers[item] for item in part] for part in parts], run)
 
     def check(self, solution: Iterable[Any]) -> None:
         """Raise InputError, saying why, unless this is a solution."""

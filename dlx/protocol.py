@@ -1,12 +1,11 @@
-"""What every engine is to the race: given a `Question`, an `Engine` makes `Attempt`s at it."""
+"""What every engine offers: given a `Question`, an `Engine` makes attempts at it."""
 
 from __future__ import annotations
 
-import math
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 from typing import Any
@@ -14,11 +13,11 @@ from typing import Any
 import numpy as np
 
 from dlx.analysis.symmetry import Group
-from dlx.errors import InputError, Stopped
 from dlx.model.matrix import Array, Matrix
+from dlx.runtime.attempt import Attempt
 from dlx.runtime.run import Run
 from dlx.runtime.state import Snapshot
-from dlx.runtime.threads import Steps
+from dlx.runtime.tuning import TUNING
 from dlx.subproblem import Subproblem
 
 
@@ -40,7 +39,6 @@ class Question:
     draws: int = 0
     seed: int = 0
     resumed: Snapshot | None = None  # where a checkpoint stood; an engine that cannot use it starts afresh
-    notes: dict[type, Any] = field(default_factory=dict)  # what attempts of one kind tell each other
     discovered: bool = False  # whether symmetries have been looked for
 
     @property
@@ -66,73 +64,30 @@ class Question:
         return random.Random(str(self.seed))  # as a number, it would lose its sign
 
 
-class Refusal(InputError):
-    """An engine cannot take a question. That ends its attempt, and the run only if there is no other."""
+class EngineAttempt(Attempt):
+    """An engine at work on a question."""
 
-    def __init__(self, engine: str, reason: str) -> None:
-        super().__init__(f"the {engine} engine cannot take this: {reason}")
-
-
-class OutOfMemory(Stopped):
-    """An attempt would pass the memory limit. That too ends the run only if there is no other attempt."""
-
-
-class Attempt(ABC):
-    """An engine at work on a question. Making one must cost nothing: all set-up belongs in `steps`.
-
-    Work is in nominal nanoseconds, counted and not timed, so that it repeats; what several threads do at
-    once counts as one thread's share. Where the race may go by the clock, it measures what a unit costs.
-    """
-
-    # An attempt that may end at any moment, whatever its forecast, is taken to need no more than this many
-    # times what it has had so far. It thus gets about 1/patience of the time that a slower rival would take.
-    patience = math.inf
-    least_race = 0  # it does not start if a rival can be trusted to end within so much
     saves = False  # whether `snapshot` can keep its progress
     resumes = False  # whether it goes on from `question.resumed`
+    splits = False  # whether its snapshot is a list of open tasks, which any search can take over
 
-    def __init__(self, engine: str, question: Question, set_up: int = 0) -> None:
-        self.engine, self.question = engine, question
-        self.work = self.nodes = self.found = 0
-        self.next_cost = set_up  # the work of the next step, where that is long; the race saves up for it
+    def __init__(self, name: str, question: Question, set_up: int = 0) -> None:
+        super().__init__(name, set_up)
+        self.question = question
         self.batches: list[Array] = []  # solutions as rows: -1 as padding, then the options, ascending
-        # What it may use. The race sets these before each turn.
-        self.threads, self.memory_limit, self.on_cluster = 1, 1 << 62, False
 
     def __str__(self) -> str:
-        return self.engine
-
-    @abstractmethod
-    def steps(self) -> Steps[None]:
-        """Do the work, adding to `work` and yielding every millisecond or so, and return when it is done.
-
-        No thread runs across a yield. It may be closed at any yield, and may raise Refusal or OutOfMemory.
-        """
+        return self.name
 
     @property
-    def work_left(self) -> float:
-        """The forecast; infinite if there is none."""
-        return math.inf
+    def uninterruptible(self) -> bool:
+        entries = len(self.question.matrix.items)
+        setting_up = entries > TUNING.huge_matrix and self.work < TUNING.set_up_per_entry * entries
+        return setting_up or self.next_cost >= TUNING.long_step
 
-    @property
-    def at_least(self) -> bool:
-        """Whether the forecast is no more than a lower bound."""
-        return True
-
-    @property
-    def guessing(self) -> bool:
-        """Whether the forecast may be wrong by any factor."""
-        return False
-
-    @property
-    def fraction(self) -> float:
-        """About how much of its work is done."""
-        return self.work / (self.work + self.work_left + 1)
-
-    @property
-    def bytes(self) -> int:
-        """The memory that it holds, if that grows as it works."""
-        return 0
+    def tally(self) -> Mapping[Any, int]:
+        """The answer of a verb that gives many counts at once."""
+        return {}
 
     def snapshot(self) -> Snapshot | None:
         """Where it stands, for a checkpoint. None if nothing is worth keeping."""
@@ -155,7 +110,7 @@ class Attempt(ABC):
 class Engine(ABC):
     """Each folder of `dlx.engines` that the registry names has an `engine.py` with one, as `ENGINE`.
 
-    That module is imported for every race, so it leaves its heavier imports to `steps`.
+    That module is imported under `auto`, so it leaves its heavier imports to `steps`.
     """
 
     name: str
@@ -163,9 +118,9 @@ class Engine(ABC):
     splits = False  # whether its work falls into tasks, which a cluster can take
 
     def refusal(self, matrix: Matrix) -> str | None:
-        """Why it does not take this matrix, as far as a glance can tell."""
+        """Why it does not take this matrix, as far as a quick look can tell."""
         return None
 
     @abstractmethod
-    def attempts(self, question: Question) -> list[Attempt]:
+    def attempts(self, question: Question) -> list[EngineAttempt]:
         """Under `auto` it may offer none, where it plainly cannot win."""

@@ -20,10 +20,11 @@ def tune():
 
 @pytest.fixture
 def small_steps(tune):
-    """Send even tiny problems through the race, planning, threads and splitting."""
+    """Send even tiny problems through the scheduler, planning, threads and splitting."""
     tune(
         first_try=0,
         slice=200,
+        first_step=600,
         worth_threads=0,
         round_seconds=0.0005,
         unplanned_solve=400,

@@ -11,8 +11,8 @@ from scipy.stats import chisquare
 
 import dlx
 from dlx.engines.cached.engine import CachedAttempt
-from dlx.portfolio.parts import Reducing
-from dlx.portfolio.race import Race
+from dlx.portfolio.parts import InParts
+from dlx.portfolio.portfolio import Portfolio
 from dlx.protocol import Question, Verb
 from dlx.runtime.run import Run
 from dlx.subproblem import PreparedMatrix, Subproblem
@@ -20,7 +20,7 @@ from dlx.subproblem import PreparedMatrix, Subproblem
 ATTEMPTS = {
     "fewest": CachedAttempt,
     "ranked": lambda question: CachedAttempt(question, ranked=True),
-    "reducing": Reducing,
+    "parts": InParts,
 }
 
 
@@ -28,8 +28,8 @@ ATTEMPTS = {
     params=[
         ("fewest", 0, 0),
         ("ranked", 0, 0),
-        *[("reducing", tiny, 0) for tiny in (0, 3)],
-        ("reducing", 1, 10**6),
+        *[("parts", tiny, 0) for tiny in (0, 3)],
+        ("parts", 1, 10**6),
     ],
     ids=str,
 )
@@ -41,10 +41,10 @@ def answer(request, tune):
     def alone(verb, matrix, task, draws=0):
         with Run({}) as run:
             question = Question(verb, Subproblem.of(PreparedMatrix(matrix), task), run, draws, seed=5)
-            winner = Race(question, [ATTEMPTS[name](question)]).finish()
+            winner = Portfolio(question, [ATTEMPTS[name](question)]).finish()
         return winner.found, [tuple(row[row >= 0].tolist()) for rows in winner.batches for row in rows]
 
-    alone.lists = name == "reducing"
+    alone.lists = name == "parts"
     return alone
 
 

@@ -20,9 +20,11 @@ from dlx.costs.combining import OverDiagram
 from dlx.costs.cutting import BranchAndCut
 from dlx.costs.incumbents import Incumbents
 from dlx.costs.units import WholeCosts
-from dlx.portfolio.pricing import ByParts
-from dlx.portfolio.race import Race
-from dlx.protocol import Question, Refusal, Verb
+from dlx.portfolio.portfolio import Portfolio
+from dlx.portfolio.pricing import CheapestInParts
+from dlx.protocol import Question, Verb
+from dlx.runtime.attempt import Refusal
+from dlx.runtime.floors import PRICED
 from dlx.runtime.run import Run
 from dlx.subproblem import PreparedMatrix, Subproblem
 
@@ -64,13 +66,14 @@ def proved_by(attempt, matrix, costs, k, threads=1):
         question = Question(Verb.CHEAPEST, Subproblem(PreparedMatrix(matrix)), run)
         attempts = [Relaxing(question, shared, branches=attempt is Relaxing)]
         try:
-            Race(question, attempts + ([] if attempt is Relaxing else [attempt(question, shared)])).finish()
+            attempts += [] if attempt is Relaxing else [attempt(question, shared)]
+            Portfolio(question, attempts, lambda: PRICED).finish()
         except Refusal:
             return None
     return [solution for _, solution in shared.best]
 
 
-@pytest.mark.parametrize("attempt", [Relaxing, UnderCeiling, OverDiagram, BranchAndCut, ByParts])
+@pytest.mark.parametrize("attempt", [Relaxing, UnderCeiling, OverDiagram, BranchAndCut, CheapestInParts])
 def test_each_attempt_alone(attempt, tune):
     tune(tiny_part=1, first_core=0, first_core_per_item=0)
     proofs = 0
@@ -79,7 +82,7 @@ def test_each_attempt_alone(attempt, tune):
         costs = [COSTS[seed % len(COSTS)](chance) for _ in range(matrix.option_count)]
         total, k = {s: exact_total(costs, s) for s in all_solutions(matrix)}, chance.choice([1, 2, 5])
         if (best := proved_by(attempt, matrix, costs, k)) is None:
-            assert attempt is ByParts or (attempt is BranchAndCut and seed % len(COSTS) > 3), seed
+            assert attempt is CheapestInParts or (attempt is BranchAndCut and seed % len(COSTS) > 3), seed
         else:
             assert [total[solution] for solution in best] == sorted(total.values())[:k], seed
             proofs += len(best) > 1

@@ -14,7 +14,7 @@ from hard_cases import coloring, constraint_tables, langford, random_matrix_with
 from oracle import random_case
 
 import dlx
-from dlx.portfolio.entry import race_for
+from dlx.portfolio.entry import portfolio_for
 from dlx.protocol import Question, Verb
 from dlx.runtime.run import Run
 from dlx.subproblem import PreparedMatrix, Subproblem
@@ -57,7 +57,7 @@ def test_amounts():
     for matrix, expected in map(random_matrix_with_amounts, range(80)):
         with Run({"engine": "sat"}) as run:
             question = Question(Verb.COUNT, Subproblem(PreparedMatrix(matrix)), run)
-            assert race_for(question).finish().found == len(expected)
+            assert portfolio_for(question).finish().found == len(expected)
 
 
 @pytest.mark.parametrize("options", [10, 11, 17, 130])

@@ -12,6 +12,7 @@ from puzzles.files.reading import OPTIONAL_KEYS
 from puzzles.naive import Backtracker
 
 PUZZLES = Path(puzzles.__file__).parent
+OF_NAMED_TUPLES = {"_asdict", "_fields", "_make", "_replace"}
 VERBS = "count estimate explain problem sample solutions solve to_svg write"
 
 
@@ -38,11 +39,45 @@ def names_used(package, folder):
 def test_puzzles_uses_only_the_public_names_and_the_runtime_of_dlx():
     public = [f"{package.__name__}.{name}." for package in (dlx, dlx.formats) for name in package.__all__]
     public += ["dlx.limits.", "dlx.runtime.", "dlx.native.", "dlx.engines.registry."]  # shared, not public
-    public += ["dlx.formats.UnknownFormat.", "dlx.formats.debris_named.", "dlx.verbs.sifting."]
+    public += [
+        "dlx.formats.UnknownFormat.",
+        "dlx.formats.debris_named.",
+        "dlx.adapters.",
+        "dlx.clock.",
+        "dlx.filtering.",
+    ]
     used = names_used("dlx", PUZZLES) - {"dlx", "dlx.formats"}
     assert "dlx.Problem" in used
     assert {name for name in used if "._" in name.replace(".__", "")} == set()
     assert {name for name in used if not f"{name}.".startswith(tuple(public))} == set()
+
+
+def private_attributes(tree, defined):
+    """Those that a module defines, or else those that it takes from an object that is not its own."""
+    for node in ast.walk(tree):
+        name = None
+        if isinstance(node, ast.Attribute):
+            is_own = ast.unparse(node.value) in ("self", "cls", "super()", "os")
+            name = (
+                node.attr if (is_own and isinstance(node.ctx, ast.Store) if defined else not is_own) else None
+            )
+        elif defined and isinstance(node, ast.FunctionDef):
+            name = node.name
+        elif defined and isinstance(node, ast.AnnAssign):
+            name = ast.unparse(node.target)
+        if name and name.startswith("_") and not name.endswith("__") and name not in OF_NAMED_TUPLES:
+            yield name
+
+
+@pytest.mark.parametrize("package", [dlx, puzzles])
+def test_no_folder_reaches_for_the_private_attributes_of_another(package):
+    root = Path(package.__file__).parent
+    defined, used = set(), set()
+    for path, tree in trees(root).items():
+        folder = "".join(path.relative_to(root).parent.parts[:1])
+        defined |= {(folder, name) for name in private_attributes(tree, defined=True)}
+        used |= {(folder, name) for name in private_attributes(tree, defined=False)}
+    assert used and used - defined == set()
 
 
 def test_dlx_knows_nothing_of_puzzles():

@@ -2,56 +2,50 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Generator
 from contextlib import closing
 
 from dlx.costs.incumbents import Incumbents
-from dlx.protocol import Attempt, OutOfMemory, Question, Refusal
-from dlx.runtime.threads import Steps
-from dlx.runtime.tuning import TUNING
-
-_LAGGING = 4  # how much less time an attempt gets while another has a better bound
+from dlx.protocol import EngineAttempt, Question
+from dlx.runtime.attempt import OutOfMemory, Refusal
+from dlx.runtime.threads import Metered, Steps
 
 
-class CostAttempt(Attempt):
-    """It ends as soon as the incumbents are proved the cheapest, whoever found them or their bound."""
+class CostAttempt(EngineAttempt):
+    """It ends as soon as the incumbents are proved the cheapest, whoever found them or their bound.
 
-    def __init__(self, engine: str, question: Question, shared: Incumbents) -> None:
-        super().__init__(engine, question)
+    None can forecast its time, so the one with the best bound is preferred.
+    """
+
+    def __init__(self, name: str, question: Question, shared: Incumbents, set_up: int = 0) -> None:
+        super().__init__(name, question, set_up)
         self.shared, self._bytes = shared, 0
-        self._reached = math.inf  # its own bound; one that has none is never behind
 
     @abstractmethod
-    def search(self) -> Generator[int, None, None]:
-        """Offer solutions and raise the bound, yielding the work done. It returns if it can do no more."""
+    def search(self) -> Metered[None]:
+        """Offer solutions and raise the bound. It returns if it can do no more."""
 
     def steps(self) -> Steps[None]:
-        with closing(self.search()) as search:
-            for work in search:
-                # The race shares out counted work, so counting more makes it wait longer for its turn.
-                self.work += work * (_LAGGING if self._reached < self.shared.furthest else 1)
+        self.next_cost = 0
+        with closing(self.metered(self.search())) as steps:
+            for _ in steps:
                 self.found = len(self.shared)
                 if self.shared.proved:
                     return
                 yield
         if not self.shared.proved:
-            raise Refusal(self.engine, "it can prove no more")
+            raise Refusal(self.name, "it can prove no more")
 
     def reach(self, bound: float) -> None:
         """Note how far it has come, in floats."""
-        if math.isfinite(bound):
-            self._reached = bound
-            if bound > self.shared.furthest:
-                self.shared.furthest, self.shared.leader = bound, self.engine
+        shared = self.shared
+        if shared.furthest < bound < math.inf:
+            if shared.ahead is not None:
+                shared.ahead.preferred = False
+            shared.furthest, shared.ahead, self.preferred = bound, self, True
 
     def raise_bound(self, bound: float) -> None:
         self.reach(bound)
         self.shared.raise_bound(bound)
-
-    def await_prices(self, most_work: int) -> Generator[int, None, None]:
-        """Pass the turns on, for no longer than this, until the relaxation is solved."""
-        while self.shared.pricing is None and self.work < most_work:
-            yield max(TUNING.slice, self.work // 4)
 
     def reserve(self, size: int) -> None:
         if size > self.memory_limit:
@@ -60,4 +54,4 @@ class CostAttempt(Attempt):
 
     @property
     def bytes(self) -> int:
-        return self._bytes
+        return self._bytes + super().bytes

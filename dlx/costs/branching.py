@@ -2,7 +2,6 @@
 
 import heapq
 import math
-from collections.abc import Generator
 from itertools import count
 
 import numpy as np
@@ -14,6 +13,7 @@ from dlx.costs.relaxation import offer_if_whole, relax
 from dlx.costs.simplex import Simplex, bytes_for
 from dlx.model.matrix import Array
 from dlx.protocol import Question
+from dlx.runtime.threads import Metered
 
 _NODE_COST, _COLUMN_COST, _PUSH_COST = 100_000, 100, 10_000
 _NODE_BYTES = 300
@@ -23,13 +23,12 @@ _FRACTION = 1e-6
 class Relaxing(CostAttempt):
     """Solves the relaxation for all the attempts; then, if it `branches`, searches ever larger cores."""
 
-    patience = 4
-
     def __init__(self, question: Question, shared: Incumbents, branches: bool) -> None:
         super().__init__("simplex", question, shared)
         self._branches = branches
+        shared.ahead, self.preferred = self, True  # the others need its prices
 
-    def search(self) -> Generator[int, None, None]:
+    def search(self) -> Metered[None]:
         shared = self.shared
         self.reserve(bytes_for(shared.program))
         yield from relax(shared)
@@ -79,7 +78,7 @@ class LinearTree:
     def bytes(self) -> int:
         return len(self._open) * (_NODE_BYTES + self._width // 4)
 
-    def search(self) -> Generator[int, None, None]:
+    def search(self) -> Metered[None]:
         """It yields its work."""
         if not len(self._options):
             self._shared.offer_unchecked(self._options)
@@ -101,7 +100,7 @@ class LinearTree:
             bound = float(math.ceil(bound))
         heapq.heappush(self._open, (bound, next(self._ages), np.packbits(node).tobytes()))
 
-    def _visit(self, node: Array) -> Generator[int, None, int | None]:
+    def _visit(self, node: Array) -> Metered[int | None]:
         """The option to branch on, or None if the node is settled. It fixes the columns that it can."""
         shared, program, options = self._shared, self._program, len(self._options)
         lower, upper = node
@@ -136,9 +135,7 @@ class LinearTree:
             return None
         return int(free[self._scores(values[free], free).argmax()])
 
-    def _leave(
-        self, node: Array, solution: Array, bound: float, reduced: Array
-    ) -> Generator[int, None, None]:
+    def _leave(self, node: Array, solution: Array, bound: float, reduced: Array) -> Metered[None]:
         """Open a node for each option that the next solution may lack first (Lawler), and fix them all here.
 
         Of those with equal bounds, the least fixed comes up first: it is the likeliest to hold a tie.

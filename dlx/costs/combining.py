@@ -1,7 +1,6 @@
 """The cheapest solutions of independent parts together, and so those of a diagram of parts."""
 
 import heapq
-from collections.abc import Generator
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from dlx.engines.cached.search import CachedSearch
 from dlx.engines.cached.state import NONE
 from dlx.model.matrix import Task
 from dlx.protocol import Question
+from dlx.runtime.threads import Metered
 from dlx.runtime.tuning import TUNING
 from dlx.transform.restrict import residue
 
@@ -20,7 +20,7 @@ from dlx.transform.restrict import residue
 Ranking = list[tuple[int, Any]]
 
 _SUM_COST, _SUM_BYTES = 1_000, 150
-_WAIT_PER_ENTRY = 2_000
+_SET_UP_PER_ENTRY = 100
 
 
 def cheapest_sums(first: Ranking, second: Ranking, k: int) -> Ranking:
@@ -39,7 +39,7 @@ def cheapest_sums(first: Ranking, second: Ranking, k: int) -> Ranking:
     return sums
 
 
-def offer_all(shared: Incumbents, ranking: Ranking) -> Generator[int, None, None]:
+def offer_all(shared: Incumbents, ranking: Ranking) -> Metered[None]:
     """These are the cheapest that there are."""
     for _, nested in ranking:
         options, pending = [], [nested]
@@ -56,15 +56,12 @@ def offer_all(shared: Incumbents, ranking: Ranking) -> Generator[int, None, None
 class OverDiagram(CostAttempt):
     """The cached search, then dynamic programming over its diagram. Ties do not slow it."""
 
-    patience = 24
-
     def __init__(self, question: Question, shared: Incumbents) -> None:
-        super().__init__("cached", question, shared)
+        super().__init__("diagram", question, shared, _SET_UP_PER_ENTRY * len(shared.matrix.items))
+        self.engine = "cached"
 
-    def search(self) -> Generator[int, None, None]:
+    def search(self) -> Metered[None]:
         shared, matrix = self.shared, self.shared.matrix
-        yield from self.await_prices(_WAIT_PER_ENTRY * len(matrix.items))
-        yield TUNING.slice + 100 * len(matrix.items)  # the others go first
         left = residue(matrix, Task())
         assert left is not None
         search, work = CachedSearch(matrix, left, with_options=True), 0
@@ -75,7 +72,7 @@ class OverDiagram(CostAttempt):
             work = search.work
         units, sums, reported = shared.costs.units.tolist(), 0, 0
         rankings: dict[int, Ranking] = {NONE: []}
-        self.patience = 2
+        self.preferred = True  # what is left is one pass
         for node, (before, parts, options) in search.diagram.branches():
             ranking: Ranking = [(sum(units[option] for option in options), options)]
             for part in parts:

@@ -7,7 +7,6 @@ import math
 import queue
 import threading
 import weakref
-from collections.abc import Generator
 from typing import Any
 
 import numpy as np
@@ -18,7 +17,7 @@ from dlx.costs.incumbents import Incumbents
 from dlx.costs.simplex import Status, bytes_for, loaded
 from dlx.model.matrix import Array
 from dlx.protocol import Question
-from dlx.runtime.tuning import TUNING
+from dlx.runtime.threads import Metered
 
 TRUSTED_UNITS = 10**6  # HiGHS works to within 1e-6, so among costs up to this it cannot overlook a unit
 
@@ -32,18 +31,24 @@ _MEMORY_FACTOR = 5  # over the linear program
 class BranchAndCut(CostAttempt):
     """Its solutions are checked, and its bounds are used only where the costs are few enough units."""
 
-    patience = 2
-
     def __init__(self, question: Question, shared: Incumbents) -> None:
-        super().__init__("highs", question, shared)
+        entries = min(len(shared.matrix.items), 10 * shared.first_core)
+        super().__init__("highs", question, shared, _SET_UP + _SET_UP_PER_ENTRY * entries)
+        self._worker: _Worker | None = None
 
-    def search(self) -> Generator[int, None, None]:
-        shared, size = self.shared, self.shared.first_core
-        yield from self.await_prices(1 << 40)
-        if (pricing := shared.pricing) is None:
+    @property
+    def ready(self) -> bool:
+        """With several threads it runs beside the others, and needs a turn only to pass on its news."""
+        return self.shared.pricing is not None and (self._worker is None or self._worker.is_waiting)
+
+    @property
+    def uninterruptible(self) -> bool:
+        return False  # HiGHS has a thread of its own
+
+    def search(self) -> Metered[None]:
+        shared, size, pricing = self.shared, self.shared.first_core, self.shared.pricing
+        if pricing is None:  # the relaxation has failed
             return
-        # It cannot be paused at will, so the others get a start of the time that its first step may take.
-        yield 2 * self.work + _SET_UP + _SET_UP_PER_ENTRY * min(len(shared.matrix.items), 10 * size)
         while True:
             options, beyond = pricing.core(size, shared.cutoff)
             known = shared.best
@@ -63,7 +68,7 @@ class BranchAndCut(CostAttempt):
         costs = self.shared.costs
         return bool(costs.scale == 1 and np.abs(costs.floats[options]).max(initial=0) <= TRUSTED_UNITS)
 
-    def _least_unknown(self, options: Array, beyond: float) -> Generator[int, None, float | None]:
+    def _least_unknown(self, options: Array, beyond: float) -> Metered[float | None]:
         """What HiGHS says that a solution in the core costs at least, if it is not an incumbent.
 
         None if the cutoff has fallen so far that a smaller core will do.
@@ -80,7 +85,7 @@ class BranchAndCut(CostAttempt):
         solver = loaded(program, np.ones(program.column_count), len(options), **settings)
         for _, solution in shared.best if shared.k > 1 else ():
             _forbid(solver, options, np.array(solution, np.int64))
-        worker = _Worker(solver, len(options), pauses=self.threads == 1)
+        worker = self._worker = _Worker(solver, len(options), pauses=self.threads == 1)
         try:
             nodes = self.nodes
             while not worker.advance():
@@ -94,12 +99,13 @@ class BranchAndCut(CostAttempt):
                     shared.claimed = max(shared.claimed, min(worker.bound - 1 / 4, ceiling, beyond))
                 self.nodes = nodes + worker.nodes
                 if self.threads > 1:
-                    yield 20 * TUNING.slice  # it runs beside the others, and its turns take no time
+                    yield 0
                 elif worker.nodes:
                     yield _TREE_COST + _TREE_COST_PER_ENTRY * len(program.rows)
                 else:
                     yield _ROOT_COST + _ROOT_COST_PER_ENTRY * len(program.rows)
         finally:
+            self._worker = None
             worker.abandon()
         for chosen in worker.take_solutions():
             shared.offer_unchecked(options[chosen])
@@ -138,16 +144,18 @@ class _Worker:
         _workers.add(self)
         self._thread.start()
 
+    @property
+    def is_waiting(self) -> bool:
+        return self._pauses or not self._checks.empty()
+
     def advance(self) -> bool:
         """Let it work until its next check. Returns whether it has ended."""
         self._turns.release()
         while True:
             try:
-                return self._checks.get(self._pauses, _POLL_SECONDS)
+                return self._checks.get(timeout=_POLL_SECONDS)
             except queue.Empty:
                 limits.check()
-                if not self._pauses:
-                    return False
 
     def take_solutions(self) -> list[Array]:
         return [self._solutions.pop(0) for _ in range(len(self._solutions))]
@@ -171,8 +179,9 @@ class _Worker:
 
     def _check(self, event: Any) -> None:
         self.bound, self.nodes = event.data_out.mip_dual_bound, event.data_out.mip_node_count
-        if self._pauses and not self._abandoned:
+        if self._checks.empty():
             self._checks.put(False)
+        if self._pauses and not self._abandoned:
             self._turns.acquire()
         event.interrupt(self._abandoned)
 

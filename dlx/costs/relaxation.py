@@ -1,7 +1,6 @@
 """The linear relaxation of the whole problem, which prices the items for all the attempts."""
 
 import math
-from collections.abc import Generator
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from dlx.costs.incumbents import Incumbents
 from dlx.costs.program import LinearProgram, Pricing, rough_prices
 from dlx.costs.simplex import Simplex
 from dlx.model.matrix import Array
+from dlx.runtime.threads import Metered
 
 _WIDE = 12  # with more columns than this for each row, most of them are never given to the solver
 _BATCH = 2  # columns added in one round, for each row
@@ -16,7 +16,7 @@ _PRICING_COST = 4
 _TOLERANCE = 1e-6
 
 
-def relax(shared: Incumbents) -> Generator[int, None, None]:
+def relax(shared: Incumbents) -> Metered[None]:
     """Set the pricing and the bound, and offer the optimum if it is whole. It yields its work."""
     program = shared.program
     # An upper bound that a row implies would only take over that row's price.
@@ -46,7 +46,7 @@ def offer_if_whole(shared: Incumbents, values: Array, numbers: Array) -> bool:
     return whole and shared.offer_unchecked(numbers[values > 0.5])
 
 
-def _sifted(program: LinearProgram, upper: Array) -> Generator[int, None, tuple[Array, Array] | None]:
+def _sifted(program: LinearProgram, upper: Array) -> Metered[tuple[Array, Array] | None]:
     """Solve with a few columns, add those that its prices make look best, and repeat until none is left.
 
     Dear stand-ins cover the required rows at first. None if the optimum still needs one.

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator
 from typing import Any
 
 import highspy
@@ -10,6 +9,7 @@ import numpy as np
 
 from dlx.costs.program import LinearProgram
 from dlx.model.matrix import Array
+from dlx.runtime.threads import Metered
 
 Status = highspy.HighsModelStatus
 
@@ -64,7 +64,7 @@ class Simplex:
             len(columns), columns.astype(np.int32), lower.astype(float), upper.astype(float)
         )
 
-    def solve(self) -> Generator[int, None, None]:
+    def solve(self) -> Metered[None]:
         """It yields the work of each slice. They are long, since each begins by factoring the basis."""
         solver, seconds, self.status = self._solver, _LONGEST_SECONDS, Status.kIterationLimit
         while self.status in (Status.kIterationLimit, Status.kTimeLimit):

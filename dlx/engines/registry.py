@@ -1,10 +1,12 @@
 """The engines by name. A new engine is a folder beside this file, and its name here."""
 
+from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 
 from dlx.errors import InputError
-from dlx.protocol import Attempt, Engine, Question, Refusal
+from dlx.protocol import Engine, EngineAttempt, Question
+from dlx.runtime.attempt import Refusal
 
 _FOLDERS = (
     "links",
@@ -40,16 +42,14 @@ def engines() -> list[Engine]:
     return list(map(engine, _FOLDERS))
 
 
-def attempts(question: Question, name: str | None = None) -> list[Attempt]:
+def attempts(question: Question, name: str | None = None) -> Iterator[EngineAttempt]:
     """Those of the engine that the user named, or else of every engine that takes the question."""
     name = name or question.run.engine
-    if name == "auto":
-        able = [each for each in engines() if not _refusal(each, question)]
-    else:
-        able = [engine(name)]
-        if reason := _refusal(able[0], question):
+    for each in map(engine, _FOLDERS if name == "auto" else [name]):
+        if not (reason := _refusal(each, question)):
+            yield from each.attempts(question)
+        elif name != "auto":
             raise Refusal(name, reason)
-    return [attempt for each in able for attempt in each.attempts(question)]
 
 
 def _refusal(candidate: Engine, question: Question) -> str | None:

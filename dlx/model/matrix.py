@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -226,3 +227,10 @@ def starts_of(sizes: Array) -> Array:
 def owners_of(starts: Array) -> Array:
     """The run that each element belongs to."""
     return np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+
+
+def stacked(batches: Sequence[Array]) -> Array:
+    """Batches of solutions as one, padded on the left with -1."""
+    width = max((rows.shape[1] for rows in batches), default=0)
+    padded = [np.pad(rows, ((0, 0), (width - rows.shape[1], 0)), constant_values=-1) for rows in batches]
+    return np.vstack([np.zeros((0, width), np.int32), *padded])

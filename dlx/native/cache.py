@@ -3,12 +3,14 @@
 import hashlib
 import os
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from dlx.native.request import MachineCode
 
 _CHECKSUM_BYTES = 32
+_LONGEST_WAIT_SECONDS = 60  # for another process, which may have been suspended
 
 
 def fetch(key: str) -> MachineCode | None:
@@ -34,6 +36,19 @@ def store(key: str, code: MachineCode) -> None:
         except OSError:
             with suppress(OSError):
                 partial.unlink()
+
+
+@contextmanager
+def reserved(key: str) -> Iterator[None]:
+    """Wait until no other process is compiling this kernel, and keep the others waiting meanwhile."""
+    from filelock import FileLock
+
+    with ExitStack() as stack:
+        for folder in _folders():
+            with suppress(OSError, NotImplementedError):  # a timeout is an OSError too
+                stack.enter_context(FileLock(folder.with_suffix(".locks") / key, _LONGEST_WAIT_SECONDS))
+                break
+        yield
 
 
 def _checksum(key: str, body: bytes) -> bytes:

@@ -133,20 +133,17 @@ class CompilerPool:
 
     def _serve(self) -> None:
         process = None
+        outcome: MachineCode | Exception | None
         while compilation := self._next():
             try:
-                with self._changed:
-                    if compilation.done.is_set():
-                        continue
-                    if process is None or not process.is_alive:
-                        self._retire(process)
-                        process = None
-                        process = CompilerProcess(compilation.request.target)
-                        self.processes.add(process)
-                    compilation.process = process
-                outcome: MachineCode | Exception
-                outcome = process.compile(compilation.request)
-                cache.store(compilation.key, outcome)
+                with cache.reserved(compilation.key):
+                    if (outcome := cache.fetch(compilation.key)) is None:
+                        with self._changed:
+                            if compilation.done.is_set():
+                                continue
+                            process = compilation.process = self._living(process, compilation.request.target)
+                        outcome = process.compile(compilation.request)
+                        cache.store(compilation.key, outcome)
             except Exception as error:
                 outcome = error
             with self._changed:
@@ -155,6 +152,13 @@ class CompilerPool:
                     process = None
                 self._finish(compilation, outcome)
         self._retire(process)
+
+    def _living(self, process: CompilerProcess | None, target: Target) -> CompilerProcess:
+        if process is None or not process.is_alive:
+            self._retire(process)
+            process = CompilerProcess(target)
+            self.processes.add(process)
+        return process
 
     def _next(self) -> Compilation | None:
         with self._changed:

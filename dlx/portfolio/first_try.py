@@ -1,4 +1,4 @@
-"""A short try at the whole search. Many are so small that a race would cost more."""
+"""A short try at the whole search. Many are so small that scheduling the engines would cost more."""
 
 import logging
 from typing import NamedTuple
@@ -56,6 +56,6 @@ def _first_try(subproblem: Subproblem, run: Run, verb: Verb) -> Finish | None:
 
 def _is_promising(cursor: Cursor, engine: SearchEngine, verb: Verb) -> bool:
     if verb is Verb.FIRST and cursor.work < engine.set_up(cursor.matrix):
-        return True  # setting the race up would cost several times that
+        return True  # setting the other engines up would cost several times that
     # A search that has never had to back up is large only because the matrix is.
     return bool(cursor.nodes <= cursor.meter["level"]) and cursor.work <= TUNING.dive_per_node * cursor.nodes

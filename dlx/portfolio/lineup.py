@@ -1,11 +1,12 @@
-"""Who takes part in a race."""
+"""Which engines take part."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from dlx import limits
 from dlx.engines import registry
 from dlx.model.matrix import Matrix
-from dlx.protocol import Attempt, Question, Verb
+from dlx.protocol import EngineAttempt, Question, Verb
 from dlx.search.engine import SearchEngine
 from dlx.subproblem import PreparedMatrix
 
@@ -27,14 +28,14 @@ def _quickest(matrix: Matrix, name: str, ranked: bool) -> SearchEngine | None:
     return min(able, key=lambda engine: engine.set_up(matrix), default=None)
 
 
-def engine_attempts(question: Question) -> list[Attempt]:
-    """The attempts on the matrix as it stands."""
-    prepared = question.subproblem.prepared
-    attempts = limits.interruptible(lambda: registry.attempts(question), len(prepared.stated.items))
+def engine_attempts(question: Question) -> Iterator[EngineAttempt]:
+    """The attempts on the matrix as it stands, each made when it is asked for."""
+    prepared, attempts = question.subproblem.prepared, registry.attempts(question)
+    while attempt := limits.interruptible(lambda: next(attempts, None), len(prepared.stated.items)):
+        yield attempt
     if question.verb is Verb.FIRST and (
         engine := quickest_search(prepared, question.run.engine, ranked=True)
     ):
         from dlx.search.restarts import Restarts
 
-        attempts.append(Restarts(question, engine.method(prepared)))
-    return attempts
+        yield Restarts(question, engine.method(prepared))

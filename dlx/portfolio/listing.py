@@ -1,4 +1,4 @@
-"""A race in which each solution must come out once, and as soon as it is found.
+"""A portfolio in which each solution must come out once, and as soon as it is found.
 
 One attempt at a time is the source, whose solutions come out. The others keep theirs, up to a number. If one
 of them ends with all of its own in hand, those that the source has yet to meet come out, and that is all. If
@@ -10,128 +10,124 @@ from __future__ import annotations
 import logging
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 
 from dlx import limits
+from dlx.engines import registry
 from dlx.model.matrix import Array
-from dlx.portfolio.entry import race_for
-from dlx.portfolio.race import Race
-from dlx.protocol import Attempt, Question
+from dlx.portfolio.entry import portfolio_for
+from dlx.portfolio.portfolio import Portfolio
+from dlx.protocol import EngineAttempt, Question
 from dlx.runtime.state import Snapshot, WeightedTask
 from dlx.runtime.tuning import TUNING
-from dlx.search.attempt import Search
 
 log = logging.getLogger("dlx")
 
 
-class ListingRace:
+_WORTH_HANDING_OVER = 1.3  # times quicker
+
+
+class Listing:
     """Lists the solutions of the tasks in `question.resumed`."""
 
     def __init__(self, question: Question) -> None:
         assert question.resumed is not None
         self._question, self._start = question, question.resumed
-        self._race = race_for(question)
-        self._source: Attempt | None = None  # None until there is a solution
-        self._overflowed: set[Attempt] = set()
-        self._last_solution = self._last_handover = 0.0  # when, in the race's time
+        self._portfolio = portfolio_for(question)
+        self._source: EngineAttempt | None = None  # None until there is a solution
+        self._overflowed: set[EngineAttempt] = set()
+        self._last_solution = self._last_handover = 0.0  # when, in the portfolio's time
         self._over = False
 
     def snapshot(self) -> Snapshot | None:
         """The tasks that hold all that has not come out."""
         if self._over:
-            return Snapshot(self._race.engine)
-        if not self._race.stands_still:
+            return Snapshot(self._portfolio.engine)
+        if not self._portfolio.stands_still:
             return None
         if self._source is not None:
             return self._source.snapshot()
         # No solution has come out. Any search will do that has not met one either.
-        lanes = sorted(self._race.lanes, key=lambda lane: lane.forecast)
-        searches = (lane.attempt for lane in lanes if isinstance(lane.attempt, Search))
-        return next((search.snapshot() for search in searches if not search.batches), None)
+        attempts = (
+            account.attempt for account in sorted(self._portfolio.accounts, key=lambda each: each.eta)
+        )
+        return next((each.snapshot() for each in attempts if each.splits and not each.batches), None)
 
     def rounds(self) -> Generator[list[Array], None, None]:
         """The solutions of each step."""
         run = self._question.run
         while not self._over:
-            race = self._race
-            with closing(race.reported_steps()) as steps:
+            portfolio = self._portfolio
+            with closing(portfolio.reported_steps()) as steps:
                 for _ in steps:
-                    found = self._collect() if race.winner is None else self._conclude(race.winner)
+                    found = self._collect() if portfolio.winner is None else self._conclude(portfolio.winner)
                     if run.report_due:
-                        run.fraction = (self._source or race).fraction
+                        run.fraction = (self._source or portfolio).fraction
                     yield found
-                    if race.winner is None:
+                    if portfolio.winner is None and len(portfolio.accounts) > 1:
                         self._review()
 
     def _collect(self) -> list[Array]:
-        attempts = [lane.attempt for lane in self._race.lanes]
+        attempts = [account.attempt for account in self._portfolio.accounts]
         if self._source is not None and self._source not in attempts:
             raise MemoryError  # nothing else ends an attempt that has begun to list
         if self._source is None and (first := next(filter(self._can_start, attempts), None)):
-            self._source = first
-            for other in attempts if not isinstance(first, Search) else ():  # it has no tasks to hand over
+            self._source, first.preferred = first, True
+            for other in () if first.splits else self._portfolio.enter_all():  # it has no tasks to hand over
                 if other is not first:
-                    self._race.withdraw(other)
+                    self._portfolio.withdraw(other)
         found: list[Array] = []
-        for attempt in attempts:
-            if attempt is self._source and attempt.batches:
+        for attempt in [attempt for attempt in attempts if attempt.batches]:
+            if attempt is self._source:
                 found, attempt.batches = attempt.batches, []
-                self._last_solution = self._race.spent
+                self._last_solution = self._portfolio.elapsed
             elif attempt in self._overflowed or sum(map(len, attempt.batches)) > TUNING.rival_solutions:
                 attempt.batches = []
                 self._overflowed.add(attempt)
-        return found if isinstance(self._source, Search) else self._within(self._start.tasks, found)
+        return (
+            found if self._source is None or self._source.splits else self._within(self._start.tasks, found)
+        )
 
-    def _can_start(self, attempt: Attempt) -> bool:
-        return bool(attempt.batches) and (isinstance(attempt, Search) or not self._question.run.checkpoint)
+    def _can_start(self, attempt: EngineAttempt) -> bool:
+        return bool(attempt.batches) and (attempt.splits or not self._question.run.checkpoint)
 
     def _review(self) -> None:
-        race, source = self._race, self._source
-        if len(race.lanes) == 1:
-            return
+        portfolio, source = self._portfolio, self._source
         plenty = source is not None and source.found - self._start.found > TUNING.rival_solutions
-        for lane in list(race.lanes):
-            if not isinstance(lane.attempt, Search) and (plenty or lane.attempt in self._overflowed):
-                race.withdraw(lane.attempt)
-        if not isinstance(source, Search):
+        for attempt in [account.attempt for account in portfolio.accounts]:
+            if not attempt.splits and (plenty or attempt in self._overflowed):
+                portfolio.withdraw(attempt)
+        if source is None:
             return
         # While solutions keep coming, the caller may soon have all that it wants.
-        flowing = race.spent - self._last_solution < race.spent / 4 + 20 * TUNING.slice
-        race.pinned = source if flowing else None
-        best = race.favourite
-        if (
-            isinstance(best.attempt, Search)
-            and not best.attempt.at_least
-            and race.spent > 2 * self._last_handover
-        ):
-            own = next(lane.forecast for lane in race.lanes if lane.attempt is source)
-            if 1.3 * best.forecast < own < TUNING.endless:
-                self._hand_over(source, best.attempt)
+        source.preferred = portfolio.elapsed - self._last_solution < portfolio.elapsed / 4 + 20 * TUNING.slice
+        best = portfolio.favourite
+        if best.attempt.splits and best.is_sure and portfolio.elapsed > 2 * self._last_handover:
+            own = next(account.eta for account in portfolio.accounts if account.attempt is source)
+            if _WORTH_HANDING_OVER * best.eta < own < TUNING.endless:
+                log.debug("%s takes over from %s", best.attempt.engine, source.engine)
+                self._overflowed.add(source)  # it no longer has what came out
+                portfolio.withdraw(best.attempt)
+                portfolio.enter(self._hand_over(source, best.attempt.engine))
+                self._last_handover = portfolio.elapsed
 
-    def _hand_over(self, source: Search, rival: Search) -> None:
-        log.debug("%s takes over from %s", rival.engine, source.engine)
-        self._source = rival.successor(source)
-        self._overflowed.add(source)  # what came out is no longer in its hand
-        self._race.withdraw(rival)
-        self._race.enter(self._source)
-        self._race.pinned, self._last_handover = self._source, self._race.spent
+    def _hand_over(self, source: EngineAttempt, engine: str) -> EngineAttempt:
+        """The new source: a search by this engine of all that the old one has left."""
+        (self._source,) = registry.attempts(replace(self._question, resumed=_open_tasks(source)), engine)
+        source.preferred, self._source.preferred = False, True
+        return self._source
 
-    def _conclude(self, winner: Attempt) -> list[Array]:
+    def _conclude(self, winner: EngineAttempt) -> list[Array]:
         source = self._source
         if source is None or source is winner:
-            found = (
-                winner.batches
-                if isinstance(winner, Search)
-                else self._within(self._start.tasks, winner.batches)
-            )
+            found = winner.batches if winner.splits else self._within(self._start.tasks, winner.batches)
         elif winner not in self._overflowed:
-            assert isinstance(source, Search)
-            found = self._within(source.open_tasks(), winner.batches)
+            found = self._within(_open_tasks(source).tasks, winner.batches)
         else:
-            assert isinstance(source, Search) and isinstance(winner, Search)
-            self._source = winner.successor(source)
-            self._race = Race(self._question, [self._source])
+            self._portfolio = Portfolio(self._question, [self._hand_over(source, winner.engine)])
+            self._portfolio.enter_all()
             return []
         self._over = True
         return found
@@ -140,6 +136,12 @@ class ListingRace:
         if [task for task, _ in tasks] == [self._question.subproblem.task]:
             return batches
         return [rows[_belongs(rows, tasks)] for rows in batches]
+
+
+def _open_tasks(search: EngineAttempt) -> Snapshot:
+    at = search.snapshot()
+    assert at is not None and at.tasks  # it has met a solution, and has not ended
+    return at
 
 
 def _belongs(rows: Array, tasks: Iterable[WeightedTask]) -> Array:

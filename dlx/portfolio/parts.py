@@ -1,21 +1,21 @@
-"""An attempt that simplifies the matrix and splits it into parts, and then holds a race for each part."""
+"""An attempt that simplifies the matrix and splits it into parts, each of which gets a portfolio."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Generator
-from contextlib import closing
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from dlx.arithmetic import product
 from dlx.engines.cached.engine import CachedAttempt
-from dlx.model.matrix import Array
+from dlx.model.matrix import Array, stacked
 from dlx.portfolio.first_try import first_try
 from dlx.portfolio.lineup import engine_attempts
-from dlx.portfolio.race import Race
-from dlx.protocol import Attempt, Question, Refusal, Verb
+from dlx.portfolio.portfolio import Portfolio
+from dlx.protocol import EngineAttempt, Question, Verb
+from dlx.runtime.attempt import Refusal
 from dlx.runtime.threads import Steps
 from dlx.runtime.tuning import TUNING
 from dlx.subproblem import PreparedMatrix, Subproblem
@@ -25,50 +25,78 @@ if TYPE_CHECKING:
     from dlx.transform.simplify import Simplified
 
 _SET_UP, _SET_UP_PER_ENTRY = 200_000, 10
-_MANY_ITEMS, _RELUCTANCE = 250, 400
-_LIGHT, _THOROUGH = (1_000_000, 15), (10_000_000, 2_000)  # budgets for probing: fixed, and for each entry
+_MANY_ITEMS = 250  # a matrix with fewer seldom falls apart
+LIGHT, THOROUGH = (1_000_000, 15), (10_000_000, 2_000)  # budgets for probing: fixed, and for each entry
 
 
-class Reducing(Attempt):
+class Splitting(EngineAttempt):
     """It gives up if no part is much smaller than the whole.
 
-    Unless it is `thorough`, it probes lightly at first, and leaves the rest to those parts that prove hard.
+    It probes with each of the budgets in turn until the matrix falls apart.
     """
 
-    def __init__(self, question: Question, thorough: bool = False) -> None:
-        matrix = question.matrix
-        super().__init__("cached", question, _SET_UP + _SET_UP_PER_ENTRY * len(matrix.items))
-        # With few items, the other engines first get the time to show that they need no help.
-        self.patience = 1 if matrix.item_count > _MANY_ITEMS else _RELUCTANCE
-        self._budgets = [_THOROUGH] if thorough else [_LIGHT, _THOROUGH]
-        self._race: Race | None = None
-        self._is_last = self._deduced_much = self._may_probe_more = False
+    def __init__(self, question: Question, budgets: list[tuple[int, int]]) -> None:
+        super().__init__("parts", question, _SET_UP + _SET_UP_PER_ENTRY * len(question.matrix.items))
+        self.engine, self._budgets = "cached", budgets
+        self._is_likely = self.preferred = question.matrix.item_count > _MANY_ITEMS
+        self._is_split = self._is_last = self._may_probe_more = False
 
     def __str__(self) -> str:
         return f"{self.engine} on the simplified parts"
 
     @property
-    def work_left(self) -> float:
-        return self._race.work_left if self._race and self._is_last else math.inf
+    def work_left(self) -> float | None:
+        if self._child and self._is_last:
+            return self._child.work_left
+        return None if self._is_likely and not self._is_split else math.inf
 
     @property
     def at_least(self) -> bool:
-        return not (self._race and self._is_last) or self._race.at_least
+        return not (self._child and self._is_last) or self._child.at_least
 
-    @property
-    def bytes(self) -> int:
-        return self._race.bytes if self._race else 0
+    def _split(self) -> Steps[tuple[Simplified, Parts] | None]:
+        """None if there is no solution."""
+        from dlx.transform.parts import Parts
+        from dlx.transform.simplify import simplify
 
-    def steps(self) -> Steps[None]:
-        question, self.next_cost, self.patience = self.question, 0, 1
-        if (split := (yield from self._split())) is None:
-            return
-        simpler, parts = split
-        chance, counts, pieces = question.chance(), [], []
+        matrix, task, self.next_cost = self.question.matrix, self.question.subproblem.task, 0
+        while True:
+            fixed, per_entry = self._budgets.pop(0)
+            simpler = yield from self.metered(simplify(matrix, task, fixed + per_entry * len(matrix.items)))
+            if simpler is None:
+                return None
+            parts = Parts(simpler.matrix, TUNING.tiny_part)
+            left = parts.largest / max(simpler.before, 1)
+            self.preferred = left <= TUNING.decisive_part
+            self._may_probe_more = bool(self._budgets) and not simpler.complete
+            if self.preferred or not self._may_probe_more:
+                break
+        if left > (TUNING.decisive_part if self.question.lists else TUNING.worthwhile_part):
+            raise Refusal("simplifying", "it gains too little")
+        self._is_split = True
+        return simpler, parts
+
+    def _each(self, simpler: Simplified, parts: Parts) -> Iterator[tuple[Part, Array]]:
+        """With the numbers that its options have in the whole matrix, and then -1."""
         remaining = simpler.matrix.option_count
         for part in parts:
             remaining -= part.matrix.option_count
-            self._is_last = not remaining and question.verb is not Verb.LIST
+            self._is_last = not remaining and self.question.verb is not Verb.LIST
+            yield part, np.append(simpler.numbers[part.numbers], -1)
+
+
+class InParts(Splitting):
+    """Unless it is `thorough`, it probes lightly at first, and leaves the rest to parts that prove hard."""
+
+    def __init__(self, question: Question, thorough: bool = False) -> None:
+        super().__init__(question, [THOROUGH] if thorough else [LIGHT, THOROUGH])
+
+    def steps(self) -> Steps[None]:
+        question = self.question
+        if (split := (yield from self._split())) is None:
+            return
+        chance, forced, counts, pieces = question.chance(), split[0].forced, [], []
+        for part, numbers in self._each(*split):
             verb = Verb.FIRST if question.lists else question.verb
             subproblem = Subproblem(PreparedMatrix(part.matrix))
             own = Question(verb, subproblem, question.run, question.draws, chance.getrandbits(63))
@@ -76,94 +104,51 @@ class Reducing(Attempt):
             if not found:
                 return
             counts.append(found)
-            pieces.append(
-                (subproblem.prepared, np.append(simpler.numbers[part.numbers], -1), rows, self.engine)
-            )
+            pieces.append((subproblem.prepared, numbers, rows, self.engine))
         if question.verb is Verb.COUNT:
             self.found = product(counts)
         elif question.verb is Verb.LIST:
             from dlx.portfolio.products import PartListing, combinations
 
             listings = [PartListing(prepared, numbers, engine) for prepared, numbers, _, engine in pieces]
-            for work, rows in combinations(listings, simpler.forced):
+            for work, rows in combinations(listings, forced):
                 self.work, self.found = self.work + work, self.found + len(rows)
                 self.batches += [rows] if len(rows) else []
                 yield
         else:
             self.found = question.draws if question.verb is Verb.SAMPLE else 1
             columns = [numbers[rows] for _, numbers, rows, _ in pieces]
-            rows = np.hstack([*columns, np.tile(simpler.forced, (self.found, 1))])
+            rows = np.hstack([*columns, np.tile(forced, (self.found, 1))])
             self.batches.append(np.sort(rows.astype(np.int32), axis=1))
 
-    def _split(self) -> Generator[None, None, tuple[Simplified, Parts] | None]:
-        """None if there is no solution."""
-        from dlx.transform.parts import Parts
-        from dlx.transform.simplify import simplify
+    def _attempts(self, question: Question, part: Part) -> Iterator[EngineAttempt]:
+        if part.is_merged:
+            yield CachedAttempt(question)
+            return
+        if self._may_probe_more:
+            yield InParts(question, thorough=True)
+        yield from engine_attempts(question)
 
-        matrix, task = self.question.matrix, self.question.subproblem.task
-        while True:
-            fixed, per_entry = self._budgets.pop(0)
-            simpler = yield from self._counted(simplify(matrix, task, fixed + per_entry * len(matrix.items)))
-            if simpler is None:
-                return None
-            parts = Parts(simpler.matrix, TUNING.tiny_part)
-            left = parts.largest / max(simpler.before, 1)
-            self._may_probe_more = bool(self._budgets) and not simpler.complete
-            if left <= TUNING.decisive_part or not self._may_probe_more:
-                break
-            self.patience = TUNING.start_patience
-        if left > (TUNING.decisive_part if self.question.lists else TUNING.worthwhile_part):
-            raise Refusal("simplifying", "it gains too little")
-        self.patience = left / 2 + 0.1 if left <= TUNING.decisive_part else TUNING.start_patience
-        self._deduced_much = simpler.matrix.option_count <= TUNING.decisive_part * simpler.before
-        return simpler, parts
-
-    def _counted(self, steps: Generator[int, None, Simplified | None]) -> Steps[Simplified | None]:
-        while True:
-            try:
-                self.work += next(steps)
-            except StopIteration as end:
-                simpler: Simplified | None = end.value
-                return simpler
-            yield
-
-    def _lineup(self, question: Question) -> list[Attempt]:
-        attempts = engine_attempts(question)
-        cached = next((attempt for attempt in attempts if isinstance(attempt, CachedAttempt)), None)
-        if cached and self._deduced_much:  # it makes the same deductions at every node
-            cached.patience = 1
-        return [Reducing(question, thorough=True), *attempts] if self._may_probe_more else attempts
-
-    def _answer(self, question: Question, part: Part) -> Generator[None, None, tuple[int, Array]]:
+    def _answer(self, question: Question, part: Part) -> Steps[tuple[int, Array]]:
         """The count, or else whether there is a solution; and the rows that were asked for."""
         verb, draws = question.verb, np.random.default_rng(question.seed)
         self.work += TUNING.first_try + _SET_UP_PER_ENTRY * len(part.matrix.items)
         yield
-        if not part.crumbs and (
-            finish := first_try(question.subproblem, question.run, Verb.LIST if verb is Verb.SAMPLE else verb)
-        ):
+        tried = Verb.LIST if verb is Verb.SAMPLE else verb
+        if not part.is_merged and (finish := first_try(question.subproblem, question.run, tried)):
             self.engine = question.run.working
             if finish.rows is None:
-                return finish.found, np.zeros((0, 0), np.int32)
-            return 1, finish.rows[
-                draws.integers(finish.found, size=question.draws) if verb is Verb.SAMPLE else [0]
-            ]
-        race = self._race = Race(
-            question, [CachedAttempt(question)] if part.crumbs else self._lineup(question)
-        )
-        work, nodes = self.work, self.nodes
-        with closing(race.steps()) as steps:
-            while race.winner is None:
-                race.threads, race.memory_limit = self.threads, self.memory_limit
-                next(steps, None)
-                self.work, self.nodes, self.engine = work + race.work, nodes + race.nodes, race.engine
-                yield
-        self._race = None
-        if not race.batches:
-            return race.found if verb is Verb.COUNT else 0, np.zeros((0, 0), np.int32)
-        width = max(rows.shape[1] for rows in race.batches)
-        padded = [
-            np.pad(rows, ((0, 0), (width - rows.shape[1], 0)), constant_values=-1) for rows in race.batches
-        ]
+                return finish.found, stacked([])
+            picks = draws.integers(finish.found, size=question.draws) if verb is Verb.SAMPLE else [0]
+            return 1, finish.rows[picks]
+        portfolio = Portfolio(question, self._attempts(question, part))
+        for _ in self.delegate(portfolio):
+            if question.run.checkpoint is not None and self.work > TUNING.unsaved_work:
+                self.preferred = False
+            yield
+        assert portfolio.winner is not None
+        rows = stacked(portfolio.winner.batches)
+        if not len(rows):
+            return portfolio.found if verb is Verb.COUNT else 0, rows
         # Draws of different parts must be paired at random, in whatever order an engine gives them.
-        return 1, draws.permutation(np.vstack(padded)) if verb is Verb.SAMPLE else padded[0][:1]
+        return 1, draws.permutation(rows) if verb is Verb.SAMPLE else rows[:1]

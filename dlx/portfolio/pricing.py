@@ -1,9 +1,9 @@
-"""The race for the cheapest solutions."""
+"""The portfolio for the cheapest solutions."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Generator
+from collections.abc import Iterator
 from contextlib import closing
 
 from dlx.costs.attempt import CostAttempt
@@ -12,17 +12,16 @@ from dlx.costs.ceiling import Greedy, UnderCeiling
 from dlx.costs.combining import OverDiagram, Ranking, cheapest_sums, offer_all
 from dlx.costs.cutting import BranchAndCut
 from dlx.costs.incumbents import Incumbents
-from dlx.portfolio.entry import race_for
-from dlx.portfolio.race import Race
-from dlx.protocol import Attempt, Question, Verb
+from dlx.portfolio.entry import portfolio_for
+from dlx.portfolio.parts import LIGHT, Splitting
+from dlx.portfolio.portfolio import Portfolio
+from dlx.protocol import EngineAttempt, Question, Verb
+from dlx.runtime.floors import PRICED, UNPRICED
 from dlx.runtime.run import Run
-from dlx.runtime.tuning import TUNING
+from dlx.runtime.threads import Metered, Steps
 from dlx.subproblem import PreparedMatrix, Subproblem
-from dlx.transform.parts import Parts
 
 _SET_UP, _SET_UP_PER_ENTRY = 10_000_000, 100
-_SPLIT_PER_ENTRY = 50
-_LONGEST_WAIT = 150_000_000
 
 
 def prove(shared: Incumbents, run: Run) -> None:
@@ -31,7 +30,8 @@ def prove(shared: Incumbents, run: Run) -> None:
 
     def pause() -> None:
         nonlocal first_gap
-        run.found, run.working = len(shared), shared.leader if run.engine == "auto" else run.engine
+        run.found = len(shared)
+        run.working = shared.ahead.engine if shared.ahead and run.engine == "auto" else run.engine
         if run.report_due and shared.cutoff < math.inf:
             gap = shared.best[-1][0] - shared.least
             first_gap = first_gap or gap
@@ -39,85 +39,70 @@ def prove(shared: Incumbents, run: Run) -> None:
         run.check()
 
     question = _question(shared, run)
-    by_parts = [ByParts(question, shared)] if run.engine == "auto" else []
-    Race(question, [*_attempts(question, shared), *by_parts]).finish(pause)
+    in_parts = [CheapestInParts(question, shared)] if run.engine == "auto" else []
+    _portfolio(question, shared, [*in_parts, *_attempts(question, shared)]).finish(pause)
 
 
 def _question(shared: Incumbents, run: Run) -> Question:
     return Question(Verb.CHEAPEST, Subproblem(PreparedMatrix(shared.matrix)), run)
 
 
-def _attempts(question: Question, shared: Incumbents) -> list[Attempt]:
+def _portfolio(question: Question, shared: Incumbents, attempts: list[EngineAttempt]) -> Portfolio:
+    return Portfolio(question, attempts, lambda: UNPRICED if shared.pricing is None else PRICED)
+
+
+def _attempts(question: Question, shared: Incumbents) -> Iterator[EngineAttempt]:
     auto = question.run.engine == "auto"
-    attempts: list[Attempt] = [Relaxing(question, shared, branches=auto), UnderCeiling(question, shared)]
+    yield from (Relaxing(question, shared, branches=auto), UnderCeiling(question, shared))
     if auto:
-        attempts += [BranchAndCut(question, shared), OverDiagram(question, shared)]
-    return [*attempts, Greedy(question, shared), _AnySolution(question, shared)]
+        yield from (BranchAndCut(question, shared), OverDiagram(question, shared))
+    yield from (Greedy(question, shared), _AnySolution(question, shared))
 
 
-class _Nesting(CostAttempt):
-    def _follow(self, race: Race) -> Generator[int, None, None]:
-        nodes, work = self.nodes, 0
-        race.threads, race.memory_limit = self.threads, self.memory_limit
-        with closing(race.steps()) as steps:
-            for _ in steps:
-                self.nodes, self._bytes = nodes + race.nodes, race.bytes
-                yield race.work - work
-                work = race.work
-
-
-class _AnySolution(_Nesting):
-    """The race of `solve`: to have something to hand back, and for where solutions are rare or none."""
-
-    patience = 4
+class _AnySolution(CostAttempt):
+    """`solve`: to have something to hand back, and for where solutions are rare or none."""
 
     def __init__(self, question: Question, shared: Incumbents) -> None:
-        super().__init__(question.run.engine, question, shared)
+        super().__init__("solve", question, shared, _SET_UP + _SET_UP_PER_ENTRY * len(shared.matrix.items))
 
-    def search(self) -> Generator[int, None, None]:
+    def search(self) -> Metered[None]:
         shared = self.shared
-        yield from self.await_prices(_LONGEST_WAIT)
-        yield _SET_UP + _SET_UP_PER_ENTRY * len(shared.matrix.items)  # the searches under the prices go first
         if len(shared):
             return
-        race = race_for(Question(Verb.FIRST, self.question.subproblem, self.question.run))
-        with closing(self._follow(race)) as steps:
-            for work in steps:
-                self.engine = race.engine
-                yield work
+        portfolio = portfolio_for(Question(Verb.FIRST, self.question.subproblem, self.question.run))
+        with closing(self.delegate(portfolio)) as steps:
+            for _ in steps:
+                yield 0
                 if len(shared):
                     return
-        if race.batches:
-            shared.offer_rows(race.batches[0])
+        if portfolio.winner and portfolio.winner.batches:
+            shared.offer_rows(portfolio.winner.batches[0])
         else:
             shared.raise_bound(math.inf)
 
 
-class ByParts(_Nesting):
-    """A race for each independent part, where one search of them all would multiply their trees."""
-
-    patience = 1
+class CheapestInParts(Splitting):
+    """Each independent part by itself, where one search of them all would multiply their trees."""
 
     def __init__(self, question: Question, shared: Incumbents) -> None:
-        super().__init__("parts", question, shared)
+        super().__init__(question, [LIGHT])
+        self._shared = shared
 
-    def search(self) -> Generator[int, None, None]:
-        shared = self.shared
-        yield _SPLIT_PER_ENTRY * len(shared.matrix.items)
-        parts = Parts(shared.matrix, TUNING.tiny_part)
-        if parts.largest == shared.matrix.option_count:
-            return
-        ranking: Ranking = [(0, [])]
-        for matrix, numbers, crumbs in parts:
-            own = Incumbents(matrix, shared.costs[numbers], shared.k)
+    def steps(self) -> Steps[None]:
+        shared = self._shared
+        if (split := (yield from self._split())) is None:
+            return shared.raise_bound(math.inf)
+        forced = split[0].forced
+        ranking: Ranking = [(shared.costs.total(forced), forced.tolist())]
+        for part, numbers in self._each(*split):
+            own = Incumbents(part.matrix, shared.costs[numbers[:-1]], shared.k)
             question = _question(own, self.question.run)
-            if matrix.option_count:
-                yield from self._follow(
-                    Race(question, [OverDiagram(question, own)] if crumbs else _attempts(question, own))
-                )
+            if part.matrix.option_count:
+                attempts = [OverDiagram(question, own)] if part.is_merged else _attempts(question, own)
+                yield from self.delegate(_portfolio(question, own, list(attempts)))
             else:
-                own.offer_unchecked(numbers)
+                own.offer_unchecked(numbers[:-1])
             found: Ranking = [(cost, numbers[list(options)].tolist()) for cost, options in own.best]
             if not (ranking := cheapest_sums(ranking, found, shared.k)):
                 break
-        yield from offer_all(shared, ranking)
+        yield from self.metered(offer_all(shared, ranking))

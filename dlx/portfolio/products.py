@@ -57,18 +57,18 @@ def combinations(listings: list[PartListing], forced: Array) -> Iterator[Slice]:
         yield 0, np.sort(forced)[None]
         return
     inner, outer = listings[0], listings[1:]
-    wheels, current = [_one_by_one(listing, share) for listing in outer], [forced[:0]] * len(outer)
-    for k, wheel in enumerate(wheels):
-        yield from _turn(wheel, current, k)
+    digits, current = [_one_by_one(listing, share) for listing in outer], [forced[:0]] * len(outer)
+    for k, digit in enumerate(digits):
+        yield from _advance(digit, current, k)
     while True:
         rest = np.concatenate([forced, *current])
         for work, rows in inner.slices(share):
             yield from _beside(rows, rest, work)
         for k, listing in enumerate(outer):
-            if (yield from _turn(wheels[k], current, k)):
+            if (yield from _advance(digits[k], current, k)):
                 break
-            wheels[k] = _one_by_one(listing, share)
-            yield from _turn(wheels[k], current, k)
+            digits[k] = _one_by_one(listing, share)
+            yield from _advance(digits[k], current, k)
         else:
             return
 
@@ -81,9 +81,9 @@ def _one_by_one(listing: PartListing, share: int) -> Iterator[int | Array]:
         yield from rows
 
 
-def _turn(wheel: Iterator[int | Array], current: list[Array], k: int) -> Generator[Slice, None, bool]:
-    """Put the wheel's next solution in its place. Returns whether there was one."""
-    for event in wheel:
+def _advance(digit: Iterator[int | Array], current: list[Array], k: int) -> Generator[Slice, None, bool]:
+    """Put the digit's next solution in its place. Returns whether there was one."""
+    for event in digit:
         if not isinstance(event, int):
             current[k] = event
             return True

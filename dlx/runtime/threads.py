@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 Steps = Generator[None, None, Result]  # work that yields every few milliseconds, and returns its result
+Metered = Generator[int, None, Result]  # the same, yielding the work that it has just done
 
 
 class ThreadGroup:
@@ -25,7 +26,7 @@ class ThreadGroup:
     def __init__(self) -> None:
         self._executor: ThreadPoolExecutor | None = None
 
-    def round(self, shifts: Sequence[Callable[[], object]]) -> None:
+    def round(self, calls: Sequence[Callable[[], object]]) -> None:
         """Run each on a thread of its own, under the limits in force, and wait for them all."""
         from concurrent.futures import ThreadPoolExecutor, wait
 
@@ -33,7 +34,7 @@ class ThreadGroup:
         abandoned = threading.Event()  # so that Ctrl-C also ends a wait for the compiler
         try:
             with deferred_interrupt(), Limits(cancel=abandoned):
-                futures = [self._executor.submit(copy_context().run, shift) for shift in shifts]
+                futures = [self._executor.submit(copy_context().run, call) for call in calls]
                 wait(futures)
         finally:
             abandoned.set()
@@ -50,7 +51,7 @@ def run_all(jobs: Sequence[Steps[Result]], threads: int) -> Steps[list[Result]]:
     results: dict[int, Result] = {}
     queue = deque(enumerate(jobs))
 
-    def shift() -> None:
+    def work() -> None:
         end = time.perf_counter() + TUNING.round_seconds
         while True:
             try:
@@ -70,8 +71,8 @@ def run_all(jobs: Sequence[Steps[Result]], threads: int) -> Steps[list[Result]]:
         for number, job in queue:
             results[number] = yield from job
     else:
-        with closing(ThreadGroup()) as threads_:
+        with closing(ThreadGroup()) as group:
             while queue:
-                threads_.round([shift] * min(threads, len(queue)))
+                group.round([work] * min(threads, len(queue)))
                 yield
     return [results[number] for number in range(len(jobs))]

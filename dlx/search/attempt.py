@@ -6,26 +6,24 @@ import logging
 import math
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import replace
 
-from dlx.protocol import Attempt, Question, Verb
+from dlx.protocol import EngineAttempt, Question, Verb
 from dlx.runtime.state import Snapshot, WeightedTask
 from dlx.runtime.threads import Steps
 from dlx.runtime.tuning import TUNING
-from dlx.search.evidence import Evidence
-from dlx.search.forecast import Gauge, expected_work
+from dlx.search.forecast import Forecast, expected_work
 from dlx.search.method import Method
-from dlx.search.planning import Metered, Planner, Result
+from dlx.search.planning import Planner
 from dlx.search.pool import Pool, TaskPool
-from dlx.search.tree_estimate import TreeEstimate
+from dlx.search.tree_estimate import UNSEEN, TreeEstimate
 
 log = logging.getLogger("dlx")
 
 
-class Search(Attempt):
+class Search(EngineAttempt):
     """Invariant: `found` and the solutions of the open tasks, by their weights, make up the answer."""
 
-    saves = True
+    saves = splits = True
 
     def __init__(
         self, engine: str, question: Question, set_up: int, methods: Callable[[], Iterator[Method]]
@@ -35,20 +33,12 @@ class Search(Attempt):
         self.tasks = list(resumed.tasks) if resumed else [WeightedTask(question.subproblem.task)]
         self.found, self._fraction_before = (resumed.found, resumed.fraction) if resumed else (0, 0.0)
         self.plan: TreeEstimate | None = None
-        if question.verb is Verb.FIRST:
-            self.patience = TUNING.search_patience
         self._methods, self.resumes = methods, resumed is not None
-        self._evidence = Evidence.of(question)
         self._planner: Planner | None = None
-        self._gauge: Gauge | None = None
+        self._forecast: Forecast | None = None
         self._pool: TaskPool | None = None  # it has the tasks that were taken out of `tasks`
         self._searched = 0  # the work of all threads since the plan was made
         self._broken = False  # some tasks are unaccounted for
-
-    def successor(self, other: Search) -> Search:
-        """A search by this engine of all that the other has left."""
-        question = replace(self.question, resumed=other.snapshot())
-        return type(self)(self.engine, question, 0, self._methods)
 
     def steps(self) -> Steps[None]:
         methods, verb = self._methods(), self.question.verb
@@ -72,11 +62,11 @@ class Search(Attempt):
         # A held item gives weights to the tasks, which a listing cannot use.
         whole = not self.resumes and question.verb is not Verb.LIST
         planner = self._planner = Planner(question, method, () if whole else self.tasks)
-        glance = yield from self._metered(planner.first_estimate())
+        first = yield from self.metered(planner.first_estimate())
         if question.verb is Verb.FIRST:
             # A held item shortens the proof that there is no solution, but may put off the first one.
-            self.plan = glance
-            plain = glance.work / 3 if glance.complete and glance.work < TUNING.long_search else math.inf
+            self.plan = first
+            plain = first.work / 3 if first.complete and first.work < TUNING.long_search else math.inf
             if plain > TUNING.unplanned_solve and (yield from self._search(method, self._taken(), plain)):
                 return
         self.next_cost = planner.discovery_work()
@@ -86,19 +76,9 @@ class Search(Attempt):
             log.debug("symmetries found: %d", len(question.group))
             self.work += self.next_cost
         self.next_cost = 0
-        self.plan = yield from self._metered(planner.refine(others))
+        self.plan = yield from self.metered(planner.refine(others))
         self.tasks, self._searched = list(self.plan.tasks), 0
-        self._gauge = Gauge(self.plan, question.lists)
-
-    def _metered(self, steps: Metered[Result]) -> Steps[Result]:
-        with closing(steps):
-            while True:
-                try:
-                    self.work += next(steps)
-                except StopIteration as end:
-                    result: Result = end.value
-                    return result
-                yield
+        self._forecast = Forecast(self.plan, question.lists)
 
     def _taken(self) -> list[WeightedTask]:
         tasks, self.tasks = self.tasks, []
@@ -118,7 +98,7 @@ class Search(Attempt):
                     return True
                 if not finished:
                     yield
-                    yield from self._gauged()
+                    yield from self._update_forecast()
             if finished or (self.question.lists and self.found > found):
                 self.tasks, self._pool = self.open_tasks(), None
             else:  # a short try is quicker made again than cut into tasks
@@ -130,9 +110,9 @@ class Search(Attempt):
             pool.close()
         return finished
 
-    def _gauged(self) -> Steps[None]:
-        if self._gauge and (budget := self._gauge.budget(self._searched, self._workers)):
-            yield from self._metered(self._gauge.look(self._searched, budget, self.open_tasks))
+    def _update_forecast(self) -> Steps[None]:
+        if self._forecast and (budget := self._forecast.budget(self._searched, self._workers)):
+            yield from self.metered(self._forecast.look(self._searched, budget, self.open_tasks))
 
     def _moved_to_cluster(self, pool: Pool, method: Method) -> TaskPool:
         from dlx.search.cluster import ClusterPool
@@ -141,7 +121,7 @@ class Search(Attempt):
             return ClusterPool(self.question.run.client, method, pool.open_tasks(), self.question.lists)
 
     def _round(self, pool: TaskPool) -> bool:
-        # Short rounds at first, since the race is still being decided.
+        # Short rounds at first, since another attempt may yet take the lead.
         threads = self.threads if self._searched > TUNING.worth_threads else 1
         self._broken = isinstance(pool, Pool)
         gain = pool.round(threads, min(self._searched / 4e9, TUNING.round_seconds))
@@ -149,7 +129,6 @@ class Search(Attempt):
         self.found, self.nodes = self.found + gain.found, self.nodes + gain.nodes
         self.work, self._searched = self.work + gain.work // pool.workers, self._searched + gain.work
         self.batches += gain.batches
-        self._evidence.record(gain.work, self._searched, self.plan if self._gauge else None)
         return pool.done
 
     @property
@@ -160,32 +139,29 @@ class Search(Attempt):
         return (self._pool.open_tasks() if self._pool else []) + self.tasks
 
     @property
-    def work_left(self) -> float:
-        gauge, planner, evidence = self._gauge, self._planner, self._evidence
-        if gauge is not None:
-            own = gauge.left(self._searched)
-        elif planner and planner.best and planner.best.work and not (planner.outdated or self.next_cost):
-            own = expected_work(planner.best)
+    def work_left(self) -> float | None:
+        plan = (
+            self._planner.best if self._planner and not (self._planner.outdated or self.next_cost) else None
+        )
+        if self._forecast is not None:
+            left, complete = self._forecast.left(self._searched), self._forecast.complete
+        elif plan is not None and plan.work:
+            left, complete = expected_work(plan), plan.complete
         else:
-            return max(evidence.least_unseen, evidence.least_left) or math.inf
-        left = max(min(own, TUNING.endless), evidence.least_left) / self._workers
-        return max(left, TUNING.guess_patience * self.work, evidence.least_unseen) if self.guessing else left
-
-    @property
-    def guessing(self) -> bool:
-        """A probe that was broken off tells only that the tree is much larger than what was seen."""
-        source = self._gauge or (self._planner and self._planner.best)
-        return not (source and source.complete)
+            return None
+        left = min(left, TUNING.endless) / self._workers
+        # A probe that was broken off tells only that the tree is much larger than what was seen.
+        return left if complete else max(left, UNSEEN * self.work)
 
     @property
     def at_least(self) -> bool:
-        if self._gauge is not None:
-            return self._gauge.at_least or self._evidence.least_left > 0
+        if self._forecast is not None:
+            return self._forecast.at_least
         return not (self._planner and self._planner.best and self._planner.best.sound)
 
     @property
     def fraction(self) -> float:
-        left = self._gauge.left(self._searched) if self._gauge else math.inf
+        left = self._forecast.left(self._searched) if self._forecast else math.inf
         before = self._fraction_before
         return before + (1 - before) * self._searched / (self._searched + left + 1)
 

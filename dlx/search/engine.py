@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from dlx.model.matrix import Matrix
-from dlx.protocol import Attempt, Engine, Question, Verb
+from dlx.protocol import Engine, EngineAttempt, Question, Verb
 from dlx.search.attempt import Search
 from dlx.search.method import Method
 from dlx.subproblem import PreparedMatrix
@@ -31,7 +31,7 @@ class SearchEngine(Engine):
     def method(self, prepared: PreparedMatrix) -> Method:
         return prepared.kept(self.name, lambda: next(self.make_methods(prepared)))
 
-    def attempts(self, question: Question) -> list[Attempt]:
+    def attempts(self, question: Question) -> list[EngineAttempt]:
         return [self.search(question)]
 
     def search(self, question: Question) -> Search:

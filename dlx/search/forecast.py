@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from dlx.runtime.state import WeightedTask
+from dlx.runtime.threads import Metered
 from dlx.runtime.tuning import TUNING
-from dlx.search.planning import Metered
 from dlx.search.tree_estimate import TreeEstimate
 
 _LEFT_BY_CACHE = 0.6  # of the work, as a rule, until that is measured
@@ -14,14 +14,14 @@ def expected_work(plan: TreeEstimate) -> float:
     return plan.work * (_LEFT_BY_CACHE if plan.method.caches else 1)
 
 
-class Gauge:
+class Forecast:
     """Between two looks, what is left falls by what is done."""
 
     def __init__(self, plan: TreeEstimate, listing: bool) -> None:
         self.at_least, self.complete = not plan.sound, plan.complete
         self._cutting = 5 * plan.method.matrix.depth**2  # about the work of spelling out the open tasks
         self._method, self._listing = plan.method, listing
-        self._done, self._left, self._evidence = 0, expected_work(plan), float(plan.spent)
+        self._done, self._left, self._probed = 0, expected_work(plan), float(plan.spent)
 
     def left(self, done: int) -> float:
         return abs(self._left - (done - self._done))  # an overrun is likely to go on for as long again
@@ -29,7 +29,7 @@ class Gauge:
     def budget(self, done: int, threads: int) -> int:
         """What to spend on another look; 0 if it is too early."""
         gain = (done - self._done) / threads
-        share = TUNING.gauge_share
+        share = TUNING.forecast_share
         budget = share * gain
         if gain > done / threads / 2:  # a search that has hardly begun may spend more
             budget += min(self.left(done) * share / 5, gain / 2, 1e8)
@@ -45,11 +45,11 @@ class Gauge:
         expected = max(self._left - (done - self._done), 0)
         kept = 0.0
         if 0 < self._left < TUNING.endless and self.complete:
-            kept = min(self._evidence * (expected / self._left) ** 4, 500 * budget)
+            kept = min(self._probed * (expected / self._left) ** 4, 500 * budget)
         if kept and not estimate.complete:  # a small look that was broken off adds nothing
             self._done, self._left = done, expected
             return
-        self._done, self._evidence, self.complete = done, kept + budget, estimate.complete
+        self._done, self._probed, self.complete = done, kept + budget, estimate.complete
         self.at_least = not estimate.sound and (self.at_least or not kept)
         if kept:
             self._left = (kept * expected + budget * estimate.work) / (kept + budget)

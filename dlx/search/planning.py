@@ -6,21 +6,18 @@ Plans of one engine are compared by the estimated work of their trees, so the ch
 from __future__ import annotations
 
 import logging
-from collections.abc import Generator, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from dlx.protocol import Question
 from dlx.runtime.state import WeightedTask
+from dlx.runtime.threads import Metered
 from dlx.runtime.tuning import TUNING
-from dlx.search.evidence import Evidence
 from dlx.search.holding import held, items_to_hold
 from dlx.search.method import Method
 from dlx.search.tree_estimate import TreeEstimate
 
 log = logging.getLogger("dlx")
-
-Result = TypeVar("Result")
-Metered = Generator[int, None, Result]  # yields the work that it has just done
 
 
 class Hold(NamedTuple):
@@ -48,7 +45,7 @@ class Planner:
 
     @property
     def outdated(self) -> bool:
-        """Whether symmetries have been discovered since the glance."""
+        """Whether symmetries have been discovered since the first estimate."""
         return self._whole and self.group is not self._question.group
 
     def discovery_work(self) -> int:
@@ -92,7 +89,7 @@ class Planner:
         estimate = TreeEstimate(method, tasks, self._question.run.seed, self._question.lists)
         self._holds[estimate], estimate.group = hold, self.group if hold else None
         if self.best is None:
-            self.best = Evidence.of(self._question).glances[method.engine] = estimate
+            self.best = estimate
         yield from estimate.extend(TUNING.first_estimate + 20 * len(method.matrix.items))
         return estimate
 

@@ -75,14 +75,17 @@ class Pool:
     def round(self, threads: int = 1, seconds: float = TUNING.round_seconds) -> RoundResult:
         """One thread does a fixed amount of work, so that runs repeat; several work against the clock."""
         self._workers += [_Searcher(self._method.borrow()) for _ in range(threads - len(self._workers))]
-        gain, self.workers = RoundResult(), len(self._workers)
-        if self.workers == 1:
-            (worker,) = self._workers
-            while gain.work < TUNING.slice and not gain.batches and self._has_task(worker, gain):
+        workers = sorted(self._workers, key=lambda worker: not worker.weight)[:threads]  # the busy ones first
+        gain, self.workers = RoundResult(), threads
+        if threads == 1:
+            (worker,) = workers
+            while self._has_task(worker, gain):
                 self._record(worker, gain, *self._advance(worker, TUNING.slice))
+                if worker.weight or gain.batches or gain.work >= TUNING.slice:
+                    break
         else:
             self._deadline, self._running = time.perf_counter() + max(seconds, 1e-4), True
-            self._threads.round([partial(self._shift, worker, gain) for worker in self._workers])
+            self._threads.round([partial(self._work, worker, gain) for worker in workers])
             self._running = False
         return gain
 
@@ -119,11 +122,10 @@ class Pool:
         if finished:
             worker.weight = 0
 
-    def _shift(self, worker: _Searcher, gain: RoundResult) -> None:
+    def _work(self, worker: _Searcher, gain: RoundResult) -> None:
         """One thread's part of a round. It makes one try, however late it wakes."""
-        budget = TUNING.slice * min(
-            1 + self.workers // 4, 20
-        )  # so that many threads do not queue for the GIL
+        # Longer slices keep many threads from queueing for the GIL.
+        budget = TUNING.slice * min(1 + self.workers // 4, 20)
         while True:
             with self._changed:
                 while not self._has_task(worker, gain):

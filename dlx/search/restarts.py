@@ -8,24 +8,24 @@ from itertools import count
 
 import numpy as np
 
-from dlx.protocol import Attempt, Question
+from dlx.protocol import EngineAttempt, Question
 from dlx.runtime.threads import Steps, run_all
 from dlx.runtime.tuning import TUNING
 from dlx.search.cursor import RankedCursor
 from dlx.search.method import Method
 
 
-class Restarts(Attempt):
+class Restarts(EngineAttempt):
     def __init__(self, question: Question, method: Method) -> None:
-        super().__init__(method.engine, question, 50 * len(method.matrix.items))
-        self.patience, self._method = TUNING.restart_patience, method
+        super().__init__("restarts", question, 50 * len(method.matrix.items))
+        self.engine, self._method = method.engine, method
         self._over = False
 
     def __str__(self) -> str:
         return f"{self.engine} with restarts"
 
     def steps(self) -> Steps[None]:
-        self.next_cost = 0
+        self.work, self.next_cost = self.next_cost, 0
         yield from self._restarts(0, TUNING.worth_threads if self.threads > 1 else 1 << 62)
         if not self._over:
             threads = self.threads

@@ -2,11 +2,12 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from contextlib import closing
 from itertools import accumulate
 
 import numpy as np
 
-from dlx.model.matrix import Array, Matrix, Task
+from dlx.model.matrix import Array, Matrix, Task, stacked
 from dlx.runtime.state import WeightedTask
 from dlx.runtime.threads import Steps
 from dlx.runtime.tuning import TUNING
@@ -32,8 +33,7 @@ class SearchSampler(Search):
             del self.tasks[0]
             counts.append((yield from self._count(plan.method, task)))
         self.found = sum(task.weight * count for task, count in zip(plan.tasks, counts, strict=True))
-        self._gauge = self._planner = None
-        self.patience = 2  # the walk takes about as long as the count did, or less
+        self.preferred = True  # it has counted first, and the walk takes about as long as that, or less
         if self.found and self.question.draws:
             yield from self._draw(plan, counts)
 
@@ -89,17 +89,14 @@ class SearchSampler(Search):
 
     def _listed(self, method: Method, task: Task, width: int) -> Steps[Array]:
         """Sorted, so that a seed gives the same draws with any number of threads."""
-        pool, batches = Pool(method, [WeightedTask(task)], listing=True), []
-        try:
-            began = self.work
+        began, batches = self.work, [np.zeros((0, width), np.int32)]
+        with closing(Pool(method, [WeightedTask(task)], listing=True)) as pool:
             while not pool.done:
                 gain = pool.round(self.threads if self.work - began > TUNING.worth_threads else 1)
                 self.work, self.nodes = self.work + gain.work // pool.workers, self.nodes + gain.nodes
-                batches += [np.pad(batch, ((0, 0), (width, 0)), constant_values=-1) for batch in gain.batches]
+                batches += gain.batches
                 yield
-        finally:
-            pool.close()
-        rows = np.concatenate([batch[:, -width:] for batch in batches])
+        rows = stacked(batches)[:, -width:]
         return rows[np.lexsort(rows.T)] if len(rows) > 1 else rows
 
 

@@ -2,19 +2,20 @@
 
 import math
 import random
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from dlx.analysis.symmetry import Group
 from dlx.runtime.state import WeightedTask
+from dlx.runtime.threads import Metered
 from dlx.runtime.tuning import TUNING
 from dlx.search.cursor import Cursor
 from dlx.search.method import Method
 
 _NEVER = 1 << 60
-_UNSEEN = 30  # a guess at the whole of a tree, as a multiple of what a broken-off probe saw
+UNSEEN = 30  # a guess at the whole of a tree, as a multiple of what a broken-off probe saw
 
 
 class _Probe(NamedTuple):
@@ -82,11 +83,11 @@ class TreeEstimate:
         return math.sqrt(scatter / (len(self._probes) - 1) / total)
 
     def extend(
-        self, budget: int, enough: float = TUNING.endless, probes: int = 4, patience: int = 20
-    ) -> Generator[int, None, None]:
+        self, budget: int, enough: float = TUNING.endless, probes: int = 4, overrun: int = 20
+    ) -> Metered[None]:
         """Make probes for about so much work, growing until so many fill it. Give up on work past `enough`.
 
-        It yields the work that it has just done. A probe may overrun by `patience` budgets. Then only a guess
+        It yields the work that it has just done. A probe may overrun by `overrun` budgets. Then only a guess
         is left, since the long probes are those that find the tree large.
         """
         end, last = self.spent + budget, 0
@@ -96,7 +97,7 @@ class TreeEstimate:
                     growth = min(3.0, budget / probes / self._last_work)
                     self._population = max(self._population * growth, 4.0)
                 before = self.spent
-                if not (yield from self._probe(cursor, end + patience * budget, enough)):
+                if not (yield from self._probe(cursor, end + overrun * budget, enough)):
                     self._probes.clear()
                     return
                 last = self._last_work = self.spent - before
@@ -115,7 +116,7 @@ class TreeEstimate:
                 (tasks[min(int((k + offset) * stride), len(tasks) - 1)], stride) for k in range(visits)
             )
 
-    def _probe(self, cursor: Cursor, deadline: int, enough: float) -> Generator[int, None, bool]:
+    def _probe(self, cursor: Cursor, deadline: int, enough: float) -> Metered[bool]:
         """Returns whether it came to an end."""
         path, meter, population = cursor.path, cursor.meter, self._population
         if self._whole_from != _NEVER:
@@ -140,7 +141,7 @@ class TreeEstimate:
                 if self.spent + cursor.work > deadline or not meter["weighted_work"] < enough:
                     self.spent += cursor.work
                     seen = work + float(meter["weighted_work"])
-                    self._guess = math.inf if math.isnan(seen) else max(self.work, _UNSEEN * seen)
+                    self._guess = math.inf if math.isnan(seen) else max(self.work, UNSEEN * seen)
                     return False
             self.spent += cursor.start_work + cursor.work
             deadline += cursor.start_work

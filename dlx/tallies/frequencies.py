@@ -16,7 +16,7 @@ from dlx.runtime.run import Run
 from dlx.runtime.threads import Steps
 from dlx.search.engine import SearchEngine
 from dlx.subproblem import Subproblem
-from dlx.tallies.racing import winner
+from dlx.tallies.lineup import winner
 from dlx.tallies.search import TallyingSearch
 
 if TYPE_CHECKING:
@@ -35,8 +35,7 @@ def frequencies(subproblem: Subproblem, run: Run) -> list[int]:
             "planar": lambda: _FrequenciesByInverse(question),
         },
     )
-    assert isinstance(first, _FrequenciesBySearch | _FrequenciesBySweep | _FrequenciesByInverse)
-    found = first.frequencies() | dict.fromkeys(subproblem.task.chosen, first.found)
+    found = {**first.tally(), **dict.fromkeys(subproblem.task.chosen, first.found)}
     return [found.get(option, 0) for option in range(subproblem.matrix.option_count)]
 
 
@@ -46,10 +45,10 @@ class _FrequenciesBySearch(TallyingSearch):
         size = question.matrix.option_count + 1  # the last is for the padding
         self._uses: dict[int, Array] = defaultdict(lambda: np.zeros(size, np.int64))  # by weight
 
-    def _tally(self, batch: Array, weight: int) -> None:
+    def _add(self, batch: Array, weight: int) -> None:
         np.add.at(self._uses[weight], batch.ravel(), 1)
 
-    def frequencies(self) -> dict[int, int]:
+    def tally(self) -> dict[int, int]:
         """The tally is right only in its sum over each orbit of options, which share that sum evenly."""
         orbits = self._symmetries().options.min(axis=0)
         sums = np.zeros(len(orbits), object)
@@ -62,7 +61,7 @@ class _FrequenciesBySweep(SweepAttempt):
     def _begun(self, matrix: Matrix) -> FrequencySweep:
         return FrequencySweep(matrix, threads=self.threads, memory_limit=self.memory_limit)
 
-    def frequencies(self) -> dict[int, int]:
+    def tally(self) -> dict[int, int]:
         if not isinstance(self._layered, FrequencySweep):  # the task contradicts itself
             return {}
         return dict(zip(self.numbers.tolist(), self._layered.frequencies, strict=True))
@@ -79,5 +78,5 @@ class _FrequenciesByInverse(PlanarAttempt):
         self._frequencies = {int(numbers[option]): count for option, count in found.items()}
         self.found = matchings.total
 
-    def frequencies(self) -> dict[int, int]:
+    def tally(self) -> dict[int, int]:
         return self._frequencies

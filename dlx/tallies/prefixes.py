@@ -21,7 +21,7 @@ class PrefixCounts(SweepAttempt):
     def __init__(self, subproblem: Subproblem, parts: Sequence[Sequence[int]], run: Run) -> None:
         assert not any(subproblem.task)
         super().__init__(Question(Verb.COUNT, subproblem, run))
-        self._parts, self.threads, self.memory_limit = parts, run.threads, run.memory_limit
+        self._parts = parts
 
     def _begun(self, matrix: Matrix) -> PrefixSweep:
         self.sweep = PrefixSweep(matrix, self._parts, threads=self.threads, memory_limit=self.memory_limit)

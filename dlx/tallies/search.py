@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from abc import abstractmethod
 from collections import defaultdict
 from contextlib import closing
@@ -10,7 +9,7 @@ from dataclasses import replace
 
 from dlx.analysis.symmetry import Group
 from dlx.model.matrix import Array
-from dlx.protocol import Attempt, Question, Verb
+from dlx.protocol import EngineAttempt, Question, Verb
 from dlx.runtime.state import Snapshot, WeightedTask
 from dlx.runtime.threads import Steps
 from dlx.search.engine import SearchEngine
@@ -19,17 +18,16 @@ from dlx.search.holding import held, items_to_hold
 _PER_ENTRY = 5  # nominal nanoseconds, to tally an option of a solution
 
 
-class TallyingSearch(Attempt):
+class TallyingSearch(EngineAttempt):
     """One engine's listing. It keeps no solution longer than a step."""
 
     def __init__(self, engine: SearchEngine, question: Question) -> None:
         super().__init__(engine.name, question, engine.set_up(question.matrix))
         self._engine = engine
-        self._search: Attempt | None = None
         self._ahead = 0.0  # the tasks after those of this search, over them
 
     @abstractmethod
-    def _tally(self, batch: Array, weight: int) -> None:
+    def _add(self, batch: Array, weight: int) -> None:
         """Take in a batch, each row of which stands for so many solutions."""
 
     def _symmetries(self) -> Group:
@@ -40,21 +38,15 @@ class TallyingSearch(Attempt):
         parts = self._parts()
         for index, (weight, tasks) in enumerate(parts):
             question = replace(self.question, verb=Verb.LIST, resumed=Snapshot(tasks=tuple(tasks)))
-            search = self._search = self._engine.search(question)
+            search = self._engine.search(question)
             self._ahead = sum(len(later) for _, later in parts[index + 1 :]) / len(tasks)
-            work, nodes = self.work, self.nodes
-            with closing(search.steps()) as steps:
-                finished = False
-                while not finished:
-                    search.threads, search.on_cluster = self.threads, self.on_cluster
-                    finished = next(steps, True) is True
+            with closing(self.delegate(search)) as steps:
+                for _ in steps:
                     for batch in search.batches:
-                        self._tally(batch, weight)
+                        self._add(batch, weight)
                         self.found += weight * len(batch)
-                        work += _PER_ENTRY * batch.size
+                        self.work += _PER_ENTRY * batch.size
                     search.batches.clear()
-                    self.work, self.nodes = work + search.work, nodes + search.nodes
-                    self.next_cost = search.next_cost
                     yield
 
     def _parts(self) -> list[tuple[int, list[WeightedTask]]]:
@@ -71,12 +63,12 @@ class TallyingSearch(Attempt):
         return sorted(parts.items(), reverse=True)
 
     @property
-    def work_left(self) -> float:
-        search = self._search
-        if search is None or search.work_left == math.inf:
-            return math.inf
-        return search.work_left + self._ahead * (search.work + search.work_left)
+    def work_left(self) -> float | None:
+        search = self._child
+        if search is None or (left := search.work_left) is None:
+            return None
+        return left + self._ahead * (search.work + left)
 
     @property
     def at_least(self) -> bool:
-        return self._search is None or self._search.at_least
+        return self._child is None or self._child.at_least

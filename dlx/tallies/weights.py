@@ -20,7 +20,7 @@ from dlx.protocol import Question, Verb
 from dlx.runtime.run import Run
 from dlx.search.engine import SearchEngine
 from dlx.subproblem import Subproblem
-from dlx.tallies.racing import winner
+from dlx.tallies.lineup import winner
 from dlx.tallies.search import TallyingSearch
 from dlx.verbs.count import count
 
@@ -51,9 +51,8 @@ def count_by(subproblem: Subproblem, weights: Sequence[int], run: Run) -> dict[i
         lambda engine: _WeighingSearch(engine, question, digits),
         {"frontier": lambda: _WeighingSweep(question, digits)},
     )
-    assert isinstance(first, _WeighingSearch | _WeighingSweep)
     counts: Counter[int] = Counter()
-    for sums, ways in first.totals.items():
+    for sums, ways in first.tally().items():
         counts[unit * sum(own << _DIGIT_BITS * place for place, own in enumerate(sums))] += ways
     return dict(sorted(counts.items()))
 
@@ -71,7 +70,7 @@ def _digits(weights: list[int], options: int) -> Array:
 class _WeighingSearch(TallyingSearch):
     def __init__(self, engine: SearchEngine, question: Question, digits: Array) -> None:
         super().__init__(engine, question)
-        self.totals: Totals = Counter()
+        self._totals: Totals = Counter()
         self._digits = digits
 
     def _symmetries(self) -> Group:
@@ -79,10 +78,13 @@ class _WeighingSearch(TallyingSearch):
         kept = [np.array_equal(digits[images], digits) for images in group.options]
         return Group(group.items[kept], group.options[kept])
 
-    def _tally(self, batch: Array, weight: int) -> None:
+    def _add(self, batch: Array, weight: int) -> None:
         sums = [column[batch].sum(axis=1).tolist() for column in self._digits.T]
         for own, ways in Counter(zip(*sums, strict=True)).items():
-            self.totals[own] += weight * ways
+            self._totals[own] += weight * ways
+
+    def tally(self) -> Totals:
+        return self._totals
 
 
 class _WeighingSweep(SweepAttempt):
@@ -95,8 +97,7 @@ class _WeighingSweep(SweepAttempt):
             matrix, self._digits[self.numbers], threads=self.threads, memory_limit=self.memory_limit
         )
 
-    @property
-    def totals(self) -> Totals:
+    def tally(self) -> Totals:
         if not isinstance(self._layered, TotalsSweep):  # the task contradicts itself
             return Counter()
         given = self._digits[list(self.question.subproblem.task.chosen)].sum(axis=0)

@@ -1,9 +1,9 @@
-"""The cheapest solutions: by listing them all if that is quick, and else by a race with shared incumbents."""
+"""The cheapest solutions: by listing them all if that is quick, and else by attempts that cooperate."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from fractions import Fraction
 
@@ -14,8 +14,10 @@ from dlx.costs.units import WholeCosts
 from dlx.errors import Stopped
 from dlx.model.matrix import Array, Matrix
 from dlx.portfolio.first_try import first_try
-from dlx.protocol import Refusal, Verb
+from dlx.protocol import Verb
+from dlx.runtime.attempt import Refusal
 from dlx.runtime.run import Run
+from dlx.runtime.threads import Metered
 from dlx.subproblem import Subproblem
 
 _TINY = 5_000  # entries
@@ -75,7 +77,7 @@ def _reduced(subproblem: Subproblem, run: Run) -> tuple[Matrix, Array, Array] | 
     if not (any(task) or matrix.has_misfits or (matrix.degrees <= matrix.low).any()):
         return matrix, np.arange(matrix.option_count), np.zeros(0, np.int64)
 
-    def steps() -> Generator[int, None, None]:
+    def steps() -> Metered[None]:
         found.append((yield from simplify(matrix, task, _PROBING_PER_ENTRY * len(matrix.items))))
 
     found: list[Simplified | None] = []

@@ -4,9 +4,9 @@ from dlx import limits
 from dlx.analysis.symmetry import Group, Symmetry, orbit_matrix
 from dlx.engines import registry
 from dlx.errors import Stopped
-from dlx.portfolio.entry import race_for
+from dlx.portfolio.entry import portfolio_for
 from dlx.portfolio.first_try import first_try
-from dlx.portfolio.race import Race
+from dlx.portfolio.portfolio import Portfolio
 from dlx.protocol import Question, Verb
 from dlx.runtime.checkpointer import Checkpointer
 from dlx.runtime.run import Run
@@ -63,34 +63,34 @@ def _count_term(part: Subproblem, run: Run, checkpointer: Checkpointer, index: i
     checkpointer.require_fit(question.resumed, part.matrix)
     if not (tried or question.resumed.tasks) and (finish := first_try(part, run, Verb.COUNT)):
         return finish.found
-    race = _resuming(race_for(question), question)
+    portfolio = _resuming(portfolio_for(question), question)
     # The solutions that a symmetry fixes are so few that they do not move the progress bar.
     shows_progress, found = checkpointer.state.terms[index].symmetry is None, 0
 
     def pause() -> None:
         nonlocal found
-        if race.found > found:
-            found = race.found
+        if portfolio.found > found:
+            found = portfolio.found
             run.found = checkpointer.state.replacing(index, Snapshot(found=found)).found
         if shows_progress and run.report_due:
-            run.fraction = race.fraction
-        checkpointer.pause(index, race.snapshot)
+            run.fraction = portfolio.fraction
+        checkpointer.pause(index, portfolio.snapshot)
 
     try:
-        return race.finish(pause).found
+        return portfolio.finish(pause).found
     except Stopped:
-        checkpointer.note(index, race.snapshot() if run.checkpoint else None)
+        checkpointer.note(index, portfolio.snapshot() if run.checkpoint else None)
         raise
 
 
-def _resuming(race: Race, question: Question) -> Race:
+def _resuming(portfolio: Portfolio, question: Question) -> Portfolio:
     """If the named engine can use nothing of the checkpoint, the engines that can go on in its place."""
     resumed = question.resumed
-    if (
-        resumed is None
-        or not (resumed.tasks or resumed.layers)
-        or any(lane.attempt.resumes for lane in race.lanes)
-    ):
-        return race
-    able = [attempt for attempt in registry.attempts(question, "auto") if attempt.resumes]
-    return Race(question, able) if able else race
+    if resumed is None or not (resumed.tasks or resumed.layers):
+        return portfolio
+    if any(attempt.resumes for attempt in portfolio.enter_all()):
+        return portfolio
+    if able := [attempt for attempt in registry.attempts(question, "auto") if attempt.resumes]:
+        portfolio = Portfolio(question, able)
+        portfolio.enter_all()
+    return portfolio

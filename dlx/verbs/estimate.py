@@ -1,17 +1,17 @@
-"""The number of solutions and the time to count them, from the start of the race that would count them."""
+"""The number of solutions and the time to count them, from the first moments of a count."""
 
 import math
 from contextlib import closing
 
 from dlx.model.estimate import Estimate
-from dlx.portfolio.entry import race_for
+from dlx.portfolio.entry import portfolio_for
 from dlx.portfolio.first_try import first_try
 from dlx.portfolio.lineup import quickest_search
-from dlx.portfolio.race import Race
-from dlx.protocol import OutOfMemory, Question, Verb
+from dlx.portfolio.portfolio import Portfolio
+from dlx.protocol import Question, Verb
+from dlx.runtime.attempt import OutOfMemory
 from dlx.runtime.run import Run
 from dlx.runtime.tuning import TUNING
-from dlx.search.attempt import Search
 from dlx.search.planning import Planner
 from dlx.search.tree_estimate import TreeEstimate
 from dlx.subproblem import Subproblem
@@ -24,23 +24,23 @@ def estimate(subproblem: Subproblem, run: Run) -> Estimate:
     if finish := first_try(subproblem, run, Verb.COUNT):
         return _exact(finish.found, run, run.seconds if run.nodes else 0.0)
     question = Question(Verb.COUNT, subproblem, run, seed=run.seed)
-    race, end = race_for(question), run.seconds + TUNING.estimate_seconds * 0.7
+    portfolio, end = portfolio_for(question), run.seconds + TUNING.estimate_seconds * 0.7
     try:
-        with closing(race.reported_steps()) as steps:
+        with closing(portfolio.reported_steps()) as steps:
             for _ in steps:
-                if race.winner is not None:
-                    return _exact(race.found, run, run.seconds)
+                if portfolio.winner is not None:
+                    return _exact(portfolio.found, run, run.seconds)
                 run.check()
                 if run.seconds > end:
                     break
-            lane, at_least = race.favourite, race.at_least
-            seconds, nodes, engine = lane.forecast / 1e9, lane.attempt.nodes, lane.attempt.engine
-            nodes_in_all = nodes * (1 + lane.forecast / lane.spent) if nodes else 0.0
+            best, at_least = portfolio.favourite, portfolio.at_least
+            seconds, nodes, engine = best.eta / 1e9, best.attempt.nodes, best.attempt.engine
+            nodes_in_all = nodes * (1 + best.eta / best.spent) if nodes else 0.0
     except OutOfMemory:  # of the one engine that was named, and then no time is enough
-        return Estimate(*_solutions(_probed(race, question)), math.inf, math.inf, run.engine)
+        return Estimate(*_solutions(_probed(portfolio, question)), math.inf, math.inf, run.engine)
     # A forecast that is not sure errs upward too, but seldom by so much.
     seconds = run.seconds + (seconds / 4 if at_least else seconds)
-    solutions = _solutions(_probed(race, question), race.found)
+    solutions = _solutions(_probed(portfolio, question), portfolio.found)
     return Estimate(*solutions, nodes_in_all, seconds, engine, at_least=at_least)
 
 
@@ -48,22 +48,21 @@ def _exact(found: int, run: Run, seconds: float) -> Estimate:
     return Estimate(found, found, found, run.nodes, seconds, run.working)
 
 
-def _probed(race: Race, question: Question) -> TreeEstimate:
+def _probed(portfolio: Portfolio, question: Question) -> TreeEstimate:
     """The best search's tree, after probes for the rest of the time."""
-    run, lanes = question.run, sorted(race.lanes, key=lambda lane: lane.forecast)
-    plans = (lane.attempt.plan for lane in lanes if isinstance(lane.attempt, Search))
-    tree = next(filter(None, plans), None)
-    if tree is None:
-        engine = quickest_search(question.subproblem.prepared, "auto", ranked=True)
-        assert engine is not None
-        planner = Planner(question, engine.method(question.subproblem.prepared))
-        for _ in planner.first_estimate():
-            run.check()
-        tree = planner.best
-        assert tree is not None
+    run, prepared = question.run, question.subproblem.prepared
+    searches = (account for account in portfolio.accounts if account.attempt.splits and account.spent)
+    best = min(searches, key=lambda account: account.eta, default=None)
+    engine = quickest_search(prepared, best.attempt.engine if best else "auto", ranked=best is None)
+    assert engine is not None
+    planner = Planner(question, engine.method(prepared))
+    for _ in planner.first_estimate():
+        run.check()
+    tree = planner.best
+    assert tree is not None
     end = run.seconds + TUNING.estimate_seconds * 0.3
     while tree.tasks and tree.work < math.inf and (left := end - run.seconds) > TUNING.estimate_seconds / 20:
-        for _ in tree.extend(int(left * 4e8), enough=math.inf, patience=3):
+        for _ in tree.extend(int(left * 4e8), enough=math.inf, overrun=3):
             run.check()
     return tree
 

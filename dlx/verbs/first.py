@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from dlx.model.matrix import starts_of
-from dlx.portfolio.entry import race_for
+from dlx.portfolio.entry import portfolio_for
 from dlx.portfolio.first_try import first_try
 from dlx.protocol import Question, Verb
 from dlx.runtime.run import Run
@@ -21,7 +21,7 @@ def _first(subproblem: Subproblem, run: Run) -> list[int] | None:
     if finish := first_try(subproblem, run, Verb.FIRST):
         rows = finish.rows
     else:
-        batches = race_for(Question(Verb.FIRST, subproblem, run, seed=run.seed)).finish().batches
+        batches = portfolio_for(Question(Verb.FIRST, subproblem, run, seed=run.seed)).finish().batches
         rows = batches[0] if batches else None
     return None if rows is None else [option for option in rows[0].tolist() if option >= 0]
 

@@ -10,7 +10,7 @@ from dlx.analysis.symmetry import Group
 from dlx.errors import Stopped
 from dlx.model.matrix import Array
 from dlx.portfolio.first_try import first_try
-from dlx.portfolio.listing import ListingRace
+from dlx.portfolio.listing import Listing
 from dlx.protocol import Question, Verb
 from dlx.runtime.checkpointer import Checkpointer
 from dlx.runtime.run import Run
@@ -35,7 +35,7 @@ def batches(
     images = None if group is None else group.items
     checkpointer = Checkpointer(run, fresh_state(subproblem, run, group))
     with checkpointer.opened(subproblem.prepared.stated, subproblem.task, "solutions", images):
-        yield from _raced(subproblem, run, group, limit, checkpointer)
+        yield from _listed(subproblem, run, group, limit, checkpointer)
 
 
 def fresh_state(subproblem: Subproblem, run: Run, group: Group | None) -> RunState:
@@ -61,7 +61,7 @@ def preferred_options(subproblem: Subproblem, checkpointer: Checkpointer) -> Arr
     return preferred
 
 
-def _raced(
+def _listed(
     subproblem: Subproblem, run: Run, group: Group | None, limit: int | None, checkpointer: Checkpointer
 ) -> Iterator[Array]:
     preferred, start = preferred_options(subproblem, checkpointer), checkpointer.state.terms[0].snapshot
@@ -70,14 +70,14 @@ def _raced(
     run.check()
     if start.finished or (limit is not None and listed >= limit):
         return
-    race = ListingRace(Question(Verb.LIST, subproblem, run, seed=run.seed, resumed=start))
+    listing = Listing(Question(Verb.LIST, subproblem, run, seed=run.seed, resumed=start))
     ready: list[Array] = []  # the solutions that are in no open task, and not yet listed
 
     def snapshot() -> Snapshot | None:
-        at = race.snapshot()
+        at = listing.snapshot()
         return at and replace(at, found=listed, tasks=(*_as_tasks(subproblem, ready), *at.tasks))
 
-    with closing(race.rounds()) as rounds:
+    with closing(listing.rounds()) as rounds:
         try:
             for found in rounds:
                 ready += found

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from dlx.model.matrix import Array
-from dlx.portfolio.entry import race_for
+from dlx.portfolio.entry import portfolio_for
 from dlx.portfolio.first_try import first_try
 from dlx.protocol import Question, Verb
 from dlx.runtime.run import Run
@@ -26,5 +26,5 @@ def sample(subproblem: Subproblem, draws: int, seed: int | None, run: Run) -> It
             assert finish.rows is not None
             yield finish.rows[chance.integers(finish.found, size=min(size, draws - first))]
         return
-    for rows in race_for(Question(Verb.SAMPLE, subproblem, run, draws, seed)).finish().batches:
+    for rows in portfolio_for(Question(Verb.SAMPLE, subproblem, run, draws, seed)).finish().batches:
         yield from (rows[first : first + size] for first in range(0, len(rows), size))

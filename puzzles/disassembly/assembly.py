@@ -49,7 +49,7 @@ def _search(puzzle: Puzzle, placements: Sequence[Placement], run: Run) -> SlideS
 
 def _decide(search: SlideSearch, pieces: int, run: Run) -> bool:
     apart = np.zeros(1, np.uint8)
-    _findings(search.judge(np.arange(pieces)[None], apart), search, run)
+    _findings(search.test(np.arange(pieces)[None], apart), search, run)
     run.found = int(apart[0])
     return bool(apart[0])
 

@@ -76,7 +76,7 @@ class SlideSearch:
     def nodes(self) -> int:
         return int(self._scene.meter["nodes"])
 
-    def judge(self, rows: Array, apart: Array) -> Iterator[None]:
+    def test(self, rows: Array, apart: Array) -> Iterator[None]:
         """For each row of option numbers, set a byte of `apart` to whether that assembly comes apart."""
         for _ in self._events(rows, apart, fewest_moves=False):
             yield

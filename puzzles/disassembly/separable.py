@@ -10,8 +10,9 @@ from functools import cache, partial
 from typing import NamedTuple
 
 import dlx
+from dlx.adapters import filtered
+from dlx.filtering.filtered import Filtered
 from dlx.runtime.run import Run
-from dlx.verbs.sifting import Sieve, Sifting
 from puzzles.compile.placements import Placements
 from puzzles.disassembly.assembly import comes_apart
 from puzzles.disassembly.search import SlideSearch, StateMemory
@@ -33,9 +34,9 @@ def count_separable(
     puzzle: Puzzle, options: Placements, problem: dlx.Problem, classes: bool, settings: dlx.Settings
 ) -> Census:
     with Run(settings, all_cores=True) as run:
-        sifting = _sifting(puzzle, options, problem, classes, run)
-        separable = sifting.count()
-    return Census(sifting.listed, separable)
+        assemblies = _assemblies(puzzle, options, problem, classes, run)
+        separable = assemblies.count()
+    return Census(assemblies.listed, separable)
 
 
 def separable_solutions(
@@ -53,7 +54,7 @@ def separable_solutions(
     def stream() -> Iterator[Assembly]:
         with (
             Run(settings) as run,
-            closing(_sifting(puzzle, options, problem, classes, run).solutions(limit)) as batches,
+            closing(_assemblies(puzzle, options, problem, classes, run).solutions(limit)) as batches,
         ):
             for rows in batches:
                 yield from run.watched(_assembly(options, row) for row in rows.tolist())
@@ -78,7 +79,7 @@ def first_separable(
             if assembly is None or comes_apart(puzzle, assembly, quiet):
                 run.found = int(assembly is not None)
                 return assembly
-        batches = list(_sifting(puzzle, options, problem, True, run).solutions(1))
+        batches = list(_assemblies(puzzle, options, problem, True, run).solutions(1))
     return _assembly(options, batches[0][0].tolist()) if batches else None
 
 
@@ -86,12 +87,13 @@ def _assembly(options: Placements, row: list[int]) -> Assembly:
     return tuple(options[option] for option in row if option >= 0)
 
 
-def _sifting(puzzle: Puzzle, options: Placements, problem: dlx.Problem, classes: bool, run: Run) -> Sifting:
+def _assemblies(
+    puzzle: Puzzle, options: Placements, problem: dlx.Problem, classes: bool, run: Run
+) -> Filtered:
     require_slides(puzzle)
     tables, memory = cache(partial(shapes_of_options, puzzle, options)), StateMemory(run)
     name = f"separable {_digest(puzzle, options)}" if run.checkpoint else "separable"
-    sieve = Sieve(name, len(options), lambda: SlideSearch(*tables(), most_pieces(puzzle), memory))
-    return Sifting(problem._subproblem, run, sieve, classes)
+    return filtered(problem, name, lambda: SlideSearch(*tables(), most_pieces(puzzle), memory), classes, run)
 
 
 def _digest(puzzle: Puzzle, options: Placements) -> str:

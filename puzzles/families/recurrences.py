@@ -105,7 +105,7 @@ class _RecurrenceSearch:
             return False
         if not self._terms.is_swept or self._strip.n != last:
             return True
-        work = self._strip.work
+        work = self._strip.sweep_work
         if proof is not None and work * (proof / last) ** 2 <= max(_PROVING, 2 * work):
             return False
         return work >= _CHECKING

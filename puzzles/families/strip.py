@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 
 import numpy as np
 
+from dlx import InputError
+from dlx.adapters import prefix_counts
+from dlx.runtime.attempt import Attempt, Refusal
 from dlx.runtime.run import Run
+from dlx.runtime.threads import Steps
 from puzzles.families.family import Family
 
 _FIRST_LENGTH = 64  # where no end is in sight
@@ -15,28 +19,35 @@ _FIRST_ENTRIES = 1 << 21  # a matrix of this size is built before anyone misses 
 _GROWTH = 4
 
 
-class Strip:
+class Strip(Attempt):
     """When a board turns out too short, a longer one is swept from the start."""
 
+    preferred = True
+
     def __init__(self, family: Family, last: int | None, run: Run, *, with_states: bool = False) -> None:
+        super().__init__("sweep")
         self._family, self._last, self._run, self._with_states = family, last, run, with_states
         self.n, self.count = 0, 1  # the latest term
         self.states = [1]  # at the end of each section, as far as that is known for a strip without end
-        self.work = self.bytes = 0  # of the sweep under way
+        self.sweep_work = 0  # of the sweep under way
 
-    def steps(self) -> Generator[None, None, None]:
-        """Yields every few milliseconds, and at each term. Raises Stopped at the memory limit."""
+    def steps(self) -> Steps[None]:
+        """Yields every few milliseconds, and at each term."""
         family = self._family
         ways = [way.cells for piece in family.puzzle.pieces for way in piece.orientations]
         reach = max((int(np.ptp(cells, axis=0).max()) + 1 for cells in ways), default=0)
         for length in self._lengths(family.section * sum(map(len, ways))):
-            packing = family.packing(length)
+            try:
+                packing = family.packing(length)
+                problem = packing.problem
+            except InputError as reason:  # the long board passes max_entries
+                raise Refusal("frontier", str(reason)) from None
             cells = packing._puzzle.board.cells
             numbers = family.sections(np.arange(len(cells)), length)[:, :, 0].tolist()
-            attempt = packing.problem._prefix_counts([[cells[k] for k in own] for own in numbers], self._run)
-            with closing(attempt.steps()) as steps:
+            attempt = prefix_counts(problem, [[cells[k] for k in own] for own in numbers], self._run)
+            with closing(self.delegate(attempt)) as steps:
                 for _ in steps:
-                    sweep, self.work, self.bytes = attempt.sweep, attempt.sweep.work, attempt.bytes
+                    sweep, self.sweep_work = attempt.sweep, attempt.sweep.work
                     self._run.working, self._run.nodes = attempt.engine, max(self._run.nodes, attempt.nodes)
                     if sweep.parts > self.n and sweep.count is not None:
                         self.n, self.count = sweep.parts, sweep.count

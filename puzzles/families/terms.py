@@ -3,22 +3,21 @@
 from __future__ import annotations
 
 import itertools
-import logging
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from contextlib import closing
 from typing import Any
 
 import dlx
+from dlx import clock
 from dlx.engines.registry import NAMES
+from dlx.runtime.attempt import Attempt, OutOfMemory, Refusal
+from dlx.runtime.floors import SEQUENCE
+from dlx.runtime.retrying import Retrying
 from dlx.runtime.run import Run
+from dlx.runtime.scheduler import Scheduler
 from puzzles.checks import integer, located, one_of
 from puzzles.families.family import Family
 from puzzles.families.strip import Strip
-
-log = logging.getLogger("dlx")
-
-_HEAD_START, _LEAST_TURN = 0.5, 0.1  # seconds: the sweep's, and that of a count
-_AHEAD, _BEHIND = 8.0, 0.25  # the sweep's time over that of the counts, by who gave the last term
 
 
 def sequence(
@@ -70,67 +69,56 @@ def _stream(family: Family, start: int, last: int | None) -> Generator[tuple[int
 
 
 class Terms:
-    """One sweep of a strip races counts of each board by itself, which suit wide boards and few pieces."""
+    """One sweep of a strip takes turns with counts of each board, which suit wide boards and few pieces.
+
+    Whichever gave the last term is preferred.
+    """
 
     def __init__(self, family: Family, last: int | None, run: Run, *, with_states: bool = False) -> None:
         self._family, self._run = family, run
         self.strip = Strip(family, last, run, with_states=with_states)
+        self._counts = Retrying("counts", self._try_counting)
+        self._is_sweep_alone = with_states or run.engine == "frontier"
+        self._wanted, self._counted_term = 0, (0, 1)
         sweeps = family.is_strip and run.engine in ("auto", "frontier")
-        self._sweep: Generator[None, None, None] | None = self.strip.steps() if sweeps else None
-        self._sweep_alone = with_states or run.engine == "frontier"
-        self._sweeping = self._counting = 0.0  # seconds so far
-        self._ratio = 1.0
+        attempts: list[Attempt] = [self.strip] if self._is_sweep_alone else [self.strip, self._counts]
+        self._scheduler = Scheduler(attempts if sweeps else [], lambda: SEQUENCE, clock.now)
+        self._scheduler.threads, self._scheduler.memory_limit = run.threads, run.memory_limit
+        self._scheduler.enter_all()
+        self._steps = self._scheduler.steps()
 
     @property
     def is_swept(self) -> bool:
-        return self._sweep is not None
+        return any(account.attempt is self.strip for account in self._scheduler.accounts)
 
     def close(self) -> None:
-        if self._sweep is not None:
-            self._sweep.close()
-        self._sweep, self.strip.bytes = None, 0
+        self._steps.close()
+        self._scheduler.withdraw(self.strip)
 
     def at(self, n: int) -> int:
         """Ask in ascending order. The board without cells has one tiling."""
         self._run.check()
-        while n != self.strip.n:
-            if self._sweep is None:
-                return self._counted(n, None)
-            if self._sweep_alone or self._sweeping <= max(_HEAD_START, self._ratio * self._counting):
-                self._step(self._sweep)
-            elif (count := self._tried(n)) is not None:
-                self._ratio = _BEHIND
-                return count
-        self._ratio = _AHEAD if n else self._ratio
-        return self.strip.count
+        self._wanted = n
+        while n not in (self.strip.n, self._counted_term[0]):
+            if not self.is_swept:
+                return self._counted(n)
+            try:
+                next(self._steps)
+            except (OutOfMemory, Refusal):  # of a sweep that had no rival
+                self.close()
+            self._run.check()
+        by_sweep = n == self.strip.n
+        self.strip.preferred, self._counts.preferred = by_sweep, not by_sweep
+        return self.strip.count if by_sweep else self._counted_term[1]
 
-    def _step(self, sweep: Iterator[None]) -> None:
-        run, began = self._run, self._run.seconds
-        try:
-            next(sweep)
-        except (dlx.Stopped, dlx.InputError) as reason:
-            run.check()  # if it was not the time, then the long board passed the memory limit or max_entries
-            log.debug("%s; each board is counted by itself", reason)
-            self.close()
-        self._sweeping += run.seconds - began
-        run.check()
+    def _try_counting(self) -> bool:
+        self._counted_term = self._wanted, self._counted(self._wanted)
+        return False
 
-    def _tried(self, n: int) -> int | None:
-        """None if it takes longer than all the counts so far."""
-        run, began, turn = self._run, self._run.seconds, max(self._counting, _LEAST_TURN)
-        try:
-            count = self._counted(n, turn)
-        except dlx.Stopped:
-            run.check()
-            self._counting += max(turn, run.seconds - began)
-            return None
-        self._counting += run.seconds - began
-        return count
-
-    def _counted(self, n: int, seconds: float | None) -> int:
+    def _counted(self, n: int) -> int:
         family, run = self._family, self._run
         room = max(run.memory_limit - self.strip.bytes, 1)
-        own: dlx.Settings = {"time_limit": seconds, "memory_limit": room, "cancel": None, "progress": None}
+        own: dlx.Settings = {"time_limit": None, "memory_limit": room, "cancel": None, "progress": None}
         count = family.packing(n).count(family.up_to, **(family.settings | own))
         if run.inner:
             run.working, run.nodes = run.inner.engine, run.nodes + run.inner.nodes

@@ -1,6 +1,6 @@
 """The goal "most": finding how few cells can stay empty. After that, the puzzle is an ordinary one.
 
-Two ways take turns of growing length. Asking `solve` for the largest area that is not ruled out is quickest
+Two attempts take turns. Asking `solve` for the largest area that is not ruled out is quickest
 where the pieces fit snugly. Where many cells must stay empty, `cheapest` rules out many areas at once.
 """
 
@@ -13,14 +13,15 @@ from functools import cached_property
 import numpy as np
 
 import dlx
-from dlx import limits
+from dlx import clock
+from dlx.runtime.floors import MOST
+from dlx.runtime.retrying import Retrying
 from dlx.runtime.run import Run
+from dlx.runtime.scheduler import Scheduler
 from puzzles.compile.cover import Cover
 from puzzles.compile.placements import Placements
 from puzzles.model.puzzle import Puzzle
 from puzzles.proofs.sums import reachable
-
-_FIRST_TURN, _GROWTH = 0.1, 3  # in seconds
 
 
 def least_empty(
@@ -59,37 +60,29 @@ class _AreaSearch:
         self._at_first = len(self.areas)
 
     def finish(self) -> None:
-        seconds = _FIRST_TURN
+        attempts = Retrying("solve", self._try_from_the_largest), Retrying("cheapest", self._optimize)
+        if self.areas:
+            for _ in Scheduler(attempts, lambda: MOST, clock.now).steps():
+                self._run.check()
+
+    def _try_from_the_largest(self) -> bool:
         while self.areas:
-            self._turn(self._try_the_largest, seconds)
-            self._turn(self._optimize, seconds)
-            seconds *= _GROWTH
+            area = self.areas[-1]
+            trial = self._cover.build(len(self._puzzle.board) - area, []).given(self._puzzle.placed)
+            if trial.solve(**self._settings) is None:
+                self._narrow(0, area - 1)
+            else:
+                self._narrow(area, area)
+        return True
 
-    def _turn(self, way: Callable[[], None], seconds: float) -> None:
-        with limits.Limits(seconds) as turn:
-            try:
-                while self.areas:
-                    way()
-            except dlx.Stopped:
-                if turn.seconds < seconds:
-                    raise
-        limits.check()
-
-    def _try_the_largest(self) -> None:
-        area = self.areas[-1]
-        trial = self._cover.build(len(self._puzzle.board) - area, []).given(self._puzzle.placed)
-        if trial.solve(**self._settings) is None:
-            self._narrow(0, area - 1)
-        else:
-            self._narrow(area, area)
-
-    def _optimize(self) -> None:
+    def _optimize(self) -> bool:
         try:
             best = self._priced.cheapest(**self._settings)
         except dlx.Stopped as stop:
             self._narrow(_area_of(stop.best), math.inf if stop.bound is None else -stop.bound)
             raise
         self._narrow(_area_of(best), _area_of(best))
+        return True
 
     @cached_property
     def _priced(self) -> dlx.Problem:

@@ -1,4 +1,4 @@
-"""The bits engine, as the race sees it."""
+"""The bits engine: what it takes, and what it costs to set up."""
 
 from collections.abc import Iterator
 from functools import partial

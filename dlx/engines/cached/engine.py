@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dlx.protocol import Attempt, Engine, Question, Verb
+from dlx.protocol import Engine, EngineAttempt, Question, Verb
 from dlx.runtime.threads import Steps
 from dlx.runtime.tuning import TUNING
 
@@ -12,26 +12,26 @@ _RANKING_PER_PAIR = 2
 _DRAW_COST = 1_000  # for each option of a solution
 
 
-def allowance(attempt: Attempt) -> int:
+def allowance(attempt: EngineAttempt) -> int:
     """The bytes for its cache, which would fill any memory: under `auto` it leaves most to the others."""
     run = attempt.question.run
     return min(attempt.memory_limit, run.memory_limit // (4 if run.engine == "auto" else 1))
 
 
-class CachedAttempt(Attempt):
+class CachedAttempt(EngineAttempt):
     """It branches on the item with the fewest options or, if `ranked`, on one that separates the others.
 
     A cache makes the tree no guide to the work that is left, so it has no forecast.
     """
 
+    serial = True
+
     def __init__(self, question: Question, ranked: bool = False) -> None:
         matrix = question.matrix
         set_up = _SET_UP + _SET_UP_PER_ENTRY * len(matrix.items)
-        super().__init__(
-            "cached", question, set_up + ranked * (set_up + _RANKING_PER_PAIR * matrix.item_count**2)
-        )
-        self.patience = 40 if ranked else 20
-        self._ranked, self._bytes = ranked, 0
+        set_up += ranked * (set_up + _RANKING_PER_PAIR * matrix.item_count**2)
+        super().__init__("cached by separators" if ranked else "cached", question, set_up)
+        self.engine, self._ranked, self._bytes = "cached", ranked, 0
 
     @property
     def bytes(self) -> int:
@@ -62,7 +62,7 @@ class CachedAttempt(Attempt):
                 self.work += _DRAW_COST * (len(solutions[-1]) + 1)
                 if self.work > paused + TUNING.slice:
                     self.deliver(solutions)
-                    solutions, paused, self.patience = [], self.work, 0.5
+                    solutions, paused, self.preferred = [], self.work, True  # only drawing is left
                     yield
             self.deliver(solutions)
             self.found = sum(map(len, self.batches))
@@ -72,7 +72,7 @@ class Cached(Engine):
     name = "cached"
     verbs = frozenset({Verb.COUNT, Verb.FIRST, Verb.SAMPLE})
 
-    def attempts(self, question: Question) -> list[Attempt]:
+    def attempts(self, question: Question) -> list[EngineAttempt]:
         if question.verb is Verb.FIRST and question.run.engine == "auto":
             return []  # it would count all the solutions to find one
         ranks = [False, True] if question.matrix.item_count <= _MOST_RANKED else [False]

@@ -8,7 +8,7 @@ from dlx.engines.cached.diagram import Diagram
 from dlx.engines.cached.state import FINISHED, HEADER, KeyTable, PartStack
 from dlx.model.matrix import Matrix
 from dlx.native import Kernel
-from dlx.protocol import OutOfMemory
+from dlx.runtime.attempt import OutOfMemory
 from dlx.runtime.tuning import TUNING
 from dlx.transform.restrict import Residue
 from dlx.transform.simplify import fill

@@ -1,8 +1,7 @@
-"""The frontier engine, as the race sees it."""
+"""The frontier engine's attempt."""
 
 from __future__ import annotations
 
-import math
 from contextlib import closing
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -10,7 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from dlx.model.matrix import Matrix
-from dlx.protocol import Attempt, Engine, OutOfMemory, Question, Refusal, Verb
+from dlx.protocol import Engine, EngineAttempt, Question, Verb
+from dlx.runtime.attempt import OutOfMemory, Refusal
 from dlx.runtime.state import Snapshot
 from dlx.runtime.threads import Steps
 from dlx.runtime.tuning import TUNING
@@ -19,22 +19,21 @@ if TYPE_CHECKING:
     from dlx.engines.frontier.layered import LayeredWork
 
 
+_SET_UP, _SET_UP_PER_ENTRY = 10_000_000, 300
 _TELLING = 1_000  # moves; the first few layers say nothing of the later ones
 
 
-class SweepAttempt(Attempt):
+class SweepAttempt(EngineAttempt):
     wants_orders = True  # unless it has an order of its own
 
     def __init__(self, question: Question) -> None:
         entries = len(question.matrix.items)
         ordering = question.subproblem.prepared.ordering_work
-        super().__init__("frontier", question, 2_000_000 + 300 * entries + ordering)
+        super().__init__("frontier", question, _SET_UP + _SET_UP_PER_ENTRY * entries + ordering)
         self.saves = question.verb is Verb.COUNT
         self.resumes = self.saves and bool(question.resumed and question.resumed.layers)
         if self.resumes:
             self.next_cost = 0
-        else:
-            self.least_race = TUNING.worth_sweeping + TUNING.worth_sweeping_per_entry * entries
         self.numbers = np.zeros(0, np.int64)  # the old number of each option that is swept
         self._layered: LayeredWork | None = None
 
@@ -87,10 +86,10 @@ class SweepAttempt(Attempt):
         return sweep
 
     @property
-    def work_left(self) -> float:
+    def work_left(self) -> float | None:
         layered = self._layered
         if layered is None or layered.nodes < _TELLING:
-            return math.inf
+            return None
         # A sweep that seems bound to run out of memory is put back, but may still prove that wrong.
         excess = max(layered.peak_bytes / self.memory_limit, 1) ** 2
         return layered.work_left * excess / (self.threads if layered.projected > 100 * TUNING.slice else 1)
@@ -116,7 +115,7 @@ class SweepAttempt(Attempt):
 class FrontierEngine(Engine):
     name, verbs = "frontier", frozenset([Verb.COUNT, Verb.FIRST, Verb.LIST, Verb.SAMPLE])
 
-    def attempts(self, question: Question) -> list[Attempt]:
+    def attempts(self, question: Question) -> list[EngineAttempt]:
         return [SweepAttempt(question)]
 
 

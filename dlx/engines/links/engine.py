@@ -1,10 +1,10 @@
-"""The links engine, as the race sees it."""
+"""The links engine: what it takes, and what it costs to set up."""
 
 from collections.abc import Iterator
 from functools import partial
 
 from dlx.model.matrix import Matrix
-from dlx.protocol import Attempt, Question
+from dlx.protocol import EngineAttempt, Question
 from dlx.search.engine import SearchEngine
 from dlx.search.method import Method
 from dlx.subproblem import PreparedMatrix
@@ -21,7 +21,7 @@ class LinksEngine(SearchEngine):
 
         yield Method(self.name, prepared.matrix, partial(Links, prepared.matrix))
 
-    def attempts(self, question: Question) -> list[Attempt]:
+    def attempts(self, question: Question) -> list[EngineAttempt]:
         """On a small matrix, bits goes through the same tree quicker."""
         small = question.matrix.words < 20_000 and question.matrix.item_count < 1 << 15
         return [] if small and question.run.engine == "auto" else super().attempts(question)

@@ -1,4 +1,4 @@
-"""The planar engine's place in the race."""
+"""The planar engine's attempt."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from dlx.engines.planar.primes import large_primes
 from dlx.model.matrix import Array
-from dlx.protocol import Attempt, Engine, Question, Verb
+from dlx.protocol import Engine, EngineAttempt, Question, Verb
 from dlx.runtime.threads import Steps
 
 if TYPE_CHECKING:
@@ -18,13 +18,10 @@ if TYPE_CHECKING:
     from dlx.engines.planar.work import PlanarWork
 
 _LONGEST = 3  # entries of an option: two cells and a piece
-_TO_LOOK, _PER_ENTRY = (
-    5_000_000,
-    100,
-)  # nominal nanoseconds, to load the rest and see whether there is a graph
+_TO_LOOK, _PER_ENTRY = 5_000_000, 100  # the work to load the rest and see whether there is a graph
 
 
-class PlanarAttempt(Attempt):
+class PlanarAttempt(EngineAttempt):
     def __init__(self, question: Question, primes: Iterator[int] | None = None) -> None:
         super().__init__(PlanarEngine.name, question, _TO_LOOK + _PER_ENTRY * len(question.matrix.items))
         self._primes = primes or large_primes()
@@ -32,9 +29,10 @@ class PlanarAttempt(Attempt):
         self.walks = {Verb.FIRST: 1, Verb.SAMPLE: question.draws}.get(question.verb, 0)
 
     @property
-    def work_left(self) -> float:
-        total = self._planar.total_work if self._planar else math.inf
-        return max(total - self.work, self.work / 100)
+    def work_left(self) -> float | None:
+        if self._planar is None or self._planar.total_work == math.inf:
+            return None
+        return max(self._planar.total_work - self.work, self.work / 100)
 
     @property
     def at_least(self) -> bool:
@@ -67,7 +65,7 @@ class PlanarEngine(Engine):
     name = "planar"
     verbs = frozenset({Verb.COUNT, Verb.FIRST, Verb.SAMPLE})
 
-    def attempts(self, question: Question) -> list[Attempt]:
+    def attempts(self, question: Question) -> list[EngineAttempt]:
         return [PlanarAttempt(question)] if question.run.engine == self.name or may_be_graph(question) else []
 
 

@@ -26,7 +26,8 @@ from dlx.engines.planar.graph import Graph
 from dlx.engines.planar.primes import Remainders
 from dlx.model.matrix import Array
 from dlx.native import Kernel
-from dlx.protocol import Attempt, OutOfMemory
+from dlx.protocol import EngineAttempt
+from dlx.runtime.attempt import OutOfMemory
 from dlx.runtime.threads import Steps, run_all
 
 KERNELS = "dlx.engines.planar.kernels"
@@ -41,7 +42,9 @@ _NOTHING = np.zeros(0, np.int64)
 class Pfaffian:
     """Eliminations of one matrix. Their work and their memory go to the attempt's account."""
 
-    def __init__(self, graph: Graph, matrix: SkewMatrix, attempt: Attempt, primes: Iterator[int]) -> None:
+    def __init__(
+        self, graph: Graph, matrix: SkewMatrix, attempt: EngineAttempt, primes: Iterator[int]
+    ) -> None:
         self.graph, self.matrix, self.attempt, self.primes = graph, matrix, attempt, primes
         self.slots = int(graph.widths.max(initial=0)) + _SPARE_SLOTS
         self.work_per_prime = 0  # as last measured

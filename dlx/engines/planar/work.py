@@ -11,7 +11,8 @@ from dlx.engines.planar.graph import Graph, Unsuited, graph_of, vertex_items, wi
 from dlx.engines.planar.inverse import PER_VERTEX, Matchings
 from dlx.engines.planar.pfaffian import Pfaffian, work_per_prime
 from dlx.engines.planar.primes import PRIME_BITS
-from dlx.protocol import Attempt, Refusal, Verb
+from dlx.protocol import EngineAttempt, Verb
+from dlx.runtime.attempt import Refusal
 from dlx.runtime.threads import Steps
 
 # Nominal nanoseconds.
@@ -23,7 +24,7 @@ _WALK = 3  # a walk back takes about so many eliminations
 class PlanarWork:
     """Sets an attempt's question up as a graph, and answers it."""
 
-    def __init__(self, attempt: Attempt, primes: Iterator[int], walks: int) -> None:
+    def __init__(self, attempt: EngineAttempt, primes: Iterator[int], walks: int) -> None:
         self._attempt, self._primes, self._walks = attempt, primes, walks
         self._only_one = attempt.question.verb is Verb.FIRST
         self.graph: Graph | None = None

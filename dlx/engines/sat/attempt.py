@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from dlx.engines.sat.clauses import ClauseEncoder, clause_estimate
-from dlx.engines.sparsity import is_sparse
 from dlx.model.matrix import Array, Matrix, Task
-from dlx.protocol import Attempt, OutOfMemory, Question, Refusal, Verb
+from dlx.protocol import EngineAttempt, Question, Verb
+from dlx.runtime.attempt import OutOfMemory, Refusal
 from dlx.runtime.threads import Steps, ThreadGroup
 from dlx.runtime.tuning import TUNING
 from dlx.transform.restrict import residue
@@ -21,11 +21,12 @@ _IMPORT_COST, _START_COST, _CLAUSE_COST = 50_000_000, 5_000_000, 700
 _CALL_COST, _CONFLICT_COST, _PROPAGATION_COST = 200_000, 12_000, 80
 _LONGEST_CALL = 30_000_000
 _CLAUSE_BYTES = 150
-_RELUCTANCE = 4  # where it must find all solutions, and again where the matrix is dense
-_FEW = 16  # solutions; in a race, a search is better at finding more
+_FEW = 16  # solutions; beside other engines it gives up then: a search is better at finding more
 
 
-class ClauseLearning(Attempt):
+class ClauseLearning(EngineAttempt):
+    holds_gil = True
+
     def __init__(self, engine: str, question: Question) -> None:
         self._clauses = clause_estimate(question.matrix)
         # Only a count goes by the clock. The other verbs must count the same work on every run.
@@ -33,8 +34,6 @@ class ClauseLearning(Attempt):
         super().__init__(
             engine, question, _START_COST + _CLAUSE_COST * self._clauses + _IMPORT_COST * importing
         )
-        self.patience = TUNING.sat_patience * (1 if question.verb is Verb.FIRST else _RELUCTANCE)
-        self.patience *= 1 if is_sparse(question.matrix) else _RELUCTANCE
         self._solver: Any = None
         self._threads = ThreadGroup()
         self._conflicts_per_call = 50
@@ -82,7 +81,7 @@ class ClauseLearning(Attempt):
             yield
 
     def _enumerate(self, matrix: Matrix, numbers: Array) -> Steps[None]:
-        question, racing = self.question, self.question.run.engine != self.engine
+        question, has_rivals = self.question, self.question.run.engine != self.engine
         optional = ~matrix.holding(matrix.low == matrix.high)  # no other can be added to a solution
         kept: list[list[int]] = []
         while (chosen := (yield from self._next_model(matrix.option_count))) is not None:
@@ -91,9 +90,9 @@ class ClauseLearning(Attempt):
             self.found += 1
             if question.verb is Verb.FIRST:
                 return self.deliver([solution.tolist()], numbers)
-            if racing and self.found > _FEW:
+            if has_rivals and self.found > _FEW:
                 raise Refusal(self.engine, "there are too many solutions to forbid one by one")
-            if question.verb is Verb.LIST and not racing:
+            if question.verb is Verb.LIST and not has_rivals:
                 self.deliver([solution.tolist()], numbers)
             elif question.verb is not Verb.COUNT:
                 kept.append(solution.tolist())

@@ -1,11 +1,11 @@
-"""The SAT engine, as the race sees it."""
+"""The SAT engine: what it takes, and what it costs to set up."""
 
 from functools import cache
 from importlib.util import find_spec
 
 from dlx.engines.sat.clauses import clause_estimate, counter_estimates
 from dlx.model.matrix import Matrix
-from dlx.protocol import Attempt, Engine, Question, Verb
+from dlx.protocol import Engine, EngineAttempt, Question, Verb
 
 _MOST_CLAUSES = 20_000_000
 _MOST_IN_COUNTER = 500_000  # they are made in one call, which no limit can stop
@@ -29,7 +29,7 @@ class SatEngine(Engine):
             return f"the bounds of one item would take more than {_MOST_IN_COUNTER} clauses"
         return None
 
-    def attempts(self, question: Question) -> list[Attempt]:
+    def attempts(self, question: Question) -> list[EngineAttempt]:
         from dlx.engines.sat.attempt import ClauseLearning
 
         return [ClauseLearning(self.name, question)]

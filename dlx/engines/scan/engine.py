@@ -1,4 +1,4 @@
-"""The scan engine, as the race sees it."""
+"""The scan engine: what it takes, and what it costs to set up."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -6,7 +6,7 @@ from functools import partial
 from dlx.engines.scan.cursor import Scan
 from dlx.engines.scan.tables import ScanTables
 from dlx.model.matrix import Matrix
-from dlx.protocol import Refusal
+from dlx.runtime.attempt import Refusal
 from dlx.search.engine import SearchEngine
 from dlx.search.method import Method
 from dlx.subproblem import PreparedMatrix

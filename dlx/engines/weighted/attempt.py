@@ -1,14 +1,12 @@
 """The weighted search as an attempt. It searches before it plans: its tree depends on what it learns."""
 
 import math
-from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from dlx.analysis.symmetry import Group
-from dlx.engines.sparsity import is_sparse
 from dlx.model.matrix import Matrix
-from dlx.protocol import Question, Verb
+from dlx.protocol import Verb
 from dlx.runtime.state import WeightedTask
 from dlx.runtime.threads import Steps
 from dlx.runtime.tuning import TUNING
@@ -18,19 +16,11 @@ from dlx.search.method import Method
 from dlx.search.pool import TaskPool
 from dlx.transform.restrict import residue
 
-_RELUCTANCE = 4
 _HEAVY_ITEMS, _MOST_HOLDS, _MOST_PARTS = 8, 3, 4
 
 
 class LearningSearch(Search):
-    def __init__(
-        self, engine: str, question: Question, set_up: int, methods: Callable[[], Iterator[Method]]
-    ) -> None:
-        super().__init__(engine, question, set_up, methods)
-        self.patience = TUNING.weighted_patience
-        if not is_sparse(question.matrix):
-            self.patience *= _RELUCTANCE * (1 if question.verb is Verb.FIRST else 2)
-        self._is_barren = True
+    _has_met_some = False
 
     def steps(self) -> Steps[None]:
         methods, verb = self._methods(), self.question.verb
@@ -42,7 +32,12 @@ class LearningSearch(Search):
             return
         yield from self._make_plan(method, methods)
         assert self.plan is not None
-        if verb is Verb.COUNT and self._is_barren and not self.resumes and len(self.question.group) > 1:
+        if (
+            verb is Verb.COUNT
+            and not self._has_met_some
+            and not self.resumes
+            and len(self.question.group) > 1
+        ):
             self._hold_heavy_items(method, tasks[0])
         yield from self._carry_out(self.plan)
 
@@ -60,9 +55,7 @@ class LearningSearch(Search):
 
     def _round(self, pool: TaskPool) -> bool:
         finished = super()._round(pool)
-        if self.found:
-            # Learning cuts a search short only where nearly all of it fails.
-            self.patience, self._is_barren = math.inf, False
+        self._has_met_some |= self.found > 0
         return finished
 
 

@@ -1,4 +1,4 @@
-"""The weighted engine, as the race sees it."""
+"""The weighted engine: what it takes, and what it costs to set up."""
 
 from collections.abc import Iterator
 from functools import partial

@@ -14,7 +14,7 @@ _join = Kernel("dlx.transform.parts.kernels", "join")
 class Part(NamedTuple):
     matrix: Matrix
     numbers: Array  # the old number of each option
-    crumbs: bool  # whether this is all the tiny parts together
+    is_merged: bool  # whether this is all the tiny parts together
 
 
 class Parts:

@@ -1,6 +1,5 @@
 """Simplifying: a smaller matrix whose solutions, with the forced options added, are those of a task."""
 
-from collections.abc import Generator
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from dlx import limits
 from dlx.model.matrix import Array, Matrix, Task, starts_of
 from dlx.native import Kernel
+from dlx.runtime.threads import Metered
 from dlx.runtime.tuning import TUNING
 from dlx.transform.restrict import residue
 from dlx.transform.simplify.candidates import CONTRADICTION, PAUSED, Candidates
@@ -28,7 +28,7 @@ class Simplified(NamedTuple):
     complete: bool  # whether probing ended within its budget
 
 
-def simplify(matrix: Matrix, task: Task, budget: int) -> Generator[int, None, Simplified | None]:
+def simplify(matrix: Matrix, task: Task, budget: int) -> Metered[Simplified | None]:
     """None if there is plainly no solution. It yields the work of each slice.
 
     Probing ends when the budget is spent. The rest is linear in the size of the matrix.
@@ -65,7 +65,7 @@ def hopeless(matrix: Matrix, task: Task, budget: int) -> Array | None:
     return marks
 
 
-def _deduced(matrix: Matrix, task: Task, budget: int) -> Generator[int, None, Candidates | None]:
+def _deduced(matrix: Matrix, task: Task, budget: int) -> Metered[Candidates | None]:
     left = residue(matrix, task)
     if left is None:
         return None

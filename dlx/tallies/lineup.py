@@ -1,21 +1,22 @@
-"""The race for a question that no one engine's verb answers."""
+"""The portfolio for a question that no one engine's verb answers."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 
 from dlx.engines import registry
-from dlx.portfolio.race import Race
-from dlx.protocol import Attempt, Question, Refusal, Verb
+from dlx.portfolio.portfolio import Portfolio
+from dlx.protocol import EngineAttempt, Question, Verb
+from dlx.runtime.attempt import Refusal
 from dlx.search.engine import SearchEngine
 
 
 def winner(
     question: Question,
     verb: str,
-    by_search: Callable[[SearchEngine], Attempt],
-    by_name: Mapping[str, Callable[[], Attempt]],
-) -> Attempt:
+    by_search: Callable[[SearchEngine], EngineAttempt],
+    by_name: Mapping[str, Callable[[], EngineAttempt]],
+) -> EngineAttempt:
     """Any engine that searches can take part, and those others that are named."""
     run, attempts = question.run, []
     for engine in registry.engines() if run.engine == "auto" else [registry.engine(run.engine)]:
@@ -27,15 +28,15 @@ def winner(
             attempts.append(by_search(engine) if isinstance(engine, SearchEngine) else by_name[engine.name]())
         elif run.engine != "auto":
             raise Refusal(engine.name, reason)
-    race = Race(question, attempts, timed=True)
+    portfolio = Portfolio(question, attempts)
 
     def pause() -> None:
-        run.found = race.found
+        run.found = portfolio.found
         if run.report_due:
-            run.fraction = race.fraction
+            run.fraction = portfolio.fraction
         run.check()
 
     run.check()
-    first = race.finish(pause)
+    first = portfolio.finish(pause)
     run.found = first.found
     return first

@@ -1,0 +1,1 @@
+"""Counting and listing the solutions that pass a test, which may take microseconds or hours for each."""

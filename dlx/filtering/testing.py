@@ -1,0 +1,112 @@
+"""The attempt that tests the solutions which have been listed."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from typing import Protocol
+
+import numpy as np
+
+from dlx.model.matrix import Array
+from dlx.runtime.attempt import Attempt
+from dlx.runtime.threads import Steps, ThreadGroup
+from dlx.runtime.tuning import TUNING
+
+_MOST_CHUNK = 2048  # solutions that a thread takes at once
+
+
+class Predicate(Protocol):
+    """The test, for one thread at a time."""
+
+    @property
+    def nodes(self) -> int: ...
+
+    def test(self, rows: Array, passes: Array, /) -> Iterator[None]:
+        """Set a byte for each row, yielding every millisecond or so. Rows have options, and -1 anywhere."""
+
+
+class Testing(Attempt):
+    """It hands the rows that pass to `accept`, and ends once none is waiting and none `is_expected`."""
+
+    def __init__(self, new_predicate: Callable[[], Predicate], accept: Callable[[Array], None]) -> None:
+        super().__init__("testing")
+        self.waiting: deque[Array] = deque()
+        self.arrived = self.tested = 0
+        self.is_expected = True
+        self.in_a_hurry = False  # then a step ends at the first row that passes
+        self._new_predicate, self._accept = new_predicate, accept
+        self._workers: list[_Worker] = []
+
+    def add(self, rows: Array) -> None:
+        if len(rows):
+            self.waiting.append(rows)
+            self.arrived += len(rows)
+
+    @property
+    def untested(self) -> list[Array]:
+        return [*(worker.rows for worker in self._workers if worker.rows is not None), *self.waiting]
+
+    @property
+    def ready(self) -> bool:
+        return self.tested < self.arrived or not self.is_expected
+
+    def steps(self) -> Steps[None]:
+        with closing(ThreadGroup()) as group:
+            while self.is_expected or self.tested < self.arrived:
+                self._round(group)
+                yield
+
+    def _round(self, group: ThreadGroup) -> None:
+        wanted = min(self.threads, self.arrived - self.tested)
+        self._workers += [_Worker(self._new_predicate()) for _ in range(wanted - len(self._workers))]
+        workers = sorted(self._workers, key=lambda worker: worker.rows is None)[:wanted]
+        results: deque[tuple[Array, Array]] = deque()
+        calls = [partial(worker.work, self.waiting, results, self.in_a_hurry) for worker in workers]
+        try:
+            if len(calls) > 1:
+                group.round(calls)
+            elif calls:
+                calls[0]()
+        finally:
+            self.nodes = sum(worker.predicate.nodes for worker in self._workers)
+            while results:
+                rows, passes = results.popleft()
+                self.tested += len(rows)
+                if passes.any():
+                    self._accept(rows[passes])
+
+
+class _Worker:
+    """A predicate, and the rows that it is at. It takes more at once for as long as they prove quick."""
+
+    def __init__(self, predicate: Predicate) -> None:
+        self.predicate = predicate
+        self.rows: Array | None = None
+        self._chunk = 1
+
+    def work(self, waiting: deque[Array], done: deque[tuple[Array, Array]], until_one_passes: bool) -> None:
+        end = time.perf_counter() + TUNING.round_seconds
+        while time.perf_counter() < end and (self.rows is not None or self._take(waiting)):
+            assert self.rows is not None
+            if next(self._steps, True) is None:
+                self._chunk = max(1, self._chunk // 2)
+                continue
+            done.append((self.rows, self._passes.astype(bool)))
+            self.rows = None
+            if until_one_passes and self._passes.any():
+                return
+
+    def _take(self, waiting: deque[Array]) -> bool:
+        try:
+            rows = waiting.popleft()
+        except IndexError:
+            return False
+        if len(rows) > self._chunk:
+            waiting.appendleft(rows[self._chunk :])
+        self.rows = rows[: self._chunk]
+        self._chunk = min(2 * self._chunk, _MOST_CHUNK)
+        self._passes = np.zeros(len(self.rows), np.uint8)
+        self._steps = self.predicate.test(self.rows, self._passes)
+        return True

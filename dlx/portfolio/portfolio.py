@@ -1,0 +1,126 @@
+"""The scheduler for engines' attempts at one question: their floors, progress and checkpoints."""
+
+from __future__ import annotations
+
+import logging
+import math
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from dataclasses import replace
+from functools import cached_property
+
+from dlx import clock
+from dlx.protocol import EngineAttempt, Question, Verb
+from dlx.runtime.account import Account
+from dlx.runtime.floors import ENGINES, Situation
+from dlx.runtime.scheduler import Floors, Scheduler
+from dlx.runtime.state import Snapshot
+from dlx.runtime.threads import Steps
+from dlx.runtime.tuning import TUNING
+
+log = logging.getLogger("dlx")
+
+_FEW_CLASHES = 64  # for each option of a sparse matrix
+
+
+class Portfolio(Scheduler[EngineAttempt]):
+    """Only a count goes by the clock: solutions must repeat."""
+
+    def __init__(
+        self,
+        question: Question,
+        attempts: Iterable[EngineAttempt],
+        floors: Callable[[], Floors] | None = None,
+    ) -> None:
+        now = clock.now if question.verb is Verb.COUNT else None
+        super().__init__(attempts, floors or (lambda: ENGINES[self._situation]), now)
+        self.question, self.engine = question, question.run.engine
+
+    @property
+    def _situation(self) -> Situation:
+        if self.leader and self.leader.attempt.preferred and self.leader.attempt.name == "parts":
+            return Situation.IN_PARTS
+        if self.question.verb is Verb.FIRST:
+            return Situation.SOLVE_SPARSE if self._is_sparse else Situation.SOLVE
+        if not self._is_sparse:
+            return Situation.COUNT
+        return Situation.COUNT_SPARSE_SOME_MET if self.found else Situation.COUNT_SPARSE_NONE_MET
+
+    @cached_property
+    def _is_sparse(self) -> bool:
+        matrix = self.question.matrix
+        return bool(
+            matrix.degrees @ matrix.degrees <= _FEW_CLASHES * matrix.option_count or matrix.colors.any()
+        )
+
+    def finish(self, pause: Callable[[], None] | None = None) -> EngineAttempt:
+        """Run to the end, and return the winner. `pause` is called between steps."""
+        with closing(self.reported_steps()) as steps:
+            for _ in steps:
+                if self.winner is None:
+                    (pause or self.question.run.check)()
+        assert self.winner is not None
+        return self.winner
+
+    def reported_steps(self) -> Steps[None]:
+        """The steps of the outermost portfolio, which has all the run's means, and keeps its statistics."""
+        run = self.question.run
+        nodes, self.threads, self.memory_limit = run.nodes, run.threads, run.memory_limit
+        self.on_cluster = run.cluster is not None
+        try:
+            with closing(self.steps()) as steps:
+                for _ in steps:
+                    run.working, run.nodes = self.engine, nodes + self.nodes
+                    yield
+        finally:
+            self._log_accounts()
+
+    def _eta(self, account: Account[EngineAttempt]) -> float:
+        at_risk = self.question.run.checkpoint is not None and not account.attempt.saves
+        return account.eta * (
+            TUNING.unsaved_handicap if at_risk and account.spent > TUNING.unsaved_work else 1
+        )
+
+    def _equip(self, account: Account[EngineAttempt], threads: int) -> None:
+        is_ahead = len(self.accounts) == 1 or (
+            account.spent > 20 * TUNING.slice and account is self.favourite
+        )
+        # Threads blur the counted work, and the draws of a seed should not depend on how many there are.
+        super()._equip(account, threads if is_ahead or self.question.verb is not Verb.SAMPLE else 1)
+        account.attempt.on_cluster |= self.on_cluster and is_ahead
+
+    @property
+    def fraction(self) -> float:
+        """A lower bound on the time left would show too much progress, and a bar cannot go back."""
+        if sure := [account.attempt.fraction for account in self.accounts if account.is_sure]:
+            return max(sure)
+        account = self.favourite
+        return min(account.attempt.fraction, account.spent / (account.spent + account.eta + 1)) / 4
+
+    @property
+    def stands_still(self) -> bool:
+        return not any(account.left_behind for account in self.accounts)
+
+    def snapshot(self) -> Snapshot | None:
+        """The best search and the best sweep, so that neither is lost if the lead changes."""
+        if not self.stands_still:
+            return None
+        search = sweep = None
+        for account in sorted(self.accounts, key=lambda account: (account.eta, -account.attempt.nodes)):
+            if account.attempt.splits:
+                at = search or account.attempt.snapshot()
+                search = at if at and at.tasks else None
+            else:
+                sweep = sweep or account.attempt.snapshot()
+        return replace(search, layers=sweep.layers) if search and sweep else search or sweep
+
+    def _log_accounts(self) -> None:
+        if not (log.isEnabledFor(logging.DEBUG) and self.stands_still):
+            return
+        unit = "s" if self._now else "s of counted work"
+        for account in sorted(self.accounts, key=lambda account: (not account.finished, -account.spent)):
+            verdict = "won" if account.finished else "had no forecast"
+            if not account.finished and account.eta < math.inf:
+                verdict = f"was forecast to need {account.eta / 1e9:.2g} s more"
+            if account.spent:
+                log.debug(f"{account.attempt} ran for {account.spent / 1e9:.3g} {unit}, and {verdict}")

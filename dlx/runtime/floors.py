@@ -1,0 +1,47 @@
+"""The table of floors: the percent of the time that each attempt gets, whatever the forecasts say.
+
+An attempt that can forecast its time needs only a low floor, since it leads when it is the best. One that
+cannot must win on its floor, which is high where it often wins. Each set adds up to 100 or less.
+"""
+
+from enum import IntEnum
+
+
+class Situation(IntEnum):
+    """The columns of `_ENGINES`. A matrix is sparse if a choice rules out few options, or only colors."""
+
+    COUNT = 0  # also a listing or a sample
+    COUNT_SPARSE_NONE_MET = 1  # learning from failures pays where nearly all of the search fails
+    COUNT_SPARSE_SOME_MET = 2  # and a cache where it does not
+    SOLVE = 3
+    SOLVE_SPARSE = 4
+    IN_PARTS = 5  # the matrix has fallen into much smaller parts, on which the same engines are at work
+
+
+# fmt: off
+_ENGINES = {
+    "bits":                 (1,   2,   2,   8,   3,   0.5),
+    "links":                (0.5, 0.5, 0.5, 2,   1,   0.5),
+    "scan":                 (2,   2,   2,   10,  3,   0.5),
+    "frontier":             (1,   2,   3,   5,   3,   1),
+    "planar":               (1,   1,   1,   1,   1,   1),
+    "weighted":             (1,   20,  1,   5,   30,  1),
+    "sat":                  (0.5, 5,   0.5, 4,   15,  0.5),
+    "cached":               (1,   3,   15,  0.5, 0.5, 0.5),
+    "cached by separators": (0.5, 1,   5,   0.5, 0.5, 0.5),
+    "restarts":             (0.5, 0.5, 0.5, 12,  3,   0.5),
+    "parts":                (0.5, 2,   2,   2,   2,   50),
+}
+# fmt: on
+ENGINES = {situation: {name: row[situation] for name, row in _ENGINES.items()} for situation in Situation}
+
+# `cheapest`, before and after the linear relaxation has priced the items.
+UNPRICED = {"simplex": 50, "highs": 1, "ceiling": 3, "diagram": 3, "greedy": 5, "solve": 5, "parts": 25}
+PRICED = {"simplex": 10, "highs": 25, "ceiling": 10, "diagram": 4, "greedy": 10, "solve": 10, "parts": 25}
+
+# Solutions that must pass a test.
+FILTERING = {"listing": 33, "testing": 67}
+
+# The goal "most" of a packing, and the terms of a sequence.
+MOST = {"solve": 50, "cheapest": 50}
+SEQUENCE = {"sweep": 20, "counts": 11}
