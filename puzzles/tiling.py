@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Protocol, Unpack
 
 import dlx
 from puzzles import render
@@ -13,6 +13,18 @@ from puzzles.model.puzzle import Puzzle
 
 if TYPE_CHECKING:
     from puzzles.disassembly.plan import Disassembly
+
+
+class HasPuzzle(Protocol):
+    """A Packing or a Tiling."""
+
+    @property
+    def _puzzle(self) -> Puzzle: ...
+
+
+def puzzle_of(subject: HasPuzzle) -> Puzzle:
+    """For the rest of the package. The model is no part of the public classes."""
+    return subject._puzzle
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,12 +4,12 @@ import random
 from collections import Counter
 from dataclasses import replace
 
-from puzzles import Packing
 from puzzles.geometry.lattice import MOVES
 from puzzles.geometry.lattices import LATTICES
 from puzzles.geometry.shape import Shape
 from puzzles.model.placement import Placement
 from puzzles.model.puzzle import Piece, Puzzle
+from puzzles.packing import packing_for
 
 
 def blob(rng, lattice, size):
@@ -101,7 +101,7 @@ def random_packing(seed, sizes=(4, 9)):
     puzzle = solvable_puzzle(rng, rng.randint(*sizes))
     if rng.random() < 0.5:
         puzzle = disturbed(rng, puzzle)
-    packing = Packing._of(puzzle)
+    packing = packing_for(puzzle)
     taken = {cell for placement in puzzle.placed for cell in placement.cells}
     free = [cell for cell in puzzle.board.cells if cell not in taken]
     return packing.without([rng.choice(free)]) if len(free) > 1 and rng.random() < 0.1 else packing

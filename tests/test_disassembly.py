@@ -17,6 +17,7 @@ from puzzles.geometry.lattices import CUBE, PRISM
 from puzzles.geometry.shape import Shape
 from puzzles.model.placement import Placement
 from puzzles.model.puzzle import Piece, Puzzle
+from puzzles.packing import packing_for
 
 HOLLOW = "###/###/###//###/#.#/###//###/###/###"
 
@@ -134,7 +135,7 @@ def test_only_so_many_copies_may_be_in_a_group(beads, expected):
         Piece("box", CUBE, tuple(shell(3)), "fixed", 2, 2, shared_groups=((1, 2), (2, 2))),
         Piece("bead", CUBE, ((0, 0, 0),), "fixed", 2, 2, shared_groups=beads),
     )
-    packing = Packing._of(Puzzle(Shape.of(CUBE, box(3, 3, 6)), pieces))
+    packing = packing_for(Puzzle(Shape.of(CUBE, box(3, 3, 6)), pieces))
     assert (packing.count(), packing.count(separable=True)) == (1, expected)
 
 

@@ -12,6 +12,7 @@ import dlx
 from puzzles import HoleFilling, Packing
 from puzzles.explain import explain, inquiry, why_none
 from puzzles.naive import Backtracker
+from puzzles.packing import packing_for
 from puzzles.proofs.sums import reachable
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*not connected")
@@ -101,7 +102,7 @@ def test_no_proof_fires_on_a_board_that_was_cut_into_its_pieces():
     rng = random.Random(2)
     for _ in range(400):
         puzzle = solvable_puzzle(rng, rng.randint(2, 40), largest=rng.randint(2, 8))
-        assert disprove(Packing._of(puzzle)) is None, puzzle
+        assert disprove(packing_for(puzzle)) is None, puzzle
 
 
 def test_a_proof_fires_only_where_the_backtracker_finds_nothing():

@@ -17,6 +17,7 @@ from puzzles import Packing, formats
 from puzzles.files import burrtools
 from puzzles.geometry.lattice import CellKind, Lattice
 from puzzles.geometry.lattices import CUBE, LATTICES, PRISM, SPHERE, hexagon_turnings
+from puzzles.packing import packing_for
 
 # Each hexagon of a honeycomb is cut into three rhombi, which stand side by side in a drawing.
 RHOMBILLE = Lattice(
@@ -164,13 +165,13 @@ def burr(grid, board, pieces, comment=""):
 
 def test_burrtools_prisms_at_even_places_touch_the_row_before():
     pair = ((2, 1, 1, "##"), 'count="1">')
-    assert Packing._of(burrtools.read(burr(1, (2, 2, 1, "_#_#"), [pair]), "p")).count() == 1
-    assert Packing._of(burrtools.read(burr(1, (2, 2, 1, "#_#_"), [pair]), "p")).count() == 0
+    assert packing_for(burrtools.read(burr(1, (2, 2, 1, "_#_#"), [pair]), "p")).count() == 1
+    assert packing_for(burrtools.read(burr(1, (2, 2, 1, "#_#_"), [pair]), "p")).count() == 0
 
 
 def test_burrtools_balls_lie_at_even_places():
     pairs = ((2, 2, 1, "#__#"), 'count="2">')
-    assert Packing._of(burrtools.read(burr(2, (2, 2, 2, "#__#_##_"), [pairs]), "p")).count() == 3
+    assert packing_for(burrtools.read(burr(2, (2, 2, 2, "#__#_##_"), [pairs]), "p")).count() == 3
     with pytest.raises(InputError, match="x=1, y=0, z=0, where its grid has no ball"):
         burrtools.read(burr(2, (2, 1, 1, "##"), [pairs]), "p")
 
@@ -183,7 +184,7 @@ def test_random_shapes_go_to_burrtools_and_back(lattice):
         packing = Packing(
             {"cells": board}, {"shape": {"cells": piece}, "count": "any"}, lattice=lattice, goal="fit"
         )
-        again = Packing._of(burrtools.read(burrtools.dumps(packing._puzzle), "p"))
+        again = packing_for(burrtools.read(burrtools.dumps(packing._puzzle), "p"))
         assert again.count(engine="naive") == packing.count(engine="naive")
 
 

@@ -12,6 +12,7 @@ from dlx.limits import Limits
 from dlx.runtime import machine
 from puzzles import Packing
 from puzzles.naive import Backtracker
+from puzzles.packing import packing_for
 
 TURNS = [(a, 0, 0, d) for a, d in product((1, -1), repeat=2)] + [
     (0, b, c, 0) for b, c in product((1, -1), repeat=2)
@@ -121,7 +122,7 @@ def random_variants(seeds):
         wrap = rng.choice([None, "cylinder", "torus"])
         rules = frozenset(rng.choice([[], ["apart"], ["fault-free"]][wrap is None :]))
         try:
-            yield seed, Packing._of(replace(puzzle, wrap=wrap, rules=rules))
+            yield seed, packing_for(replace(puzzle, wrap=wrap, rules=rules))
         except InputError as error:
             assert f"the {puzzle.lattice.name} lattice cannot" in str(error)
 

@@ -12,7 +12,7 @@ from puzzles.files.reading import OPTIONAL_KEYS
 from puzzles.naive import Backtracker
 
 PUZZLES = Path(puzzles.__file__).parent
-OF_NAMED_TUPLES = {"_asdict", "_fields", "_make", "_replace"}
+OF_LIBRARIES = {"_asdict", "_exit", "_fields", "_getvalue", "_make", "_replace"}
 VERBS = "count estimate explain problem sample solutions solve to_svg write"
 
 
@@ -52,21 +52,23 @@ def test_puzzles_uses_only_the_public_names_and_the_runtime_of_dlx():
     assert {name for name in used if not f"{name}.".startswith(tuple(public))} == set()
 
 
-def private_attributes(tree, defined):
-    """Those that a module defines, or else those that it takes from an object that is not its own."""
+def is_own(attribute):
+    return ast.unparse(attribute.value) in ("self", "cls", "super()")
+
+
+def defined_attributes(tree):
     for node in ast.walk(tree):
-        name = None
-        if isinstance(node, ast.Attribute):
-            is_own = ast.unparse(node.value) in ("self", "cls", "super()", "os")
-            name = (
-                node.attr if (is_own and isinstance(node.ctx, ast.Store) if defined else not is_own) else None
-            )
-        elif defined and isinstance(node, ast.FunctionDef):
-            name = node.name
-        elif defined and isinstance(node, ast.AnnAssign):
-            name = ast.unparse(node.target)
-        if name and name.startswith("_") and not name.endswith("__") and name not in OF_NAMED_TUPLES:
-            yield name
+        if isinstance(node, ast.Attribute) and is_own(node) and isinstance(node.ctx, ast.Store):
+            yield node.attr
+        elif isinstance(node, ast.FunctionDef):
+            yield node.name
+        elif isinstance(node, ast.AnnAssign):
+            yield ast.unparse(node.target)
+
+
+def private_attributes_of_others(tree):
+    names = (node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute) and not is_own(node))
+    return {name for name in names if name.startswith("_") and not name.endswith("__")} - OF_LIBRARIES
 
 
 @pytest.mark.parametrize("package", [dlx, puzzles])
@@ -75,8 +77,8 @@ def test_no_folder_reaches_for_the_private_attributes_of_another(package):
     defined, used = set(), set()
     for path, tree in trees(root).items():
         folder = "".join(path.relative_to(root).parent.parts[:1])
-        defined |= {(folder, name) for name in private_attributes(tree, defined=True)}
-        used |= {(folder, name) for name in private_attributes(tree, defined=False)}
+        defined |= {(folder, name) for name in defined_attributes(tree)}
+        used |= {(folder, name) for name in private_attributes_of_others(tree)}
     assert used and used - defined == set()
 
 

@@ -16,6 +16,7 @@ from puzzles.cli.records import drawable, record_maker
 from puzzles.cli.terminal import bar, color_console, draw, rounded, say
 from puzzles.formats import Subject
 from puzzles.packing import Packing
+from puzzles.tiling import puzzle_of
 
 _SOLID_ENDINGS = (".stl", ".3mf")
 _OTHER_SOLIDS = (".amf", ".dxf", ".glb", ".gltf", ".obj", ".ply", ".scad", ".step", ".stp")
@@ -87,7 +88,7 @@ class _Solids(Output):
 
         if not isinstance(subject, Packing):
             raise dlx.InputError(f"{path}: only the solution of a packing is written as solids")
-        self._path, self._puzzle, self._sizes = path, subject._puzzle, sizes
+        self._path, self._puzzle, self._sizes = path, puzzle_of(subject), sizes
         fabrication.check(self._puzzle, path, **sizes)
 
     def write(self, solutions: Iterable[Any]) -> None:

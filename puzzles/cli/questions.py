@@ -6,6 +6,7 @@ import dlx
 from puzzles.cli.terminal import rounded, say
 from puzzles.formats import Subject
 from puzzles.packing import Packing
+from puzzles.tiling import puzzle_of
 
 
 def question(subject: Subject, up_to: str | None, separable: bool) -> dict[str, Any]:
@@ -22,9 +23,9 @@ def question(subject: Subject, up_to: str | None, separable: bool) -> dict[str, 
 
 
 def _note_stored_solutions(subject: Subject) -> None:
-    if not isinstance(subject, Packing) or not subject._puzzle.lattice.slides:
+    if not isinstance(subject, Packing) or not puzzle_of(subject).lattice.slides:
         return
-    if (stored := subject._puzzle.stored) and stored.solutions < stored.assemblies:
+    if (stored := puzzle_of(subject).stored) and stored.solutions < stored.assemblies:
         say(
             f"dlx: note: the file records fewer solutions ({rounded(stored.solutions)}) than assemblies "
             f"({rounded(stored.assemblies)}). Add --separable for only those that come apart."

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import dlx
 from puzzles import render
 from puzzles.files.spelling import option_text
+from puzzles.tiling import puzzle_of
 
 if TYPE_CHECKING:
     from puzzles.disassembly.plan import Disassembly
@@ -37,7 +38,7 @@ class TakenApart(NamedTuple):
 
 def drawable(solution: render.Drawable | TakenApart) -> render.Drawable:
     if isinstance(solution, TakenApart):
-        return render.Instructions(solution.tiling._puzzle, solution.placements, solution.plan)
+        return render.Instructions(puzzle_of(solution.tiling), solution.placements, solution.plan)
     return solution
 
 

@@ -16,7 +16,8 @@ import dlx
 import puzzles
 from dlx.formats import MAX_ENTRIES, debris_named, decode, read_bytes
 from puzzles import formats
-from puzzles.packing import Packing
+from puzzles.packing import Packing, packing_for
+from puzzles.tiling import puzzle_of
 
 _SIZE_OR_DRAWING = r"\s*[0-9]+( *[xX×] *[0-9]+){1,2}\s*|[#Xx*1■█^vV?._0·/\s-]*"
 _FILE_NAME = r"(?i).*\w\.(txt|text|toml|json|md|dat|csv)(:[\w.]+)?|(~|\.\.?)?/\w+/.*"
@@ -97,11 +98,11 @@ class Source:
         """These flags add to a file, and never overrule it."""
         if not self.wrap and not self.rule:
             return packing
-        puzzle = packing._puzzle
+        puzzle = puzzle_of(packing)
         if puzzle.wrap not in (None, self.wrap):
             self._refuse("wrap", because=f"cannot overrule the file, which has wrap = {puzzle.wrap!r}")
         changes: dict[str, Any] = {"wrap": self.wrap or puzzle.wrap, "rules": puzzle.rules.union(self.rule)}
-        return Packing._of(replace(puzzle, stored=None, **changes), self.max_entries)
+        return packing_for(replace(puzzle, stored=None, **changes), self.max_entries)
 
     def _refuse(self, *flags: str, because: str) -> None:
         for flag in flags:

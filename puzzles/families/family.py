@@ -14,6 +14,7 @@ import dlx
 from puzzles.checks import located, one_of, shown
 from puzzles.geometry.lattice import Integers
 from puzzles.packing import Packing
+from puzzles.tiling import puzzle_of
 
 _SIDE = r"([Nn]|[0-9]{1,18})"
 _SIZE = re.compile(rf"\s*{_SIDE} *[xX×] *{_SIDE}(?: *[xX×] *{_SIDE})?\s*")
@@ -38,7 +39,7 @@ class Family:
         self._keys = {key: keywords[key] for key in keywords if key not in named}
         if self._keys.get("placed"):
             raise dlx.InputError("placed: a family has no one board to lay pieces on")
-        self.puzzle = self.packing(2 * _LONGEST_PERIOD)._puzzle  # for all that does not depend on N
+        self.puzzle = puzzle_of(self.packing(2 * _LONGEST_PERIOD))  # for all that does not depend on N
 
     def packing(self, n: int) -> Packing:
         return Packing("x".join(map(str, self._sides_at(n))), self._pieces, **self._keys)

@@ -13,6 +13,7 @@ from dlx.runtime.attempt import Attempt, Refusal
 from dlx.runtime.run import Run
 from dlx.runtime.threads import Steps
 from puzzles.families.family import Family
+from puzzles.tiling import puzzle_of
 
 _FIRST_LENGTH = 64  # where no end is in sight
 _FIRST_ENTRIES = 1 << 21  # a matrix of this size is built before anyone misses the first term
@@ -42,7 +43,7 @@ class Strip(Attempt):
                 problem = packing.problem
             except InputError as reason:  # the long board passes max_entries
                 raise Refusal("frontier", str(reason)) from None
-            cells = packing._puzzle.board.cells
+            cells = puzzle_of(packing).board.cells
             numbers = family.sections(np.arange(len(cells)), length)[:, :, 0].tolist()
             attempt = prefix_counts(problem, [[cells[k] for k in own] for own in numbers], self._run)
             with closing(self.delegate(attempt)) as steps:

@@ -16,7 +16,7 @@ from puzzles.geometry.lattice import MOVES, Cell, Cells
 from puzzles.geometry.lattices import LATTICES
 from puzzles.geometry.letters import read_laid
 from puzzles.model.laid import placements_in
-from puzzles.model.placement import Placement
+from puzzles.model.placement import Placement, colors_of
 from puzzles.model.puzzle import GOALS, RULES, WRAPS, Piece, Puzzle
 
 OPTIONAL_KEYS = ("name", "lattice", "moves", "goal", "wrap", "rules", "colors", "labels", "placed")
@@ -148,7 +148,7 @@ def _read_placements(puzzle: Puzzle, values: object) -> Iterator[tuple[str, Plac
 def _read_placement(puzzle: Puzzle, pieces: Mapping[str, Piece], value: object) -> Placement:
     colors: tuple[int, ...] = ()
     if isinstance(value, Placement):
-        colors = value._colors
+        colors = colors_of(value)
         value = {"piece": value.piece, "cells": value.cells}
     if not isinstance(value, Mapping):
         raise InputError(f"expected a table with a piece and its cells, found {shown(value)}")
@@ -157,7 +157,7 @@ def _read_placement(puzzle: Puzzle, pieces: Mapping[str, Piece], value: object) 
     cells = _read_cells(puzzle, keys["cells"])
     if len(cells) != len(piece.cells):
         raise InputError(f"{shown(piece.name)} has {len(piece.cells)} cells, not {len(cells)}")
-    ways = [way for way in puzzle.placements_on(piece, cells) if not colors or way._colors == colors]
+    ways = [way for way in puzzle.placements_on(piece, cells) if not colors or colors_of(way) == colors]
     if not ways:
         raise InputError(f"{shown(piece.name)} cannot lie on these cells; its moves are {piece.moves}")
     if len(ways) > 1:

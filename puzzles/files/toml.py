@@ -23,6 +23,7 @@ from puzzles.geometry.labels import draw_labels
 from puzzles.geometry.lattice import Cells, Moves
 from puzzles.geometry.lattices import SQUARE
 from puzzles.geometry.shape import Shape
+from puzzles.model.placement import colors_of
 from puzzles.model.puzzle import RULES, Piece, Puzzle
 
 _LONG = 100_000  # characters, which take tomllib a tenth of a second
@@ -114,7 +115,7 @@ def _check_can_be_held(puzzle: Puzzle) -> None:
     if puzzle.left_open and replace(puzzle, left_open=frozenset()).periods != puzzle.periods:
         raise InputError("a TOML puzzle file cannot hold a wrapped board with a whole edge left open")
     for laid in puzzle.placed:
-        if laid._colors and len(puzzle.placements_on(pieces[laid.piece], laid.cells)) > 1:
+        if colors_of(laid) and len(puzzle.placements_on(pieces[laid.piece], laid.cells)) > 1:
             raise InputError(
                 f"a TOML puzzle file cannot say how the colors of the laid {shown(laid.piece)} lie"
             )

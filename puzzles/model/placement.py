@@ -15,6 +15,11 @@ class Placement:
     _colors: tuple[int, ...] = field(default=(), repr=False)
 
 
+def colors_of(placement: Placement) -> tuple[int, ...]:
+    """Of its cells, if the piece has colors. They are no part of the public class."""
+    return placement._colors
+
+
 def sorted_together(cells: Cells, colors: tuple[int, ...]) -> tuple[Cells, tuple[int, ...]]:
     """The cells in order, and their colors, if they have any, in the same."""
     return tuple(sorted(cells)), tuple(color for _, color in sorted(zip(cells, colors, strict=False)))

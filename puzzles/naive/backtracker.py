@@ -1,26 +1,18 @@
 """The naive search behind the verbs of a packing."""
 
 from collections.abc import Iterator
-from typing import Protocol, Unpack
+from typing import Unpack
 
 import dlx
 from dlx.runtime.run import Run
 from puzzles.checks import integer, located
 from puzzles.geometry.lattice import Moves
 from puzzles.model.placement import Placement
-from puzzles.model.puzzle import Puzzle
 from puzzles.naive.search import NaiveSearch
 from puzzles.naive.spots import symmetries
-from puzzles.tiling import Tiling
+from puzzles.tiling import HasPuzzle, Tiling, puzzle_of
 
 MOTIONS: dict[str, Moves] = {"rotation": "one-sided", "symmetry": "free"}
-
-
-class HasPuzzle(Protocol):
-    """A `Packing`, which itself depends on this package."""
-
-    @property
-    def _puzzle(self) -> Puzzle: ...
 
 
 class Backtracker:
@@ -31,7 +23,7 @@ class Backtracker:
     """
 
     def __init__(self, packing: HasPuzzle, memo: bool = False, skip_symmetric: bool = False) -> None:
-        self._puzzle = packing._puzzle
+        self._puzzle = puzzle_of(packing)
         self._memo = memo
         self._skip_symmetric = skip_symmetric
         self._run = Run({})

@@ -14,7 +14,7 @@ import numpy as np
 from dlx import limits
 from puzzles.geometry.congruence import Askew, askew_images, is_whole
 from puzzles.geometry.lattice import Cell, Integers, Lattice, Moves, Orientation, images, in_order, moved
-from puzzles.model.placement import Placement, sorted_together
+from puzzles.model.placement import Placement, colors_of, sorted_together
 from puzzles.model.puzzle import Piece, Puzzle
 
 Turn = Callable[[Piece], frozenset[Orientation]]  # the ways in which a piece may lie once it is turned
@@ -31,7 +31,7 @@ class Motion(NamedTuple):
 
     def apply(self, placement: Placement) -> Placement:
         cells = tuple([self.cells[cell] for cell in placement.cells])
-        return Placement(self.pieces[placement.piece], *sorted_together(cells, placement._colors))
+        return Placement(self.pieces[placement.piece], *sorted_together(cells, colors_of(placement)))
 
 
 def symmetries(puzzle: Puzzle, moves: Moves) -> Iterator[Motion]:

@@ -73,10 +73,6 @@ class Packing(render.Drawable):
         self._solver = PackingSolver(puzzle, max_entries)
 
     @classmethod
-    def _of(cls, puzzle: Puzzle, max_entries: int = MAX_ENTRIES) -> Packing:
-        return cls._around(PackingSolver(puzzle, max_entries))
-
-    @classmethod
     def _around(cls, solver: PackingSolver) -> Packing:
         packing = cls.__new__(cls)
         packing._solver = solver
@@ -213,6 +209,15 @@ class Packing(render.Drawable):
         from puzzles.naive import Backtracker
 
         return Backtracker(self)
+
+
+def packing_for(puzzle: Puzzle, max_entries: int = MAX_ENTRIES) -> Packing:
+    """For the rest of the package, which has puzzles that are already read."""
+    return Packing._around(PackingSolver(puzzle, max_entries))
+
+
+def solver_of(packing: Packing) -> PackingSolver:
+    return packing._solver
 
 
 def _checked(up_to: str | None) -> str | None:

@@ -17,6 +17,7 @@ from puzzles.render.drawable import MOST_PICTURES as MOST_PICTURES
 from puzzles.render.drawable import Drawable as Drawable
 from puzzles.render.drawable import Sheet as Sheet
 from puzzles.render.drawable import colored as colored
+from puzzles.render.drawable import panels_of as panels_of
 
 if TYPE_CHECKING:
     from puzzles.render.heat import HeatMap as HeatMap

@@ -66,6 +66,10 @@ class Sheet(Drawable):
         return self._given
 
 
+def panels_of(drawable: Drawable) -> Sequence[Panel]:
+    return drawable._panels()
+
+
 def colored(drawable: Drawable, color_by: str | None = None) -> Text:
     """A drawing in colored blocks, for a Rich console."""
     from rich.text import Text

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from dlx import limits
 from puzzles.geometry.colors import letter
 from puzzles.geometry.lattice import Cell, Point
-from puzzles.model.placement import Placement
+from puzzles.model.placement import Placement, colors_of
 from puzzles.model.puzzle import Puzzle
 from puzzles.render import figure, flat, palette
 from puzzles.render.coloring import orientation_of
@@ -73,7 +73,7 @@ class HeatMap(Drawable):
 
     @staticmethod
     def _are_edges(panel: Panel, placements: Sequence[Placement]) -> bool:
-        pairs = all(len(p.cells) == 2 and not p._colors for p in placements) and not panel.layered
+        pairs = all(len(p.cells) == 2 and not colors_of(p) for p in placements) and not panel.layered
         return pairs and all(p.cells[1] in panel.lattice.neighbours(p.cells[0]) for p in placements)
 
     def _edge_map(self, panel: Panel, placements: Sequence[Placement], unit: float) -> Scene:
@@ -161,7 +161,7 @@ def _way(panel: Panel, placement: Placement) -> tuple[object, Cell]:
     """What the placements on one small board share, and the cell that stands for this one."""
     first = orientation_of(panel, placement)[1] if panel.seams else placement.cells[0]
     steps = steps_from(first, placement.cells, panel.seams)
-    return (panel.lattice.kind_of(first), frozenset(zip_longest(steps, placement._colors))), first
+    return (panel.lattice.kind_of(first), frozenset(zip_longest(steps, colors_of(placement)))), first
 
 
 def _key(panel: Panel, firsts: Mapping[Cell, Placement]) -> Scene:
@@ -170,7 +170,7 @@ def _key(panel: Panel, firsts: Mapping[Cell, Placement]) -> Scene:
     first, placement = min(
         firsts.items(), key=lambda each: sum(max(a) - min(a) for a in zip(*each[1].cells, strict=True))
     )
-    colors = zip(placement.cells, placement._colors, strict=False)
+    colors = zip(placement.cells, colors_of(placement), strict=False)
     spots = {cell: panel.hues[letter(color)] for cell, color in colors if color}
     body = Body(placement.piece, placement.cells, palette.UNUSED, spots=spots)
     plan = flat.Plan(lattice, body.cells, 11)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from puzzles.geometry.colors import letter
 from puzzles.geometry.lattice import Cell
-from puzzles.model.placement import Placement
+from puzzles.model.placement import Placement, colors_of
 from puzzles.model.puzzle import Piece, Puzzle
 from puzzles.render import palette
 from puzzles.render.panel import Panel, Patch
@@ -47,7 +47,9 @@ def _board(puzzle: Puzzle, placements: Sequence[Placement]) -> Panel:
         names=[piece.name for piece in puzzle.pieces],
         labels=puzzle.labels,
         colors=_letters(board.colors, board.colors.values()),
-        piece_colors={n: _letters(p.cells, p._colors) for n, p in enumerate(placements) if any(p._colors)},
+        piece_colors={
+            n: _letters(p.cells, colors_of(p)) for n, p in enumerate(placements) if any(colors_of(p))
+        },
         hues=_hues(puzzle),
         seams=puzzle.seams,
         shapes={piece.name: piece.cells for piece in puzzle.pieces},

@@ -18,6 +18,7 @@ from puzzles.geometry.lattice import Cell, Lattice, moved
 from puzzles.geometry.lattices import LATTICES
 from puzzles.geometry.shape import Shape
 from puzzles.model.puzzle import Piece, Puzzle
+from puzzles.packing import packing_for
 from puzzles.web.jobs import Json
 
 CANVAS = (24, 64, 128)  # the editor's layers, rows and columns, in coordinates
@@ -49,7 +50,7 @@ def read_draft(draft: Json, max_entries: int) -> Packing:
     )
     pieces = (replace(piece, shared_groups=own) for piece, own in zip(puzzle.pieces, shared, strict=True))
     labels = {cell: label for cell, label in _read_labels(keys.get("labels", ()), lattice) if cell in cells}
-    packing = Packing._of(replace(puzzle, pieces=tuple(pieces), labels=labels), max_entries)
+    packing = packing_for(replace(puzzle, pieces=tuple(pieces), labels=labels), max_entries)
     return packing.without(keys["without"]) if keys.get("without") else packing
 
 

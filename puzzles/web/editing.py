@@ -11,6 +11,8 @@ from puzzles.geometry import sets
 from puzzles.geometry.lattice import MOVES, Cells, Lattice
 from puzzles.geometry.lattices import LATTICES
 from puzzles.model.puzzle import Piece
+from puzzles.render import panels_of
+from puzzles.tiling import puzzle_of
 from puzzles.web import drafts, sources
 from puzzles.web.jobs import Action, Job, Json
 from puzzles.web.poses import poses_of
@@ -58,7 +60,7 @@ def open_source(job: Job) -> Json:
         }
     if isinstance(subject, HoleFilling):
         return {"kind": "holes", "about": "Hole filling: the table's pieces fill as many cells as they can."}
-    if draft := drafts.draft_of(subject._puzzle):
+    if draft := drafts.draft_of(puzzle_of(subject)):
         return {"draft": draft}
     about = "The editor cannot hold this puzzle's colors, limit on holes or size, so it is solved as it is."
     return {"kind": "packing", "about": about}
@@ -141,7 +143,7 @@ def view(job: Job) -> Json:
     """The puzzle before any search: a packing's board with the pieces laid on it, ready for more."""
     subject = sources.subject_of(job)
     if isinstance(subject, Packing):
-        return {"picture": render.clickable(subject._panels()[0])}
+        return {"picture": render.clickable(panels_of(subject)[0])}
     return {"picture": None if isinstance(subject, dlx.Problem) else subject.to_svg()}
 
 
@@ -150,15 +152,15 @@ def survey(job: Job) -> Json:
     subject = sources.subject_of(job)
     if not isinstance(subject, Packing):
         return view(job)
-    board, *loose = subject._panels()
-    lattice = subject._puzzle.lattice
+    board, *loose = panels_of(subject)
+    lattice = puzzle_of(subject).lattice
     return {
         "picture": render.clickable(board),
         "pieces": render.Sheet(loose).to_svg() if job.request.get("pieces") and loose[0].placements else None,
-        "goal": subject._puzzle.goal,
-        "laid": len(subject._puzzle.placed),
+        "goal": puzzle_of(subject).goal,
+        "laid": len(puzzle_of(subject).placed),
         "solid": lattice.dimensions == 3,
-        "slides": bool(lattice.slides) and not subject._puzzle.wrap,
+        "slides": bool(lattice.slides) and not puzzle_of(subject).wrap,
     }
 
 

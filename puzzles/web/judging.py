@@ -7,9 +7,12 @@ from puzzles import Packing
 from puzzles.explain.inquiry import HINT_SECONDS, Inquiry
 from puzzles.model.placement import Placement
 from puzzles.model.puzzle import Puzzle
+from puzzles.packing import packing_for, solver_of
 from puzzles.packing.hints import Slip, try_slips
 from puzzles.proofs.disproof import find_proof
+from puzzles.render import panels_of
 from puzzles.render.parts import keeps_coordinates
+from puzzles.tiling import puzzle_of
 from puzzles.web import searching
 from puzzles.web.jobs import Action, Job, Json
 from puzzles.web.sources import packing_of, subject_of
@@ -22,10 +25,10 @@ def standing(job: Job) -> Json:
     `reach` from here. A tiling is one that covers the best.
     """
     packing = packing_of(job)
-    puzzle = packing._puzzle
+    puzzle = puzzle_of(packing)
     if puzzle.goal != "most":
         return {"solved": _is_tiling(puzzle, job)}
-    best = _most_covered(Packing._of(replace(puzzle, placed=()), job.limits.entries), job)
+    best = _most_covered(packing_for(replace(puzzle, placed=()), job.limits.entries), job)
     reach = _most_covered(packing, job) if puzzle.placed else best
     pieces = tuple(replace(piece, low=0) for piece in puzzle.pieces)
     solved = _area(puzzle.placed) == best and _is_tiling(replace(puzzle, goal="fit", pieces=pieces), job)
@@ -40,7 +43,7 @@ def _is_tiling(puzzle: Puzzle, job: Job) -> bool:
     pieces = [
         replace(piece, low=copies, high=copies) for piece in puzzle.pieces if (copies := laid[piece.name])
     ]
-    closed = Packing._of(replace(puzzle, pieces=tuple(pieces)), job.limits.entries)
+    closed = packing_for(replace(puzzle, pieces=tuple(pieces)), job.limits.entries)
     return closed.solve(**searching.settings_for(job, closed)) is not None
 
 
@@ -60,14 +63,14 @@ def why(job: Job) -> Json:
         return {"proof": searching.reason(job)["proof"]}
     if job.request.get("separable") and subject.solve(**job.settings) is not None:
         return {"proof": "The pieces fit, but in no way that comes apart by sliding."}
-    solver = subject._solver
+    solver = solver_of(subject)
     slips: list[Json] = []
     if job.request.get("slips") and not job.request.get("separable"):
         inquiry = Inquiry({"cancel": job.cancel, "memory_limit": job.limits.memory}, HINT_SECONDS)
         with inquiry.while_time_lasts():
             try_slips(solver, inquiry, lambda slip: slips.append(_change(slip, solver.puzzle)))
     proof = find_proof(solver.puzzle, solver.cover)
-    if proof is None or not proof.caption or not keeps_coordinates(subject._panels()[0]):
+    if proof is None or not proof.caption or not keeps_coordinates(panels_of(subject)[0]):
         return {"proof": proof and proof.text, "slips": slips}
     return {"proof": proof.caption, "marked": proof.marked, "dark": proof.dark, "slips": slips}
 

@@ -7,12 +7,13 @@ from typing import Any
 import dlx
 from puzzles.checks import one_of
 from puzzles.files import burrtools
+from puzzles.tiling import puzzle_of
 from puzzles.web.jobs import Action, Job, Json
 from puzzles.web.sources import packing_of, tiling_of
 
 
 def burrtools_file(job: Job) -> Json:
-    puzzle = packing_of(job)._puzzle
+    puzzle = puzzle_of(packing_of(job))
     return _file(burrtools.dumps(puzzle), ["a BurrTools file has no labels"] if puzzle.labels else [])
 
 
@@ -21,7 +22,7 @@ def pieces_file(job: Job) -> Json:
     from puzzles import fabrication
 
     ending, tray = one_of(job.request.get("ending"), fabrication.ENDINGS), bool(job.request.get("tray"))
-    return _file(*fabrication.pieces_file(packing_of(job)._puzzle, ending, tray=tray, **_sizes(job)))
+    return _file(*fabrication.pieces_file(puzzle_of(packing_of(job)), ending, tray=tray, **_sizes(job)))
 
 
 def solution_file(job: Job) -> Json:
@@ -29,7 +30,7 @@ def solution_file(job: Job) -> Json:
     from puzzles import fabrication
 
     ending, tiling = one_of(job.request.get("ending"), fabrication.SOLID_ENDINGS), tiling_of(job)
-    return _file(*fabrication.solution_file(tiling._puzzle, tiling.placements, ending, **_sizes(job)))
+    return _file(*fabrication.solution_file(puzzle_of(tiling), tiling.placements, ending, **_sizes(job)))
 
 
 def steps_file(job: Job) -> Json:
@@ -39,8 +40,8 @@ def steps_file(job: Job) -> Json:
     tiling = tiling_of(job)
     if (plan := tiling.disassembly(**job.settings)) is None:
         raise dlx.InputError("this tiling does not come apart by sliding, so there are no steps")
-    instructions = Instructions(tiling._puzzle, tiling.placements, plan)
-    return _file(pages.html([instructions], tiling._puzzle.name or "", None).encode())
+    instructions = Instructions(puzzle_of(tiling), tiling.placements, plan)
+    return _file(pages.html([instructions], puzzle_of(tiling).name or "", None).encode())
 
 
 def _sizes(job: Job) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from puzzles.explain import why_none
 from puzzles.files.spelling import digits, option_text
 from puzzles.formats import Subject
 from puzzles.render.parts import clickable_page
+from puzzles.tiling import puzzle_of
 from puzzles.web.jobs import Action, Job, Json
 from puzzles.web.sources import packing_of, placements_of, subject_of, tiling_of
 
@@ -60,7 +61,7 @@ def hint(job: Job) -> Json:
     packing = packing_of(job)
     if (tiling := packing.solve(**settings_for(job, packing))) is None:
         return {"solvable": False}
-    more = set(tiling.placements).difference(packing._puzzle.placed)
+    more = set(tiling.placements).difference(puzzle_of(packing).placed)
     first = min(more, key=lambda laid: laid.cells, default=None)
     return {"solvable": True, "placement": first and {"piece": first.piece, "cells": first.cells}}
 
@@ -76,7 +77,7 @@ def disassembly(job: Job) -> Json:
     tiling = tiling_of(job)
     if (plan := tiling.disassembly(**job.settings)) is None:
         return {"model": None}
-    return {"model": render.viewer_model(tiling._puzzle, tiling.placements, plan), "level": plan.level}
+    return {"model": render.viewer_model(puzzle_of(tiling), tiling.placements, plan), "level": plan.level}
 
 
 def settings_for(job: Job, subject: Subject) -> dict[str, Any]:
@@ -103,11 +104,11 @@ def _shown(job: Job, subject: Subject, found: Any) -> Json:
 
 
 def _details(tiling: Tiling) -> Json:
-    solid = tiling._puzzle.lattice.dimensions == 3 and tiling.placements
+    solid = puzzle_of(tiling).lattice.dimensions == 3 and tiling.placements
     return {
         "picture": clickable_page(tiling),
         "placements": placements_of(tiling),
-        "model": render.viewer_model(tiling._puzzle, tiling.placements) if solid else None,
+        "model": render.viewer_model(puzzle_of(tiling), tiling.placements) if solid else None,
     }
 
 

@@ -9,7 +9,8 @@ from puzzles.checks import integer, keyed, listed, one_of, text
 from puzzles.files.reading import with_placed
 from puzzles.formats import Subject
 from puzzles.geometry.forms import read_cell
-from puzzles.model.placement import Placement
+from puzzles.model.placement import Placement, colors_of
+from puzzles.tiling import puzzle_of
 from puzzles.web.drafts import read_draft, table
 from puzzles.web.jobs import Job, Json
 
@@ -51,18 +52,20 @@ def _cell_count(subject: Subject) -> int:
     if isinstance(subject, dlx.Problem):
         return 0
     if isinstance(subject, Packing):
-        return len(subject._puzzle.board) + sum(len(piece.cells) for piece in subject._puzzle.pieces)
+        return len(puzzle_of(subject).board) + sum(len(piece.cells) for piece in puzzle_of(subject).pieces)
     return sum(len(row) for grid in (subject.game_board, subject.table) for row in grid)
 
 
 def placements_of(tiling: Tiling) -> list[Json]:
     """A tiling as the page keeps it, to send it back as `placements`."""
-    return [{"piece": laid.piece, "cells": laid.cells, "colors": laid._colors} for laid in tiling.placements]
+    return [
+        {"piece": laid.piece, "cells": laid.cells, "colors": colors_of(laid)} for laid in tiling.placements
+    ]
 
 
 def tiling_of(job: Job) -> Tiling:
     """The request's `placements`, each checked against its puzzle."""
-    puzzle = packing_of(job)._puzzle
+    puzzle = puzzle_of(packing_of(job))
     placements = map(_read_placement, listed(job.request.get("placements"), "a list of placements"))
     return Tiling(with_placed(replace(puzzle, placed=()), list(placements)).placed, puzzle)
 

@@ -12,6 +12,7 @@ from puzzles.cli.paths import check_distinct
 from puzzles.cli.source import Source
 from puzzles.cli.terminal import say
 from puzzles.packing import Packing
+from puzzles.tiling import puzzle_of
 
 _TO_MAKE = (".stl", ".3mf", ".svg")
 
@@ -42,5 +43,5 @@ def export(
             raise dlx.InputError(f"{output}: only a packing has pieces to make, and SOURCE is not one")
         from puzzles.fabrication import write_pieces
 
-        for warning in write_pieces(subject._puzzle, output, tray=tray, **sizes):
+        for warning in write_pieces(puzzle_of(subject), output, tray=tray, **sizes):
             say(f"dlx: warning: {warning}")
