@@ -43,8 +43,11 @@ class PreparedMatrix:
     @property
     def ordering_work(self) -> int:
         """About what `orders` costs. A hint spares most of it."""
-        items = self.matrix.item_count
-        return 2_000 * items if self.matrix.order is not None else 80_000 * max(items - 50, items // 4)
+        matrix, items = self.matrix, self.matrix.item_count
+        if matrix.order is not None:
+            return 2_000 * items
+        pairs = len(matrix.items) ** 2 // (2 * matrix.option_count + 1)  # of items that share an option
+        return 5_000_000 + 100_000 * items + 1_000 * min(pairs, items**2 // 8)
 
     @cached_property
     def orders(self) -> list[Array]:

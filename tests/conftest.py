@@ -25,6 +25,7 @@ def small_steps(tune):
         first_try=0,
         slice=200,
         first_step=600,
+        warm_up=2_000,
         worth_threads=0,
         round_seconds=0.0005,
         unplanned_solve=400,

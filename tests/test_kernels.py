@@ -233,7 +233,7 @@ def test_compiling_is_off_the_clock_but_can_be_cancelled(cold):
         threading.Timer(0.1, cancel.set).start()
         with pytest.raises(dlx.Stopped, match="cancelled"), Limits(cancel=cancel):
             ones(7)
-        assert not psutil.Process().children() and not Path("cache").exists()
+        assert not psutil.Process().children() and not Path("cache/dlx-kernels").exists()
         with Limits(time_limit=0.3):
             print(ones(7))
     """

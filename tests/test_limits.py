@@ -43,7 +43,7 @@ def test_a_call_that_cannot_check_is_left_behind():
     with limits.Limits(cancel=After(2)), pytest.raises(dlx.Stopped):
         limits.waited_for(release.wait)
     with pytest.raises(TimeoutError):
-        limits.waited_for(release.wait, patience=0.05)
+        limits.waited_for(release.wait, timeout=0.05)
     release.set()
     with pytest.raises(ZeroDivisionError):
         limits.waited_for(lambda: 1 / 0)

@@ -9,6 +9,7 @@ from oracle import Case, dominoes, queens, random_bounds, random_case, symmetric
 
 import dlx
 import puzzles
+from dlx.adapters import prefix_counts
 from dlx.runtime.run import Run
 
 ENGINES = ["auto", "links", "frontier"]
@@ -120,7 +121,7 @@ def test_prefixes_of_any_matrix():
         ]
         ends = sorted({len(cells), *chance.choices(range(1, len(cells) + 1), k=4)})
         parts = [cells[first:last] for first, last in itertools.pairwise([0, *ends])]
-        attempt = dlx.Problem(options, cells + pieces, bounds=bounds)._prefix_counts(parts, Run({}))
+        attempt = prefix_counts(dlx.Problem(options, cells + pieces, bounds=bounds), parts, Run({}))
         found = {}
         for _ in attempt.steps():
             found[attempt.sweep.parts] = attempt.sweep.count

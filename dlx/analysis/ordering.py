@@ -282,7 +282,7 @@ def _greedy(ties: Ties, start: int) -> Array:
 
     Where the ties are almost a tree, the latest is taken instead, so that one branch is finished first.
     """
-    patience = -1 if len(ties.item) < 3 * ties.size else 1
+    seniority = -1 if len(ties.item) < 3 * ties.size else 1
     graph = ties.lists(ties.other)
     unreached = [len(others) for others in graph]
     since: dict[int, int] = {}
@@ -303,5 +303,5 @@ def _greedy(ties: Ties, start: int) -> Array:
                     unreached[other] -= 1
         for other in changed:
             if other in since and other not in order:
-                heapq.heappush(heap, (unreached[other], patience * since[other], other))
+                heapq.heappush(heap, (unreached[other], seniority * since[other], other))
     return np.array(list(order))

@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from dlx.transform.simplify import Simplified
 
 _SET_UP, _SET_UP_PER_ENTRY = 200_000, 10
-_MANY_ITEMS = 250  # a matrix with fewer seldom falls apart
 LIGHT, THOROUGH = (1_000_000, 15), (10_000_000, 2_000)  # budgets for probing: fixed, and for each entry
 
 
@@ -38,7 +37,8 @@ class Splitting(EngineAttempt):
     def __init__(self, question: Question, budgets: list[tuple[int, int]]) -> None:
         super().__init__("parts", question, _SET_UP + _SET_UP_PER_ENTRY * len(question.matrix.items))
         self.engine, self._budgets = "cached", budgets
-        self._is_likely = self.preferred = question.matrix.item_count > _MANY_ITEMS
+        self.preferred = question.matrix.item_count > TUNING.many_items
+        self.warm_up = 0 if self.preferred else TUNING.warm_up
         self._is_split = self._is_last = self._may_probe_more = False
 
     def __str__(self) -> str:
@@ -48,7 +48,7 @@ class Splitting(EngineAttempt):
     def work_left(self) -> float | None:
         if self._child and self._is_last:
             return self._child.work_left
-        return None if self._is_likely and not self._is_split else math.inf
+        return math.inf if self._is_split else None
 
     @property
     def at_least(self) -> bool:

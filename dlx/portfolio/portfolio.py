@@ -42,9 +42,10 @@ class Portfolio(Scheduler[EngineAttempt]):
             return Situation.IN_PARTS
         if self.question.verb is Verb.FIRST:
             return Situation.SOLVE_SPARSE if self._is_sparse else Situation.SOLVE
-        if not self._is_sparse:
-            return Situation.COUNT
-        return Situation.COUNT_SPARSE_SOME_MET if self.found else Situation.COUNT_SPARSE_NONE_MET
+        if self._is_sparse and not self.found:
+            return Situation.COUNT_SPARSE
+        is_loose = self._is_sparse and self.question.matrix.item_count > TUNING.many_items
+        return Situation.COUNT_LOOSE if is_loose else Situation.COUNT
 
     @cached_property
     def _is_sparse(self) -> bool:

@@ -34,12 +34,14 @@ class Account(Generic[AnyAttempt]):
     @property
     def need(self) -> float:
         """What it will have been charged after its next step."""
-        return self.charged + max(self.attempt.next_cost, TUNING.slice if self.spent else TUNING.first_step)
+        if not self.spent:
+            return max(self.attempt.next_cost, TUNING.first_step) + self.attempt.warm_up
+        return self.charged + max(self.attempt.next_cost, TUNING.slice)
 
     @property
     def eta(self) -> float:
         """The time that it still needs; infinite if that is unknown."""
-        return max(self._claim, self._overrun)
+        return max(self._claim * (TUNING.unsure_factor if self.attempt.at_least else 1), self._overrun)
 
     @property
     def is_sure(self) -> bool:

@@ -37,6 +37,7 @@ class Attempt(ABC):
         self.engine = name  # as the user is told
         self.work = self.nodes = self.found = 0
         self.next_cost = set_up  # the work of the next step, where that is long
+        self.warm_up = 0  # the work after set-up before it can show anything; a short job does not start it
         # What it may use. The scheduler sets these before each turn.
         self.threads, self.memory_limit, self.on_cluster = 1, 1 << 62, False
         self._child: Attempt | None = None

@@ -11,8 +11,10 @@ class Situation(IntEnum):
     """The columns of `_ENGINES`. A matrix is sparse if a choice rules out few options, or only colors."""
 
     COUNT = 0  # also a listing or a sample
-    COUNT_SPARSE_NONE_MET = 1  # learning from failures pays where nearly all of the search fails
-    COUNT_SPARSE_SOME_MET = 2  # and a cache where it does not
+    COUNT_SPARSE = (
+        1  # until a solution is met: learning from failures pays where nearly all of a search fails
+    )
+    COUNT_LOOSE = 2  # after that, if it has many items: it may fall apart deeper in the search
     SOLVE = 3
     SOLVE_SPARSE = 4
     IN_PARTS = 5  # the matrix has fallen into much smaller parts, on which the same engines are at work
@@ -20,16 +22,16 @@ class Situation(IntEnum):
 
 # fmt: off
 _ENGINES = {
-    "bits":                 (1,   2,   2,   8,   3,   0.5),
-    "links":                (0.5, 0.5, 0.5, 2,   1,   0.5),
-    "scan":                 (2,   2,   2,   10,  3,   0.5),
-    "frontier":             (1,   2,   3,   5,   3,   1),
+    "bits":                 (1,   2,   1,   4,   2,   0.5),
+    "links":                (0.5, 0.5, 0.5, 0.5, 0.5, 0.5),
+    "scan":                 (1,   1,   1,   6,   1,   0.5),
+    "frontier":             (1,   1,   3,   6,   2,   1),
     "planar":               (1,   1,   1,   1,   1,   1),
-    "weighted":             (1,   20,  1,   5,   30,  1),
-    "sat":                  (0.5, 5,   0.5, 4,   15,  0.5),
-    "cached":               (1,   3,   15,  0.5, 0.5, 0.5),
-    "cached by separators": (0.5, 1,   5,   0.5, 0.5, 0.5),
-    "restarts":             (0.5, 0.5, 0.5, 12,  3,   0.5),
+    "weighted":             (1,   20,  1,   25,  45,  1),
+    "sat":                  (0.5, 3,   0.5, 6,   10,  0.5),
+    "cached":               (0.5, 0.5, 3,   0.5, 0.5, 0.5),
+    "cached by separators": (0.5, 5,   12,  0.5, 0.5, 0.5),
+    "restarts":             (0.5, 0.5, 0.5, 20,  10,  0.5),
     "parts":                (0.5, 2,   2,   2,   2,   50),
 }
 # fmt: on

@@ -31,11 +31,13 @@ class Tuning:
 
     # The scheduler. Its floors are in floors.py.
     first_step: int = 3_000_000  # the least that a first step takes: it loads code and fills caches
+    warm_up: int = 10_000_000  # the least in which an engine that sweeps, learns or caches shows its worth
     longest_turn: int = 50_000_000  # so that a new forecast soon takes effect
-    rival_share: float = 0.12  # of a rival that is level with the leader: enough to sharpen its forecast
+    rival_share: float = 0.06  # of a rival that is level with the leader: enough to sharpen its forecast
     credible: float = 1000  # an eta of more than so many times the time so far says nothing
     look_ahead: float = 6e10  # rivals draw their shares of so much in advance, so that a surprise comes early
     overrun_factor: float = 4  # an attempt that is late is taken to need so many times its delay
+    unsure_factor: float = 2  # and one that has only a lower bound, so many times that
     rival_bytes: int = 1 << 28  # a rival of a sure leader waits once it holds this, or an eighth of the limit
 
     # Steps that cannot check the limits run on another thread.
@@ -52,10 +54,11 @@ class Tuning:
     unplanned_solve: int = 10_000_000  # `solve` searches for so much before it plans
     deep_search: int = 2_000  # levels; a listing or `solve` of more does not plan at all
     long_search: float = 1e11  # holding an item in a tree larger than this does not help to find a solution
-    weighted_warm_up: int = 4_000_000  # `weighted` learns for so much before it estimates its tree
+    weighted_learning: int = 4_000_000  # `weighted` searches for so much before it estimates its tree
     endless: float = 1e16  # trees larger than this are not told apart
 
     # Simplifying. Sizes are in options; a part is measured against the whole as it was before.
+    many_items: int = 250  # a matrix with fewer seldom falls apart
     tiny_part: int = 64  # such parts are all solved by one cached search
     worthwhile_part: float = 0.8  # if the largest part is larger, too little is gained
     decisive_part: float = 0.5  # if it is smaller, the parts get most of the time

@@ -19,6 +19,8 @@ from dlx.search.tree_estimate import TreeEstimate
 
 log = logging.getLogger("dlx")
 
+_SMALL_GROUP = 100  # elements; in a larger one, choosing a second item to hold costs more than it gains
+
 
 class Hold(NamedTuple):
     item: int
@@ -73,7 +75,8 @@ class Planner:
                     yield method.set_up
                     field.append((yield from self._tried(method, self._holds[best])))
             best = yield from self._successive_halving(field, budget / 2)
-            holds = [Hold(item, again) for again in (False, True) for item in self._items]
+            depths = (False, True) if len(self.group) <= _SMALL_GROUP else (False,)
+            holds = [Hold(item, again) for again in depths for item in self._items]
             others, field = [hold for hold in [*holds, None] if hold != self._holds[best]], [best]
             for hold in others[: int(budget / 2 / TUNING.first_estimate)]:
                 field.append((yield from self._tried(best.method, hold)))

@@ -17,7 +17,8 @@ class BitsEngine(SearchEngine):
         return Bits.refusal(matrix)
 
     def set_up(self, matrix: Matrix) -> int:
-        return 60_000 + 2 * matrix.words + 5 * len(matrix.items) + 300 * matrix.colored_entries
+        fresh_memory = 25 * max(matrix.words - (1 << 18), 0)
+        return 60_000 + 2 * matrix.words + fresh_memory + 5 * len(matrix.items) + 300 * matrix.colored_entries
 
     def make_methods(self, prepared: PreparedMatrix) -> Iterator[Method]:
         yield Method(self.name, prepared.matrix, partial(Bits, prepared.matrix))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from dlx.protocol import Engine, EngineAttempt, Question, Verb
 from dlx.runtime.threads import Steps
 from dlx.runtime.tuning import TUNING
@@ -21,7 +23,7 @@ def allowance(attempt: EngineAttempt) -> int:
 class CachedAttempt(EngineAttempt):
     """It branches on the item with the fewest options or, if `ranked`, on one that separates the others.
 
-    A cache makes the tree no guide to the work that is left, so it has no forecast.
+    Probes cannot see what a cache saves, so it forecasts from the share of its tree that it has finished.
     """
 
     serial = True
@@ -32,6 +34,14 @@ class CachedAttempt(EngineAttempt):
         set_up += ranked * (set_up + _RANKING_PER_PAIR * matrix.item_count**2)
         super().__init__("cached by separators" if ranked else "cached", question, set_up)
         self.engine, self._ranked, self._bytes = "cached", ranked, 0
+        self.warm_up = TUNING.warm_up
+        self._finished: float | None = None
+
+    @property
+    def work_left(self) -> float | None:
+        if self._finished is None:
+            return None
+        return self.work * (1 / self._finished - 1) if self._finished else math.inf
 
     @property
     def bytes(self) -> int:
@@ -49,8 +59,11 @@ class CachedAttempt(EngineAttempt):
         for _ in search.rank_by_elimination() if self._ranked else ():
             self.work = search.work
             yield
+        measured = 0
         while not search.advance(TUNING.slice, allowance(self)):
             self.work, self.nodes, self._bytes = search.work, search.nodes, search.bytes
+            if self.work > 1.1 * measured:
+                measured, self._finished = self.work, search.finished_share
             yield
         self.work, self.nodes = search.work, search.nodes
         if question.verb is Verb.COUNT:

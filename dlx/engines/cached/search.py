@@ -19,6 +19,7 @@ _search, _rehash = Kernel(_KERNELS, "search"), Kernel(_KERNELS, "rehash")
 _connect, _eliminate = Kernel(_KERNELS, "connect"), Kernel(_KERNELS, "eliminate")
 
 _WIDEST, _REACH = 8, 64  # probing more than this at every node costs more than it saves
+_LEVELS_MEASURED = 30
 _FIRST_SLOTS, _FIRST_WORDS, _RECORD_WORDS = 1 << 8, 1 << 10, 1 << 14
 
 
@@ -62,6 +63,20 @@ class CachedSearch:
     @property
     def bytes(self) -> int:
         return self._table.slots.nbytes + 8 * self._table.capacity + self.diagram.bytes
+
+    @property
+    def finished_share(self) -> float:
+        """Of its tree, if the branches of a node are alike, and a part grows with the square of its options."""
+        stack, finished, current = self._stack, 0.0, 1.0
+        for level in range(min(int(self._cursor["level"]), _LEVELS_MEASURED)):
+            parts = slice(stack.first_part[level], stack.first_part[level + 1])
+            sizes = (stack.end[parts] - stack.begin[parts]) ** 2.0
+            done, each = stack.part[level] - parts.start, current / sizes.sum()
+            current = each * sizes[done] / stack.width[level + 1]
+            finished += each * sizes[:done].sum() + current * (stack.tried[level + 1] - 1)
+            if current < finished / 10:
+                break
+        return float(finished)
 
     def rank_by_elimination(self) -> Iterator[None]:
         """Make it branch first on the items that separate the others. It yields after each slice."""

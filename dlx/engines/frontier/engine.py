@@ -30,10 +30,11 @@ class SweepAttempt(EngineAttempt):
         entries = len(question.matrix.items)
         ordering = question.subproblem.prepared.ordering_work
         super().__init__("frontier", question, _SET_UP + _SET_UP_PER_ENTRY * entries + ordering)
+        self.warm_up = TUNING.warm_up
         self.saves = question.verb is Verb.COUNT
         self.resumes = self.saves and bool(question.resumed and question.resumed.layers)
         if self.resumes:
-            self.next_cost = 0
+            self.next_cost = self.warm_up = 0
         self.numbers = np.zeros(0, np.int64)  # the old number of each option that is swept
         self._layered: LayeredWork | None = None
 

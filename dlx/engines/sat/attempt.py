@@ -34,6 +34,7 @@ class ClauseLearning(EngineAttempt):
         super().__init__(
             engine, question, _START_COST + _CLAUSE_COST * self._clauses + _IMPORT_COST * importing
         )
+        self.warm_up = TUNING.warm_up
         self._solver: Any = None
         self._threads = ThreadGroup()
         self._conflicts_per_call = 50

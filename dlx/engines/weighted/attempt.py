@@ -27,8 +27,8 @@ class LearningSearch(Search):
         method = next(methods)
         self.work, self.next_cost = self.work + self.next_cost, 0
         tasks = self._taken()
-        warm_up = math.inf if verb is Verb.FIRST else TUNING.weighted_warm_up
-        if (yield from self._search(method, tasks, warm_up)):
+        learning = math.inf if verb is Verb.FIRST else TUNING.weighted_learning
+        if (yield from self._search(method, tasks, learning)):
             return
         yield from self._make_plan(method, methods)
         assert self.plan is not None
@@ -52,6 +52,10 @@ class LearningSearch(Search):
         parts = _held(method.matrix, whole, self.question.group, items, _MOST_HOLDS)
         if parts != [whole]:
             self.tasks = parts
+
+    @property
+    def work_left(self) -> float | None:
+        return math.inf if self.question.verb is Verb.FIRST else super().work_left
 
     def _round(self, pool: TaskPool) -> bool:
         finished = super()._round(pool)

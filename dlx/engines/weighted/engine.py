@@ -6,6 +6,7 @@ from functools import partial
 from dlx.engines.weighted.arrays import MOST_OPTIONS
 from dlx.model.matrix import Matrix
 from dlx.protocol import Question, Verb
+from dlx.runtime.tuning import TUNING
 from dlx.search.attempt import Search
 from dlx.search.engine import SearchEngine
 from dlx.search.method import Method
@@ -35,13 +36,16 @@ class WeightedEngine(SearchEngine):
         )
 
     def search(self, question: Question) -> Search:
-        if question.verb is Verb.SAMPLE:
-            return super().search(question)
         from dlx.engines.weighted.attempt import LearningSearch
 
         prepared = question.subproblem.prepared
-        methods = partial(self.make_methods, prepared, sharing=True)
-        return LearningSearch(self.name, question, self.set_up(prepared.matrix), methods)
+        if question.verb is Verb.SAMPLE:
+            search = super().search(question)
+        else:
+            methods = partial(self.make_methods, prepared, sharing=True)
+            search = LearningSearch(self.name, question, self.set_up(prepared.matrix), methods)
+        search.warm_up = TUNING.warm_up
+        return search
 
 
 ENGINE = WeightedEngine()
