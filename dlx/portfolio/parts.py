@@ -39,7 +39,7 @@ class Splitting(EngineAttempt):
         self.engine, self._budgets = "cached", budgets
         self.preferred = question.matrix.item_count > TUNING.many_items
         self.warm_up = 0 if self.preferred else TUNING.warm_up
-        self._is_split = self._is_last = self._may_probe_more = False
+        self._is_split = self._is_last = self._deduced_much = self._may_probe_more = False
 
     def __str__(self) -> str:
         return f"{self.engine} on the simplified parts"
@@ -74,6 +74,7 @@ class Splitting(EngineAttempt):
         if left > (TUNING.decisive_part if self.question.lists else TUNING.worthwhile_part):
             raise Refusal("simplifying", "it gains too little")
         self._is_split = True
+        self._deduced_much = simpler.matrix.option_count <= TUNING.decisive_part * simpler.before
         return simpler, parts
 
     def _each(self, simpler: Simplified, parts: Parts) -> Iterator[tuple[Part, Array]]:
@@ -125,9 +126,13 @@ class InParts(Splitting):
         if part.is_merged:
             yield CachedAttempt(question)
             return
+        attempts = list(engine_attempts(question))
+        if self._deduced_much:  # `cached` makes the same deductions at every node, so it goes first
+            attempts.sort(key=lambda attempt: attempt.name != "cached")
+            attempts[0].warm_up = 0
         if self._may_probe_more:
             yield InParts(question, thorough=True)
-        yield from engine_attempts(question)
+        yield from attempts
 
     def _answer(self, question: Question, part: Part) -> Steps[tuple[int, Array]]:
         """The count, or else whether there is a solution; and the rows that were asked for."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Iterator
 
 import numpy as np
@@ -68,8 +69,10 @@ class PlanarWork:
         if (matrix.low > np.minimum(matrix.supply, matrix.high)).any():
             return None
         size = int(vertex_items(matrix).sum())
-        self._set_up = attempt.work + _TO_LOAD + (_TO_ORDER + _TO_EMBED + _TO_ORIENT) * size
-        yield from self._saving_up(_TO_ORDER * size)
+        # Only a count goes by the clock. The other verbs must count the same work on every run.
+        loading = 0 if attempt.question.verb is Verb.COUNT and "networkx" in sys.modules else _TO_LOAD
+        self._set_up = attempt.work + loading + (_TO_ORDER + _TO_EMBED + _TO_ORIENT) * size
+        yield from self._announced(_TO_ORDER * size)
         graph, loops = graph_of(matrix, subproblem.prepared.orders[0])
         if len(graph.edges) > 3 * size:  # Euler
             raise Unsuited("its graph is not planar")
@@ -77,17 +80,17 @@ class PlanarWork:
             return None
         self.graph = graph
         self._set_up += _TO_EMBED * size * bool(len(loops.links))
-        yield from self._saving_up(_TO_LOAD + _TO_EMBED * size)
+        yield from self._announced(loading + _TO_EMBED * size)
         from dlx.engines.planar.orientation import embedded, kasteleyn_matrix
 
         if len(loops.links):
             self.graph = graph = with_triangles(graph, loops, embedded(with_apex(graph, loops))[size])
-            yield from self._saving_up(_TO_EMBED * size)
+            yield from self._announced(_TO_EMBED * size)
         signed = yield from kasteleyn_matrix(graph, embedded(graph))
         attempt.work += _TO_ORIENT * size
         return Pfaffian(graph, signed, attempt, self._primes)
 
-    def _saving_up(self, work: int) -> Steps[None]:
+    def _announced(self, work: int) -> Steps[None]:
         """Before a step that cannot be cut short."""
         self._attempt.next_cost = work
         yield
