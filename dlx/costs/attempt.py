@@ -13,7 +13,7 @@ from dlx.runtime.threads import Metered, Steps
 class CostAttempt(EngineAttempt):
     """It ends as soon as the incumbents are proved the cheapest, whoever found them or their bound.
 
-    None can forecast its time, so the one with the best bound is preferred.
+    None can forecast its time, so they divide it by their floors.
     """
 
     def __init__(self, name: str, question: Question, shared: Incumbents, set_up: int = 0) -> None:
@@ -36,12 +36,9 @@ class CostAttempt(EngineAttempt):
             raise Refusal(self.name, "it can prove no more")
 
     def reach(self, bound: float) -> None:
-        """Note how far it has come, in floats."""
-        shared = self.shared
-        if shared.furthest < bound < math.inf:
-            if shared.ahead is not None:
-                shared.ahead.preferred = False
-            shared.furthest, shared.ahead, self.preferred = bound, self, True
+        """Note how far it has come, in floats, for the reports of progress."""
+        if self.shared.furthest < bound < math.inf:
+            self.shared.furthest, self.shared.leader = bound, self.engine
 
     def raise_bound(self, bound: float) -> None:
         self.reach(bound)

@@ -26,12 +26,13 @@ class Relaxing(CostAttempt):
     def __init__(self, question: Question, shared: Incumbents, branches: bool) -> None:
         super().__init__("simplex", question, shared)
         self._branches = branches
-        shared.ahead, self.preferred = self, True  # the others need its prices
+        self.preferred = True  # until the others have its prices
 
     def search(self) -> Metered[None]:
         shared = self.shared
         self.reserve(bytes_for(shared.program))
         yield from relax(shared)
+        shared.pricing_work, self.preferred = self.work, False
         yield 0
         assert shared.pricing is not None
         pricing, size = shared.pricing, shared.first_core

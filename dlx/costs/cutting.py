@@ -32,8 +32,7 @@ class BranchAndCut(CostAttempt):
     """Its solutions are checked, and its bounds are used only where the costs are few enough units."""
 
     def __init__(self, question: Question, shared: Incumbents) -> None:
-        entries = min(len(shared.matrix.items), 10 * shared.first_core)
-        super().__init__("highs", question, shared, _SET_UP + _SET_UP_PER_ENTRY * entries)
+        super().__init__("highs", question, shared)
         self._worker: _Worker | None = None
 
     @property
@@ -49,6 +48,11 @@ class BranchAndCut(CostAttempt):
         shared, size, pricing = self.shared, self.shared.first_core, self.shared.pricing
         if pricing is None:  # the relaxation has failed
             return
+        # It cannot be paused until it has solved a relaxation of its own.
+        entries = min(len(shared.matrix.items), 10 * size)
+        self.next_cost = shared.pricing_work + _SET_UP + _SET_UP_PER_ENTRY * entries
+        yield 0
+        self.next_cost = 0
         while True:
             options, beyond = pricing.core(size, shared.cutoff)
             known = shared.best

@@ -13,7 +13,6 @@ import numpy as np
 from dlx.costs.program import LinearProgram, Pricing
 from dlx.costs.units import WholeCosts
 from dlx.model.matrix import Array, Matrix
-from dlx.runtime.attempt import Attempt
 from dlx.runtime.tuning import TUNING
 
 _ROW_COST, _OFFER_COST = 15, 10_000
@@ -29,8 +28,9 @@ class Incumbents:
         self.bound: float = costs.total(np.flatnonzero(costs.units < 0))  # in units; infinite if none is left
         self.claimed = -math.inf  # HiGHS's bound in mid-search, which is reported and proves nothing
         self.furthest = -math.inf  # the best bound that any attempt has reached, trusted or not
-        self.ahead: Attempt | None = None  # the attempt that reached it
+        self.leader = "simplex"  # the engine that reached it
         self.pricing: Pricing | None = None  # once the linear relaxation is solved
+        self.pricing_work = 0  # what that took
         self.cutoff = math.inf  # in floats: only a solution that costs no more than this is an improvement
         self._heap: list[Priced] = []  # with the costs negated, so that the dearest is on top
         self._kept: set[tuple[int, ...]] = set()

@@ -31,7 +31,7 @@ def prove(shared: Incumbents, run: Run) -> None:
     def pause() -> None:
         nonlocal first_gap
         run.found = len(shared)
-        run.working = shared.ahead.engine if shared.ahead and run.engine == "auto" else run.engine
+        run.working = shared.leader if run.engine == "auto" else run.engine
         if run.report_due and shared.cutoff < math.inf:
             gap = shared.best[-1][0] - shared.least
             first_gap = first_gap or gap

@@ -38,8 +38,8 @@ _ENGINES = {
 ENGINES = {situation: {name: row[situation] for name, row in _ENGINES.items()} for situation in Situation}
 
 # `cheapest`, before and after the linear relaxation has priced the items.
-UNPRICED = {"simplex": 50, "highs": 1, "ceiling": 3, "diagram": 3, "greedy": 5, "solve": 5, "parts": 25}
-PRICED = {"simplex": 10, "highs": 25, "ceiling": 10, "diagram": 4, "greedy": 10, "solve": 10, "parts": 25}
+UNPRICED = {"simplex": 50, "highs": 1, "ceiling": 3, "diagram": 3, "greedy": 5, "solve": 5, "parts": 5}
+PRICED = {"simplex": 10, "highs": 30, "ceiling": 35, "diagram": 4, "greedy": 10, "solve": 5, "parts": 5}
 
 # Solutions that must pass a test.
 FILTERING = {"listing": 33, "testing": 67}
