@@ -76,6 +76,11 @@ class EngineAttempt(Attempt):
         self.question = question
         self.batches: list[Array] = []  # solutions as rows: -1 as padding, then the options, ascending
 
+    @property
+    def kernels(self) -> str | None:
+        """The package of the kernels that it needs."""
+        return f"dlx.engines.{self.engine}"
+
     def __str__(self) -> str:
         return self.name
 

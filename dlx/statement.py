@@ -132,8 +132,8 @@ class Statement(Mapping[Any, tuple[Hashable, ...]]):
                 objects[number] = self.entries.labels[number]
                 known[number] = True
             rows = objects[rows]
-        if not padding.any():
-            return map(tuple, rows.tolist())
+        if rows.size and not padding.any():
+            return zip(*rows.T.tolist(), strict=True)  # a list for each row would keep the collector busy
         return (tuple(row[start:]) for row, start in zip(rows.tolist(), padding.tolist(), strict=True))
 
     def solution(self, options: Sequence[int]) -> Solution:

@@ -26,6 +26,7 @@ def small_steps(tune):
         slice=200,
         first_step=600,
         warm_up=2_000,
+        compiling=0,
         worth_threads=0,
         round_seconds=0.0005,
         unplanned_solve=400,

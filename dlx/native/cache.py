@@ -12,6 +12,8 @@ from dlx.native.request import MachineCode
 _CHECKSUM_BYTES = 32
 _LONGEST_WAIT_SECONDS = 60  # for another process, which may have been suspended
 
+_seen: set[str] = set()
+
 
 def fetch(key: str) -> MachineCode | None:
     for folder in _folders():
@@ -22,6 +24,13 @@ def fetch(key: str) -> MachineCode | None:
                 results, _, binary = body.partition(b"\n")
                 return MachineCode(results.decode(), binary)
     return None
+
+
+def has_any(package: str) -> bool:
+    """Whether a kernel of this package has been compiled, if only for an older version."""
+    if package not in _seen and any(any(each.glob(package.replace(".", "_") + "_*")) for each in _folders()):
+        _seen.add(package)
+    return package in _seen
 
 
 def store(key: str, code: MachineCode) -> None:

@@ -22,9 +22,10 @@ class KernelRequest(NamedTuple):
     target: Target
 
     def key(self) -> str:
-        """A digest of all that the machine code depends on. Where the files lie is no part of it."""
+        """The module, and a digest of all that the machine code depends on, but not of where files lie."""
         spelled = repr(self._replace(kinds=tuple(map(_spelled, self.kinds))))
-        return hashlib.sha256(spelled.encode() + _digest_of(self.module)).hexdigest()[:40]
+        digest = hashlib.sha256(spelled.encode() + _digest_of(self.module)).hexdigest()
+        return f"{self.module.replace('.', '_')}_{digest[:32]}"
 
 
 class MachineCode(NamedTuple):

@@ -39,7 +39,7 @@ def _first_try(subproblem: Subproblem, run: Run, verb: Verb) -> Finish | None:
     method = engine.method(prepared)
     cursor, listing = method.borrow(), verb is not Verb.COUNT
     cursor.start(task, listing)
-    finished = cursor.advance(TUNING.first_try_if_narrowed if task.chosen else TUNING.first_try)
+    finished = cursor.advance(TUNING.first_try_if_narrowed if any(task) else TUNING.first_try)
     while not (finished or cursor.found) and _is_promising(cursor, engine, verb):
         run.check()
         finished = cursor.advance(TUNING.slice)

@@ -38,7 +38,7 @@ class Listing:
         self._portfolio = portfolio_for(question)
         self._source: EngineAttempt | None = None  # None until there is a solution
         self._overflowed: set[EngineAttempt] = set()
-        self._last_solution = self._last_handover = 0.0  # when, in the portfolio's time
+        self._last_solution = self._last_handover = self._last_comparison = 0.0  # in the portfolio's time
         self._over = False
 
     def snapshot(self) -> Snapshot | None:
@@ -103,8 +103,10 @@ class Listing:
             return
         # While solutions keep coming, the caller may soon have all that it wants.
         source.preferred = portfolio.elapsed - self._last_solution < portfolio.elapsed / 4 + 20 * TUNING.slice
-        best = portfolio.favourite
-        if best.attempt.splits and best.is_sure and portfolio.elapsed > 2 * self._last_handover:
+        if portfolio.elapsed < max(2 * self._last_handover, 1.05 * self._last_comparison):
+            return
+        best, self._last_comparison = portfolio.favourite, portfolio.elapsed
+        if best.attempt.splits and best.is_sure:
             own = next(account.eta for account in portfolio.accounts if account.attempt is source)
             if _WORTH_HANDING_OVER * best.eta < own < TUNING.endless:
                 log.debug("%s takes over from %s", best.attempt.engine, source.engine)

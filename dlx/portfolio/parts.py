@@ -45,6 +45,10 @@ class Splitting(EngineAttempt):
         return f"{self.engine} on the simplified parts"
 
     @property
+    def kernels(self) -> str:
+        return "dlx.transform.simplify"
+
+    @property
     def work_left(self) -> float | None:
         if self._child and self._is_last:
             return self._child.work_left

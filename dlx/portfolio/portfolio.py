@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from dlx import clock
+from dlx.native import cache
 from dlx.protocol import EngineAttempt, Question, Verb
 from dlx.runtime.account import Account
 from dlx.runtime.floors import ENGINES, Situation
@@ -53,6 +54,12 @@ class Portfolio(Scheduler[EngineAttempt]):
         return bool(
             matrix.degrees @ matrix.degrees <= _FEW_CLASHES * matrix.option_count or matrix.colors.any()
         )
+
+    def enter(self, attempt: EngineAttempt) -> None:
+        """One that needs a warm-up and has never been compiled waits for a job that looks worth it."""
+        if self._now and attempt.warm_up and attempt.kernels and not cache.has_any(attempt.kernels):
+            attempt.warm_up += int(TUNING.compiling * TUNING.rival_share)
+        super().enter(attempt)
 
     def finish(self, pause: Callable[[], None] | None = None) -> EngineAttempt:
         """Run to the end, and return the winner. `pause` is called between steps."""

@@ -26,12 +26,15 @@ class Tuning:
 
     # The first try.
     first_try: int = 500_000
-    first_try_if_narrowed: int = 3_000_000  # a matrix narrowed by `given` is as a rule one of many small ones
+    first_try_if_narrowed: int = (
+        5_000_000  # after `given` or `without`, it is as a rule one of many small ones
+    )
     dive_per_node: int = 2_000  # it goes on while nodes are so cheap and it has never had to back up
 
     # The scheduler. Its floors are in floors.py.
     first_step: int = 3_000_000  # the least that a first step takes: it loads code and fills caches
     warm_up: int = 10_000_000  # the least in which an engine that sweeps, learns or caches shows its worth
+    compiling: int = 3_000_000_000  # about what it takes for one engine; a shorter count does without
     longest_turn: int = 50_000_000  # so that a new forecast soon takes effect
     rival_share: float = 0.06  # of a rival that is level with the leader: enough to sharpen its forecast
     credible: float = 1000  # an eta of more than so many times the time so far says nothing

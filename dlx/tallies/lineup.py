@@ -24,9 +24,9 @@ def winner(
         reason = (
             engine.refusal(question.matrix) if searches or engine.name in by_name else f"it does not {verb}"
         )
-        if not reason:
+        if not reason and engine.attempts(question):
             attempts.append(by_search(engine) if isinstance(engine, SearchEngine) else by_name[engine.name]())
-        elif run.engine != "auto":
+        elif reason and run.engine != "auto":
             raise Refusal(engine.name, reason)
     portfolio = Portfolio(question, attempts)
 

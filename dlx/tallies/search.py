@@ -22,7 +22,9 @@ class TallyingSearch(EngineAttempt):
     """One engine's listing. It keeps no solution longer than a step."""
 
     def __init__(self, engine: SearchEngine, question: Question) -> None:
-        super().__init__(engine.name, question, engine.set_up(question.matrix))
+        like = engine.search(question)
+        super().__init__(engine.name, question, like.next_cost)
+        self.warm_up = like.warm_up
         self._engine = engine
         self._ahead = 0.0  # the tasks after those of this search, over them
 

@@ -66,7 +66,7 @@ class CachedSearch:
 
     @property
     def finished_share(self) -> float:
-        """Of its tree, if the branches of a node are alike, and a part grows with the square of its options."""
+        """Of its tree, if all branches of a node are alike, and a part weighs the square of its size."""
         stack, finished, current = self._stack, 0.0, 1.0
         for level in range(min(int(self._cursor["level"]), _LEVELS_MEASURED)):
             parts = slice(stack.first_part[level], stack.first_part[level + 1])

@@ -40,6 +40,10 @@ class ClauseLearning(EngineAttempt):
         self._conflicts_per_call = 50
 
     @property
+    def kernels(self) -> None:
+        return None
+
+    @property
     def bytes(self) -> int:
         return 0 if self._solver is None else _CLAUSE_BYTES * self._clauses
 
