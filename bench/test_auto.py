@@ -65,7 +65,7 @@ def test_auto(benchmark: Any, name: str) -> None:
     )
     heading = ["Puzzle", "Tilings", "auto", "Won by", "Best named", "Its time", "auto / best"]
     size = f"{auto.answer.count:,}" if auto.answer.count < 10**9 else f"{len(str(auto.answer.count))} digits"
-    RESULTS.notes.setdefault("The race", [heading]).append(
+    RESULTS.notes.setdefault("`auto` against the best engine", [heading]).append(
         [name, size, str(auto), auto.answer.engine, *against]
     )
 

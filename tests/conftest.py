@@ -1,21 +1,17 @@
-from dataclasses import asdict
-
 import pytest
 
 from dlx.runtime.tuning import TUNING
 
 
 @pytest.fixture
-def tune():
-    """Set fields of the tuning for one test."""
-    before = asdict(TUNING)
+def tune(monkeypatch):
+    """Set fields of the tuning, or of another table of settings, for one test."""
 
-    def change(**fields):
-        assert fields.keys() <= before.keys()
-        vars(TUNING).update(fields)
+    def change(table=TUNING, /, **fields):
+        for name, value in fields.items():
+            monkeypatch.setattr(table, name, value)
 
-    yield change
-    vars(TUNING).update(before)
+    return change
 
 
 @pytest.fixture

@@ -76,7 +76,7 @@ def test_a_wheel_runs_outside_the_checkout_and_compiles_once(tmp_path):
         "NUMBA_CACHE_DIR": "",
     }
     assert str(site) in python("-c", "import dlx; print(dlx.__file__)", **outside).stdout
-    # One engine is named, since the clock decides which others a race gets as far as compiling.
+    # One engine is named, since the clock decides which others `auto` gets as far as compiling.
     command = site / "bin" / "dlx", "count", "pentominoes-6x10", "--engine", "scan"
     first, second = (python(*command, **outside) for _ in range(2))
     assert first.stdout == second.stdout == "9356\n"

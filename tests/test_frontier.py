@@ -21,9 +21,10 @@ from frontier_cases import (
 )
 from scipy.stats import chisquare
 
-from dlx.engines.frontier import layout, meeting, program, sampler, schedule, stepper
+from dlx.engines.frontier import layout
 from dlx.engines.frontier.memory import TooWide
 from dlx.engines.frontier.sampler import Sampler
+from dlx.engines.frontier.sizes import SIZES
 from dlx.engines.frontier.sweep import Sweep
 from dlx.errors import InputError
 
@@ -48,31 +49,20 @@ def stored(snapshot):
 
 
 @pytest.fixture(params=["as shipped", "all layers big", "wide states"])
-def regime(request, monkeypatch):
+def regime(request, monkeypatch, tune):
     """Small problems made to take the paths of large ones."""
-    monkeypatch.setattr(schedule, "_WORTH_MEETING", 0)
+    tune(SIZES, worth_meeting=0)
     if request.param != "as shipped":
-        for name, value in {
-            "_WHOLE": 6,
-            "_BUCKET": 24,
-            "_CROWD": 24,
-            "_WORKSPACE": 64,
-            "_SAMPLE": 16,
-        }.items():
-            monkeypatch.setattr(stepper, name, value)
-        monkeypatch.setattr(stepper.Stepper, "_effort", lambda self, size: 10_000)
-        monkeypatch.setattr(program, "_MOST_WAYS", 3)
-        monkeypatch.setattr(meeting, "_BUCKET", 8)
-        monkeypatch.setattr(sampler, "_FEW", 2)
-        monkeypatch.setattr(sampler, "_KEPT_BYTES", 100)
+        tune(SIZES, whole_layer=6, bucket=24, crowd=24, workspace=64, crowd_sample=16, filter_from=2)
+        tune(SIZES, prune_from=0, pruning_effort=10_000, most_ways=3, sampler_bytes=100)
     if request.param == "wide states":
-        packed = layout._packed
+        packed = layout.field_offsets
 
         def scattered(widths, first, last):
             fields = packed(np.minimum(widths, 1), first, last)
             return fields * 16 + 16 - widths  # some of them end at the sign bit
 
-        monkeypatch.setattr(layout, "_packed", scattered)
+        monkeypatch.setattr(layout, "field_offsets", scattered)
 
 
 def symmetric_options(rng):
@@ -141,15 +131,14 @@ def test_every_snapshot_can_be_finished(regime, sides, pieces, copies, expected)
         ((3, 20), PENTOMINOES, 1, 8),
     ],
 )
-def test_published_counts_from_shuffled_matrices(sides, pieces, copies, expected, monkeypatch):
-    monkeypatch.setattr(stepper, "_LONGEST_TAILORED", 0)
+def test_published_counts_from_shuffled_matrices(sides, pieces, copies, expected, tune):
+    tune(SIZES, longest_tailored=0)
     matrix, _, symmetries = tiling(box(*sides), pieces, copies, random.Random(4))
     assert count(matrix) == count(matrix, symmetries, threads=2) == expected
 
 
-def test_a_kernel_tailored_to_long_records_counts_the_same(monkeypatch):
-    monkeypatch.setattr(stepper, "_TAILOR_FROM", 0)
-    monkeypatch.setattr(stepper, "_LONGEST_TAILORED", 3)
+def test_a_kernel_tailored_to_long_records_counts_the_same(tune):
+    tune(SIZES, tailor_from=0, longest_tailored=3)
     assert count(tiling(box(100, 2), DOMINO)[0]) == 573147844013817084101
 
 
@@ -193,8 +182,8 @@ def test_states_of_several_words():
     assert widest > 128
 
 
-def test_an_item_with_more_options_than_a_step_holds(monkeypatch):
-    monkeypatch.setattr(stepper, "_WORKSPACE", 64)  # so that buckets are split too
+def test_an_item_with_more_options_than_a_step_holds(tune):
+    tune(SIZES, workspace=64)  # so that buckets are split too
     options = [[0, (2, color, 1)] for color in range(1, 5001)] + [
         [1, (2, color, 1)] for color in (7, 8, 4999)
     ]
@@ -202,10 +191,10 @@ def test_an_item_with_more_options_than_a_step_holds(monkeypatch):
     assert count(matrix_of(options, [(1, 1), (1, 1), (0, 1), (1, 1), (0, 1), (1, 1)])) == 4
 
 
-def test_pruning_spares_work(monkeypatch):
+def test_pruning_spares_work(tune):
     matrix = tiling(box(8, 8), TETROMINOES)[0]
     pruned = finished(Sweep(matrix, memory_limit=ROOM))
-    monkeypatch.setattr(stepper, "_PRUNE_FROM", 1 << 60)
+    tune(SIZES, prune_from=1 << 60)
     whole = finished(Sweep(matrix, memory_limit=ROOM))
     assert pruned.count == whole.count
     assert pruned.nodes < 0.75 * whole.nodes

@@ -251,6 +251,15 @@ def test_ctrl_c_ends_the_compiling_too(cold):
     assert not children[0].is_running() and not cold.cache.exists()
 
 
+def test_processes_that_start_cold_compile_a_kernel_only_once(cold):
+    program = """
+        import psutil
+        print(ones(7), len(psutil.Process().children()))
+    """
+    said = sorted(process.communicate()[0] for process in [cold.start(program) for _ in range(3)])
+    assert said == ["3 0\n", "3 0\n", "3 1\n"]
+
+
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="it forks")
 def test_threads_and_a_forked_daemon_compile_at_once(cold):
     program = """

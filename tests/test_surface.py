@@ -45,6 +45,8 @@ def test_puzzles_uses_only_the_public_names_and_the_runtime_of_dlx():
         "dlx.adapters.",
         "dlx.clock.",
         "dlx.filtering.",
+        "dlx.costs.highs.whole_optimum.",
+        "dlx.costs.program.LinearProgram.",
     ]
     used = names_used("dlx", PUZZLES) - {"dlx", "dlx.formats"}
     assert "dlx.Problem" in used

@@ -7,10 +7,11 @@ from itertools import count
 import numpy as np
 
 from dlx.costs.attempt import CostAttempt
+from dlx.costs.highs import bytes_for
 from dlx.costs.incumbents import Incumbents
 from dlx.costs.program import safe_sum
 from dlx.costs.relaxation import offer_if_whole, relax
-from dlx.costs.simplex import Simplex, bytes_for
+from dlx.costs.simplex import Simplex
 from dlx.model.matrix import Array
 from dlx.protocol import Question
 from dlx.runtime.threads import Metered

@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
-import atexit
 import math
-import queue
-import threading
-import weakref
 from typing import Any
 
 import numpy as np
 
-from dlx import limits
 from dlx.costs.attempt import CostAttempt
+from dlx.costs.highs import BranchingThread, Status, bytes_for, loaded
 from dlx.costs.incumbents import Incumbents
-from dlx.costs.simplex import Status, bytes_for, loaded
 from dlx.model.matrix import Array
 from dlx.protocol import Question
 from dlx.runtime.threads import Metered
@@ -24,7 +19,6 @@ TRUSTED_UNITS = 10**6  # HiGHS works to within 1e-6, so among costs up to this i
 _SET_UP, _SET_UP_PER_ENTRY = 30_000_000, 2_000  # the least that it takes to get anywhere
 _ROOT_COST, _ROOT_COST_PER_ENTRY = 10_000_000, 1_500  # between two calls from HiGHS
 _TREE_COST, _TREE_COST_PER_ENTRY = 1_000_000, 300
-_POLL_SECONDS, _FAREWELL_SECONDS = 0.05, 0.5
 _MEMORY_FACTOR = 5  # over the linear program
 
 
@@ -33,7 +27,7 @@ class BranchAndCut(CostAttempt):
 
     def __init__(self, question: Question, shared: Incumbents) -> None:
         super().__init__("highs", question, shared)
-        self._worker: _Worker | None = None
+        self._worker: BranchingThread | None = None
 
     @property
     def ready(self) -> bool:
@@ -89,7 +83,7 @@ class BranchAndCut(CostAttempt):
         solver = loaded(program, np.ones(program.column_count), len(options), **settings)
         for _, solution in shared.best if shared.k > 1 else ():
             _forbid(solver, options, np.array(solution, np.int64))
-        worker = self._worker = _Worker(solver, len(options), pauses=self.threads == 1)
+        worker = self._worker = BranchingThread(solver, len(options), pauses=self.threads == 1)
         try:
             nodes = self.nodes
             while not worker.advance():
@@ -130,73 +124,3 @@ def _forbid(solver: Any, options: Array, solution: Array) -> None:
     if held.sum() == len(solution):
         columns = np.arange(len(options), dtype=np.int32)
         solver.addRow(-math.inf, len(solution) - 1, len(options), columns, np.where(held, 1.0, -1.0))
-
-
-class _Worker:
-    """HiGHS on a thread of its own. If it `pauses`, it waits at each of its checks for the next turn.
-
-    Seconds may pass between two checks. So a run that is stopped does not wait for it.
-    """
-
-    def __init__(self, solver: Any, options: int, pauses: bool) -> None:
-        self.bound, self.nodes = -math.inf, 0
-        self._solver, self._options, self._pauses = solver, options, pauses
-        self._solutions: list[Array] = []
-        self._turns, self._checks = threading.Semaphore(0), queue.SimpleQueue[bool]()
-        self._abandoned = False
-        self._thread = threading.Thread(target=self._run, name="highs", daemon=True)
-        _workers.add(self)
-        self._thread.start()
-
-    @property
-    def is_waiting(self) -> bool:
-        return self._pauses or not self._checks.empty()
-
-    def advance(self) -> bool:
-        """Let it work until its next check. Returns whether it has ended."""
-        self._turns.release()
-        while True:
-            try:
-                return self._checks.get(timeout=_POLL_SECONDS)
-            except queue.Empty:
-                limits.check()
-
-    def take_solutions(self) -> list[Array]:
-        return [self._solutions.pop(0) for _ in range(len(self._solutions))]
-
-    def abandon(self, wait: float = 0) -> None:
-        self._abandoned = True
-        self._turns.release()
-        self._thread.join(wait)
-
-    def _run(self) -> None:
-        solver = self._solver
-        try:
-            self._turns.acquire()
-            solver.cbMipInterrupt.subscribe(self._check)
-            solver.cbMipSolution.subscribe(self._note)
-            if not self._abandoned:
-                solver.run()
-        finally:
-            solver.clearCallbacks()
-            self._checks.put(True)
-
-    def _check(self, event: Any) -> None:
-        self.bound, self.nodes = event.data_out.mip_dual_bound, event.data_out.mip_node_count
-        if self._checks.empty():
-            self._checks.put(False)
-        if self._pauses and not self._abandoned:
-            self._turns.acquire()
-        event.interrupt(self._abandoned)
-
-    def _note(self, event: Any) -> None:
-        self._solutions.append(np.flatnonzero(np.asarray(event.data_out.mip_solution)[: self._options] > 0.5))
-
-
-_workers: weakref.WeakSet[_Worker] = weakref.WeakSet()
-
-
-@atexit.register
-def _end_workers() -> None:
-    for worker in list(_workers):
-        worker.abandon(_FAREWELL_SECONDS)

@@ -2,44 +2,19 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import highspy
 import numpy as np
 
+from dlx.costs.highs import DEAREST, Status, loaded
 from dlx.costs.program import LinearProgram
 from dlx.model.matrix import Array
 from dlx.runtime.threads import Metered
 
-Status = highspy.HighsModelStatus
-
-DEAREST = 1e12  # HiGHS fails on costs much larger than the others; any costs give valid prices
 _CALL_COST, _LOAD_COST = 300_000, 20  # for each call, and there for each entry
 _SLICE = 50_000_000
 _LONGEST_SECONDS = 0.7  # for a slice whose pivots are far slower than was thought
 _PIVOT_COST, _ENTRY_COST = 20_000, 12
 _PIVOTS_PER_MEASUREMENT, _SAMPLED_ROWS = 100, 6
-_BYTES_PER_ENTRY, _BYTES_PER_LINE = 100, 500
-
-
-def bytes_for(program: LinearProgram) -> int:
-    return _BYTES_PER_ENTRY * len(program.rows) + _BYTES_PER_LINE * (program.row_count + program.column_count)
-
-
-def loaded(program: LinearProgram, upper: Array, whole_columns: int = 0, **options: object) -> Any:
-    """A silent HiGHS that holds the program."""
-    solver: Any = highspy.Highs()  # type: ignore[no-untyped-call]
-    for name, value in {"output_flag": False, **options}.items():
-        solver.setOptionValue(name, value)
-    count = program.column_count
-    solver.passModel(
-        *(count, program.row_count, len(program.rows), int(highspy.MatrixFormat.kColwise)),
-        *(int(highspy.ObjSense.kMinimize), 0.0, program.costs.clip(-DEAREST, DEAREST)),
-        *(np.zeros(count), upper, program.low, program.high),
-        *(program.starts.astype(np.int32), program.rows.astype(np.int32), program.values),
-        (np.arange(count) < whole_columns).astype(np.int32),
-    )
-    return solver
 
 
 class Simplex:

@@ -55,8 +55,8 @@ def _recognised(data: bytes, name: str, max_entries: int) -> Contents:
             raise no_puzzle_file(name, data)
         if not name.lower().endswith(".txt") and not knuth.resembles(text):
             raise no_puzzle_file(name, data, ", or else items without any option: then say --format dlx")
-        doubt = "read as Knuth's text, this has no option; it may be no puzzle file"
-        warnings.warn(f"{name}: {doubt}", stacklevel=5)
+        warning = "read as Knuth's text, this has no option; it may be no puzzle file"
+        warnings.warn(f"{name}: {warning}", stacklevel=5)
     return contents
 
 

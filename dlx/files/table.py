@@ -145,8 +145,8 @@ class _TableBody:
             raise self._error(self._numbers[row], min(lengths[row], width), cause)
         has_blanks = not has_zeros and self._entries < width * len(lengths)
         if has_blanks and self._names is None and written.min() > width:
-            doubt = f"the empty columns after column {self._left + width} are not taken for items"
-            warnings.warn(f"{self._name}: {doubt}", stacklevel=2)
+            warning = f"the empty columns after column {self._left + width} are not taken for items"
+            warnings.warn(f"{self._name}: {warning}", stacklevel=2)
         return width
 
     def _row_labels(self) -> Sequence[Hashable]:

@@ -1,4 +1,4 @@
-"""Compiling, caching and loading kernels, and the intrinsics that they use. See docs/kernels.md.
+"""Compiling, caching and loading kernels, and the intrinsics that they use. See docs/internals/kernels.md.
 
 `jit`, `words`, `lanes`, `pipeline`, `entry` and `compiler` import numba, and only the compiling process
 imports them.

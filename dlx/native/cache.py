@@ -3,20 +3,18 @@
 import hashlib
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from dlx.native.request import MachineCode
 
 _CHECKSUM_BYTES = 32
-_LONGEST_WAIT_SECONDS = 60  # for another process, which may have been suspended
 
 _seen: set[str] = set()
 
 
 def fetch(key: str) -> MachineCode | None:
-    for folder in _folders():
+    for folder in folders():
         with suppress(OSError):
             content = (folder / key).read_bytes()
             checksum, body = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
@@ -28,14 +26,14 @@ def fetch(key: str) -> MachineCode | None:
 
 def has_any(package: str) -> bool:
     """Whether a kernel of this package has been compiled, if only for an older version."""
-    if package not in _seen and any(any(each.glob(package.replace(".", "_") + "_*")) for each in _folders()):
+    if package not in _seen and any(any(each.glob(package.replace(".", "_") + "_*")) for each in folders()):
         _seen.add(package)
     return package in _seen
 
 
 def store(key: str, code: MachineCode) -> None:
     body = code.results.encode() + b"\n" + code.binary
-    for folder in _folders():
+    for folder in folders():
         partial = folder / f"{key}.{os.urandom(6).hex()}.partial"
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -47,30 +45,17 @@ def store(key: str, code: MachineCode) -> None:
                 partial.unlink()
 
 
-@contextmanager
-def reserved(key: str) -> Iterator[None]:
-    """Wait until no other process is compiling this kernel, and keep the others waiting meanwhile."""
-    from filelock import FileLock
-
-    with ExitStack() as stack:
-        for folder in _folders():
-            with suppress(OSError, NotImplementedError):  # a timeout is an OSError too
-                stack.enter_context(FileLock(folder.with_suffix(".locks") / key, _LONGEST_WAIT_SECONDS))
-                break
-        yield
-
-
 def _checksum(key: str, body: bytes) -> bytes:
     return hashlib.sha256(key.encode() + body).digest()
 
 
-def _folders() -> list[Path]:
+def folders() -> list[Path]:
     """All are read, and the first that allows it is written."""
     if chosen := os.environ.get("NUMBA_CACHE_DIR"):
         return [Path(chosen, "dlx-kernels")]
-    folders = [Path(__file__).parent / "__pycache__" / "kernels"]
+    found = [Path(__file__).parent / "__pycache__" / "kernels"]
     usual = {"darwin": "~/Library/Caches", "win32": "~/AppData/Local"}.get(sys.platform, "~/.cache")
     personal = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser(usual)
     if os.path.isabs(personal):  # it is not for a user without a home
-        folders.append(Path(personal, "dlx-kernels"))
-    return folders
+        found.append(Path(personal, "dlx-kernels"))
+    return found

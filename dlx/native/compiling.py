@@ -7,7 +7,10 @@ import pickle
 import subprocess
 import sys
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+
+from filelock import FileLock
 
 from dlx import clock, limits
 from dlx.native import cache
@@ -19,6 +22,7 @@ from dlx.runtime.machine import cores
 _MOST_PROCESSES = 3  # each takes 150 MB
 _IDLE_SECONDS = 20  # after which a process is ended
 _POLL_SECONDS = 0.02
+_LONGEST_WAIT_SECONDS = 60  # for another process, which may have been suspended
 
 
 class CompilerProcess:
@@ -136,7 +140,7 @@ class CompilerPool:
         outcome: MachineCode | Exception | None
         while compilation := self._next():
             try:
-                with cache.reserved(compilation.key):
+                with _reserved(compilation.key):
                     if (outcome := cache.fetch(compilation.key)) is None:
                         with self._changed:
                             if compilation.done.is_set():
@@ -174,6 +178,17 @@ class CompilerPool:
         if process is not None:
             self.processes.discard(process)
             process.end()
+
+
+@contextmanager
+def _reserved(key: str) -> Iterator[None]:
+    """Wait until no other process is compiling this kernel, and keep the others waiting meanwhile."""
+    with ExitStack() as stack:
+        for folder in cache.folders():
+            with suppress(OSError, NotImplementedError):  # a timeout is an OSError too
+                stack.enter_context(FileLock(folder.with_suffix(".locks") / key, _LONGEST_WAIT_SECONDS))
+                break
+        yield
 
 
 _pool = CompilerPool()

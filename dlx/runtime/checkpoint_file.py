@@ -1,6 +1,6 @@
 """The checkpoint file.
 
-docs/long-runs.md describes the format. Files of every released format must stay readable.
+docs/internals/checkpoint-file.md describes the format. Files of every released format must stay readable.
 """
 
 from __future__ import annotations

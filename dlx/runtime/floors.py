@@ -11,9 +11,7 @@ class Situation(IntEnum):
     """The columns of `_ENGINES`. A matrix is sparse if a choice rules out few options, or only colors."""
 
     COUNT = 0  # also a listing or a sample
-    COUNT_SPARSE = (
-        1  # until a solution is met: learning from failures pays where nearly all of a search fails
-    )
+    COUNT_SPARSE = 1  # until a solution is met: learning pays where nearly all of a search fails
     COUNT_LOOSE = 2  # after that, if it has many items: it may fall apart deeper in the search
     SOLVE = 3
     SOLVE_SPARSE = 4

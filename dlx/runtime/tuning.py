@@ -26,9 +26,7 @@ class Tuning:
 
     # The first try.
     first_try: int = 500_000
-    first_try_if_narrowed: int = (
-        5_000_000  # after `given` or `without`, it is as a rule one of many small ones
-    )
+    first_try_if_narrowed: int = 5_000_000  # by `given` or `without`: as a rule one of many small ones
     dive_per_node: int = 2_000  # it goes on while nodes are so cheap and it has never had to back up
 
     # The scheduler. Its floors are in floors.py.

@@ -84,7 +84,8 @@ def _reduced(subproblem: Subproblem, run: Run) -> tuple[Matrix, Array, Array] | 
     with closing(steps()) as simplifying:
         for _ in simplifying:
             run.check()
-    return found[0] and found[0][:3]
+    (simpler,) = found
+    return None if simpler is None else (simpler.matrix, simpler.numbers, simpler.forced)
 
 
 def _priced(costs: Sequence[float], solutions: list[list[int]]) -> list[tuple[float, list[int]]]:

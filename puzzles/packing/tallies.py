@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dlx
 from puzzles.budget import limited
-from puzzles.checks import located
+from puzzles.checks import located, text
 from puzzles.files.entries import pieces_called
 from puzzles.model.placement import Placement
 from puzzles.packing.solver import PackingSolver
@@ -13,7 +13,7 @@ from puzzles.packing.solver import PackingSolver
 def count_by(solver: PackingSolver, word: str, settings: dlx.Settings) -> dict[int, int]:
     puzzle = solver.puzzle
     with located("by"):
-        names = {piece.name for piece in pieces_called(puzzle.pieces, word)}
+        names = {piece.name for piece in pieces_called(puzzle.pieces, text(word))}
     sizes = {len(piece.cells) for piece in puzzle.pieces}
     with limited(settings) as inner:
         problem = solver.prepared(None, inner)

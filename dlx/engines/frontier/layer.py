@@ -81,21 +81,21 @@ class Layer:
         """
         stride, slices = self.stride, list(self.slices())
         shares = pairwise(np.linspace(0, len(slices), min(threads, len(slices)) + 1).astype(int))
-        lanes = [slices[first:last] for first, last in shares]
+        portions = [slices[first:last] for first, last in shares]
         out = memory.array(self.size, stride)
 
-        def pass_over(lane: list[Array], cursors: Array, target: Array) -> Steps[None]:
-            for records in lane:
+        def pass_over(portion: list[Array], cursors: Array, target: Array) -> Steps[None]:
+            for records in portion:
                 _deal(widened(records, stride).ravel(), stride, mask, cursors, target.ravel())
                 yield
 
-        cursors = np.zeros((len(lanes), count), np.int64)
-        yield from run_all([pass_over(*own, out[:0]) for own in zip(lanes, cursors, strict=True)], threads)
+        cursors = np.zeros((len(portions), count), np.int64)
+        yield from run_all([pass_over(*own, out[:0]) for own in zip(portions, cursors, strict=True)], threads)
         starts = starts_of(cursors.T.ravel())
         cursors[:] = starts[:-1].reshape(count, -1).T
-        yield from run_all([pass_over(*own, out) for own in zip(lanes, cursors, strict=True)], threads)
+        yield from run_all([pass_over(*own, out) for own in zip(portions, cursors, strict=True)], threads)
         self.chunks = [out]
-        return [out[first:last] for first, last in pairwise(starts[:: max(1, len(lanes))].tolist())]
+        return [out[first:last] for first, last in pairwise(starts[:: max(1, len(portions))].tolist())]
 
 
 def widened(records: Array, stride: int) -> Array:

@@ -84,7 +84,7 @@ class FieldLayout:
         self.last[seen] = np.maximum(self.last[seen], held[seen])
         self.first[lasting], self.last[lasting] = 0, schedule.length
         self.widths = np.append(self._item_widths(), np.ones(len(flags), np.int64)) * (self.last >= 0)
-        self.offsets = _packed(self.widths, self.first, self.last) if offsets is None else offsets
+        self.offsets = field_offsets(self.widths, self.first, self.last) if offsets is None else offsets
         self.word, self.shift = np.divmod(self.offsets, 64)
         self.bits = ~(-1 << self.widths) << self.shift
         self.words = int(self.word.max(initial=0)) + 1
@@ -183,7 +183,7 @@ def _codes(width: int) -> Iterator[int]:
     return (code for code in range(1 << width) if code.bit_count() == width // 2)
 
 
-def _packed(widths: Array, first: Array, last: Array) -> Array:
+def field_offsets(widths: Array, first: Array, last: Array) -> Array:
     """An offset for each field, such that those open together do not overlap and none spans two words."""
     fields = np.flatnonzero(widths)
     events = np.argsort(np.append(2 * first[fields], 2 * last[fields] + 1), kind="stable")

@@ -10,11 +10,10 @@ import numpy as np
 from dlx.engines.frontier.layer import Layer, widened
 from dlx.engines.frontier.layout import FieldLayout
 from dlx.engines.frontier.memory import Memory
+from dlx.engines.frontier.sizes import SIZES
 from dlx.model.matrix import Array
 from dlx.native import Kernel
 from dlx.runtime.threads import Steps, run_all
-
-_BUCKET = 1 << 13  # products of limbs
 
 _pair_up = Kernel("dlx.engines.frontier.kernels.records", "pair_up")
 
@@ -49,13 +48,13 @@ def meet(reaching: Layer, finishing: Layer, memory: Memory, threads: int) -> Ste
         return 0
     words, stride = reaching.words, max(reaching.stride, finishing.stride)
     size = max(reaching.size, finishing.size)
-    count, everything = min(size, -(-size * (stride - words) ** 2 // _BUCKET)), np.full(words, -1)
+    count, everything = min(size, -(-size * (stride - words) ** 2 // SIZES.bucket)), np.full(words, -1)
     lefts = yield from reaching.buckets(everything, count, memory, threads)
     rights = yield from finishing.buckets(everything, count, memory, threads)
 
-    def products(lane: int) -> Steps[int]:
+    def products(thread: int) -> Steps[int]:
         total = 0
-        for left, right in zip(lefts[lane::threads], rights[lane::threads], strict=True):
+        for left, right in zip(lefts[thread::threads], rights[thread::threads], strict=True):
             slots = np.zeros(4 << len(left).bit_length(), np.int64)
             digits = np.zeros(4 * (stride - words), np.int64)
             _pair_up(
@@ -65,5 +64,5 @@ def meet(reaching: Layer, finishing: Layer, memory: Memory, threads: int) -> Ste
             yield
         return total
 
-    totals = yield from run_all([products(lane) for lane in range(min(threads, count))], threads)
+    totals = yield from run_all([products(thread) for thread in range(min(threads, count))], threads)
     return sum(totals) * reaching.factor * finishing.factor

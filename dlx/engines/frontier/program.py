@@ -15,6 +15,7 @@ from dlx.engines.frontier.arrays import (
 )
 from dlx.engines.frontier.layout import FieldLayout
 from dlx.engines.frontier.memory import Memory
+from dlx.engines.frontier.sizes import SIZES
 from dlx.model.matrix import Array, owners_of, starts_of
 from dlx.native import Kernel
 from dlx.native.widths import LANES
@@ -22,7 +23,7 @@ from dlx.native.widths import LANES
 # The more options a step has, the more tests its states can afford.
 _OPTIONS_PER_SIEVE = 32
 _MOST_SIEVES = 12
-_FEWEST_WAYS, _MOST_WAYS = 14, 62  # to cover one item
+_FEWEST_WAYS = 14  # to cover one item
 
 _fill_tables = Kernel("dlx.engines.frontier.kernels.tables", "fill_tables")
 _write_tests = Kernel("dlx.engines.frontier.kernels.pruning", "write_tests")
@@ -147,7 +148,7 @@ class ProgramBuilder:
         items = items[np.cumsum(options.column_starts[items + 1] - options.column_starts[items]) <= effort]
         begin, undecided = layout.schedule.starts[step : step + 2].tolist()
         tables = LANES * min(1 + (undecided - begin) // _OPTIONS_PER_SIEVE, _MOST_SIEVES)
-        most = min(max(_FEWEST_WAYS, (undecided - begin) // 2), _MOST_WAYS)
+        most = min(max(_FEWEST_WAYS, (undecided - begin) // 2), SIZES.most_ways)
         masks, wants = np.zeros((2, tables * 64 * words), np.int64)
         used, ways = np.zeros(tables, np.int64), np.empty((most + 1) * words, np.int64)
         count = _write_tests(

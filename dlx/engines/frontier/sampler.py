@@ -15,23 +15,20 @@ from itertools import accumulate
 
 import numpy as np
 
-from dlx.engines.frontier.arrays import (
-    Program,
-)
+from dlx.engines.frontier.arrays import Program
 from dlx.engines.frontier.forecast import Forecast
 from dlx.engines.frontier.layer import Layer, fingerprints, joined
 from dlx.engines.frontier.layered import LayeredWork, plan
 from dlx.engines.frontier.layout import FieldLayout
 from dlx.engines.frontier.program import packed
 from dlx.engines.frontier.schedule import LARGEST_STEP
+from dlx.engines.frontier.sizes import SIZES
 from dlx.engines.frontier.stepper import Stepper
 from dlx.model.matrix import Array, Matrix
 from dlx.native import Kernel
 from dlx.runtime.threads import Steps
 
-_KEPT_BYTES = 1 << 28  # layers are kept up to this, or a quarter of the limit
 _PASSES = 1.5  # about how many sweeps the whole work comes to
-_FEW = 256  # states; a layer this small is not worth filtering
 _WALKERS_PER_TURN = 4096
 _PER_WALKER, _PER_STEP_BACK = 700, 150_000  # nominal nanoseconds
 
@@ -84,7 +81,7 @@ class Sampler(LayeredWork):
         self, stepper: Stepper, layers: list[Layer], stop: int, forecast: Forecast | None = None
     ) -> Steps[None]:
         """Add to `layers` the one at `stop`, and as many on the way as there is room for."""
-        room = min(_KEPT_BYTES, (self._memory.limit - self._memory.used) // 4)
+        room = min(SIZES.sampler_bytes, (self._memory.limit - self._memory.used) // 4)
         base, gap = len(layers), 1
         while layers[-1].step < stop:
             layer = yield from self._advance(stepper, layers[-1], stop)
@@ -104,7 +101,7 @@ class Sampler(LayeredWork):
             layers[-1] = yield from self._relevant(layers[-1], stepper, now)
             if layers[-1].step < now - 1:
                 last = layers[-1]
-                near = last.size <= _FEW and now - last.step <= _FEW  # then keep every layer
+                near = max(last.size, now - last.step) <= SIZES.filter_from  # then keep every layer
                 yield from self._forward(stepper, layers, last.step + 1 if near else (last.step + now) // 2)
                 continue
             now -= 1
@@ -113,7 +110,7 @@ class Sampler(LayeredWork):
 
     def _relevant(self, layer: Layer, stepper: Stepper, now: int) -> Steps[Layer]:
         """The layer without most of the states that can lead to no walker."""
-        if layer.size <= _FEW:
+        if layer.size <= SIZES.filter_from:
             return layer
         mask = packed(stepper.builder.touched(layer.step, now) == 0)
         if not mask.any():

@@ -8,12 +8,10 @@ from functools import cached_property
 
 import numpy as np
 
+from dlx.engines.frontier.sizes import SIZES
 from dlx.model.matrix import Array, Matrix, owners_of
 
 LARGEST_STEP = 4096  # options; this bounds a step's tables, and the successors of one state
-_WORTH_MEETING = (
-    0.3  # the share of the options that it must spare, since the states between the halves are more
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +72,7 @@ def schedule(matrix: Matrix, order: Array, symmetries: Sequence[Array] = ()) -> 
     for image, mirror in sorted(images, key=lambda pair: -_reach(lead, pair[0]))[:1]:
         reach = _reach(lead, image)
         phase = np.where(lead < reach, 0, np.where(image < reach, 2, 1))
-        if np.mean(phase == 0) > _WORTH_MEETING and _joins_exactly(matrix, options, phase):
+        if np.mean(phase == 0) > SIZES.worth_meeting and _joins_exactly(matrix, options, phase):
             places, starts = _grouped(phase, lead, anchor)
             halfway, meeting = np.searchsorted(phase[places[starts[:-1]]], [1, 2]).tolist()
             return Schedule(options[places], starts, np.asarray(mirror, np.int64), halfway, meeting)

@@ -13,34 +13,18 @@ from itertools import chain
 
 import numpy as np
 
-from dlx.engines.frontier.arrays import (
-    CARRY,
-    FULL,
-    SLOTS,
-    TALLY,
-    Program,
-    Workspace,
-)
+from dlx.engines.frontier.arrays import CARRY, FULL, SLOTS, TALLY, Program, Workspace
 from dlx.engines.frontier.layer import Layer, fingerprints, joined, widened
 from dlx.engines.frontier.layout import FieldLayout
 from dlx.engines.frontier.memory import Memory
 from dlx.engines.frontier.program import ProgramBuilder, packed
 from dlx.engines.frontier.schedule import LARGEST_STEP
+from dlx.engines.frontier.sizes import SIZES
 from dlx.model.matrix import Array
 from dlx.native import Kernel
 from dlx.runtime.threads import Steps, run_all
 
-# Sizes in words of records.
-_WHOLE = 1 << 16  # a layer up to this is not dealt into buckets
-_BUCKET = 1 << 13  # an average bucket
-_CROWD = 1 << 14  # more steps go into one dealing while no more than this must share a bucket
-_WORKSPACE = 1 << 20  # a bucket that outgrows this is split
-_CHUNK = 1 << 20  # what one job takes in, and gives out in one piece
-
-_PRUNE_FROM = 2000  # states; below this, finding the tests costs more than they save
-_TAILOR_FROM = 200_000  # states; from here on, a kernel of its own repays the compiling
-_LONGEST_TAILORED = 6  # words of a record
-_SAMPLE = 2048  # states, to judge the crowding by
+_CHUNK = 1 << 20  # words that one job takes in, and gives out in one piece
 _LONGEST_BLOCK = 12  # steps
 
 _advance = Kernel("dlx.engines.frontier.kernels.records", "advance")
@@ -55,7 +39,7 @@ class Stepper:
         self._layout, self._memory, self.threads = layout, memory, threads
         self._program: Program | None = None
         self._prunes, self._pruning = prunes, False  # whether it may, and whether the program does
-        self._workspace_words = min(_WORKSPACE, memory.limit // (128 * threads))  # in all, a quarter of it
+        self._workspace_words = min(SIZES.workspace, memory.limit // (128 * threads))  # a quarter in all
         self._largest = 0
         self._workspaces: list[Workspace] = []  # those not in use
         self._lock = threading.Lock()
@@ -66,13 +50,13 @@ class Stepper:
         self._largest = max(self._largest, size)
         if not size:
             return Layer(stop, layer.words, [])
-        if size * layer.stride <= _WHOLE:
+        if size * layer.stride <= SIZES.whole_layer:
             return (yield from self._whole(layer, stop)).factored()
         last, mask = self._block(layer, stop)
         program = self.builder.program(layer.step, last, self._effort(size))
-        count = -(-size * layer.stride // _BUCKET)
+        count = -(-size * layer.stride // SIZES.bucket)
         buckets = yield from layer.buckets(mask, count, self._memory, self.threads)
-        share = max(1, min(_CHUNK // _BUCKET, count // (4 * self.threads)))
+        share = max(1, min(_CHUNK // SIZES.bucket, count // (4 * self.threads)))
         jobs = [
             self._run(program, buckets[n : n + share], layer.step, last, mask) for n in range(0, count, share)
         ]
@@ -93,7 +77,7 @@ class Stepper:
 
     def _effort(self, size: int) -> int:
         """How many options it is worth looking at, in each step, for ways to prune."""
-        return size if self._prunes and size >= _PRUNE_FROM else 0
+        return size * SIZES.pruning_effort if self._prunes and size >= SIZES.prune_from else 0
 
     def _whole(self, layer: Layer, stop: int) -> Steps[Layer]:
         """Advance a small layer until it has grown a good deal."""
@@ -109,17 +93,17 @@ class Stepper:
 
     def _block(self, layer: Layer, stop: int) -> tuple[int, Array]:
         """How far a big layer can go in one dealing, and the bits to deal it by."""
-        states, weight = layer.some_states(_SAMPLE), layer.size * layer.stride
+        states, weight = layer.some_states(SIZES.crowd_sample), layer.size * layer.stride
 
         def crowd(mask: Array) -> float:
             """The words of the records that agree with a typical one on these bits."""
             groups = np.unique(fingerprints(states & mask), return_counts=True)[1]
-            return float(weight * (groups @ groups - _SAMPLE) / _SAMPLE**2)
+            return float(weight * (groups @ groups - SIZES.crowd_sample) / SIZES.crowd_sample**2)
 
-        touched = self.builder.touched(layer.step, layer.step + 1)
-        if crowd(packed(touched == 0)) > _WORKSPACE / 8:  # then by the bits that the step touches least, too
+        touched, room = self.builder.touched(layer.step, layer.step + 1), SIZES.workspace / 8
+        if crowd(packed(touched == 0)) > room:  # then by the bits that the step touches least, too
             masks = (packed(touched <= level) for level in np.unique(touched))
-            roomy = (mask for mask in masks if crowd(mask) <= _WORKSPACE / 8)
+            roomy = (mask for mask in masks if crowd(mask) <= room)
             return layer.step + 1, next(roomy, packed(touched >= 0))
         entropy, last = self._layout.entropy, layer.step + 1
         # A layer that is about to grow is looked at again soon, for the forecast and the size of the buckets.
@@ -127,7 +111,7 @@ class Stepper:
         stop = min(stop, layer.step + _LONGEST_BLOCK, self.builder.horizon(layer.step, 64))
         while last < stop and entropy[last] <= alarm:
             further = touched + self.builder.touched(last, last + 1)
-            if crowd(packed(further == 0)) > _CROWD:
+            if crowd(packed(further == 0)) > SIZES.crowd:
                 break
             touched, last = further, last + 1
         return last, packed(touched == 0)
@@ -179,7 +163,7 @@ class Stepper:
     def _kernel(self, program: Program, stride: int) -> Kernel:
         """One made for these very records, if they are the commonest kind or the run is long."""
         commonest = stride == 2 and not program.counting
-        if commonest or (stride <= _LONGEST_TAILORED and self._largest >= _TAILOR_FROM):
+        if commonest or (stride <= SIZES.longest_tailored and self._largest >= SIZES.tailor_from):
             return _advance.specialized(program.words, stride, program.counting)
         return _advance.specialized(0, 0, True)
 
@@ -205,7 +189,7 @@ class Stepper:
 
 def _halves(records: Array, mask: Array) -> list[Array]:
     """Two halves, which keep states that agree on the masked bits together as far as can be."""
-    if records.size > 4 * _WORKSPACE:  # too many to sort in one turn
+    if records.size > 4 * SIZES.workspace:  # too many to sort in one turn
         return np.array_split(records, 2)
     by_bits = np.argpartition(fingerprints(records[:, : len(mask)] & mask), len(records) // 2)
     return [records[half] for half in np.split(by_bits, [len(records) // 2])]
