@@ -39,6 +39,12 @@ STORED = {
         1629189,
     ),
     "listing": (finish_listing, 724),
+    # The second release added keys for these.
+    "separable": (lambda **settings: puzzles.load("soma").count(separable=True, **settings), 11520),
+    "search-and-sweep": (
+        lambda **settings: puzzles.Packing("6x10", "tetrominoes:2..4").count(**settings),
+        103383794,
+    ),
 }
 
 

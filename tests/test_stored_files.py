@@ -8,6 +8,9 @@ import puzzles
 
 # The tilings and their classes, as the version that wrote each file counted them.
 FORMAT_1 = {"cubes": (11520, 240), "hex": (11, 4), "most": (8, 4), "placed": (10, 10), "triangles": (39, 25)}
+# The second release added keys.
+FORMAT_1 |= {"colors": (6, 2), "torus": (272, 13), "rules": (30, 8), "labels": (3, 2), "prisms": (4, 2)}
+FORMAT_1 |= {"spheres": (128, 16), "groups": (12, 1)}
 
 
 @pytest.mark.parametrize("name", FORMAT_1)
