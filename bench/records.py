@@ -1,4 +1,4 @@
-"""Check the terms in docs/records.md modulo a large prime, by a counter apart from the engines.
+"""Check the terms in docs/reference/records.md modulo a large prime, by a counter apart from the engines.
 
     python bench/records.py [A233807 ...]
 
@@ -138,7 +138,7 @@ def main() -> None:
     names = sys.argv[1:] or list(SEQUENCES)
     if not SEQUENCES.keys() >= set(names):
         sys.exit(f"{__doc__}\nThe sequences are {', '.join(SEQUENCES)}.")
-    page = (Path(__file__).parent.parent / "docs" / "records.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parent.parent / "docs/reference/records.md").read_text(encoding="utf-8")
     sections = dict(re.findall(r"^## (A\d+)\n(.*?)(?=^## |\Z)", page, re.MULTILINE | re.DOTALL))
     wrong = 0
     for name in names:

@@ -44,7 +44,7 @@ def test_version():
 
 
 def test_the_sessions_in_the_manual():
-    manual = (Path(__file__).parents[1] / "docs" / "command-line.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[1] / "docs/reference/command-line.md").read_text(encoding="utf-8")
     commands = manual.split("```console\n")[1].split("```")[0].split("$ dlx ")[1:]
     assert commands
     for command in commands:
