@@ -90,9 +90,8 @@ class Portfolio(Scheduler[EngineAttempt]):
         )
 
     def _equip(self, account: Account[EngineAttempt], threads: int) -> None:
-        is_ahead = len(self.accounts) == 1 or (
-            account.spent > 20 * TUNING.slice and account is self.favourite
-        )
+        is_alone = self._all_entered and len(self.accounts) == 1
+        is_ahead = is_alone or (account.spent > 20 * TUNING.slice and account is self.favourite)
         # Threads blur the counted work, and the draws of a seed should not depend on how many there are.
         super()._equip(account, threads if is_ahead or self.question.verb is not Verb.SAMPLE else 1)
         account.attempt.on_cluster |= self.on_cluster and is_ahead

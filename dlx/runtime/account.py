@@ -29,11 +29,10 @@ class Account(Generic[AnyAttempt]):
         self._rates = deque([1.0], maxlen=3)
         self._rated = (0.0, 0)  # the time and the work when the last rate was taken
         # Each time that `spent` has doubled: its value, and the total that was forecast then.
-        self._promises = deque([(0.0, math.inf)] * 2, maxlen=2)
+        self._past_forecasts = deque([(0.0, math.inf)] * 2, maxlen=2)
 
     @property
-    def need(self) -> float:
-        """What it will have been charged after its next step."""
+    def charged_after_step(self) -> float:
         if not self.spent:
             return max(self.attempt.next_cost, TUNING.first_step) + self.attempt.warm_up
         return self.charged + max(self.attempt.next_cost, TUNING.slice)
@@ -41,21 +40,21 @@ class Account(Generic[AnyAttempt]):
     @property
     def eta(self) -> float:
         """The time that it still needs; infinite if that is unknown."""
-        return max(self._claim * (TUNING.unsure_factor if self.attempt.at_least else 1), self._overrun)
+        return max(self._forecast * (TUNING.unsure_factor if self.attempt.at_least else 1), self._overrun)
 
     @property
     def is_sure(self) -> bool:
         """Whether the eta is more than a lower bound."""
-        return not self.attempt.at_least and self._overrun <= self._claim
+        return not self.attempt.at_least and self._overrun <= self._forecast
 
     @property
-    def _claim(self) -> float:
+    def _forecast(self) -> float:
         left = self.attempt.work_left
         return math.inf if left is None else max(left * min(self._rates), self.attempt.next_cost)
 
     @property
     def _overrun(self) -> float:
-        return TUNING.overrun_factor * (self.spent - self._promises[0][1])
+        return TUNING.overrun_factor * (self.spent - self._past_forecasts[0][1])
 
     def can_go_on(self, end: float) -> bool:
         """Whether it can take another step before it has spent so much."""
@@ -85,8 +84,8 @@ class Account(Generic[AnyAttempt]):
             if self._rated[0]:  # set-up says little about the speed
                 self._rates.append(spent / work)
             self._rated = self.spent, self.attempt.work
-        if self.spent > 2 * self._promises[-1][0]:
-            self._promises.append((self.spent, self.spent + self._claim))
+        if self.spent > 2 * self._past_forecasts[-1][0]:
+            self._past_forecasts.append((self.spent, self.spent + self._forecast))
 
     def close(self) -> None:
         if not self.left_behind:

@@ -51,7 +51,7 @@ class Attempt(ABC):
 
     @property
     def ready(self) -> bool:
-        """False while it waits for something that another attempt must do."""
+        """False while it waits for another attempt or thread. It is stepped all the same if none is ready."""
         return True
 
     @property

@@ -15,7 +15,7 @@ class Situation(IntEnum):
     COUNT_LOOSE = 2  # after that, if it has many items: it may fall apart deeper in the search
     SOLVE = 3
     SOLVE_SPARSE = 4
-    IN_PARTS = 5  # the matrix has fallen into much smaller parts, on which the same engines are at work
+    IN_PARTS = 5  # a large matrix is being simplified, or the same engines are at work on its parts
 
 
 # fmt: off

@@ -9,7 +9,7 @@ goes to
 
 A rival's share is its floor, or more if its eta is near the leader's or it is about to have one. Without a
 leader, the attempts divide the time by their shares. Rule 1 is the promise: whatever the forecasts say, an
-attempt that would end alone in T ends within about T / floor.
+attempt that would end alone in T, its first step included, ends within about T / floor.
 """
 
 from __future__ import annotations
@@ -18,6 +18,7 @@ import logging
 import math
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
+from enum import IntEnum
 from functools import partial
 from typing import Generic
 
@@ -28,8 +29,18 @@ from dlx.runtime.tuning import TUNING
 
 log = logging.getLogger("dlx")
 
+
+class Claim(IntEnum):
+    """Why an attempt should have the next turn, the strongest reason first."""
+
+    BELOW_FLOOR = 1
+    BELOW_SHARE = 2
+    LEADS = 3
+    NONE = 4
+
+
 Floors = Mapping[str, float]  # in percent, by the name of the attempt
-Urgency = tuple[int, float]  # the rule that gives it a turn, 4 for none; and when that turn is due
+Urgency = tuple[Claim, float]  # with the time at which its turn is due
 
 
 class Scheduler(Attempt, Generic[AnyAttempt]):
@@ -48,6 +59,7 @@ class Scheduler(Attempt, Generic[AnyAttempt]):
         self.winner: AnyAttempt | None = None
         self.elapsed = 0.0
         self._unmade, self._floors, self._now = iter(attempts), floors, now
+        self._all_entered = False
         self._threads = ThreadGroup()
 
     def enter(self, attempt: AnyAttempt) -> None:
@@ -56,7 +68,7 @@ class Scheduler(Attempt, Generic[AnyAttempt]):
 
     def enter_all(self) -> list[AnyAttempt]:
         """Make the rest at once, and return all the attempts."""
-        for attempt in self._unmade:
+        while (attempt := self._next_unmade()) is not None:
             self.enter(attempt)
         return [account.attempt for account in self.accounts]
 
@@ -83,15 +95,23 @@ class Scheduler(Attempt, Generic[AnyAttempt]):
                     account.close()
 
     def _in_order(self) -> list[Account[AnyAttempt]]:
-        """Those that may run, the most urgent first."""
+        """Those that may run, the most urgent first. If none is ready, all may.
+
+        The next attempt to be made ranks as a rival that is about to take its first step.
+        """
         while True:
             urgencies, horizon = self._urgencies()
             order = sorted(urgencies, key=urgencies.__getitem__)
             due = TUNING.first_step / TUNING.rival_share
-            is_due = not order or (2 if due <= horizon else 4, due) < urgencies[order[0]]
-            if not is_due or (attempt := next(self._unmade, None)) is None:
+            unmade = Claim.BELOW_SHARE if due <= horizon else Claim.NONE, due
+            if (order and urgencies[order[0]] <= unmade) or (attempt := self._next_unmade()) is None:
                 return order or self.accounts
             self.enter(attempt)
+
+    def _next_unmade(self) -> AnyAttempt | None:
+        attempt = next(self._unmade, None)
+        self._all_entered = attempt is None
+        return attempt
 
     def _urgencies(self) -> tuple[dict[Account[AnyAttempt], Urgency], float]:
         """Of those that may run; and the time that the job is expected to take."""
@@ -103,20 +123,21 @@ class Scheduler(Attempt, Generic[AnyAttempt]):
         horizon = self.elapsed + min(least, TUNING.look_ahead) if leader else math.inf
         urgencies, floors = {}, self._floors()
         for account, eta in etas.items():
-            floor, need = floors[account.attempt.name] / 100, account.need
+            floor, charge = floors[account.attempt.name] / 100, account.charged_after_step
             if account.attempt.work_left is None:
-                promise = 0.0 if preferred else 1.0
+                closeness = 0.0 if preferred else 1.0
             else:
-                promise = ((least + 1) / (eta + 1)) ** 2 if leader else 0
-            share = max(floor, TUNING.rival_share * promise)
+                closeness = ((least + 1) / (eta + 1)) ** 2 if leader else 0
+            share = max(floor, TUNING.rival_share * closeness)
             if leader and account is not leader and leader.is_sure and self._is_large(account):
                 continue
-            if need <= floor * self.elapsed:
-                urgencies[account] = 1, need / floor
+            if charge <= floor * self.elapsed:
+                urgencies[account] = Claim.BELOW_FLOOR, charge / floor
             elif account is leader:
-                urgencies[account] = 3, 0
+                urgencies[account] = Claim.LEADS, 0
             else:
-                urgencies[account] = 2 if need <= share * horizon else 4, need / share
+                claim = Claim.BELOW_SHARE if charge <= share * horizon else Claim.NONE
+                urgencies[account] = claim, charge / share
         return urgencies, horizon
 
     def _eta(self, account: Account[AnyAttempt]) -> float:
@@ -181,7 +202,7 @@ class Scheduler(Attempt, Generic[AnyAttempt]):
 
     def _equip(self, account: Account[AnyAttempt], threads: int) -> None:
         others = sum(other.attempt.bytes for other in self.accounts if other is not account)
-        account.attempt.threads, account.attempt.memory_limit = threads, self.memory_limit - others
+        account.attempt.threads, account.attempt.memory_limit = threads, max(self.memory_limit - others, 1)
 
     def _settle(self, account: Account[AnyAttempt]) -> None:
         attempt, failure = account.attempt, account.failure
@@ -206,7 +227,7 @@ class Scheduler(Attempt, Generic[AnyAttempt]):
     @property
     def favourite(self) -> Account[AnyAttempt]:
         """Of those that have run, the one with the least eta, credible or not."""
-        return min(self.accounts, key=lambda account: (not account.spent, account.eta, -account.spent))
+        return min(self.accounts, key=lambda each: (not each.spent, self._eta(each), -each.spent))
 
     @property
     def work_left(self) -> float:
