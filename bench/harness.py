@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import dlx
+from dlx.limits import Limits
 
 _REPEAT_SECONDS = 1.5  # a quick run is repeated for about this long, and its best time kept
 _MOST_ROUNDS = 15
@@ -59,13 +60,14 @@ def measure(
     The first run warms up whatever is compiled or cached. It is the measurement only where it is slow, and
     did not compile. A run may raise dlx.Stopped at its cap.
     """
-    began, paused = time.perf_counter(), time.perf_counter() - dlx.clock.now()
+    began = time.perf_counter()
     try:
-        answer = run()
+        with Limits() as uncompiled:
+            answer = run()
     except dlx.Stopped:
         answer = None
     seconds = time.perf_counter() - began
-    compiled = time.perf_counter() - dlx.clock.now() - paused > 0.01
+    compiled = seconds - uncompiled.seconds > 0.01
     if answer is not None and (compiled or seconds < _REPEAT_SECONDS):
         rounds = min(max(int(_REPEAT_SECONDS / seconds), 3 if seconds < 1 or compiled else 2), _MOST_ROUNDS)
         answer = benchmark.pedantic(run, rounds=rounds)

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from typing import Self, TypeVar
 
-from dlx import clock
+from dlx.clock import Clock
 from dlx.errors import Stopped
 
 Result = TypeVar("Result")
@@ -25,6 +25,12 @@ def check() -> None:
     """Raise Stopped if the limits in force say so. It is cheap enough to call every millisecond."""
     if (limits := _in_force.get()) is not None:
         limits.check()
+
+
+def clock() -> Clock:
+    """That of the limits in force."""
+    limits = _in_force.get()
+    return Clock() if limits is None else limits.clock
 
 
 def waited_for(call: Callable[[], Result], timeout: float = math.inf, daemon: bool = True) -> Result:
@@ -45,11 +51,12 @@ def waited_for(call: Callable[[], Result], timeout: float = math.inf, daemon: bo
 
     thread = threading.Thread(target=copy_context().run, args=[attend], daemon=daemon)
     thread.start()
-    end = clock.now() + timeout
+    now = clock().now
+    end = now() + timeout
     thread.join(_POLL_SECONDS)
     while thread.is_alive():
         check()
-        if clock.now() > end:
+        if now() > end:
             raise TimeoutError(f"it was silent for {timeout:g} s")
         thread.join(_POLL_SECONDS)
     if errors:
@@ -69,7 +76,8 @@ class Limits:
         self.time_limit, self.cancel = time_limit, cancel
         self.found = 0  # the solutions so far, which a stop reports
         self.outer = _in_force.get()
-        self._began = clock.now()
+        self.clock = clock()
+        self._began = self.clock.now()
 
     def __enter__(self) -> Self:
         self._before = _in_force.get()
@@ -90,7 +98,7 @@ class Limits:
 
     @property
     def seconds(self) -> float:
-        return clock.now() - self._began
+        return self.clock.now() - self._began
 
     @property
     def seconds_left(self) -> float:
@@ -108,13 +116,14 @@ class Limits:
         own = self.time_limit is not None or self.cancel is not None
         return own or (self.outer is not None and self.outer.binding)
 
-    def check(self) -> None:
+    def check(self, early: float = 0) -> None:
+        """Raise Stopped if it is cancelled, or its time is up or will be within `early` seconds."""
         limits: Limits | None = self
         while limits is not None:
             limits._heartbeat()
             if limits.cancel is not None and limits.cancel.is_set():
                 raise Stopped("the run was cancelled", self.found)
-            if limits.time_limit is not None and limits.seconds >= limits.time_limit:
+            if limits.time_limit is not None and limits.seconds + early >= limits.time_limit:
                 raise Stopped(f"the time limit of {float(limits.time_limit):g} s was reached", self.found)
             limits = limits.outer
 

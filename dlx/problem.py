@@ -18,7 +18,7 @@ from dlx.model.estimate import Estimate
 from dlx.model.matrix import Task
 from dlx.model.slips import probable_slip
 from dlx.runtime.run import Run
-from dlx.runtime.settings import Settings
+from dlx.runtime.settings import Settings, UpTo
 from dlx.statement import Solution, Statement
 from dlx.subproblem import Subproblem
 from dlx.verbs.count import count
@@ -131,7 +131,7 @@ class Problem:
     def _subproblem(self) -> Subproblem:
         return Subproblem.of(self._statement.prepared, self._task)
 
-    def count(self, up_to: str | None = None, **settings: Unpack[Settings]) -> int:
+    def count(self, up_to: UpTo = None, **settings: Unpack[Settings]) -> int:
         """The exact number of solutions, or with up_to="symmetry" of their classes."""
         classes = _wants_classes(up_to)
         with _run(settings, all_cores=True) as run:
@@ -146,7 +146,7 @@ class Problem:
         return None if options is None else self._statement.solution(options)
 
     def solutions(
-        self, limit: int | None = None, up_to: str | None = None, **settings: Unpack[Settings]
+        self, limit: int | None = None, up_to: UpTo = None, **settings: Unpack[Settings]
     ) -> Iterator[Solution]:
         """The solutions, lazily and in constant memory; with up_to="symmetry", one of each class."""
         limit = None if limit is None else whole(limit, "limit")
@@ -241,7 +241,7 @@ class Problem:
         return self._statement.described(self._task)
 
 
-def _wants_classes(up_to: str | None) -> bool:
+def _wants_classes(up_to: UpTo) -> bool:
     if up_to not in (None, "symmetry"):
         raise InputError(f"up_to: expected None or 'symmetry', got {up_to!r}; a bare matrix has no rotations")
     return up_to is not None

@@ -73,6 +73,13 @@ class Statement(Mapping[Any, tuple[Hashable, ...]]):
         if mixed.any():
             item = self.entries.items[int(mixed.argmax())]
             raise InputError(f"{place}: of {item!r} and its image, one is primary and one secondary")
+        if (colors := self.entries.colors) is not None:
+            # The matrix numbers the colors within each item, so equal numbers must mean equal colors.
+            items, span = self.entries.values[colors > 0], len(self.entries.palette) + 1
+            kept = np.isin(images[items] * span + colors[colors > 0], items * span + colors[colors > 0])
+            if not kept.all():
+                item = self.entries.items[int(items[kept.argmin()])]
+                raise InputError(f"{place}: {item!r} and its image are not given the same colors")
         return images
 
     def _broken(self, fault: Asymmetry) -> str:

@@ -112,6 +112,7 @@ def _from_json(text: str, name: str, max_entries: int) -> Packing | HoleFilling:
     with located(name):
         document = json.document_of(text)
         if not json.is_packing(document):
+            json.require_ours(document)
             return HoleFilling(**keyed(document, json.GRIDS, ("moves", "share")))
         puzzle = read_document(document, max_entries)
     return _packing(puzzle, name, max_entries)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Protocol, Unpack
+from typing import TYPE_CHECKING, Any, Protocol, Unpack
 
 import dlx
 from puzzles import render
 from puzzles.model.placement import Placement as Placement
+from puzzles.model.placement import as_data
 from puzzles.model.puzzle import Puzzle
 
 if TYPE_CHECKING:
@@ -40,6 +41,10 @@ class Tiling(render.Drawable):
 
     def __hash__(self) -> int:
         return hash(frozenset(self.placements))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The tiling as data that JSON can hold."""
+        return {"placements": list(map(as_data, self.placements))}
 
     def disassembly(self, **settings: Unpack[dlx.Settings]) -> Disassembly | None:
         """The slides that take the pieces apart, and their `level`; None if no slides do."""

@@ -1,12 +1,15 @@
 """The product with bounds checked, without BMI2 or AVX, and installed from a wheel."""
 
 import os
+import re
 import subprocess
 import sys
 import zipfile
+from importlib.metadata import requires
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 ROOT = Path(__file__).parent.parent
 
@@ -41,6 +44,10 @@ def test_with_bounds_checking():
     engine_tests(
         "(random_matrices or symmetric_matrices) and not auto or many_words or widen", NUMBA_BOUNDSCHECK="1"
     )
+
+
+def test_by_plain_numba():
+    engine_tests("random_matrices and (links or bits or frontier)", DLX_KERNELS="numba")
 
 
 def test_on_the_portable_kernels():
@@ -93,3 +100,36 @@ def test_dlx_knows_nothing_of_puzzles():
     sources = list((ROOT / "dlx").rglob("*.py"))
     assert sources
     assert not [s for s in sources if "import puzzles" in s.read_text() or "from puzzles" in s.read_text()]
+
+
+@pytest.mark.parametrize(
+    ("platform", "machine", "numba", "has_sat"),
+    [
+        ("darwin", "x86_64", "0.62.1", True),
+        ("darwin", "arm64", "0.68.1", True),
+        ("win32", "ARM64", "0.68.1", False),
+    ],
+)
+def test_each_system_is_asked_only_for_wheels_that_it_has(platform, machine, numba, has_sat):
+    system = {"sys_platform": platform, "platform_machine": machine, "python_version": "3.13", "extra": "all"}
+    needs = [
+        each
+        for each in map(Requirement, requires("dlx-puzzles"))
+        if not each.marker or each.marker.evaluate(system)
+    ]
+    allowed = [
+        version
+        for version in ("0.62.1", "0.68.1", "0.69.0")
+        if all(version in each.specifier for each in needs if each.name == "numba")
+    ]
+    names = {each.name for each in needs}
+    assert allowed == [numba] and "llvmlite" in names and ("python-sat" in names) == has_sat
+
+
+def test_the_types_of_up_to(tmp_path):
+    pytest.importorskip("mypy")
+    calls = [f"puzzles.load('soma').count(up_to={word!r})" for word in ("symmetry", "rotation", "symetry")]
+    (tmp_path / "user.py").write_text("\n".join(["import puzzles", *calls]))
+    command = [sys.executable, "-m", "mypy", "--strict", "--follow-imports=silent", tmp_path / "user.py"]
+    said = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
+    assert set(re.findall(r"user.py:(\d+): error", said)) == {"4"}

@@ -1,5 +1,6 @@
 """`cheapest`, and each of its attempts alone, against brute force and against other solvers."""
 
+import itertools
 import math
 import random
 import threading
@@ -224,3 +225,21 @@ def test_the_limit_on_costs_is_stated():
 def test_other_engines_are_refused():
     with pytest.raises(dlx.InputError, match="only links knows costs"):
         dlx.Problem(["a"], costs=[1]).cheapest(engine="bits")
+
+
+def test_a_bound_in_mid_search_is_not_taken_from_highs(monkeypatch):
+    """Its branch and cut is made to claim far too much, for as long as it runs."""
+    from dlx.costs.highs import BranchingThread
+
+    started = threading.Event()
+    monkeypatch.setattr(
+        BranchingThread, "bound", property(lambda _: started.set() or 1e9, lambda *_: None), raising=False
+    )
+    chance = random.Random(1)
+    edges = {pair for pair in itertools.combinations(range(90), 2) if chance.random() < 0.15}
+    options = [[("vertex", v), *(edge for edge in edges if v in edge)] for v in range(90)]
+    bounds = dict.fromkeys(edges, (1, 2)) | {("vertex", v): (0, 1) for v in range(90)}
+    problem = dlx.Problem(options, bounds=bounds, costs=[1] * 90)
+    with pytest.raises(dlx.Stopped) as stop:
+        problem.cheapest(cancel=started)
+    assert 45 <= stop.value.bound < min([cost for cost, _ in stop.value.best], default=60)

@@ -4,8 +4,11 @@ import errno
 import gzip
 import json
 import logging
+import os
 import re
 import shlex
+import socket
+import subprocess
 import sys
 from decimal import Decimal
 from importlib.metadata import version
@@ -17,6 +20,7 @@ import pytest
 from click.testing import CliRunner
 
 import dlx
+import puzzles
 from puzzles.cli import flags, main
 
 DOMINOES = "--board 4x4 --pieces dominoes:any"  # 36 tilings, in 9 classes
@@ -429,3 +433,45 @@ def test_an_estimate_says_where_it_is_a_lower_bound(monkeypatch):
     monkeypatch.setattr(dlx.Problem, "estimate", lambda *_, **__: guess)
     assert "at least 30 s" in run("estimate -", "a\na\n").stdout
     assert json.loads(run("estimate - --json", "a\na\n").stdout)["at_least"] is True
+
+
+def test_a_repeated_flag_gets_a_warning():
+    result = run("count --board 2x3 --board 2x2 --pieces dominoes:any --pieces '#:0'")
+    assert result.stdout == "2\n" and result.stderr.count("is given") == 1
+    assert "--board is given 2 times" in result.stderr
+
+
+def test_a_b_file_has_plain_line_ends_and_a_refusal_spares_it():
+    run("sequence --board 2xN --pieces dominoes:any --to 3 -o b.txt")
+    run("sequence --board 2xN --pieces dominos --to 3 -o b.txt", status=2)
+    assert Path("b.txt").read_bytes() == b"1 1\n2 2\n3 3\n"
+    run("sequence --board 2xN --pieces dominoes:any --to 1 -o b.jsonl")
+    assert json_lines(Path("b.jsonl").read_text()) == [{"n": 1, "count": "1"}]
+
+
+def test_as_a_process_stars_are_cells_and_terms_end_in_a_line_feed():
+    """Both matter on Windows."""
+    Path("board.txt").write_text("##\n##\n")
+    for arguments, printed in [
+        ("count --board board.txt --pieces ** --pieces ##", "4" + os.linesep),
+        ("sequence --board 2xN --pieces dominoes:any --to 2", "1 1\n2 2\n"),
+    ]:
+        command = [sys.executable, "-m", "puzzles", *arguments.split(), "--engine", "naive"]
+        assert subprocess.run(command, capture_output=True).stdout == printed.encode()
+
+
+def test_a_busy_port_is_named():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        said = run(f"serve --no-browser --port {taken.getsockname()[1]}", status=2).stderr
+    assert "it is in use" in said
+
+
+def test_a_tiling_as_data_is_what_solve_prints():
+    assert json_lines(run("solve soma --json").stdout) == [puzzles.load("soma").solve().to_dict()]
+
+
+def test_another_tools_json_is_no_puzzle_file():
+    Path("other.json").write_text('{"type": "PuzzleFile", "shapes": []}')
+    assert "no puzzle file" in run("count other.json", status=2).stderr
+    Path("slip.json").write_text('{"gameboard": [[0]], "tabel": [[1]]}')
+    assert "did you mean 'game_board'" in run("count slip.json", status=2).stderr

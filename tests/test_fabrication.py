@@ -18,6 +18,7 @@ from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import connected_components
 
 import dlx
+import puzzles
 from dlx.limits import Limits
 from puzzles import fabrication
 from puzzles.fabrication.request import Sizes
@@ -99,7 +100,7 @@ def outlines(document):
         [path] = [path.get("d") for path in group.iter(f"{SVG}path") if path.get("stroke") == "#ff0000"]
         assert path.endswith("Z")
         rings = [np.array(re.findall(r"([-\d.]+),([-\d.]+)", ring), float) for ring in path[:-1].split("Z")]
-        yield group[0].text, rings, [text.text for text in group.iter(f"{SVG}text")]
+        yield group[0].text, rings, [label for path in group if (label := path.get("aria-label"))]
 
 
 def area(rings):
@@ -305,3 +306,15 @@ def test_a_run_that_is_stopped_writes_nothing(ending, tmp_path):
     with Limits(cancel=cancel), pytest.raises(dlx.Stopped):
         fabrication.write_pieces(DOMINO, tmp_path / f"a{ending}")
     assert not any(tmp_path.iterdir())
+
+
+def test_labels_are_outlines_and_cuts_are_hairlines():
+    calendar = puzzles.tiling.puzzle_of(puzzles.load("a-puzzle-a-day"))
+    document, _ = fabrication.pieces_file(calendar, ".svg", 20, 0, True)
+    paths = list(ET.fromstring(document).iter(f"{SVG}path"))
+    labels = {path.get("aria-label"): path.get("d") for path in paths if path.get("aria-label")}
+    assert b"<text" not in document and len(labels) == 43
+    assert [labels[day].count("Z") for day in ("1", "10", "18")] == [1, 3, 4]  # their closed curves
+    assert {path.get("stroke-width") for path in paths if path.get("stroke") == "#ff0000"} == {"0.025"}
+    document, said = fabrication.pieces_file(replace(calendar, labels={(0, 0): "一月"}), ".svg", 20, 0, True)
+    assert "一月</text>" in document.decode() and "stay text" in said[0]

@@ -1,19 +1,25 @@
 """Compiling, caching and loading kernels."""
 
+import contextlib
 import copy
 import os
+import re
 import shutil
 import signal
 import subprocess
 import sys
 import textwrap
 from collections import namedtuple
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 import psutil
 import pytest
+from oracle import queens
 
+import dlx
+from dlx.limits import Limits
 from dlx.native import Kernel
 
 TESTS = Path(__file__).parent
@@ -111,8 +117,11 @@ def test_what_a_kernel_cannot_take_or_do_is_an_error():
         element(np.arange(6)[::2], 0)
     with pytest.raises(TypeError, match="cannot take a list"):
         element([1], 0)
-    with pytest.raises(RuntimeError, match=r"(?s)mistaken does not compile.*missing"):
-        Kernel("sample_kernels", "mistaken")(1)
+
+
+def test_a_kernel_that_compiles_in_neither_way_is_an_error(cold):
+    _, errors = cold.start("Kernel('sample_kernels', 'mistaken')(1)").communicate()
+    assert re.search(r"(?s)mistaken does not compile.*TypingError.*missing", errors)
 
 
 def test_a_warm_process_elsewhere_neither_compiles_nor_imports_numba(warm):
@@ -275,3 +284,120 @@ def test_threads_and_a_forked_daemon_compile_at_once(cold):
     process = cold.start(program, PYTHONWARNINGS="ignore")
     assert process.communicate()[0].split() == ["8", "1", "2", "3", "4"]
     assert len(list(cold.cache.iterdir())) == 1
+
+
+def test_links_modes_and_the_same_text_again_are_no_upgrade(warm):
+    program = """
+        for source in Path("dlx").rglob("*.py"):
+            os.link(source, source.with_suffix(".link"))
+            source.chmod(0o755)
+            source.write_bytes(source.read_bytes())
+        print(ones(7))
+    """
+    assert warm.run(program) == ("3", False)
+
+
+def test_the_plain_way_is_cached_until_a_source_changes(cold):
+    program = "print(ones(7), 'numba' in sys.modules)"
+    assert [cold.run(program, DLX_KERNELS="numba") for _ in range(2)] == [("3 True", True), ("3 True", False)]
+    cold.edit("dlx/native/words.py", "builder.ctpop(word)", "word")
+    assert cold.run(program, DLX_KERNELS="numba") == ("7 True", True)
+    assert "InputError: DLX_KERNELS" in cold.start(program, DLX_KERNELS="fast").communicate()[1]
+
+
+OBSTACLES = {
+    "is no Python": "sys.executable = ''",
+    "'/opt/host', is no Python": "sys.executable = '/opt/host'",
+    "python-gone": "sys.executable = 'python-gone'",
+    "not tested with numba 0.99": "dlx.native.loader.numba_version = lambda: '0.99.0'",
+    "ended with status 9": "edit('dlx/native/compiler.py', 'jit.OPTIONS', 'raise SystemExit(9) #')",
+    "could not link": "edit('dlx/native/compiler.py', '@{linked} = ', '@{check}2 = constant ptr @absent\\n'"
+    "'@absent = external global i8\\n@{linked} = ')",
+}
+
+
+@pytest.mark.parametrize("reason", OBSTACLES)
+def test_where_the_quick_way_fails_the_plain_one_serves_with_one_warning(cold, reason):
+    if sys.platform == "win32" and reason == "python-gone":
+        pytest.skip("Windows does not name the file")
+    program = f"{OBSTACLES[reason]}\nimport numpy\nprint(ones(7), ones.bind()(15), ones(numpy.uint64(1)))"
+    out, errors = cold.start(program).communicate()
+    assert out == "3 4 1\n" and errors.count("Warning: kernels now run by plain") == 1 and reason in errors
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a shell script")
+def test_a_python_that_never_answers_is_given_up(cold):
+    (fake := cold.folder / "python").write_text("#!/bin/sh\nexec sleep 600\n")
+    fake.chmod(0o755)
+    program = f"""
+        sys.executable, dlx.runtime.tuning.TUNING.greeting_seconds = {str(fake)!r}, 0.1
+        print(ones(7))
+    """
+    out, errors = cold.start(program).communicate()
+    assert out == "3\n" and "does not answer" in errors
+
+
+def test_a_zipped_package_runs(cold):
+    shutil.copytree(TESTS.parent / "puzzles", cold.folder / "puzzles")
+    archive = shutil.make_archive(cold.folder.with_name(cold.folder.name + "-zipped"), "zip", cold.folder)
+    for package in "dlx", "puzzles":
+        shutil.rmtree(cold.folder / package)
+    program = """
+        import puzzles
+        print(ones(7), ".zip" in dlx.__file__, len(puzzles.load("soma").problem.primary))
+    """
+    assert cold.start(program, PYTHONPATH=archive).communicate()[0] == "3 True 34\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it asks Linux to deny it")
+def test_without_executable_memory_it_says_so(warm):
+    program = """
+        import ctypes
+        if ctypes.CDLL(None).prctl(65, 1, 0, 0, 0):  # PR_SET_MDWE, which an older Linux lacks
+            import llvmlite.binding as llvm, unittest.mock
+            llvm.check_jit_execution = unittest.mock.Mock(side_effect=PermissionError)
+        ones(7)
+    """
+    assert "InputError: this system denies executable memory" in warm.start(program).communicate()[1]
+
+
+def test_the_compiling_process_ends_with_a_killed_parent(cold):
+    endless = "open(__file__ + '.busy', 'w')\n__import__('time').sleep(600)\n"
+    cold.edit("sample_kernels.py", "from dlx.native.jit", endless + "from dlx.native.jit")
+    parent = cold.start("ones(7)")
+    while not (cold.folder / "sample_kernels.py.busy").exists():
+        assert parent.poll() is None
+    (child,) = psutil.Process(parent.pid).children()
+    parent.kill()
+    with contextlib.suppress(psutil.NoSuchProcess):
+        while child.status() != psutil.STATUS_ZOMBIE:
+            pass
+    assert not cold.cache.exists()
+
+
+def test_compiling_stops_only_the_clock_of_the_call_that_waits():
+    with Limits() as waiting, waiting.clock.paused(), ThreadPoolExecutor() as threads:
+        before = waiting.seconds
+        with pytest.raises(dlx.Stopped):
+            threads.submit(queens(30).count, time_limit=0.01, engine="links").result()
+        assert waiting.seconds == before
+
+
+def test_after_dlx_compile_every_kernel_is_loaded():
+    """In a process of its own, which shares the suite's cache, and leaves out the longest records."""
+    program = """
+        import re
+        from pathlib import Path
+        from dlx.engines.frontier.sizes import SIZES
+        from dlx.native import loader
+        from puzzles.cli import main
+        SIZES.longest_tailored, asked, load = 2, set(), loader.load
+        loader.load = lambda request: asked.add((request.function, request.constants)) or load(request)
+        main(["compile", "--json"], standalone_mode=False)
+        sources = [path.read_text("utf-8") for top in ("dlx", "puzzles") for path in Path(top).rglob("*.py")]
+        kernels = {name for source in sources for name in re.findall(r"@kernel\\ndef (\\w+)", source)}
+        print(len(kernels) > 20, kernels - {name for name, _ in asked}, ("advance", (1, 2, True)) in asked)
+    """
+    command = sys.executable, "-c", textwrap.dedent(program)
+    said = subprocess.run(command, cwd=TESTS.parent, capture_output=True, text=True)
+    assert re.fullmatch(r'{"complete": true, .*}\nTrue set\(\) True\n', said.stdout), said

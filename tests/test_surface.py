@@ -43,7 +43,6 @@ def test_puzzles_uses_only_the_public_names_and_the_runtime_of_dlx():
         "dlx.formats.UnknownFormat.",
         "dlx.formats.debris_named.",
         "dlx.adapters.",
-        "dlx.clock.",
         "dlx.filtering.",
         "dlx.costs.highs.whole_optimum.",
         "dlx.costs.program.LinearProgram.",
@@ -133,7 +132,7 @@ def test_the_public_attributes():
     for thing, names in [
         (packing, f"{VERBS} count_by frequencies given to_toml without"),
         (holes, f"{VERBS} filled game_board moves share table"),
-        (tiling, "disassembly placements to_svg"),
+        (tiling, "disassembly placements to_dict to_svg"),
         (tiling.placements[0], "cells piece"),
         (holes.solve(), "filled placements sources to_svg"),
         (puzzles.Report("unknown"), "facts forced hints proof to_dict unique verdict"),

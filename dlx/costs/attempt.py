@@ -6,7 +6,7 @@ from contextlib import closing
 
 from dlx.costs.incumbents import Incumbents
 from dlx.protocol import EngineAttempt, Question
-from dlx.runtime.attempt import OutOfMemory, Refusal
+from dlx.runtime.attempt import Refusal
 from dlx.runtime.threads import Metered, Steps
 
 
@@ -18,7 +18,7 @@ class CostAttempt(EngineAttempt):
 
     def __init__(self, name: str, question: Question, shared: Incumbents, set_up: int = 0) -> None:
         super().__init__(name, question, set_up)
-        self.shared, self._bytes = shared, 0
+        self.shared = shared
 
     @abstractmethod
     def search(self) -> Metered[None]:
@@ -43,12 +43,3 @@ class CostAttempt(EngineAttempt):
     def raise_bound(self, bound: float) -> None:
         self.reach(bound)
         self.shared.raise_bound(bound)
-
-    def reserve(self, size: int) -> None:
-        if size > self.memory_limit:
-            raise OutOfMemory(f"{self.engine} needs more than the memory limit of {self.memory_limit} bytes")
-        self._bytes = size
-
-    @property
-    def bytes(self) -> int:
-        return self._bytes + super().bytes

@@ -76,7 +76,7 @@ class BranchAndCut(CostAttempt):
         if not len(options):
             shared.offer_unchecked(options)
             return math.inf
-        program, trusted = shared.program.core(options), self._trusts(options)
+        program = shared.program.core(options)
         self.reserve(_MEMORY_FACTOR * bytes_for(program))
         ceiling = shared.cutoff + 1 / (2 * shared.costs.scale)
         settings = {"mip_rel_gap": 0.0, "objective_bound": ceiling, "threads": max(self.threads // 2, 1)}
@@ -93,8 +93,6 @@ class BranchAndCut(CostAttempt):
                 elif 8 * pricing.count_within(pricing.gap(shared.cutoff)) < len(options):
                     return None
                 self.reach(min(worker.bound, ceiling, beyond))
-                if trusted:
-                    shared.claimed = max(shared.claimed, min(worker.bound - 1 / 4, ceiling, beyond))
                 self.nodes = nodes + worker.nodes
                 if self.threads > 1:
                     yield 0

@@ -54,7 +54,7 @@ def whole_optimum(program: LinearProgram, upper: Array) -> Array:
         thread.abandon()
     if (status := solver.getModelStatus()) != Status.kOptimal:
         raise RuntimeError(f"HiGHS ended without an optimum: {solver.modelStatusToString(status)}")
-    values = np.round(solver.getSolution().col_value)
+    values: Array = np.round(solver.getSolution().col_value)
     uses = program.values * np.repeat(values, np.diff(program.starts))
     totals = np.bincount(program.rows, uses, program.row_count)
     if not ((program.low <= totals) & (totals <= program.high)).all():

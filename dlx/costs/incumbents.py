@@ -15,7 +15,8 @@ from dlx.costs.units import WholeCosts
 from dlx.model.matrix import Array, Matrix
 from dlx.runtime.tuning import TUNING
 
-_ROW_COST, _OFFER_COST = 15, 10_000
+_ROW_COST, _OFFER_COST, _HANDING_COST = 15, 10_000, 400
+_SOLUTION_BYTES, _ENTRY_BYTES = 550, 64
 
 Priced = tuple[int, tuple[int, ...]]  # a solution with its cost in units
 
@@ -26,7 +27,6 @@ class Incumbents:
     def __init__(self, matrix: Matrix, costs: WholeCosts, k: int) -> None:
         self.matrix, self.costs, self.k = matrix, costs, k
         self.bound: float = costs.total(np.flatnonzero(costs.units < 0))  # in units; infinite if none is left
-        self.claimed = -math.inf  # HiGHS's bound in mid-search, which is reported and proves nothing
         self.furthest = -math.inf  # the best bound that any attempt has reached, trusted or not
         self.leader = "simplex"  # the engine that reached it
         self.pricing: Pricing | None = None  # once the linear relaxation is solved
@@ -34,6 +34,8 @@ class Incumbents:
         self.cutoff = math.inf  # in floats: only a solution that costs no more than this is an improvement
         self._heap: list[Priced] = []  # with the costs negated, so that the dearest is on top
         self._kept: set[tuple[int, ...]] = set()
+        self._cheapest: float = math.inf
+        self.entries = 0  # of the solutions that are kept
         self._lock = threading.Lock()
 
     @cached_property
@@ -56,6 +58,15 @@ class Incumbents:
         return len(self._heap)
 
     @property
+    def bytes(self) -> int:
+        """With what it takes to hand the solutions back."""
+        return _SOLUTION_BYTES * len(self) + _ENTRY_BYTES * self.entries
+
+    @property
+    def seconds_to_hand_back(self) -> float:
+        return (_OFFER_COST * len(self) + _HANDING_COST * self.entries) / 1e9
+
+    @property
     def best(self) -> list[Priced]:
         with self._lock:
             return sorted((-cost, options) for cost, options in self._heap)
@@ -64,8 +75,12 @@ class Incumbents:
     def least(self) -> float:
         """In units, what the cheapest solution costs at least, as far as is known."""
         with self._lock:
-            bound = max(self.bound, self.costs.at_least(self.claimed))
-            return min([bound, *(-cost for cost, _ in self._heap)])
+            return min(self.bound, self._cheapest)
+
+    @property
+    def gap(self) -> float:
+        """In floats, from the furthest bound to the cutoff. It serves for reports of progress alone."""
+        return max(self.cutoff - max(self.furthest, self.bound / self.costs.scale), 0)
 
     @property
     def proved(self) -> bool:
@@ -80,8 +95,10 @@ class Incumbents:
                 return
             self._kept.add(options)
             heapq.heappush(self._heap, (-cost, options))
+            self._cheapest, self.entries = min(self._cheapest, cost), self.entries + len(options)
             if len(self._heap) > self.k:
-                self._kept.remove(heapq.heappop(self._heap)[1])
+                self._kept.remove(dearest := heapq.heappop(self._heap)[1])
+                self.entries -= len(dearest)
             if len(self._heap) == self.k:
                 self.cutoff = math.nextafter((-self._heap[0][0] - 1) / self.costs.scale, math.inf)
 

@@ -40,8 +40,8 @@ def no_puzzle_file(name: str, data: bytes, otherwise: str = "") -> UnknownFormat
 def is_drawing(text: str) -> bool:
     """Of a board. Knuth's text could have an item called `####`, but no one means that."""
     text = text[:100_000].strip()
-    if re.fullmatch(r"[#*?■█^vxX._·/\s-]+", text):
-        return bool(re.search(r"[#*?■█^]|[xX]{3}|[xX]\.|\.[xX]", text))
+    if re.fullmatch(r"[#*?■█□⬛⬜🟥-🟫^vxX._·/\s-]+", text):
+        return bool(re.search(r"[#*?■█⬛🟥-🟫^]|[xX]{3}|[xX]\.|\.[xX]", text))
     return bool(re.fullmatch(r"[01]{2,}(\s*\n\s*[01]+)+|([^\W\d])\2\2(\2|[.\n])*", text))
 
 

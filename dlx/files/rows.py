@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 from dlx import limits
@@ -13,10 +13,12 @@ from dlx.files.storage import blocks_of_lines
 
 Row = tuple[int, list[str]]  # its number in the file, and its cells
 
+HEAD = 100  # rows from which the plan of a table is told
 BIT = re.compile(
     r"(?P<zero>false|-?0([.,]0*)?(e[+-]?0+)?)|(?P<one>true|1([.,]0*)?(e[+-]?0+)?)", re.IGNORECASE | re.ASCII
 )
 _NUMBER = re.compile(r"[+-]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)(e[+-]?[0-9]+)?", re.IGNORECASE)
+_X = ("x", "X")
 _WHOLE = re.compile(r"[0-9]{1,18}")
 _EXCEL_HINT = re.compile(r'"?sep=."?(?=\n)')
 
@@ -91,6 +93,22 @@ def trimmed(cells: list[str]) -> list[str]:
     while cells and not cells[-1]:
         cells.pop()
     return cells
+
+
+def with_x_as_one(reader: RowReader) -> Iterator[Row]:
+    """An x stays a name in a header or a column of labels, which the other names there make known."""
+    rows = iter(reader)
+    head = list(islice(rows, HEAD))
+    names = [
+        [k for k, cell in enumerate(trimmed(cells)) if _is_word(cell) and cell not in _X] for _, cells in head
+    ]
+    first = min((len(list(takewhile(lambda cell: not cell.strip(), cells))) for _, cells in head), default=0)
+    top = max((k + 1 for k, columns in enumerate(names) if max(columns, default=0) > first), default=0)
+    labelled = any(names[max(top, 1) :]) and max(len(cells) for _, cells in head) > first + 1
+    top, left = top or int(bool(names and names[0]) and not labelled), first + labelled
+    yield from head[:top]
+    for number, cells in chain(head[top:], rows):
+        yield number, cells[:left] + ["1" if cell.strip() in _X else cell for cell in cells[left:]]
 
 
 class TablePlan(NamedTuple):

@@ -5,7 +5,7 @@ import io
 import os
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
@@ -70,9 +70,11 @@ def _next_chunk(file: BinaryIO) -> bytes:
         return file.read(2**24)
     import select
 
-    with suppress(OSError, ValueError):  # Windows cannot wait for a pipe in this way
+    try:
         while not select.select([file], [], [], 0.05)[0]:
             limits.check()
+    except (OSError, ValueError):  # Windows cannot wait for a pipe in this way
+        return limits.waited_for(lambda: file.read1(2**20), daemon=False)
     return file.read1(2**20)
 
 

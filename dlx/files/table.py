@@ -3,18 +3,18 @@
 import re
 import warnings
 from array import array
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import chain, islice
 
 import numpy as np
 
 from dlx.errors import InputError
 from dlx.files.listing import Contents, first_repeat
-from dlx.files.rows import BIT, Row, RowReader, TablePlan, plan_of, trimmed
+from dlx.files.rows import BIT, HEAD, Row, RowReader, TablePlan, plan_of, trimmed, with_x_as_one
 from dlx.files.storage import quoted, too_many_entries
 from dlx.model.encoding import Entries
 
-_HEAD = 100  # rows from which the plan of a table is told
+_LONE_X = re.compile(r"\b[xX]\b")
 _EMPTY = b"\2"
 _VALUE_OF_DIGIT = bytes.maketrans(b"01", b"\0\1")
 
@@ -33,10 +33,20 @@ class _CellValues(dict[str, int]):
 
 
 def parse(text: str, name: str, max_entries: int, delimiter: str = ",") -> Contents:
-    """`delimiter` serves only where the rows show none."""
-    reader = RowReader(text, name, delimiter)
-    rows = iter(reader)
-    head = list(islice(rows, _HEAD))
+    """`delimiter` serves only where the rows show none. An x is a name where it can be, and else 1."""
+    try:
+        return _parse(RowReader(text, name, delimiter), name, max_entries, iter)
+    except InputError:
+        if not _LONE_X.search(text):
+            raise
+    return _parse(RowReader(text, name, delimiter), name, max_entries, with_x_as_one)
+
+
+def _parse(
+    reader: RowReader, name: str, max_entries: int, rows_in: Callable[[RowReader], Iterator[Row]]
+) -> Contents:
+    rows = rows_in(reader)
+    head = list(islice(rows, HEAD))
     plan = plan_of(head, reader)
     if not head and not plan.header:
         raise InputError(f"{name}: the table is empty: it has no items")
@@ -60,7 +70,7 @@ def is_plain_table(text: str) -> bool:
 def resembles_table(text: str) -> bool:
     """Are most of the cells 0 or 1, under a title and beside labels too?"""
     try:
-        head = list(islice(reader := RowReader(text, ""), _HEAD))
+        head = list(islice(with_x_as_one(reader := RowReader(text, "")), HEAD))
     except InputError:
         return False
     plan = plan_of(head, reader)

@@ -14,7 +14,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dlx import clock
 from dlx.analysis.symmetry import Group
 from dlx.errors import Stopped
 from dlx.filtering.testing import Predicate, Testing
@@ -140,7 +139,7 @@ class Filtered:
             self._feeding = _Feeding(question, self._testing, partial(self._receive, preferred))
         yield
         attempts = filter(None, [self._feeding, self._testing])
-        scheduler = Scheduler[Attempt](attempts, lambda: FILTERING, clock.now)
+        scheduler = Scheduler[Attempt](attempts, lambda: FILTERING, self._run.clock.now)
         scheduler.threads = run.threads
         scheduler.enter_all()
         yield from scheduler.steps()

@@ -1,6 +1,7 @@
 """Compiled kernels on disk, a file for each key. Whatever goes wrong here only costs a compilation."""
 
 import hashlib
+import logging
 import os
 import sys
 from contextlib import suppress
@@ -11,6 +12,7 @@ from dlx.native.request import MachineCode
 _CHECKSUM_BYTES = 32
 
 _seen: set[str] = set()
+_notices = iter(["compiling kernels; later runs will find them cached"])
 
 
 def fetch(key: str) -> MachineCode | None:
@@ -22,6 +24,12 @@ def fetch(key: str) -> MachineCode | None:
                 results, _, binary = body.partition(b"\n")
                 return MachineCode(results.decode(), binary)
     return None
+
+
+def announce_compiling() -> None:
+    """Once in a process."""
+    for notice in _notices:
+        logging.getLogger("dlx").info(notice)
 
 
 def has_any(package: str) -> bool:

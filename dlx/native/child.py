@@ -1,18 +1,22 @@
 """The program of the compiling process. It imports the project from the sources that it is sent, alone.
 
-It reads pickled requests until its input ends. Each answer is a line of hexadecimal and a line "END", so
-that whatever else gets printed does no harm.
+It greets its parent, and then reads pickled requests. Each answer is a line of hexadecimal and a line "END",
+so that whatever else gets printed does no harm. It ends with its input, even in the midst of compiling.
 """
 
 import gc
 import importlib
 import linecache
+import os
 import pickle
+import queue
 import sys
+import threading
 import traceback
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
 from types import ModuleType
+from typing import Any, BinaryIO
 
 
 class SentSources(MetaPathFinder, Loader):
@@ -40,25 +44,39 @@ class SentSources(MetaPathFinder, Loader):
             exec(compile(text, path, "exec", dont_inherit=True, optimize=0), vars(module))
 
 
+def receive(parent: BinaryIO, requests: queue.SimpleQueue[Any]) -> None:
+    try:
+        while True:
+            requests.put(pickle.load(parent))
+    finally:
+        os._exit(0)
+
+
+def send(answer: object) -> None:
+    sys.stdout.flush()
+    sys.stdout.buffer.write(b"\n" + pickle.dumps(answer).hex().encode() + b"\nEND\n")
+    sys.stdout.buffer.flush()
+
+
 def main() -> None:
+    # On Windows, a thread that waits for the standard input can keep libraries from loading.
+    parent, requests = os.fdopen(os.dup(0), "rb"), queue.SimpleQueue[Any]()
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    threading.Thread(target=receive, args=[parent, requests], daemon=True).start()
+    send(None)
     gc.disable()  # it finds little among numba's objects, and takes a tenth of the time
     sys.path[:] = sys.argv[1:]
     sys.modules["scipy"] = None  # type: ignore[assignment]  # numba would import it, for nothing
     finder = SentSources()
     sys.meta_path.insert(0, finder)
     while True:
-        try:
-            sources, key, request = pickle.load(sys.stdin.buffer)
-        except EOFError:
-            return
+        sources, key, request = requests.get()
         try:
             finder.add(sources)
             answer = importlib.import_module("dlx.native.compiler").answer(key, *request)
         except Exception:
             answer = traceback.format_exc()
-        sys.stdout.flush()
-        sys.stdout.buffer.write(b"\n" + pickle.dumps(answer).hex().encode() + b"\nEND\n")
-        sys.stdout.buffer.flush()
+        send(answer)
         gc.collect(0)
 
 

@@ -6,14 +6,16 @@ from typing import Any
 import llvmlite.binding as llvm
 import numba
 
+from dlx.native import jit
 from dlx.native.entry import CONTEXT, entry_to
-from dlx.native.jit import LEAN
-from dlx.native.pipeline import skip_machine_code
-from dlx.native.request import KernelRequest, symbol
+from dlx.native.pipeline import Pipeline, skip_machine_code
+from dlx.native.request import LINKED, KernelRequest, link_check, symbol
 from dlx.native.target import Target
 
 # Numba's functions take where to put their result and their exception, and return a status.
 _WRAPPER = """
+@{linked} = external global i8
+@{check} = constant ptr @{linked}
 declare i32 @"{inner}"(ptr, ptr, ptr)
 define i32 @{name}(ptr %context) {{
   %result = alloca ptr
@@ -29,6 +31,10 @@ define i32 @{name}(ptr %context) {{
 _UNAVAILABLE = ("numba", "NRT_", "Py", "_Py", "_ZN")  # how the names of their run-time functions begin
 _ADDRESS = "numba.dynamic.globals"  # and those of the addresses that numba writes into code
 
+# Without numba's runtime there is no reference counting in the loops, and no way to allocate.
+_LEAN = {"_nrt": False, "error_model": "numpy", "pipeline_class": Pipeline}
+
+jit.OPTIONS.update(_LEAN, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 skip_machine_code()
 
 
@@ -36,27 +42,26 @@ def answer(
     key: str, module: str, function: str, constants: Any, kinds: Any, target: Any
 ) -> tuple[str, bytes]:
     request = KernelRequest(module, function, constants, kinds, Target(*target))
-    results, code = optimized(request, symbol(key))
+    results, code = optimized(request, key)
     return results, machine_for(request.target).emit_object(code)
 
 
-def optimized(request: KernelRequest, name: str) -> tuple[str, Any]:
+def optimized(request: KernelRequest, key: str) -> tuple[str, Any]:
     """The kinds of the kernel's results, and an LLVM module in which it is the one function to be seen."""
     kernel = getattr(importlib.import_module(request.module), request.function)
     results: list[str] = []
     entry = entry_to(kernel, request.constants, request.kinds, results)
-    compiled = numba.cfunc(numba.void(CONTEXT), **LEAN)(entry)
+    compiled = numba.cfunc(numba.void(CONTEXT), **_LEAN)(entry)
 
     machine = machine_for(request.target)
     code = llvm.parse_assembly(compiled.inspect_llvm())
-    wrapper = llvm.parse_assembly(
-        _WRAPPER.format(name=name, inner=compiled.native_name.removeprefix("cfunc."))
-    )
+    name, check, inner = symbol(key), link_check(key), compiled.native_name.removeprefix("cfunc.")
+    wrapper = llvm.parse_assembly(_WRAPPER.format(name=name, inner=inner, check=check, linked=LINKED))
     for module in (code, wrapper):
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
     code.link_in(wrapper)
     for value in (*code.functions, *code.global_variables):
-        if not value.is_declaration and value.name != name and not value.name.startswith(_ADDRESS):
+        if not value.is_declaration and not value.name.startswith((name, check, _ADDRESS)):
             value.linkage = "internal"
     for function in code.functions:
         if not function.is_declaration:

@@ -1,21 +1,17 @@
-"""The processes that compile kernels, as the process that wants the kernels sees them."""
+"""The queue of kernels to compile, and the threads that hand them to compiling processes."""
 
 import atexit
-import logging
 import os
-import pickle
-import subprocess
-import sys
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 from filelock import FileLock
 
-from dlx import clock, limits
+from dlx import limits
 from dlx.native import cache
+from dlx.native.process import CompilerProcess
 from dlx.native.request import KernelRequest, MachineCode
-from dlx.native.sources import read, sources_of
 from dlx.native.target import Target
 from dlx.runtime.machine import cores
 
@@ -23,67 +19,6 @@ _MOST_PROCESSES = 3  # each takes 150 MB
 _IDLE_SECONDS = 20  # after which a process is ended
 _POLL_SECONDS = 0.02
 _LONGEST_WAIT_SECONDS = 60  # for another process, which may have been suspended
-
-
-class CompilerProcess:
-    """A child that runs `dlx.native.child`, and compiles one kernel at a time."""
-
-    def __init__(self, target: Target) -> None:
-        inherited = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
-        search_path = [os.path.abspath(entry) for entry in sys.path if isinstance(entry, str)]
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", read("dlx.native.child").text.decode(), *search_path],
-            bufsize=0,  # so that a forked copy has nothing to flush
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            cwd=os.path.dirname(__file__),  # numba reads settings from a file in the working directory
-            env=inherited | target.environment | {"OPENBLAS_NUM_THREADS": "1"},
-            start_new_session=True,  # what Ctrl-C means is for the parent to say
-        )
-
-    def compile(self, request: KernelRequest) -> MachineCode:
-        assert self._process.stdin and self._process.stdout
-        sources = {name: tuple(source) for name, source in sources_of(request.module).items()}
-        message = memoryview(pickle.dumps((sources, request.key(), (*request[:-1], tuple(request.target)))))
-        with suppress(OSError):  # then it has died, and its output tells why
-            while message:
-                message = message[self._process.stdin.write(message) :]
-        output = b""
-        while not output.endswith(b"\nEND\n") and (more := self._process.stdout.read(1 << 16)):
-            output += more
-        name = f"{request.module}.{request.function}"
-        if not output.endswith(b"\nEND\n"):
-            said = output.decode(errors="replace")[-2000:]
-            raise RuntimeError(
-                f"the process compiling {name} ended with status {self.kill()}\n{said}".strip()
-            )
-        answer = pickle.loads(bytes.fromhex(output.split(b"\n")[-3].decode()))
-        if isinstance(answer, str):
-            raise RuntimeError(f"{name} does not compile:\n{answer}")
-        return MachineCode(*answer)
-
-    @property
-    def is_alive(self) -> bool:
-        return self._process.poll() is None
-
-    def kill(self) -> int:
-        self._process.kill()
-        return self._process.wait()
-
-    def end(self) -> int:
-        self.close_pipes()
-        return self.kill()
-
-    def close_pipes(self) -> None:
-        for pipe in (self._process.stdin, self._process.stdout):
-            if pipe is not None:
-                pipe.close()
-
-    def disown(self) -> None:
-        """After a fork: the process is the parent's."""
-        self.close_pipes()
-        self._process.returncode = 0
 
 
 class Compilation:
@@ -98,16 +33,14 @@ class CompilerPool:
     """A queue of compilations, and a thread for each process that works on them."""
 
     def __init__(self) -> None:
-        self.announced = False
-        self._changed = threading.Condition()
+        self.changed = threading.Condition()
         self._compilations: dict[str, Compilation] = {}
         self._queue: list[Compilation] = []
         self._threads = self._idle = 0
         self.processes: set[CompilerProcess] = set()
 
     def start(self, request: KernelRequest) -> Compilation:
-        with self._changed:
-            announce, self.announced = not self.announced, True
+        with self.changed:
             compilation = self._compilations.get(request.key())
             if compilation is None:
                 compilation = self._compilations[request.key()] = Compilation(request)
@@ -115,13 +48,12 @@ class CompilerPool:
                 if len(self._queue) > self._idle and self._threads < min(cores(), _MOST_PROCESSES):
                     threading.Thread(target=self._serve, name="dlx-compiler", daemon=True).start()
                     self._threads += 1
-                self._changed.notify()
-        if announce:
-            logging.getLogger("dlx").info("compiling kernels; later runs will find them cached")
+                self.changed.notify()
+        cache.announce_compiling()
         return compilation
 
     def abandon(self, compilation: Compilation) -> None:
-        with self._changed:
+        with self.changed:
             if compilation in self._queue:
                 self._queue.remove(compilation)
             if compilation.process is not None:
@@ -142,7 +74,7 @@ class CompilerPool:
             try:
                 with _reserved(compilation.key):
                     if (outcome := cache.fetch(compilation.key)) is None:
-                        with self._changed:
+                        with self.changed:
                             if compilation.done.is_set():
                                 continue
                             process = compilation.process = self._living(process, compilation.request.target)
@@ -150,7 +82,7 @@ class CompilerPool:
                         cache.store(compilation.key, outcome)
             except Exception as error:
                 outcome = error
-            with self._changed:
+            with self.changed:
                 if compilation.done.is_set():  # abandoned, so the process is dying
                     self._retire(process)
                     process = None
@@ -165,9 +97,9 @@ class CompilerPool:
         return process
 
     def _next(self) -> Compilation | None:
-        with self._changed:
+        with self.changed:
             self._idle += 1
-            self._changed.wait_for(lambda: self._queue, _IDLE_SECONDS)
+            self.changed.wait_for(lambda: self._queue, _IDLE_SECONDS)
             self._idle -= 1
             if self._queue:
                 return self._queue.pop(0)
@@ -200,7 +132,7 @@ def start(request: KernelRequest) -> None:
 
 def compiled(request: KernelRequest) -> MachineCode:
     """Wait for the kernel, off the clock. `cancel` and Ctrl-C end the wait and the compiling."""
-    with clock.paused():
+    with limits.clock().paused():
         while True:
             compilation = _pool.start(request)
             try:
@@ -229,4 +161,9 @@ def _forget_processes() -> None:
 
 
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_forget_processes)
+    # A fork in the midst of starting a process would hold a pipe for whose end the parent waits.
+    os.register_at_fork(
+        before=lambda: _pool.changed.acquire(),
+        after_in_parent=lambda: _pool.changed.release(),
+        after_in_child=_forget_processes,
+    )

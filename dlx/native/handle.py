@@ -2,7 +2,8 @@
 
 import ctypes
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from dlx.native import loader
@@ -11,6 +12,9 @@ from dlx.native.signature import INT, RESULT_WORDS, Kind, flatten, packing
 from dlx.native.target import current_target
 
 _Kinds = tuple[Kind, ...]
+_Version = tuple[loader.LoadedKernel, struct.Struct, Any]  # with the layout and the type of its context
+
+_varying: list[tuple["Kernel", Callable[[], Iterable[tuple[int | bool, ...]]]]] = []
 
 
 class Kernel:
@@ -24,7 +28,8 @@ class Kernel:
     def __init__(self, module: str, function: str, *constants: int | bool) -> None:
         self._name = module, function
         self._constants = tuple(c.item() if hasattr(c, "item") else c for c in constants)
-        self._versions: dict[_Kinds, tuple[loader.LoadedKernel, struct.Struct, Any]] = {}
+        self._versions: dict[_Kinds, _Version | None] = {}  # None where it runs the plain way
+        self._plain: dict[_Kinds, Callable[..., Any]] = {}
         self._specialized: dict[tuple[int | bool, ...], Kernel] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -32,7 +37,10 @@ class Kernel:
 
     def __call__(self, *arguments: Any) -> Any:
         words: list[Any] = []
-        loaded, layout, new_context = self._version(flatten(arguments, words))
+        kinds = flatten(arguments, words)
+        if (version := self._version(kinds)) is None:
+            return self._plain_version(kinds, arguments)(*arguments)
+        loaded, layout, new_context = version
         context = new_context()
         layout.pack_into(context, 8 * RESULT_WORDS, *words)
         if loaded.run(context):
@@ -44,6 +52,11 @@ class Kernel:
         if constants not in self._specialized:
             self._specialized[constants] = Kernel(*self._name, *self._constants, *constants)
         return self._specialized[constants]
+
+    def varying(self, variants: Callable[[], Iterable[tuple[int | bool, ...]]]) -> "Kernel":
+        """The same kernel, with a note of all the constants that it is specialized for."""
+        _varying.append((self, variants))
+        return self
 
     def bind(self, *arguments: Any) -> "BoundKernel":
         """The kernel with its first arguments laid out once, for calls that give only the rest."""
@@ -58,19 +71,38 @@ class Kernel:
     def _request(self, kinds: _Kinds) -> KernelRequest:
         return KernelRequest(*self._name, self._constants, kinds, current_target())
 
-    def _version(self, kinds: _Kinds) -> tuple[loader.LoadedKernel, struct.Struct, Any]:
-        version = self._versions.get(kinds)
-        if version is None:
+    def _version(self, kinds: _Kinds) -> _Version | None:
+        if kinds not in self._versions:
             layout = struct.Struct("=" + packing(kinds))
             new_context = ctypes.c_int64 * (RESULT_WORDS + layout.size // 8)
-            version = self._versions[kinds] = loader.load(self._request(kinds)), layout, new_context
-        return version
+            loaded = loader.load(self._request(kinds))
+            self._versions[kinds] = loaded and (loaded, layout, new_context)
+        return self._versions[kinds]
+
+    def _plain_version(self, kinds: _Kinds, arguments: tuple[Any, ...]) -> Callable[..., Any]:
+        if kinds not in self._plain:
+            from dlx.native import plain
+
+            self._plain[kinds] = plain.load(self._request(kinds), arguments)
+        return self._plain[kinds]
 
     def _failure(self) -> Exception:
         name = ".".join(self._name)
         if current_target().checks_bounds:
             return IndexError(f"an index is out of bounds in {name}")
         return RuntimeError(f"{name} raised an exception")
+
+
+def other_variants() -> list[Callable[[], object]]:
+    """Begin to compile each variant of the kernels that have run. Each of the calls waits for one."""
+    waits: list[Callable[[], object]] = []
+    for kernel, variants in _varying:
+        met = {kinds for each in kernel._specialized.values() for kinds, own in each._versions.items() if own}
+        for variant in [kernel.specialized(*constants) for constants in variants()]:
+            for kinds in met.difference(variant._versions):
+                loader.prefetch(variant._request(kinds))
+                waits.append(partial(variant._version, kinds))
+    return waits
 
 
 class BoundKernel:
@@ -94,7 +126,10 @@ class BoundKernel:
         else:
             kinds = flatten(others, words := [])
         if kinds != self._other_kinds:
-            self._lay_out(kinds, words)
+            if (version := self._kernel._version(self._kinds + kinds)) is None:
+                arguments = self._arguments + others
+                return self._kernel._plain_version(self._kinds + kinds, arguments)(*arguments)
+            self._lay_out(version, kinds, words)
         loaded, context = self._loaded, self._context
         self._pack(context, self._offset, *words)
         if loaded.run(context):
@@ -104,8 +139,8 @@ class BoundKernel:
     def prefetch(self, *others: Any) -> None:
         self._kernel.prefetch(*self._arguments, *others)
 
-    def _lay_out(self, kinds: _Kinds, words: Any) -> None:
-        loaded, layout, new_context = self._kernel._version(self._kinds + kinds)
+    def _lay_out(self, version: _Version, kinds: _Kinds, words: Any) -> None:
+        loaded, layout, new_context = version
         self._other_kinds = None  # until the rest agrees with it, whenever Ctrl-C comes
         self._loaded, self._context = loaded, new_context()
         layout.pack_into(self._context, 8 * RESULT_WORDS, *self._words, *words)

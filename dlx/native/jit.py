@@ -5,21 +5,19 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numba
 from numba.core import types
+from numba.core.imputils import impl_ret_borrowed
 from numba.extending import intrinsic
-
-from dlx.native.pipeline import Pipeline
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Arrays = TypeVar("Arrays")
 
-# Without numba's runtime there is no reference counting in the loops, and no way to allocate.
-LEAN = {"_nrt": False, "error_model": "numpy", "pipeline_class": Pipeline}
+# All of these are documented. The compiling process adds some that are not.
+OPTIONS: dict[str, Any] = {"nogil": True, "forceinline": True, "error_model": "numpy"}
 
 
 def step(function: Function) -> Function:
     """Mark a helper that only kernels call. It is inlined there."""
-    jit = numba.njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **LEAN)
-    return cast(Function, jit(function))
+    return cast(Function, numba.njit(**OPTIONS)(function))
 
 
 def kernel(function: Function) -> Function:
@@ -51,7 +49,8 @@ def _raw_value(context: Any, builder: Any, kind: Any, value: Any) -> Any:
 
 def _raw(_: Any, arrays: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return _raw_value(context, builder, arrays, values[0])
+        value = _raw_value(context, builder, arrays, values[0])
+        return impl_ret_borrowed(context, builder, signature.return_type, value)  # some stay arrays
 
     return _raw_type(arrays)(arrays), generate
 

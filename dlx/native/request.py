@@ -1,6 +1,7 @@
 """What is asked of the compiling process, and what it answers."""
 
 import hashlib
+import re
 import sys
 from functools import cache
 from importlib.util import find_spec
@@ -13,6 +14,8 @@ from dlx.native.signature import Kind
 from dlx.native.sources import sources_of
 from dlx.native.target import Target
 
+LINKED = "dlx_linked"
+
 
 class KernelRequest(NamedTuple):
     module: str
@@ -24,8 +27,12 @@ class KernelRequest(NamedTuple):
     def key(self) -> str:
         """The module, and a digest of all that the machine code depends on, but not of where files lie."""
         spelled = repr(self._replace(kinds=tuple(map(_spelled, self.kinds))))
-        digest = hashlib.sha256(spelled.encode() + _digest_of(self.module)).hexdigest()
+        digest = hashlib.sha256(spelled.encode() + digest_of(self.module)).hexdigest()
         return f"{self.module.replace('.', '_')}_{digest[:32]}"
+
+
+class Unavailable(Exception):
+    """The quick way to a kernel, by a compiling process and our own linking, does not work here."""
 
 
 class MachineCode(NamedTuple):
@@ -37,6 +44,11 @@ def symbol(key: str) -> str:
     return f"kernel_{key}"
 
 
+def link_check(key: str) -> str:
+    """The name of a word in the object file, which the linker sets to the address of `LINKED`."""
+    return f"linked_{key}"
+
+
 @cache
 def _spelled(kind: Kind) -> str:
     """Numpy is slow to print a dtype, and the same few recur."""
@@ -44,7 +56,7 @@ def _spelled(kind: Kind) -> str:
 
 
 @cache
-def _digest_of(module: str) -> bytes:
+def digest_of(module: str) -> bytes:
     digest = hashlib.sha256(_versions())
     for name, source in sources_of(module).items():
         digest.update(f"{name} {len(source.text)}\n".encode() + source.text)
@@ -55,8 +67,14 @@ def _digest_of(module: str) -> bytes:
 def _versions() -> bytes:
     import llvmlite
 
+    others = sys.implementation.cache_tag, object.__basicsize__, np.__version__, llvmlite.__version__
+    return repr((numba_version(), others)).encode()
+
+
+@cache
+def numba_version() -> str:
     numba = find_spec("numba")  # importing it to ask would take longer than most searches
     if numba is None or numba.origin is None:
         raise ModuleNotFoundError("No module named 'numba'", name="numba")
-    others = sys.implementation.cache_tag, object.__basicsize__, np.__version__, llvmlite.__version__
-    return repr(others).encode() + Path(numba.origin).with_name("_version.py").read_bytes()
+    stated = re.search(rb'"version": "(.*?)"', Path(numba.origin).with_name("_version.py").read_bytes())
+    return stated[1].decode() if stated else "of an unknown version"

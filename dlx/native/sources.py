@@ -6,13 +6,11 @@ imports nothing of the project from disk. So no key can ever stand for other cod
 
 import os
 import re
-import sys
-import time
 from functools import cache
 from importlib.util import find_spec
 from typing import NamedTuple
 
-from dlx import clock
+from dlx import imported
 from dlx.errors import InputError
 
 _IMPORT = re.compile(rb"\n(?:from ([\w.]+) import (\([^)]*|.*)|import ([\w.]+))")
@@ -35,8 +33,9 @@ def sources_of(module: str) -> dict[str, SourceFile]:
         if name not in sources and name.partition(".")[0] in packages:
             sources[name] = read(name)
             pending += _imports(name)
-    if any(_changed(source.path) for source in sources.values()):
-        _refuse_a_mixture(packages)
+    # A changed kernel must not be given arrays that were laid out by the code from before the change.
+    if any(_was_touched(source.path) for source in sources.values()) and (path := imported.changed_file()):
+        raise InputError(f"{path} has changed since this program started: start it again")
     return dict(sorted(sources.items()))
 
 
@@ -44,7 +43,7 @@ def sources_of(module: str) -> dict[str, SourceFile]:
 def read(module: str) -> SourceFile:
     path = _path(module)
     if path is None:
-        raise InputError(f"kernels are compiled from source, and that of {module} is missing")
+        raise FileNotFoundError(f"{module} has no source file")
     with open(path, "rb") as file:
         return SourceFile(path, file.read())
 
@@ -82,18 +81,10 @@ def _listing(folder: str) -> list[str]:
     return os.listdir(folder) if folder else []
 
 
-def _changed(path: str) -> bool:
-    """Whether the file was written or removed since this process imported the project."""
+def _was_touched(path: str) -> bool:
+    """Whether the file may have been written or removed since this process imported the project."""
     try:
         status = os.stat(path)
     except OSError:
         return True
-    return any(clock.IMPORTED_AT < moment <= time.time() for moment in (status.st_mtime, status.st_ctime))
-
-
-def _refuse_a_mixture(packages: set[str]) -> None:
-    """A changed kernel must not be given arrays that were laid out by the code from before the change."""
-    for name, loaded in list(sys.modules.items()):
-        path = getattr(loaded, "__file__", None) if name.partition(".")[0] in packages else None
-        if path and _changed(path):
-            raise InputError(f"{path} has changed since this program started: start it again")
+    return max(status.st_mtime, status.st_ctime) > imported.STARTED_AT

@@ -9,7 +9,6 @@ from contextlib import closing
 from dataclasses import replace
 from functools import cached_property
 
-from dlx import clock
 from dlx.native import cache
 from dlx.protocol import EngineAttempt, Question, Verb
 from dlx.runtime.account import Account
@@ -33,7 +32,7 @@ class Portfolio(Scheduler[EngineAttempt]):
         attempts: Iterable[EngineAttempt],
         floors: Callable[[], Floors] | None = None,
     ) -> None:
-        now = clock.now if question.verb is Verb.COUNT else None
+        now = question.run.clock.now if question.verb is Verb.COUNT else None
         super().__init__(attempts, floors or (lambda: ENGINES[self._situation]), now)
         self.question, self.engine = question, question.run.engine
 

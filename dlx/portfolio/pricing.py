@@ -22,6 +22,7 @@ from dlx.runtime.threads import Metered, Steps
 from dlx.subproblem import PreparedMatrix, Subproblem
 
 _SET_UP, _SET_UP_PER_ENTRY = 10_000_000, 100
+_GRACE_SECONDS = 0.5  # after the time limit, to hand back the best so far
 
 
 def prove(shared: Incumbents, run: Run) -> None:
@@ -33,10 +34,10 @@ def prove(shared: Incumbents, run: Run) -> None:
         run.found = len(shared)
         run.working = shared.leader if run.engine == "auto" else run.engine
         if run.report_due and shared.cutoff < math.inf:
-            gap = shared.best[-1][0] - shared.least
-            first_gap = first_gap or gap
-            run.fraction = max(1 - gap / first_gap, 0) * 0.99 if first_gap else 0
-        run.check()
+            first_gap = first_gap or shared.gap
+            run.fraction = max(1 - shared.gap / first_gap, 0) * 0.99 if first_gap else 0
+        run.require_room(shared.bytes, f"keeping {len(shared)} solutions")
+        run.check(early=max(shared.seconds_to_hand_back - _GRACE_SECONDS, 0))
 
     question = _question(shared, run)
     in_parts = [CheapestInParts(question, shared)] if run.engine == "auto" else []

@@ -21,6 +21,11 @@ class OutOfMemory(Stopped):
     """An attempt would pass the memory limit. That too ends the run only if there is no other attempt."""
 
 
+def too_large(what: str, size: int, limit: int) -> OutOfMemory:
+    needed, allowed = (f"{each / 2**20:,.{each < 2**20:d}f} MB" for each in (size, limit))
+    return OutOfMemory(f"{what} needs about {needed}, past the memory limit of {allowed}")
+
+
 class Attempt(ABC):
     """Making one must cost next to nothing: all set-up belongs in `steps`.
 
@@ -41,6 +46,7 @@ class Attempt(ABC):
         # What it may use. The scheduler sets these before each turn.
         self.threads, self.memory_limit, self.on_cluster = 1, 1 << 62, False
         self._child: Attempt | None = None
+        self._reserved = 0
 
     @abstractmethod
     def steps(self) -> Steps[None]:
@@ -78,7 +84,13 @@ class Attempt(ABC):
     @property
     def bytes(self) -> int:
         """The memory that it holds, if that grows as it works."""
-        return self._child.bytes if self._child else 0
+        return self._reserved + (self._child.bytes if self._child else 0)
+
+    def reserve(self, size: int) -> None:
+        """Say that it holds so many bytes, or is about to."""
+        if size > self.memory_limit:
+            raise too_large(self.engine, size, self.memory_limit)
+        self._reserved = size
 
     def metered(self, steps: Metered[Result]) -> Steps[Result]:
         """Take these steps, and count their work."""
@@ -98,7 +110,7 @@ class Attempt(ABC):
         steps = child.steps()
         try:
             while not finished:
-                child.threads, child.memory_limit = self.threads, self.memory_limit
+                child.threads, child.memory_limit = self.threads, max(self.memory_limit - self._reserved, 1)
                 child.on_cluster = self.on_cluster
                 work, nodes = child.work, child.nodes
                 finished = next(steps, True) is True

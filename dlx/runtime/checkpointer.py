@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from dlx import clock
 from dlx.errors import InputError, Stopped
 from dlx.model.matrix import Array, Matrix, Task
 from dlx.runtime.run import Run
@@ -26,7 +25,7 @@ class Checkpointer:
     def __init__(self, run: Run, fresh: RunState) -> None:
         self.state, self._run, self._unsaved = fresh, run, False
         self._path = None if run.checkpoint is None else Path(os.path.realpath(run.checkpoint))
-        self._next_note, self._next_save = 0.0, clock.now() + TUNING.first_save_seconds
+        self._next_note, self._next_save = 0.0, run.seconds + TUNING.first_save_seconds
 
     @contextmanager
     def opened(self, matrix: Matrix, task: Task, question: str, group: Array | None) -> Iterator[None]:
@@ -79,12 +78,12 @@ class Checkpointer:
         except Stopped:
             self.note(index, snapshot())
             raise
-        if (began := clock.now()) >= self._next_note:
+        if (began := self._run.seconds) >= self._next_note:
             self.note(index, snapshot())
-            self._next_note = _next(began, TUNING.note_seconds)
-            if (began := clock.now()) >= self._next_save:
+            self._next_note = self._next(began, TUNING.note_seconds)
+            if (began := self._run.seconds) >= self._next_save:
                 self._save(self._path)
-                self._next_save = _next(began, TUNING.save_seconds)
+                self._next_save = self._next(began, TUNING.save_seconds)
         return None
 
     def _save(self, path: Path) -> None:
@@ -101,10 +100,9 @@ class Checkpointer:
                 f"{path}: could not save ({error.strerror}); the last checkpoint stands", stacklevel=1
             )
 
-
-def _next(began: float, least_wait: float) -> float:
-    """When to do again what has just taken since `began`."""
-    return began + max((clock.now() - began) / TUNING.saving_share, least_wait)
+    def _next(self, began: float, least_wait: float) -> float:
+        """When to do again what has just taken since `began`."""
+        return began + max((self._run.seconds - began) / TUNING.saving_share, least_wait)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 
-from dlx import clock
+from dlx import limits
 
 
 @contextmanager
@@ -16,11 +16,11 @@ def deferred_interrupt() -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread() or not callable(handler):
         yield
         return
-    pending = False
+    pending, clock = False, limits.clock()
 
     def hold(number: int, frame: FrameType | None) -> None:
         nonlocal pending
-        pending = not (pending or clock.is_paused())
+        pending = not (pending or clock.is_paused)
         if not pending:
             handler(number, frame)
 

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any, TypeVar
 
-from dlx import clock
 from dlx.errors import InputError, Stopped
 from dlx.limits import Limits
 from dlx.runtime import machine
+from dlx.runtime.attempt import too_large
 from dlx.runtime.settings import Progress, Settings, validate
 from dlx.runtime.tuning import TUNING
 
@@ -75,7 +75,12 @@ class Run(Limits):
 
     @property
     def report_due(self) -> bool:
-        return self.progress is not None and clock.now() - self._reported >= TUNING.report_seconds
+        return self.progress is not None and self.clock.now() - self._reported >= TUNING.report_seconds
+
+    def require_room(self, size: int, what: str) -> None:
+        """For what is kept outside the engines, such as the solutions to hand back."""
+        if size > TUNING.negligible_bytes and size > self.memory_limit:
+            raise too_large(what, size, self.memory_limit)
 
     def refuse(self, verb: str, *names: str) -> None:
         for name in names:
@@ -88,7 +93,7 @@ class Run(Limits):
             try:
                 self.progress(self.statistics)
             finally:
-                self._reported = clock.now()
+                self._reported = self.clock.now()
 
     def _heartbeat(self) -> None:
         if self.report_due and threading.get_ident() == self._thread:

@@ -4,12 +4,14 @@ import numbers
 import os
 import threading
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, Literal, NamedTuple, TypedDict
 
 from dlx.errors import InputError
 from dlx.model.encoding import whole
 
 _MOST_THREADS = 1024
+
+UpTo = Literal["rotation", "symmetry"] | None
 
 
 class Progress(NamedTuple):

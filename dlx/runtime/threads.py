@@ -15,6 +15,8 @@ from dlx.runtime.tuning import TUNING
 if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor
 
+_POLL_SECONDS = 0.1
+
 Result = TypeVar("Result")
 Steps = Generator[None, None, Result]  # work that yields every few milliseconds, and returns its result
 Metered = Generator[int, None, Result]  # the same, yielding the work that it has just done
@@ -33,9 +35,10 @@ class ThreadGroup:
         self._executor = self._executor or ThreadPoolExecutor(1 << 16, "dlx")
         abandoned = threading.Event()  # so that Ctrl-C also ends a wait for the compiler
         try:
-            with deferred_interrupt(), Limits(cancel=abandoned):
+            with Limits(cancel=abandoned), deferred_interrupt():
                 futures = [self._executor.submit(copy_context().run, call) for call in calls]
-                wait(futures)
+                while wait(futures, _POLL_SECONDS).not_done:
+                    pass  # on Windows, Ctrl-C cannot end a wait, only come between two
         finally:
             abandoned.set()
         for future in futures:

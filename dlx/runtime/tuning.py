@@ -11,6 +11,7 @@ class Tuning:
     round_seconds: float = 0.05  # how long threads work before they meet, at most
     worth_threads: int = 3_000_000
     report_seconds: float = 0.2
+    greeting_seconds: float = 10  # a compiling process that is silent for so long at its start is no Python
 
     # Clusters.
     connect_seconds: float = 5
@@ -71,6 +72,7 @@ class Tuning:
     # Verbs.
     few_to_list: int = 20_000  # options in all the solutions of a branch, for `sample` to list it
     rival_solutions: int = 50_000  # that an attempt may keep while another is the source of a listing
+    negligible_bytes: int = 1 << 24  # of results, beside what Python itself takes; no limit counts them
     estimate_seconds: float = 2.0
 
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from dlx.engines.cached.engine import CachedAttempt
 from dlx.engines.frontier.engine import SweepAttempt
 from dlx.engines.frontier.frequencies import FrequencySweep
 from dlx.engines.planar.engine import PlanarAttempt
@@ -14,13 +15,17 @@ from dlx.model.matrix import Array, Matrix
 from dlx.protocol import Question, Verb
 from dlx.runtime.run import Run
 from dlx.runtime.threads import Steps
+from dlx.runtime.tuning import TUNING
 from dlx.search.engine import SearchEngine
 from dlx.subproblem import Subproblem
 from dlx.tallies.lineup import winner
 from dlx.tallies.search import TallyingSearch
 
 if TYPE_CHECKING:
+    from dlx.engines.cached.search import CachedSearch
     from dlx.engines.planar.inverse import Matchings
+
+_PER_WORD = 500  # nominal nanoseconds, for each number in a diagram
 
 
 def frequencies(subproblem: Subproblem, run: Run) -> list[int]:
@@ -32,6 +37,7 @@ def frequencies(subproblem: Subproblem, run: Run) -> list[int]:
         lambda engine: _FrequenciesBySearch(engine, question),
         {
             "frontier": lambda: _FrequenciesBySweep(question),
+            "cached": lambda: _FrequenciesByDiagram(question),
             "planar": lambda: _FrequenciesByInverse(question),
         },
     )
@@ -65,6 +71,23 @@ class _FrequenciesBySweep(SweepAttempt):
         if not isinstance(self._layered, FrequencySweep):  # the task contradicts itself
             return {}
         return dict(zip(self.numbers.tolist(), self._layered.frequencies, strict=True))
+
+
+class _FrequenciesByDiagram(CachedAttempt):
+    def __init__(self, question: Question) -> None:
+        super().__init__(question)
+        self.with_options, self._uses = True, Counter[int]()
+
+    def _answer(self, search: CachedSearch) -> Steps[None]:
+        self.found, self.preferred, paused = search.count, True, self.work  # what is left is one pass
+        for size in search.diagram.frequencies(search.root, self._uses):
+            self.work += _PER_WORD * size
+            if self.work > paused + TUNING.slice:
+                paused = self.work
+                yield
+
+    def tally(self) -> Counter[int]:
+        return self._uses
 
 
 class _FrequenciesByInverse(PlanarAttempt):

@@ -12,7 +12,7 @@ import numpy as np
 
 from dlx.analysis.symmetry import Group
 from dlx.engines.frontier.engine import SweepAttempt
-from dlx.engines.frontier.totals import TotalsSweep
+from dlx.engines.frontier.totals import TOTAL_BYTES, TotalsSweep
 from dlx.errors import InputError
 from dlx.model.encoding import by_option
 from dlx.model.matrix import Array, Matrix
@@ -82,6 +82,7 @@ class _WeighingSearch(TallyingSearch):
         sums = [column[batch].sum(axis=1).tolist() for column in self._digits.T]
         for own, ways in Counter(zip(*sums, strict=True)).items():
             self._totals[own] += weight * ways
+        self.reserve(TOTAL_BYTES * len(self._totals))
 
     def tally(self) -> Totals:
         return self._totals

@@ -13,11 +13,15 @@ from dlx.runtime.run import Run
 from dlx.subproblem import Subproblem
 
 _ENTRIES_PER_BATCH = 1 << 17  # so that the limits are checked between them
+_DRAW_BYTES, _OPTION_BYTES = 60, 40
 
 
 def sample(subproblem: Subproblem, draws: int, seed: int | None, run: Run) -> Iterator[Array]:
     """Batches of rows."""
     run.check()
+    matrix = subproblem.matrix
+    fewest = int(matrix.low.sum()) // int(np.diff(matrix.starts).max(initial=1))  # options in a solution
+    run.require_room(draws * (_DRAW_BYTES + _OPTION_BYTES * fewest), f"keeping {draws} solutions")
     seed = random.Random(seed).getrandbits(128)
     size = _ENTRIES_PER_BATCH // (subproblem.matrix.depth + 1) + 1
     if finish := first_try(subproblem, run, Verb.LIST):

@@ -20,6 +20,7 @@ COMMANDS = (
     "examples",
     "pieces",
     "serve",
+    "compile",
 )
 
 

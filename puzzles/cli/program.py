@@ -9,6 +9,7 @@ import signal
 import sys
 import threading
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from enum import IntEnum
@@ -39,12 +40,18 @@ class CommandGroup(click.Group):
         """As a process. One that was cut short does not wait for an outside solver to notice."""
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         try:
-            return self.main(*args, **kwargs)
+            return self.main(*args, **kwargs, windows_expand_args=False)  # in a drawing, * and ? are cells
         except SystemExit as end:
             if end.code in (Status.STOPPED, Status.INTERRUPTED) and _has_stragglers():
                 os._exit(int(end.code))
             gc.freeze()  # spares the collections on the way out
             raise
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command is not None:
+            _warn_of_repeats(command, rest)
+        return name, command, rest
 
     def invoke(self, ctx: click.Context) -> None:
         _prepare_streams()
@@ -81,6 +88,14 @@ class CommandGroup(click.Group):
             say("dlx: internal error: this is a fault of the program, and says nothing about the puzzle")
             return Status.INTERNAL_ERROR
         return status
+
+
+def _warn_of_repeats(command: click.Command, args: list[str]) -> None:
+    """Of a flag that takes one value, click keeps the last without a word."""
+    _, _, given = command.make_parser(click.Context(command, resilient_parsing=True)).parse_args(list(args))
+    for flag, times in Counter(given).items():
+        if times > 1 and isinstance(flag, click.Option) and not (flag.multiple or flag.is_flag):
+            warnings.warn(f"{flag.opts[-1]} is given {times} times, and only the last counts", stacklevel=1)
 
 
 def _has_stragglers() -> bool:

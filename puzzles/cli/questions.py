@@ -3,13 +3,14 @@
 from typing import Any
 
 import dlx
+from dlx.runtime.settings import UpTo
 from puzzles.cli.terminal import rounded, say
 from puzzles.formats import Subject
 from puzzles.packing import Packing
 from puzzles.tiling import puzzle_of
 
 
-def question(subject: Subject, up_to: str | None, separable: bool) -> dict[str, Any]:
+def question(subject: Subject, up_to: UpTo, separable: bool) -> dict[str, Any]:
     """The arguments for a verb of `subject`."""
     # A matrix file names no symmetries, so the plain count would pass for the number of classes.
     if up_to and isinstance(subject, dlx.Problem):

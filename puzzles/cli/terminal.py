@@ -72,7 +72,7 @@ class Bar:
         self._quiet_since = monotonic()
         self._first: tuple[float, float] | None = None  # the time and fraction from which the pace is taken
 
-    def update(self, progress: dlx.Progress) -> None:
+    def update(self, progress: dlx.Progress, shows_found: bool = True) -> None:
         now = monotonic()
         if self._first is None or progress.fraction < self._first[1]:
             self._first = now, progress.fraction
@@ -82,7 +82,8 @@ class Bar:
         left = (
             duration(max(1, round(elapsed * (1 - progress.fraction) / done))) if done > 0 else "unknown time"
         )
-        self._show(_bar_line(progress.fraction, f"{rounded(progress.found)} found, {left} left"))
+        found = f"{rounded(progress.found)} found, " if shows_found else ""
+        self._show(_bar_line(progress.fraction, f"{found}{left} left"))
 
     def _show(self, line: RenderableType) -> None:
         if self._live is None:

@@ -46,6 +46,10 @@ def sweep_axes(puzzle: Puzzle) -> list[int]:
     return [int(axis) for axis in np.argsort(-lengths, kind="stable")]
 
 
+def matrix_bytes(entries: int, cells: int) -> int:
+    return entries * _BYTES_PER_ENTRY + cells * _BYTES_PER_CELL
+
+
 class Fitter:
     """Finds the placements of a puzzle's pieces. To make one is to check that they are not too many."""
 
@@ -185,7 +189,7 @@ class Fitter:
         return entries
 
     def _check_memory(self) -> None:
-        needed = self._entries * _BYTES_PER_ENTRY + len(self._puzzle.board) * _BYTES_PER_CELL
+        needed = matrix_bytes(self._entries, len(self._puzzle.board))
         if needed > _SURELY_FREE and needed > (free := machine.free_memory()):
             raise InputError(
                 f"the matrix would have {self._entries:,} entries and take about {needed >> 20:,} MiB to "

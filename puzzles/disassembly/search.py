@@ -27,7 +27,7 @@ from puzzles.disassembly.arrays import (
 from puzzles.disassembly.groups import groups_can_hold
 from puzzles.model.puzzle import Piece
 
-_take_apart = Kernel("puzzles.disassembly.kernels", "take_apart")
+_take_apart = Kernel("puzzles.disassembly.kernels", "take_apart").varying(lambda: [(False,), (True,)])
 _FIRST_STATES = 256
 _KEPT_BYTES = 1 << 20  # between assemblies; more is given back, for other threads to use
 

@@ -2,11 +2,11 @@
 
 import tomllib
 from functools import cache
-from pathlib import Path
+from importlib import resources
 
 from puzzles.checks import located, one_of
 
-_FOLDER = Path(__file__).parent
+_FOLDER = resources.files(__name__)
 
 
 @cache

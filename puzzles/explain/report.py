@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from puzzles.checks import shown
-from puzzles.model.placement import Placement
+from puzzles.model.placement import Placement, as_data
 from puzzles.render import printable
 
 Verdict = Literal["solvable", "impossible", "exhausted", "unknown"]
 Facts = tuple[tuple[str, str], ...]
 
 MOST_LISTED = 30
+ONE_CLASS = ("up to symmetry", "one solution")
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,10 @@ class Report:
     def __str__(self) -> str:
         return "\n".join(map(printable, self._lines()))
 
+    def _repr_pretty_(self, printer: Any, _: bool) -> None:
+        """For a notebook."""
+        printer.text(str(self))
+
     def _lines(self) -> Iterator[str]:
         yield from (f"{label.capitalize()}: {text}" for label, text in self.facts)
         if self.verdict == "solvable":
@@ -59,10 +64,12 @@ class Report:
     def _solvable_lines(self) -> Iterator[str]:
         if self.unique is None:
             yield "Solvable. Whether the solution is unique was not settled within the limit."
+        elif self.unique:
+            yield "Solvable, and the solution is unique."
+        elif ONE_CLASS in self.facts:
+            yield "Solvable, in one way and its turned or mirrored images."
         else:
-            yield (
-                "Solvable, and the solution is unique." if self.unique else "Solvable, in more than one way."
-            )
+            yield "Solvable, in more than one way."
         if self.forced is None:
             yield "Forced: not settled within the limit."
         elif not self.forced:
@@ -84,5 +91,5 @@ def _as_text(label: Hashable) -> str:
 
 def _as_data(label: Hashable) -> object:
     if isinstance(label, Placement):
-        return {"piece": label.piece, "cells": [list(cell) for cell in label.cells]}
+        return as_data(label)
     return label if isinstance(label, int | str) else str(label)

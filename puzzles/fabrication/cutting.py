@@ -6,7 +6,7 @@ from typing import NamedTuple
 from manifold3d import CrossSection
 
 from dlx import InputError, limits
-from puzzles.fabrication import solids, stock
+from puzzles.fabrication import lettering, solids, stock
 from puzzles.fabrication.plate import laid_out
 from puzzles.fabrication.request import Sizes
 from puzzles.geometry.colors import letter
@@ -18,6 +18,7 @@ from puzzles.render.symbols import columns_of
 from puzzles.render.vector import escaped
 
 _CUT, _ENGRAVED = "#ff0000", "#0000ff"
+_WIDTHS = {_CUT: 0.025, _ENGRAVED: 0.1}  # in mm; many cutters cut only along a hairline
 
 
 class Cutout(NamedTuple):
@@ -85,13 +86,18 @@ def _group(cutout: Cutout, origin: Point, sizes: Sizes) -> Iterator[str]:
         # Holes come first: a part that has been cut free may shift.
         rings = sorted((ring.tolist() for ring in section.to_polygons()), key=lambda ring: abs(area(ring)))
         steps = ("M" + "L".join(f"{left + x:.4f},{top - y:.4f}" for x, y in ring) + "Z" for ring in rings)
-        return f'<path d="{"".join(steps)}" fill="none" stroke="{color}" stroke-width="0.1"/>'
+        return f'<path d="{"".join(steps)}" fill="none" stroke="{color}" stroke-width="{_WIDTHS[color]}"/>'
 
     yield f"<g><title>{escaped(cutout.name)}</title>"
     for (x, y), text in cutout.texts:
         size = sizes.cell * min(0.4, 1.1 / max(columns_of(text), 1))
-        place = f'x="{left + x:.3f}" y="{top - y + 0.35 * size:.3f}" font-size="{size:.3f}"'
-        yield f'<text {place} fill="{_ENGRAVED}">{escaped(text)}</text>'
+        x, y = left + x, top - y + 0.35 * size
+        if lettering.has_outlines(text):
+            steps = lettering.outlines(text, (x, y), size)
+            yield f'<path d="{steps}" fill="{_ENGRAVED}" aria-label="{escaped(text)}"/>'
+        else:
+            place = f'x="{x:.3f}" y="{y:.3f}" font-size="{size:.3f}"'
+            yield f'<text {place} fill="{_ENGRAVED}">{escaped(text)}</text>'
     if cutout.guide is not None:
         yield path(cutout.guide, _ENGRAVED)
     yield path(cutout.outline, _CUT) + "</g>"

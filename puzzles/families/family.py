@@ -11,7 +11,9 @@ from typing import Any, cast
 import numpy as np
 
 import dlx
+from dlx.runtime.settings import UpTo
 from puzzles.checks import located, one_of, shown
+from puzzles.compile.fitting import matrix_bytes
 from puzzles.geometry.lattice import Integers
 from puzzles.packing import Packing
 from puzzles.tiling import puzzle_of
@@ -24,12 +26,12 @@ _LONGEST_PERIOD = 4  # of any lattice, in rows or columns
 class Family:
     """`keywords` are the other arguments of `Packing`, and the settings of a search."""
 
-    def __init__(self, board: object, pieces: object, up_to: str | None, keywords: Mapping[str, Any]) -> None:
+    def __init__(self, board: object, pieces: object, up_to: UpTo, keywords: Mapping[str, Any]) -> None:
         size = _SIZE.fullmatch(board) if isinstance(board, str) else None
         if not size or "n" not in size[0].lower():
             raise dlx.InputError(f"board: expected a size with an N, such as 4xN or NxN, got {shown(board)}")
         with located("up_to"):
-            self.up_to = None if up_to is None else one_of(up_to, ("rotation", "symmetry"))
+            self.up_to: UpTo = None if up_to is None else one_of(up_to, ("rotation", "symmetry"))
         self._sides = [int(side) if side.isdigit() else None for side in size.groups() if side]
         if 0 in self._sides:
             raise dlx.InputError(f"board: the size {shown(board)} has no cell")
@@ -43,6 +45,15 @@ class Family:
 
     def packing(self, n: int) -> Packing:
         return Packing("x".join(map(str, self._sides_at(n))), self._pieces, **self._keys)
+
+    def entries_at(self, n: int) -> int:
+        """About those of the nth board's matrix."""
+        ways = [way.cells for piece in self.puzzle.pieces for way in piece.orientations]
+        return prod(self._sides_at(n)) * sum(map(len, ways))
+
+    def bytes_at(self, n: int) -> int:
+        """About what the nth board takes: its matrix, and as much again for an engine's tables."""
+        return 2 * matrix_bytes(self.entries_at(n), prod(self._sides_at(n)))
 
     def _sides_at(self, n: int) -> list[int]:
         return [n if side is None else side for side in self._sides]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import dlx
+from dlx.runtime.settings import UpTo
 from puzzles.families.family import Family
 from puzzles.families.linear import Polynomial, ShortestRecurrence, generating_function, trimmed
 from puzzles.families.terms import Terms, begun
@@ -44,7 +45,7 @@ class Recurrence:
         )
 
 
-def recurrence(board: str, pieces: object, *, up_to: str | None = None, **keywords: Any) -> Recurrence:
+def recurrence(board: str, pieces: object, *, up_to: UpTo = None, **keywords: Any) -> Recurrence:
     """The least recurrence of `sequence`, for a board with one N. The keywords are the same.
 
     >>> recurrence("4xN", "dominoes:any").signature

@@ -37,7 +37,7 @@ class Strip(Attempt):
         family = self._family
         ways = [way.cells for piece in family.puzzle.pieces for way in piece.orientations]
         reach = max((int(np.ptp(cells, axis=0).max()) + 1 for cells in ways), default=0)
-        for length in self._lengths(family.section * sum(map(len, ways))):
+        for length in self._lengths():
             try:
                 packing = family.packing(length)
                 problem = packing.problem
@@ -56,11 +56,16 @@ class Strip(Attempt):
                         self.states.append(sweep.states())
                     yield
 
-    def _lengths(self, entries_per_section: int) -> Iterator[int]:
+    def _lengths(self) -> Iterator[int]:
         length = self._last or _FIRST_LENGTH
-        while length > _FIRST_LENGTH and length * entries_per_section > _FIRST_ENTRIES:
+        while length > _FIRST_LENGTH and self._family.entries_at(length) > _FIRST_ENTRIES:
             length = -(-length // _GROWTH)
-        while self._last is None or length < self._last:
+        while self._last is None:  # these boards are ours, not the user's, so they count toward the limit
+            self._run.require_room(self._family.bytes_at(length), f"the board for N = {length}")
+            yield length
+            fitting = self._run.memory_limit // self._family.bytes_at(1)
+            length = min(length * _GROWTH, fitting) if fitting > length else length * _GROWTH
+        while length < self._last:
             yield length
             length *= _GROWTH
         yield self._last

@@ -8,13 +8,13 @@ from contextlib import closing
 from typing import Any
 
 import dlx
-from dlx import clock
 from dlx.engines.registry import NAMES
 from dlx.runtime.attempt import Attempt, OutOfMemory, Refusal
 from dlx.runtime.floors import SEQUENCE
 from dlx.runtime.retrying import Retrying
 from dlx.runtime.run import Run
 from dlx.runtime.scheduler import Scheduler
+from dlx.runtime.settings import UpTo
 from puzzles.checks import integer, located, one_of
 from puzzles.families.family import Family
 from puzzles.families.strip import Strip
@@ -26,7 +26,7 @@ def sequence(
     to: int | None = None,
     *,
     start: int = 1,
-    up_to: str | None = None,
+    up_to: UpTo = None,
     **keywords: Any,
 ) -> Generator[tuple[int, int], None, None]:
     """(n, count) for each n from `start` up to and including `to`, or without end, as they become known.
@@ -75,14 +75,14 @@ class Terms:
     """
 
     def __init__(self, family: Family, last: int | None, run: Run, *, with_states: bool = False) -> None:
-        self._family, self._run = family, run
+        self._family, self._last, self._run = family, last, run
         self.strip = Strip(family, last, run, with_states=with_states)
         self._counts = Retrying("counts", self._try_counting)
         self._is_sweep_alone = with_states or run.engine == "frontier"
         self._wanted, self._counted_term = 0, (0, 1)
         sweeps = family.is_strip and run.engine in ("auto", "frontier")
         attempts: list[Attempt] = [self.strip] if self._is_sweep_alone else [self.strip, self._counts]
-        self._scheduler = Scheduler(attempts if sweeps else [], lambda: SEQUENCE, clock.now)
+        self._scheduler = Scheduler(attempts if sweeps else [], lambda: SEQUENCE, run.clock.now)
         self._scheduler.threads, self._scheduler.memory_limit = run.threads, run.memory_limit
         self._scheduler.enter_all()
         self._steps = self._scheduler.steps()
@@ -117,6 +117,8 @@ class Terms:
 
     def _counted(self, n: int) -> int:
         family, run = self._family, self._run
+        if self._last is None:
+            run.require_room(family.bytes_at(n), f"the board for N = {n}")
         room = max(run.memory_limit - self.strip.bytes, 1)
         own: dlx.Settings = {"time_limit": None, "memory_limit": room, "cancel": None, "progress": None}
         count = family.packing(n).count(family.up_to, **(family.settings | own))

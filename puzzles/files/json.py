@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Sequence
+from difflib import get_close_matches
 from typing import Any
 
 from dlx import InputError
@@ -14,6 +15,17 @@ GRIDS = ("game_board", "table")
 def is_packing(document: dict[str, Any]) -> bool:
     keys = {key.lower() for key in document}
     return bool(keys & {"board", "pieces"}) and not keys.intersection(GRIDS)
+
+
+def require_ours(document: dict[str, Any]) -> None:
+    """Refuse another tool's file, which has none of our keys, even misspelt."""
+    if document and not any(
+        get_close_matches(key.lower()[:50], (*GRIDS, "board", "pieces")) for key in document
+    ):
+        raise InputError(
+            "this is no puzzle file that dlx reads: a packing has the keys 'board' and 'pieces', "
+            f"a hole filling has 'game_board' and 'table', and this has {shown(list(document))}"
+        )
 
 
 def document_of(text: str) -> dict[str, Any]:

@@ -5,7 +5,15 @@ from string import ascii_letters
 
 from dlx import InputError
 from puzzles.checks import shown
-from puzzles.geometry.drawing import BLANK, check_stowaways, draw_marks, marks_in, rows_of, text_of, unspaced
+from puzzles.geometry.drawing import (
+    BLANK,
+    check_stowaways,
+    draw_marks,
+    marks_in,
+    rows_of_cells,
+    text_of,
+    unspaced,
+)
 from puzzles.geometry.shape import Shape
 
 LETTERS = ascii_letters
@@ -21,7 +29,7 @@ def with_colors(shape: Shape, value: object) -> Shape:
     """The shape with the colors of a drawing of the same cells, in which '#' is a cell without one."""
     if (text := text_of(value)) is None:
         raise InputError(f"expected a drawing with a letter for each cell, found {shown(value)}")
-    rows = rows_of(text)
+    rows = rows_of_cells(text)
     check_stowaways(rows)
     marks = {}
     for cell, mark, row in marks_in(unspaced(rows, shape.lattice, letters=True), shape.lattice):

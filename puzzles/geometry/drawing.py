@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dlx import InputError, limits
+from puzzles.checks import warn
 from puzzles.geometry.batches import batches
 from puzzles.geometry.lattice import Cell, Integers, Lattice
 from puzzles.geometry.lattices import LATTICES, layered, usual_lattice
@@ -19,6 +20,11 @@ OPTIONAL = "?"
 
 _HEADING = re.compile(r"Layer (-?[0-9]{1,18})")
 _HEADINGS = re.compile(f"(?:{_HEADING.pattern} *)+")
+
+_SQUARES = str.maketrans(dict.fromkeys("⬛🟥🟧🟨🟩🟦🟪🟫◼◻◾◽▪▫🔲🔳", "#") | {"□": ".", "⬜": "."})
+_VARIATION = re.compile("[\ufe0e\ufe0f]")  # these say whether a character is shown as an emoji
+_DELIMITERS = ",;\t"
+_SLASH_ENDS_A_ROW = "A '/' ends a row: draw layers one below the other, with a blank line between them"
 
 # What comes along unseen, or unasked for, when a drawing is copied from elsewhere.
 _STOWAWAYS = {
@@ -57,7 +63,7 @@ def read_drawing(
 
     With `letters`, any letter is a cell too.
     """
-    rows = rows_of(drawing)
+    rows = rows_of_cells(drawing)
     lattice = lattice or lattice_of(rows)
     _check_characters(rows, lattice, may_be_optional, letters)
     rows = unspaced(rows, lattice, letters)
@@ -97,6 +103,21 @@ def rows_of(drawing: str) -> list[Row]:
     pairs = zip(rows, texts, strict=False)  # no rows still split into one text
     rows = [row._replace(text=text, start=row.start + len(row.text) - len(text)) for row, text in pairs]
     return list(_stacked(rows)) if rows and _HEADINGS.fullmatch(rows[0].text) else rows
+
+
+def rows_of_cells(drawing: str) -> list[Row]:
+    """As `rows_of`, with one plain character for each emoji, or for each cell of a spreadsheet."""
+    rows = rows_of(_VARIATION.sub("", drawing))
+    if white := re.search("[◻◽▫]", drawing):
+        warn(f"{white[0]} is read as a cell; for no cell, write □, ⬜ or '.'")
+    rows = [row._replace(text=row.text.translate(_SQUARES)) for row in rows]
+    for delimiter in _DELIMITERS:
+        if any(delimiter in row.text for row in rows):
+            table = [[cell.strip(' "') or "." for cell in row.text.split(delimiter)] for row in rows]
+            if all(len(cell) == 1 for cells in table for cell in cells):
+                pairs = zip(rows, table, strict=True)
+                return [row._replace(text="".join(cells) * bool(row.line), start=0) for row, cells in pairs]
+    return rows
 
 
 def _stacked(rows: list[Row]) -> Iterator[Row]:
@@ -141,6 +162,8 @@ def _check_characters(rows: list[Row], lattice: Lattice, may_be_optional: bool, 
 def _advice(mark: str, lattice: Lattice) -> str:
     if mark == OPTIONAL:
         return "only the board can have cells that may stay empty"
+    if mark in _DELIMITERS:
+        return "a spreadsheet's cells may each hold one character, or none"
     if mark.isdigit():
         return "a size is written like 6x10 or 3x4x5"
     if len(lattice.kinds) > 1:
@@ -154,18 +177,26 @@ def _advice(mark: str, lattice: Lattice) -> str:
 
 def unspaced(rows: list[Row], lattice: Lattice, letters: bool) -> list[Row]:
     """The rows without the single spaces that only part their characters."""
+    _warn_of_layers_side_by_side(rows)
     if lattice.checkered:
         return rows
     for row in rows:  # in '### / #..' the second row may or may not be meant to start with a blank
         if not row.start and 0 < row.line.count(" / ") == row.line.count("/") and row.line[0] != " ":
             cause = "spaces around '/' read both ways; leave them out, and write '.' where there is no cell"
-            raise row.fault(row.line.index("/"), cause)
+            raise row.fault(row.line.index("/"), f"{cause}. {_SLASH_ENDS_A_ROW}")
     if any(row.text[1::2].strip() for row in rows) or all(len(row.text) <= 1 for row in rows):
         return rows
     if not letters and not any(mark in BLANK for row in rows for mark in row.text):
         cause = "'# #' reads both ways; write '##' for two neighbours or '#.#' for a gap"
         raise next(row for row in rows if len(row.text) > 1).fault(1, cause)
     return [row._replace(text=row.text[::2], pitch=2) for row in rows]
+
+
+def _warn_of_layers_side_by_side(rows: list[Row]) -> None:
+    """That is how a drawing looks in which one line after another has a '/' between two of its cells."""
+    slashed = {row.line_number for row in rows if row.start and re.fullmatch(r"[^/]+(/[^/]+)+", row.line)}
+    if any(number + 1 in slashed for number in slashed) and not any(" / " in row.line for row in rows):
+        warn(f"the drawing is read as {len(rows)} rows. {_SLASH_ENDS_A_ROW}")
 
 
 def _phase(rows: list[Row], lattice: Lattice) -> int:

@@ -5,7 +5,15 @@ from collections import defaultdict
 
 from dlx import InputError
 from puzzles.checks import shown
-from puzzles.geometry.drawing import BLANK, check_stowaways, marks_in, rows_of, text_of, unspaced
+from puzzles.geometry.drawing import (
+    BLANK,
+    check_stowaways,
+    marks_in,
+    rows_of,
+    rows_of_cells,
+    text_of,
+    unspaced,
+)
 from puzzles.geometry.lattice import Cell, Cells, Lattice
 from puzzles.geometry.lattices import usual_lattice
 from puzzles.geometry.shape import Shape
@@ -51,7 +59,7 @@ def read_laid(value: object, lattice: Lattice) -> dict[str, Cells]:
     """The cells of each letter, in the drawing's coordinates, and in the order of the letters."""
     if (text := text_of(value)) is None:
         raise InputError(f"expected a drawing in letters, found {shown(value)}")
-    rows = rows_of(text)
+    rows = rows_of_cells(text)
     check_stowaways(rows)
     cells: dict[str, list[Cell]] = defaultdict(list)
     for cell, mark, row in marks_in(unspaced(rows, lattice, letters=True), lattice):

@@ -15,6 +15,7 @@ import dlx
 from dlx import limits
 from dlx.formats import replacing
 from dlx.runtime.run import Run
+from dlx.runtime.settings import UpTo
 from puzzles import render
 from puzzles.budget import limited, listed_within
 from puzzles.checks import located, one_of, shown
@@ -79,14 +80,14 @@ class HoleFilling(render.Drawable):
             run.found = 1
         return best
 
-    def count(self, up_to: None = None, **settings: Unpack[dlx.Settings]) -> int:
+    def count(self, up_to: UpTo = None, **settings: Unpack[dlx.Settings]) -> int:
         """The number of best fillings."""
         _check(settings, up_to)
         with limited(settings) as inner:
             return self._solver.problem(inner).count(**inner)
 
     def solutions(
-        self, limit: int | None = None, up_to: None = None, **settings: Unpack[dlx.Settings]
+        self, limit: int | None = None, up_to: UpTo = None, **settings: Unpack[dlx.Settings]
     ) -> Iterator[Filling]:
         """The best fillings, lazily."""
         _check(settings, up_to)

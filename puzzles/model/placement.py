@@ -20,6 +20,10 @@ def colors_of(placement: Placement) -> tuple[int, ...]:
     return placement._colors
 
 
+def as_data(placement: Placement) -> dict[str, object]:
+    return {"piece": placement.piece, "cells": list(map(list, placement.cells))}
+
+
 def sorted_together(cells: Cells, colors: tuple[int, ...]) -> tuple[Cells, tuple[int, ...]]:
     """The cells in order, and their colors, if they have any, in the same."""
     return tuple(sorted(cells)), tuple(color for _, color in sorted(zip(cells, colors, strict=False)))

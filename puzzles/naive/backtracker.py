@@ -5,6 +5,7 @@ from typing import Unpack
 
 import dlx
 from dlx.runtime.run import Run
+from dlx.runtime.settings import UpTo
 from puzzles.checks import integer, located
 from puzzles.geometry.lattice import Moves
 from puzzles.model.placement import Placement
@@ -33,7 +34,7 @@ class Backtracker:
         """How often the last run placed a piece."""
         return self._run.nodes
 
-    def count(self, up_to: str | None = None, **settings: Unpack[dlx.Settings]) -> int:
+    def count(self, up_to: UpTo = None, **settings: Unpack[dlx.Settings]) -> int:
         with self._start(up_to, settings) as run:
             if up_to is None:
                 for ways, others in self._search(run).tilings(listing=False):
@@ -44,7 +45,7 @@ class Backtracker:
         return run.found
 
     def solutions(
-        self, limit: int | None = None, up_to: str | None = None, **settings: Unpack[dlx.Settings]
+        self, limit: int | None = None, up_to: UpTo = None, **settings: Unpack[dlx.Settings]
     ) -> Iterator[Tiling]:
         with located("limit"):
             limit = None if limit is None else integer(limit, 0)
@@ -53,7 +54,7 @@ class Backtracker:
         )  # which checks them now; the clock starts with the first tiling asked for
         return self._listed(limit, up_to, settings)
 
-    def _start(self, up_to: str | None, settings: dlx.Settings) -> Run:
+    def _start(self, up_to: UpTo, settings: dlx.Settings) -> Run:
         if up_to is not None and up_to not in MOTIONS:
             raise dlx.InputError(f'up_to is "symmetry" or "rotation", not {up_to!r}')
         for name in "checkpoint", "cluster":
@@ -66,7 +67,7 @@ class Backtracker:
     def _search(self, run: Run) -> NaiveSearch:
         return NaiveSearch(self._puzzle, run, memo=self._memo, skip_symmetric=self._skip_symmetric)
 
-    def _listed(self, limit: int | None, up_to: str | None, settings: dlx.Settings) -> Iterator[Tiling]:
+    def _listed(self, limit: int | None, up_to: UpTo, settings: dlx.Settings) -> Iterator[Tiling]:
         rank = {piece.name: k for k, piece in enumerate(self._puzzle.pieces)}
         with self._start(up_to, settings) as run:
             tilings = self._tilings(up_to, run)
@@ -75,7 +76,7 @@ class Backtracker:
                 placements = tuple(sorted(laid, key=lambda each: (rank[each.piece], each)))
                 yield from run.lend([Tiling(placements, self._puzzle)])
 
-    def _tilings(self, up_to: str | None, run: Run) -> Iterator[list[Placement]]:
+    def _tilings(self, up_to: UpTo, run: Run) -> Iterator[list[Placement]]:
         """Every tiling, or with `up_to` the least of each class."""
         group = list(symmetries(self._puzzle, MOTIONS[up_to])) if up_to else []
         search = self._search(run)

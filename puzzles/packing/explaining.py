@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator, Sequence
 
 import dlx
 from puzzles.explain.inquiry import Inquiry
-from puzzles.explain.report import Report
+from puzzles.explain.report import ONE_CLASS, Report
 from puzzles.model.placement import Placement
 from puzzles.model.puzzle import Puzzle
 from puzzles.packing.hints import add_hints
@@ -42,7 +42,7 @@ def _ask_for_the_designer(solver: PackingSolver, tiling: Sequence[Placement], in
     if not inquiry.report.unique and len(group.symmetries) * group.shift_count > 1:
         problem = solver.problem("symmetry", inquiry.settings())
         classes = len(list(problem.solutions(2, "symmetry", **inquiry.settings())))
-        inquiry.add_facts([("up to symmetry", "one solution" if classes == 1 else "several solutions")])
+        inquiry.add_facts([ONE_CLASS if classes == 1 else ("up to symmetry", "several solutions")])
 
 
 def _take_apart(solver: PackingSolver, inquiry: Inquiry) -> None:

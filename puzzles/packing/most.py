@@ -13,7 +13,6 @@ from functools import cached_property
 import numpy as np
 
 import dlx
-from dlx import clock
 from dlx.runtime.floors import MOST
 from dlx.runtime.retrying import Retrying
 from dlx.runtime.run import Run
@@ -62,7 +61,7 @@ class _AreaSearch:
     def finish(self) -> None:
         attempts = Retrying("solve", self._try_from_the_largest), Retrying("cheapest", self._optimize)
         if self.areas:
-            for _ in Scheduler(attempts, lambda: MOST, clock.now).steps():
+            for _ in Scheduler(attempts, lambda: MOST, self._run.clock.now).steps():
                 self._run.check()
 
     def _try_from_the_largest(self) -> bool:

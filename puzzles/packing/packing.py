@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Unpack, cast
 import dlx
 from dlx import limits
 from dlx.formats import MAX_ENTRIES, replacing
+from dlx.runtime.settings import UpTo
 from puzzles import render
 from puzzles.budget import limited
 from puzzles.checks import integer, located, one_of
@@ -78,9 +79,7 @@ class Packing(render.Drawable):
         packing._solver = solver
         return packing
 
-    def count(
-        self, up_to: str | None = None, *, separable: bool = False, **settings: Unpack[dlx.Settings]
-    ) -> int:
+    def count(self, up_to: UpTo = None, *, separable: bool = False, **settings: Unpack[dlx.Settings]) -> int:
         """The number of tilings, or of their classes up to "rotation" or "symmetry".
 
         With `separable`, here and below, only the assemblies that come apart by sliding.
@@ -102,7 +101,7 @@ class Packing(render.Drawable):
     def solutions(
         self,
         limit: int | None = None,
-        up_to: str | None = None,
+        up_to: UpTo = None,
         *,
         separable: bool = False,
         **settings: Unpack[dlx.Settings],
@@ -220,6 +219,6 @@ def solver_of(packing: Packing) -> PackingSolver:
     return packing._solver
 
 
-def _checked(up_to: str | None) -> str | None:
+def _checked(up_to: UpTo) -> UpTo:
     with located("up_to"):
         return None if up_to is None else one_of(up_to, ("rotation", "symmetry"))

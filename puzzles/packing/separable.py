@@ -5,6 +5,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 import dlx
+from dlx.runtime.settings import UpTo
 from puzzles.budget import for_trial, limited, listed_within
 from puzzles.disassembly.assembly import comes_apart, require_slides
 from puzzles.disassembly.separable import Census, count_separable, first_separable, separable_solutions
@@ -21,12 +22,12 @@ class SeparableSolver:
         require_slides(solver.puzzle)
         self._solver, self._puzzle = solver.keeping_groups, solver.puzzle
 
-    def count(self, up_to: str | None, settings: dlx.Settings) -> int:
+    def count(self, up_to: UpTo, settings: dlx.Settings) -> int:
         if settings.get("engine") == "naive":
             return sum(1 for _ in self.solutions(None, up_to, settings))
         return self.census(up_to, settings).separable
 
-    def census(self, up_to: str | None, settings: dlx.Settings) -> Census:
+    def census(self, up_to: UpTo, settings: dlx.Settings) -> Census:
         with limited(settings) as inner:
             return count_separable(self._puzzle, *self._stated(up_to, inner), up_to is not None, inner)
 
@@ -35,7 +36,7 @@ class SeparableSolver:
             placements = first_separable(self._puzzle, *self._stated(None, inner), inner)
         return None if placements is None else Tiling(placements, self._puzzle)
 
-    def solutions(self, limit: int | None, up_to: str | None, settings: dlx.Settings) -> Iterator[Tiling]:
+    def solutions(self, limit: int | None, up_to: UpTo, settings: dlx.Settings) -> Iterator[Tiling]:
         def search(inner: dlx.Settings) -> Iterator[tuple[Placement, ...]]:
             if inner.get("engine") == "naive":
                 return islice(self._by_backtracking(up_to, inner), limit)
@@ -45,10 +46,10 @@ class SeparableSolver:
 
         return (Tiling(placements, self._puzzle) for placements in listed_within(settings, limit, search))
 
-    def _stated(self, up_to: str | None, settings: dlx.Settings) -> "tuple[Placements, dlx.Problem]":
+    def _stated(self, up_to: UpTo, settings: dlx.Settings) -> "tuple[Placements, dlx.Problem]":
         return self._solver.cover_for(up_to).layout, self._solver.prepared(up_to, settings)
 
-    def _by_backtracking(self, up_to: str | None, settings: dlx.Settings) -> Iterator[tuple[Placement, ...]]:
+    def _by_backtracking(self, up_to: UpTo, settings: dlx.Settings) -> Iterator[tuple[Placement, ...]]:
         from puzzles.naive import Backtracker
 
         # It would take for one class two assemblies of which only one comes apart.

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 
 import dlx
+from dlx.runtime.settings import UpTo
 from puzzles.budget import limited, listed_within
 from puzzles.compile.cover import Cover
 from puzzles.geometry.shape import Shape
@@ -55,13 +56,13 @@ class PackingSolver:
             solution = self.prepared(None, inner).solve(**inner)
         return None if solution is None else Tiling(solution, self.puzzle)
 
-    def solutions(self, limit: int | None, up_to: str | None, settings: dlx.Settings) -> Iterator[Tiling]:
+    def solutions(self, limit: int | None, up_to: UpTo, settings: dlx.Settings) -> Iterator[Tiling]:
         def search(inner: dlx.Settings) -> Iterator[tuple[Placement, ...]]:
             return self.prepared(up_to, inner).solutions(limit, up_to and "symmetry", **inner)
 
         return (Tiling(solution, self.puzzle) for solution in listed_within(settings, limit, search))
 
-    def prepared(self, up_to: str | None, settings: dlx.Settings) -> dlx.Problem:
+    def prepared(self, up_to: UpTo, settings: dlx.Settings) -> dlx.Problem:
         """The problem to search. Where a proof shows that there is no tiling, the matrix is not built."""
         if settings.get("engine") == "naive":
             raise dlx.InputError("the naive engine can count and list tilings, and nothing else")
@@ -69,7 +70,7 @@ class PackingSolver:
             return dlx.Problem([], primary=["an item that nothing covers"])
         return self.problem(up_to, settings)
 
-    def problem(self, up_to: str | None, settings: dlx.Settings) -> dlx.Problem:
+    def problem(self, up_to: UpTo, settings: dlx.Settings) -> dlx.Problem:
         """The problem with the symmetries that `up_to` names. The goal "most" takes a search to state."""
         if self.puzzle.goal == "most" and self._most_empty is None:
             from puzzles.packing.most import least_empty
@@ -80,12 +81,12 @@ class PackingSolver:
             self._problems[up_to] = problem.given(self.puzzle.placed) if self.puzzle.placed else problem
         return self._problems[up_to]
 
-    def cover_for(self, up_to: str | None) -> Cover:
+    def cover_for(self, up_to: UpTo) -> Cover:
         """The one whose placements are the options of `problem`."""
         # What is left of a board has its own symmetries, and its own lines and neighbours for the rules.
         return self._whole if up_to is None and not self.puzzle.rules else self.cover
 
-    def _on_the_empty_board(self, up_to: str | None) -> dlx.Problem:
+    def _on_the_empty_board(self, up_to: UpTo) -> dlx.Problem:
         if self.cover_for(up_to) is self.cover:
             return self.cover.problem(self._most_empty, rotations_only=up_to == "rotation")
         dropped = [cell for cell in self._whole.puzzle.board.cells if cell not in self.puzzle.board]

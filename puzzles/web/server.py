@@ -1,6 +1,6 @@
 """Listening on this machine only, until Ctrl-C."""
 
-import os
+import errno
 import socket
 import threading
 import webbrowser
@@ -47,7 +47,7 @@ def listen(port: int | None) -> socket.socket:
     except OSError as error:
         if port is None:
             return listen(0)
-        cause = os.strerror(error.errno or 0)
+        cause = "it is in use" if error.errno == errno.EADDRINUSE else str(error.strerror).partition(" (")[0]
         raise InputError(f"cannot listen on {HOST}:{port}: {cause}; choose another --port") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or every answer waits 40 ms for an ACK
     return listener

@@ -13,7 +13,7 @@ _MOST_WORDS = 1 << 24  # in the first frame, or on the stack
 _MOST_OPTIONS, _MOST_LEVELS, _MOST_ITEMS = 1 << 23, 1 << 16, 1 << 15  # so that no score can overflow
 
 _first_frame = Kernel("dlx.engines.bits.kernels.packing", "first_frame")
-_search = Kernel("dlx.engines.bits.kernels.search", "search")
+_search = Kernel("dlx.engines.bits.kernels.search", "search").varying(lambda: [(False,), (True,)])
 
 
 class Bits(RankedCursor):

@@ -2,7 +2,8 @@
 
 import random
 import sys
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 
 from dlx.arithmetic import product
 from dlx.engines.cached.state import NONE
@@ -45,6 +46,20 @@ class Diagram:
         """By number: the record before it, its parts and its options. Each follows those that it names."""
         assert self._branches is not None
         return self._branches.items()
+
+    def frequencies(self, root: int, uses: Counter[int]) -> Iterator[int]:
+        """Add to `uses` the solutions that hold each option. It yields the size of each record."""
+        assert self._branches is not None
+        counts, around = self.counts, Counter({root: 1})  # the ways to complete a record's solutions
+        for node, (before, parts, options) in reversed(self._branches.items()):
+            outside = around.pop(node, 0)
+            around[before] += outside
+            if through := outside * (counts[node] - counts[before]):
+                for part in parts:
+                    around[part] += through // counts[part]
+                for option in options:
+                    uses[option] += through
+            yield 1 + len(parts) + len(options)
 
     def draw(self, root: int, chance: random.Random) -> list[int]:
         """A uniform solution of a node that has some."""

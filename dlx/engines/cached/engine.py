@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import math
+from typing import TYPE_CHECKING
 
 from dlx.protocol import Engine, EngineAttempt, Question, Verb
 from dlx.runtime.threads import Steps
 from dlx.runtime.tuning import TUNING
+
+if TYPE_CHECKING:
+    from dlx.engines.cached.search import CachedSearch
 
 _SET_UP, _SET_UP_PER_ENTRY = 300_000, 20
 _MOST_RANKED = 1 << 14  # items; their graph takes a bit for each pair
@@ -35,6 +39,7 @@ class CachedAttempt(EngineAttempt):
         super().__init__("cached by separators" if ranked else "cached", question, set_up)
         self.engine, self._ranked, self._bytes = "cached", ranked, 0
         self.warm_up = TUNING.warm_up
+        self.with_options = question.verb is not Verb.COUNT
         self._finished: float | None = None
 
     @property
@@ -55,7 +60,7 @@ class CachedAttempt(EngineAttempt):
         self.next_cost = 0
         if (left := residue(question.matrix, task)) is None:
             return
-        search = CachedSearch(question.matrix, left, with_options=question.verb is not Verb.COUNT)
+        search = CachedSearch(question.matrix, left, self.with_options)
         for _ in search.rank_by_elimination() if self._ranked else ():
             self.work = search.work
             yield
@@ -66,6 +71,10 @@ class CachedAttempt(EngineAttempt):
                 measured, self._finished = self.work, search.finished_share
             yield
         self.work, self.nodes = search.work, search.nodes
+        yield from self._answer(search)
+
+    def _answer(self, search: CachedSearch) -> Steps[None]:
+        question, task = self.question, self.question.subproblem.task
         if question.verb is Verb.COUNT:
             self.found = search.count
         elif search.count:

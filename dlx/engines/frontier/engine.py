@@ -10,7 +10,7 @@ import numpy as np
 
 from dlx.model.matrix import Matrix
 from dlx.protocol import Engine, EngineAttempt, Question, Verb
-from dlx.runtime.attempt import OutOfMemory, Refusal
+from dlx.runtime.attempt import Refusal, too_large
 from dlx.runtime.state import Snapshot
 from dlx.runtime.threads import Steps
 from dlx.runtime.tuning import TUNING
@@ -60,11 +60,7 @@ class SweepAttempt(EngineAttempt):
                     layered.allow(self.threads, self.memory_limit)
         except TooWide as short:
             self._layered = None
-            needed, limit = (
-                f"{size / 2**20:,.{size < 2**20:d}f} MB"
-                for size in (short.needed, self.question.run.memory_limit)
-            )
-            raise OutOfMemory(f"frontier needs about {needed}, past the memory limit of {limit}") from None
+            raise too_large(self.engine, short.needed, self.question.run.memory_limit) from None
         assert layered.count is not None
         self.found, self.nodes = layered.count, layered.nodes
         self.deliver([options.tolist() for options in layered.solutions], self.numbers)

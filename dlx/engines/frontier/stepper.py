@@ -9,7 +9,7 @@ leaves some states in the layer twice.
 from __future__ import annotations
 
 import threading
-from itertools import chain
+from itertools import chain, combinations
 
 import numpy as np
 
@@ -27,7 +27,14 @@ from dlx.runtime.threads import Steps, run_all
 _CHUNK = 1 << 20  # words that one job takes in, and gives out in one piece
 _LONGEST_BLOCK = 12  # steps
 
-_advance = Kernel("dlx.engines.frontier.kernels.records", "advance")
+
+def _variants() -> list[tuple[int, int, bool]]:
+    """The words of a state and of a record, 0 for any; and whether there may be counters."""
+    sizes = combinations(range(1, SIZES.longest_tailored + 1), 2)
+    return [(0, 0, True), *((*pair, counting) for pair in sizes for counting in (False, True))]
+
+
+_advance = Kernel("dlx.engines.frontier.kernels.records", "advance").varying(_variants)
 
 
 class Stepper:

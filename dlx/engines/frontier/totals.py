@@ -11,9 +11,12 @@ from dlx.engines.frontier.forecast import Forecast
 from dlx.engines.frontier.layer import Layer
 from dlx.engines.frontier.layered import LayeredWork, plan
 from dlx.engines.frontier.layout import FieldLayout
+from dlx.engines.frontier.memory import TooWide
 from dlx.engines.frontier.stepper import Stepper
 from dlx.model.matrix import Array, Matrix, starts_of
 from dlx.runtime.threads import Steps
+
+TOTAL_BYTES = 450  # for each different total, in Python, on its way to the caller
 
 
 class TotalsSweep(LayeredWork):
@@ -41,6 +44,8 @@ class TotalsSweep(LayeredWork):
         while layer.step < length:
             self._foresee(forecast, layer)
             layer = yield from self._advance(stepper, layer, length)
+        if (needed := self._memory.used + TOTAL_BYTES * layer.size) > self._memory.limit:
+            raise TooWide(needed)
         for records in layer.slices():
             sums = ((records[:, word] >> shift & bits) - zero).tolist()
             for own, count in zip(sums, layer.counts(records), strict=True):

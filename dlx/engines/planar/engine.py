@@ -38,10 +38,6 @@ class PlanarAttempt(EngineAttempt):
     def at_least(self) -> bool:
         return self._planar is None or self._planar.graph is None
 
-    @property
-    def bytes(self) -> int:
-        return self._planar.bytes if self._planar else 0
-
     def steps(self) -> Steps[None]:
         from dlx.engines.planar.work import PlanarWork
 

@@ -27,7 +27,6 @@ from dlx.engines.planar.primes import Remainders
 from dlx.model.matrix import Array
 from dlx.native import Kernel
 from dlx.protocol import EngineAttempt
-from dlx.runtime.attempt import OutOfMemory
 from dlx.runtime.threads import Steps, run_all
 
 KERNELS = "dlx.engines.planar.kernels"
@@ -48,7 +47,6 @@ class Pfaffian:
         self.graph, self.matrix, self.attempt, self.primes = graph, matrix, attempt, primes
         self.slots = int(graph.widths.max(initial=0)) + _SPARE_SLOTS
         self.work_per_prime = 0  # as last measured
-        self.bytes = 0
 
     def count(self, at_most_one: bool = False) -> Steps[int]:
         """The number of matchings, or only whether there is one."""
@@ -98,12 +96,7 @@ class Pfaffian:
                 return course
 
     def require(self, words: int) -> None:
-        self.bytes = 8 * words
-        if self.bytes > self.attempt.memory_limit:
-            needed, limit = self.bytes / 2**20, self.attempt.memory_limit / 2**20
-            raise OutOfMemory(
-                f"planar needs about {needed:,.1f} MB, past the memory limit of {limit:,.1f} MB", 0
-            )
+        self.attempt.reserve(8 * words)
 
 
 def work_per_prime(graph: Graph) -> int:

@@ -19,6 +19,7 @@ from dlx.runtime.threads import Steps
 # Nominal nanoseconds.
 _TO_LOAD = 200_000_000  # networkx
 _TO_ORDER, _TO_EMBED, _TO_ORIENT = 20_000, 80_000, 20_000  # for each vertex
+_EMBEDDING_BYTES = 4_500  # for each vertex, in networkx
 _WALK = 3  # a walk back takes about so many eliminations
 
 
@@ -44,10 +45,6 @@ class PlanarWork:
         walks = eliminations + self._walks * walk if self._walks else 0  # they need the factors kept
         return self._set_up + eliminations / self._attempt.threads + walks
 
-    @property
-    def bytes(self) -> int:
-        return self._pfaffian.bytes if self._pfaffian else 0
-
     def matchings(self) -> Steps[Matchings | None]:
         """None if there are none. Where only one is wanted, their `total` is not worked out."""
         try:
@@ -69,6 +66,7 @@ class PlanarWork:
         if (matrix.low > np.minimum(matrix.supply, matrix.high)).any():
             return None
         size = int(vertex_items(matrix).sum())
+        attempt.reserve(_EMBEDDING_BYTES * size)
         # Only a count goes by the clock. The other verbs must count the same work on every run.
         loading = 0 if attempt.question.verb is Verb.COUNT and "networkx" in sys.modules else _TO_LOAD
         self._set_up = attempt.work + loading + (_TO_ORDER + _TO_EMBED + _TO_ORIENT) * size

@@ -19,7 +19,8 @@ _WORK_PER_LINE = 256
 _GROWS_UP_TO_BYTES = 3 << 20
 
 _NO_LOOKUPS = LookupTables(0, *np.zeros((3, 0), np.int64))
-_search = Kernel("dlx.engines.scan.kernels.search", "search")
+_FIXED_WORDS = 4  # a state of up to so many has a kernel of its own
+_search = Kernel("dlx.engines.scan.kernels.search", "search").varying(lambda: zip(range(_FIXED_WORDS + 1)))
 
 
 class Scan(Cursor):
@@ -69,7 +70,7 @@ class Scan(Cursor):
 
     def _use(self, counts: CountCache) -> None:
         words = self._layout.words
-        kernel = _search.specialized(words if words <= 4 and counts.limbs == 1 else 0)
+        kernel = _search.specialized(words if words <= _FIXED_WORDS and counts.limbs == 1 else 0)
         self._counts, self._search = counts, kernel.bind(self._scan, counts, self.path)
 
     def start(self, task: Task, listing: bool = False) -> None:

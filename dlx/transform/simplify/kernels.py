@@ -9,6 +9,7 @@ from dlx.native.jit import kernel, raw, step
 from dlx.transform.simplify.candidates import CONTRADICTION, PAUSED, SETTLED, Candidates
 
 _UPDATE_COST, _LOOK_COST = 6, 2
+_LONGEST_PROBE = 4_000_000  # it is quadratic where each option clears only one suspect
 _OPENINGS = 4  # a probe begins with the least connected of so many options
 
 
@@ -154,9 +155,9 @@ def _first_suspects(live: Candidates, item: int) -> int:
 
 @step
 def _probe(live: Candidates, item: int) -> None:
-    suspects = _first_suspects(live, item)
+    suspects, end = _first_suspects(live, item), live.tally.work + _LONGEST_PROBE
     for cell in range(live.first[item] + live.size[item] - 1, live.first[item] - 1, -1):
-        if not suspects:
+        if not suspects or live.tally.work > end:
             return
         stamp, kept, looks = _stamp_items(live, live.owner[live.cells[cell]]), 0, 0
         for k in range(suspects):

@@ -5,6 +5,7 @@ import json
 import click
 
 import dlx
+from dlx.runtime.settings import UpTo
 from puzzles.cli import flags
 from puzzles.cli.invocation import Invocation
 from puzzles.cli.questions import question
@@ -22,7 +23,7 @@ from puzzles.files.spelling import digits
 @flags.as_json
 @flags.settings
 def count(
-    source: Source, up_to: str | None, separable: bool, by: str | None, as_json: bool, settings: dlx.Settings
+    source: Source, up_to: UpTo, separable: bool, by: str | None, as_json: bool, settings: dlx.Settings
 ) -> None:
     """Print the number of solutions."""
     if by is not None:

@@ -5,6 +5,7 @@ import json
 import click
 
 import dlx
+from dlx.runtime.settings import UpTo
 from puzzles.cli.invocation import Invocation
 from puzzles.cli.source import Source
 from puzzles.files.spelling import digits
@@ -12,7 +13,7 @@ from puzzles.formats import Subject
 from puzzles.packing import Packing
 
 
-def count_by(source: Source, by: str, up_to: str | None, as_json: bool, settings: dlx.Settings) -> None:
+def count_by(source: Source, by: str, up_to: UpTo, as_json: bool, settings: dlx.Settings) -> None:
     if up_to:
         raise click.UsageError("Give --by or --up-to, not both.")
     invocation = Invocation(settings)

@@ -1,15 +1,22 @@
 """`dlx sequence`."""
 
+import io
 import json
-from contextlib import closing
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing
+from pathlib import Path
 from typing import Any
 
 import click
 
 import dlx
+from dlx.runtime.settings import UpTo
 from puzzles import families
 from puzzles.cli import flags
 from puzzles.cli.invocation import Invocation
+from puzzles.cli.output import JSON_ENDINGS
+from puzzles.cli.paths import check_distinct, check_writable
 from puzzles.cli.source import Source
 from puzzles.cli.terminal import bar
 from puzzles.files.spelling import digits
@@ -22,6 +29,7 @@ from puzzles.files.spelling import digits
     "--to", type=click.IntRange(0), metavar="N", help="The last N. Without it, go on until stopped."
 )
 @click.option("--recurrence", is_flag=True, help="Print the least recurrence and the generating function.")
+@click.option("-o", "--output", metavar="FILE", help="Write a b-file, or JSON lines (.jsonl).")
 @flags.up_to
 @flags.as_json
 @flags.settings
@@ -30,7 +38,8 @@ def sequence(
     start: int | None,
     to: int | None,
     recurrence: bool,
-    up_to: str | None,
+    output: str | None,
+    up_to: UpTo,
     as_json: bool,
     settings: dlx.Settings,
 ) -> None:
@@ -42,18 +51,37 @@ def sequence(
     start = 1 if start is None else start
     if to is not None and to < start:
         raise click.UsageError(f"--to {to} is less than the first N, which is {start}.")
+    if (path := None if output == "-" else output) is not None:
+        check_writable(path)
+        check_distinct(source.files(), output=path)
+        as_json = as_json or Path(path).suffix.lower() in JSON_ENDINGS
     with Invocation(settings).watched() as watched:
         keywords: dict[str, Any] = {**source.keys(), **watched, "up_to": up_to}
         if recurrence:
             found = families.recurrence(source.board, **keywords)
-            bar.hide()
-            print(_recurrence_json(found) if as_json else found)
+            _write([_recurrence_json(found) if as_json else str(found)], path)
             return
         with closing(families.sequence(source.board, to=to, start=start, **keywords)) as terms:
-            for n, count in terms:
+            _write(_lines(terms, as_json), path)
+
+
+def _lines(terms: Iterable[tuple[int, int]], as_json: bool) -> Iterator[str]:
+    for n, count in terms:
+        yield json.dumps({"n": n, "count": digits(count)}) if as_json else f"{n} {digits(count)}"
+
+
+def _write(lines: Iterable[str], path: str | None) -> None:
+    """Each line whole and at once, ended by LF as the OEIS wants. An old file stays until there is a line."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(newline="\n")
+    file = None
+    with ExitStack() as stack:
+        for line in lines:
+            if path is None:
                 bar.hide()
-                line = json.dumps({"n": n, "count": digits(count)}) if as_json else f"{n} {digits(count)}"
-                print(line + "\n", end="", flush=True)  # in one piece, so that Ctrl-C leaves whole lines
+            elif file is None:
+                file = stack.enter_context(open(path, "w", encoding="utf-8", newline="\n"))
+            print(line + "\n", end="", file=file, flush=True)
 
 
 def _recurrence_json(found: families.Recurrence) -> str:

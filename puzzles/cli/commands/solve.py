@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 import dlx
+from dlx.runtime.settings import UpTo
 from puzzles.budget import for_trial
 from puzzles.cli import flags
 from puzzles.cli.delivery import deliver
@@ -32,7 +33,7 @@ def solve(
     source: Source,
     limit: int | None,
     everything: bool,
-    up_to: str | None,
+    up_to: UpTo,
     separable: bool,
     cheapest: bool,
     destination: Destination,

@@ -1,0 +1,57 @@
+"""Compiling every kernel ahead of its use, by solving small problems that between them need all."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from functools import partial
+from itertools import product
+
+import dlx
+from dlx.native.handle import other_variants
+from dlx.runtime.machine import cores
+from dlx.runtime.run import Run
+from puzzles.packing import Packing
+
+_EXERCISES_SHARE = 0.6  # of the time
+
+
+def compile_all(progress: Callable[[dlx.Progress], object] | None = None) -> None:
+    threads = ThreadPoolExecutor(cores())
+    with Run({"progress": progress}) as run:
+        try:
+            futures = [threads.submit(copy_context().run, exercise) for exercise in _exercises()]
+            _await_all([future.result for future in futures], run, _EXERCISES_SHARE)
+        finally:
+            threads.shutdown(wait=False, cancel_futures=True)
+        _await_all(other_variants(), run, 1.0)
+
+
+def _await_all(waits: list[Callable[[], object]], run: Run, end: float) -> None:
+    start = run.fraction
+    for done, wait in enumerate(waits, 1):
+        wait()
+        run.fraction = start + (end - start) * done / len(waits)
+        run.report()
+
+
+def _exercises() -> Iterator[Callable[[], object]]:
+    box, floor = partial(Packing, "3x20", "pentominoes"), partial(Packing, "10x10", "dominoes:any")
+    wide = partial(Packing, "9x8", "tetrominoes:any")
+    for engine in "scan", "bits", "links", "weighted":
+        yield partial(box().count, engine=engine)
+    for sparse in _tables(), Packing("4x4", "dominoes:any"):
+        yield partial(sparse.count, engine="weighted")
+    yield partial(wide().count, engine="frontier")
+    yield partial(floor().sample, 1, engine="cached")
+    for engine in "frontier", "planar":
+        yield partial(floor().sample, 1, engine=engine)
+        yield partial(floor().frequencies, engine=engine)
+    yield partial(dlx.Problem([[k // 2] for k in range(600)]).sample, 1)  # which falls into parts
+    yield partial(Packing("2x2x2", "dominoes:4").count, separable=True)
+
+
+def _tables() -> dlx.Problem:
+    """Neighbours in a row, which must differ in color."""
+    pairs = [pair for pair in product(range(3), repeat=2) if pair[0] != pair[1]]
+    options = [[k, *map(dlx.Colored, "abcde"[k : k + 2], pair)] for k in range(4) for pair in pairs]
+    return dlx.Problem(options, secondary="abcde")
