@@ -2,15 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+import math
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from dlx.errors import InputError
+from dlx.model.matrix import NO_MATRIX
+from dlx.portfolio.entry import portfolio_for
 from dlx.problem import Problem
+from dlx.protocol import EngineAttempt, Question, Verb
+from dlx.runtime.attempt import Refusal
 from dlx.runtime.run import Run
+from dlx.runtime.state import Snapshot
+from dlx.runtime.threads import Steps
+from dlx.statement import Solution
+from dlx.subproblem import PreparedMatrix, Subproblem
+from dlx.verbs.count import count
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from dlx.filtering.filtered import Filtered
     from dlx.filtering.testing import Predicate
     from dlx.tallies.prefixes import PrefixCounts
@@ -31,3 +41,48 @@ def prefix_counts(problem: Problem, parts: Iterable[Iterable[Hashable]], run: Ru
 
     numbers = problem._statement.entries.numbers
     return PrefixCounts(problem._subproblem, [[numbers[item] for item in part] for part in parts], run)
+
+
+def question_without_matrix(verb: Verb, run: Run, resumed: Snapshot | None = None) -> Question:
+    """For a search that numbers its options itself."""
+    return Question(verb, Subproblem(PreparedMatrix(NO_MATRIX)), run, seed=run.seed, resumed=resumed)
+
+
+class MatrixAttempt(EngineAttempt):
+    """All the engines as one attempt at a count or a solution, on a problem that is built in its turn."""
+
+    def __init__(self, verb: Verb, run: Run, build: Callable[[], Problem], set_up: int, size: int) -> None:
+        super().__init__("matrix", question_without_matrix(verb, run), set_up)
+        self._build, self._size = build, size
+
+    @property
+    def uninterruptible(self) -> bool:
+        return False  # building checks the limits, and the engines answer for their own steps
+
+    @property
+    def work_left(self) -> float:
+        return self._child.work_left or 0 if self._child else math.inf
+
+    @property
+    def at_least(self) -> bool:
+        return self._child is None or self._child.at_least
+
+    def steps(self) -> Steps[None]:
+        self.reserve(self._size)
+        try:
+            self._problem = self._build()
+        except InputError as error:
+            raise Refusal(self.name, str(error)) from None
+        self.work, self.next_cost = self.next_cost, 0
+        if not (subproblem := self._problem._subproblem).starved:
+            portfolio = portfolio_for(replace(self.question, subproblem=subproblem))
+            yield from self.delegate(portfolio)
+            assert portfolio.winner is not None
+            self.found, self.batches = portfolio.found, portfolio.winner.batches
+
+    def classes(self) -> int:
+        """Once it has counted."""
+        return count(self._problem._subproblem, self.question.run, classes=True, total=self.found)
+
+    def solution(self) -> Solution:
+        return next(iter(self._problem._statement.solutions(self.batches[0][:1])))

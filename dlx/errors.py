@@ -1,10 +1,14 @@
-"""The two ways in which a call can end without an answer."""
+"""The ways in which a call can end without an answer."""
 
 from typing import Any
 
 
 class InputError(ValueError):
     """The input is wrong. The message names the place and the cause."""
+
+
+class NotThisWay(InputError):
+    """One way to answer does not serve, as where a checkpoint is another's. The caller may know a second."""
 
 
 class Stopped(Exception):

@@ -39,8 +39,9 @@ def _exercises() -> Iterator[Callable[[], object]]:
     wide = partial(Packing, "9x8", "tetrominoes:any")
     for engine in "scan", "bits", "links", "weighted":
         yield partial(box().count, engine=engine)
-    for sparse in _tables(), Packing("4x4", "dominoes:any"):
+    for sparse in _tables(), dlx.Problem([[k // 2] for k in range(4)]):
         yield partial(sparse.count, engine="weighted")
+    yield Packing("5x7", ["3x5", "2x5:2"]).count
     yield partial(wide().count, engine="frontier")
     yield partial(floor().sample, 1, engine="cached")
     for engine in "frontier", "planar":

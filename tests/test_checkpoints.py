@@ -86,8 +86,10 @@ def count_with_stops(problem, path, chance, engines, up_to=None):
     "engines", [["links"], ["bits"], ["scan"], ["weighted"], ["auto", "scan", "frontier", "bits"]]
 )
 def test_counts_resume(engines, path, small_steps, eager_reports):
-    answer, stops = count_with_stops(queens(9), path, random.Random(1), engines)
-    assert answer == 352 and stops > 0  # OEIS A000170
+    with pytest.raises(dlx.Stopped):  # on one thread, since a round of several may reach the end
+        queens(9).count(engine=engines[-1], threads=1, **stopped_in_search(path, 2))
+    answer, _ = count_with_stops(queens(9), path, random.Random(1), engines)
+    assert answer == 352  # OEIS A000170
     assert queens(9).count(checkpoint=path, cancel=After(1)) == 352  # read from the finished file
 
 

@@ -1,10 +1,10 @@
 """A real Dask cluster of two worker processes, on 127.0.0.1 only."""
 
 import os
-import signal
 import socket
 import threading
 
+import psutil
 import pytest
 from distributed import Client, LocalCluster
 from oracle import queens
@@ -38,7 +38,7 @@ def test_a_worker_killed_in_mid_run(client):
 
     def kill(report):
         if report.found and victims:
-            os.kill(victims.pop(), signal.SIGKILL)
+            psutil.Process(victims.pop()).kill()
 
     assert queens(15).count(cluster=client, engine="bits", progress=kill) == 2279184  # OEIS A000170
     assert not victims

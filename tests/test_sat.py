@@ -1,6 +1,5 @@
 """Clause learning against brute force, and what happens where the solver is missing, wrong or interrupted."""
 
-import os
 import random
 import signal
 import subprocess
@@ -110,7 +109,7 @@ def test_the_time_limit_holds():
 
 
 def test_ctrl_c_is_a_keyboard_interrupt():
-    timer = threading.Timer(0.15, os.kill, (os.getpid(), signal.SIGINT))
+    timer = threading.Timer(0.15, signal.raise_signal, [signal.SIGINT])
     with pytest.raises(KeyboardInterrupt):
         timer.start()
         pigeons(20).solve(engine="sat", time_limit=30)

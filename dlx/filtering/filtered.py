@@ -94,7 +94,7 @@ class Filtered:
         # The second term has no weight. Once the run is finished, it keeps `listed`.
         checkpointer = Checkpointer(run, replace(fresh, terms=(*fresh.terms, BurnsideTerm(weight=0))))
         question = f"{verb}, {self._filter.name}, {'listed' if self._classes else 'all, and tested'}"
-        with checkpointer.opened(subproblem.prepared.stated, subproblem.task, question, self._group.items):
+        with checkpointer.opened(subproblem.fingerprint, question, self._group.items):
             self._resume(checkpointer)
             self._lists = self._testing.in_a_hurry = verb == "solutions"  # the caller may want just one
             with closing(self._rounds(checkpointer)) as rounds:

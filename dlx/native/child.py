@@ -74,8 +74,8 @@ def main() -> None:
         try:
             finder.add(sources)
             answer = importlib.import_module("dlx.native.compiler").answer(key, *request)
-        except Exception:
-            answer = traceback.format_exc()
+        except Exception as error:
+            answer = "".join(traceback.format_exception_only(error))
         send(answer)
         gc.collect(0)
 

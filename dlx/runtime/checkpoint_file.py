@@ -15,7 +15,7 @@ from typing import IO, Any
 
 import numpy as np
 
-from dlx.errors import InputError
+from dlx.errors import InputError, NotThisWay
 from dlx.model.matrix import Array, Matrix, Task
 from dlx.runtime.state import BurnsideTerm, RunState, Snapshot, WeightedTask
 
@@ -127,7 +127,7 @@ def _require_same(path: Path, record: dict[str, Any], problem: str, question: st
     if record["format"] != FORMAT:
         raise InputError(f"{path}: a checkpoint of format {record['format']!r}, which needs a newer version")
     if record["problem"] != problem:
-        raise InputError(f"{path}: this checkpoint belongs to another problem")
+        raise NotThisWay(f"{path}: this checkpoint belongs to another problem")
     if record["question"] != question:
         raise InputError(f"{path}: this checkpoint is for {record['question']!r}, not for {question!r}")
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from dlx.errors import InputError, Stopped
-from dlx.model.matrix import Array, Matrix, Task
+from dlx.model.matrix import Array, Matrix
 from dlx.runtime.run import Run
 from dlx.runtime.state import RunState, Snapshot
 from dlx.runtime.tuning import TUNING
@@ -28,14 +28,16 @@ class Checkpointer:
         self._next_note, self._next_save = 0.0, run.seconds + TUNING.first_save_seconds
 
     @contextmanager
-    def opened(self, matrix: Matrix, task: Task, question: str, group: Array | None) -> Iterator[None]:
+    def opened(
+        self, fingerprint: Callable[[], str], question: str, group: Array | None = None
+    ) -> Iterator[None]:
         """Take up the state in the file, if any. For classes, `group` has the images of the items."""
         if self._path is None:
             yield
             return
         from dlx.runtime import checkpoint_file
 
-        self._problem, self._question = checkpoint_file.fingerprint(matrix, task), question
+        self._problem, self._question = fingerprint(), question
         if group is not None:
             elements = checkpoint_file.digest(*sorted(group.tolist()))
             self._question += f" up to {len(group)} symmetries {elements[:16]}"

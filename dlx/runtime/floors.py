@@ -42,6 +42,9 @@ PRICED = {"simplex": 10, "highs": 30, "ceiling": 35, "diagram": 4, "greedy": 10,
 # Solutions that must pass a test.
 FILTERING = {"listing": 33, "testing": 67}
 
+# A box of rectangles or bricks.
+BOXES = {"skyline": 12, "matrix": 6}
+
 # The goal "most" of a packing, and the terms of a sequence.
 MOST = {"solve": 50, "cheapest": 50}
 SEQUENCE = {"sweep": 20, "counts": 11}

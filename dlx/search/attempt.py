@@ -46,7 +46,7 @@ class Search(EngineAttempt):
         self.work, self.next_cost = self.work + max(self.next_cost, method.set_up), 0
         if self.question.lists:  # the first solutions should not wait for a plan
             unplanned: float = TUNING.unplanned_solve if verb is Verb.FIRST else TUNING.slice
-            if method.matrix.depth > TUNING.deep_search:
+            if method.depth > TUNING.deep_search:
                 unplanned = math.inf
             if (yield from self._search(method, self._taken(), unplanned)):
                 return

@@ -42,11 +42,14 @@ class Cursor(ABC):
         # Should compiling be cancelled below, the whole task is then still open.
         self.task, self._words[:] = task, _CLEARED
         self._words[_LISTING] = listing
-        left = self._restrictor.residue(task)
+        left = self._residue(task)
         if left is None:
             self._words[_LEVEL] = DONE
         else:
             self._start(left)
+
+    def _residue(self, task: Task) -> Residue | None:
+        return self._restrictor.residue(task)
 
     def advance(self, budget: int) -> bool:
         """Work for about so many nanoseconds. Returns whether the task is finished."""

@@ -19,7 +19,7 @@ class Forecast:
 
     def __init__(self, plan: TreeEstimate, listing: bool) -> None:
         self.at_least, self.complete = not plan.sound, plan.complete
-        self._cutting = 5 * plan.method.matrix.depth**2  # about the work of spelling out the open tasks
+        self._cutting = 5 * plan.method.depth**2  # about the work of spelling out the open tasks
         self._method, self._listing = plan.method, listing
         self._done, self._left, self._probed = 0, expected_work(plan), float(plan.spent)
 

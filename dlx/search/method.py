@@ -19,9 +19,11 @@ class Method:
         set_up: int = 0,
         order: Array | None = None,
         caches: bool = False,
+        depth: int | None = None,
     ) -> None:
         """`set_up` is the work of building the first cursor. With `caches`, cursors remember counts."""
         self.engine, self.matrix, self.set_up, self.order, self.caches = engine, matrix, set_up, order, caches
+        self.depth = matrix.depth if depth is None else depth
         self._build = build
         self._idle: list[Cursor] = []
 

@@ -74,13 +74,13 @@ class Planner:
                 if (left := left - method.set_up) > 0:
                     yield method.set_up
                     field.append((yield from self._tried(method, self._holds[best])))
-            best = yield from self._successive_halving(field, budget / 2)
+            best = self.best = yield from successive_halving(field, budget / 2)
             depths = (False, True) if len(self.group) <= _SMALL_GROUP else (False,)
             holds = [Hold(item, again) for again in depths for item in self._items]
             others, field = [hold for hold in [*holds, None] if hold != self._holds[best]], [best]
             for hold in others[: int(budget / 2 / TUNING.first_estimate)]:
                 field.append((yield from self._tried(best.method, hold)))
-            best = yield from self._successive_halving(field, budget)
+            best = self.best = yield from successive_halving(field, budget)
         if hold := self._holds[best]:
             log.debug("%s holds item %d in %d ways", best.method.engine, hold.item, len(best.tasks))
         return best
@@ -96,16 +96,16 @@ class Planner:
         yield from estimate.extend(TUNING.first_estimate + 20 * len(method.matrix.items))
         return estimate
 
-    def _successive_halving(self, field: list[TreeEstimate], budget: float) -> Metered[TreeEstimate]:
-        """Drop the worse half after each further look."""
-        field, rounds = sorted(field, key=_cost), (len(field) - 1).bit_length()
-        while len(field) > 1:
-            if (share := int(budget / rounds / len(field))) > TUNING.first_estimate:
-                for estimate in field:
-                    yield from estimate.extend(share)
-            field = sorted(field, key=_cost)[: (len(field) + 1) // 2]
-            self.best = field[0]
-        return field[0]
+
+def successive_halving(field: list[TreeEstimate], budget: float) -> Metered[TreeEstimate]:
+    """Drop the worse half after each further look."""
+    field, rounds = sorted(field, key=_cost), (len(field) - 1).bit_length()
+    while len(field) > 1:
+        if (share := int(budget / rounds / len(field))) > TUNING.first_estimate:
+            for estimate in field:
+                yield from estimate.extend(share)
+        field = sorted(field, key=_cost)[: (len(field) + 1) // 2]
+    return field[0]
 
 
 def _cost(estimate: TreeEstimate) -> float:

@@ -41,7 +41,7 @@ class TreeEstimate:
         for each in tasks:
             self._strata.setdefault(len(each.task.chosen), []).append(each)
         self._probes: list[_Probe] = []
-        self._population = min(max(400 / (method.matrix.depth + 1), 4.0), 32.0)
+        self._population = min(max(400 / (method.depth + 1), 4.0), 32.0)
         self._guess, self._last_work = 0.0, 1
         self._level_sizes = np.zeros(0)
         self._whole_from = _NEVER

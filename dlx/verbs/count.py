@@ -7,14 +7,15 @@ from dlx.errors import Stopped
 from dlx.portfolio.entry import portfolio_for
 from dlx.portfolio.first_try import first_try
 from dlx.portfolio.portfolio import Portfolio
-from dlx.protocol import Question, Verb
+from dlx.protocol import EngineAttempt, Question, Verb
 from dlx.runtime.checkpointer import Checkpointer
 from dlx.runtime.run import Run
 from dlx.runtime.state import BurnsideTerm, RunState, Snapshot
 from dlx.subproblem import PreparedMatrix, Subproblem
 
 
-def count(subproblem: Subproblem, run: Run, classes: bool = False) -> int:
+def count(subproblem: Subproblem, run: Run, classes: bool = False, total: int | None = None) -> int:
+    """The `total` of all solutions, if that is known, spares the classes their largest term."""
     tried = run.checkpoint is None and not classes
     if run.checkpoint is None:  # with one, the first report must wait until it is read
         run.check()
@@ -22,8 +23,10 @@ def count(subproblem: Subproblem, run: Run, classes: bool = False) -> int:
         return finish.found
     group = subproblem.group(whole=True) if classes else None
     images = None if group is None else group.items
-    checkpointer = Checkpointer(run, RunState(_terms(group)))
-    with checkpointer.opened(subproblem.prepared.stated, subproblem.task, "count", images):
+    checkpointer = Checkpointer(
+        run, RunState(_terms(group, Snapshot() if total is None else Snapshot(run.working, total)))
+    )
+    with checkpointer.opened(subproblem.fingerprint, "count", images):
         for index in range(len(checkpointer.state.terms)):
             if not checkpointer.state.terms[index].snapshot.finished:
                 run.check()
@@ -38,10 +41,13 @@ def count(subproblem: Subproblem, run: Run, classes: bool = False) -> int:
     return checkpointer.state.answer
 
 
-def _terms(group: Group | None) -> tuple[BurnsideTerm, ...]:
+def _terms(group: Group | None, identity: Snapshot) -> tuple[BurnsideTerm, ...]:
     """There are as many classes as a symmetry fixes solutions, on average. The identity comes last."""
     others = list(group.conjugacy_classes())[1:] if group else []
-    return (*(BurnsideTerm(size, element.tolist()) for size, element in others), BurnsideTerm())
+    return (
+        *(BurnsideTerm(size, element.tolist()) for size, element in others),
+        BurnsideTerm(snapshot=identity),
+    )
 
 
 def _fixed_by(
@@ -63,7 +69,12 @@ def _count_term(part: Subproblem, run: Run, checkpointer: Checkpointer, index: i
     checkpointer.require_fit(question.resumed, part.matrix)
     if not (tried or question.resumed.tasks) and (finish := first_try(part, run, Verb.COUNT)):
         return finish.found
-    portfolio = _resuming(portfolio_for(question), question)
+    return counted(_resuming(portfolio_for(question), question), checkpointer, index).found
+
+
+def counted(portfolio: Portfolio, checkpointer: Checkpointer, index: int) -> EngineAttempt:
+    """The winner at one term of a count. Meanwhile the progress is reported and saved."""
+    run = portfolio.question.run
     # The solutions that a symmetry fixes are so few that they do not move the progress bar.
     shows_progress, found = checkpointer.state.terms[index].symmetry is None, 0
 
@@ -77,7 +88,7 @@ def _count_term(part: Subproblem, run: Run, checkpointer: Checkpointer, index: i
         checkpointer.pause(index, portfolio.snapshot)
 
     try:
-        return portfolio.finish(pause).found
+        return portfolio.finish(pause)
     except Stopped:
         checkpointer.note(index, portfolio.snapshot() if run.checkpoint else None)
         raise

@@ -34,7 +34,7 @@ def batches(
     group = subproblem.group(whole=True) if classes else None
     images = None if group is None else group.items
     checkpointer = Checkpointer(run, fresh_state(subproblem, run, group))
-    with checkpointer.opened(subproblem.prepared.stated, subproblem.task, "solutions", images):
+    with checkpointer.opened(subproblem.fingerprint, "solutions", images):
         yield from _listed(subproblem, run, group, limit, checkpointer)
 
 

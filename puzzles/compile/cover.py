@@ -31,7 +31,10 @@ class Cover:
         self._pieces = [index for index, piece in enumerate(puzzle.pieces) if piece.high != 0]
 
     @classmethod
-    def of(cls, puzzle: Puzzle, max_entries: int) -> Cover:
+    def of(cls, puzzle: Puzzle, max_entries: int, later: bool = False) -> Cover:
+        """A matrix that is too large is refused at once; or `later`, when it is needed."""
+        if later:
+            return cls(puzzle, lambda: Fitter(puzzle, max_entries).lay_out())
         return cls(puzzle, Fitter(puzzle, max_entries).lay_out)
 
     def keeping_groups(self) -> Cover:

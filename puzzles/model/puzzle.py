@@ -133,6 +133,12 @@ class Puzzle:
         lettered = max(above | beneath, default=0) <= len(LETTERS)
         return lettered and all(self.may_meet(a, b) == (a == b) for a in above for b in beneath)
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether there is no wrap, rule, color or limit on holes."""
+        has_colors = self.board.colors or any(piece.colors for piece in self.pieces)
+        return not (self.wrap or self.rules or has_colors or self.max_holes is not None)
+
     @cached_property
     def optional(self) -> frozenset[Cell]:
         """The cells that may stay empty."""

@@ -20,6 +20,9 @@ def report_on(solver: PackingSolver, settings: dlx.Settings) -> Report:
         inquiry.add_facts(_facts(solver))
         if solver.disproof or (tiling := solver.solve(inquiry.settings())) is None:
             say_why_none(solver, inquiry)
+        elif not solver.has_matrix:
+            inquiry.conclude(verdict="solvable")
+            inquiry.conclude(unique=len(list(solver.solutions(2, None, inquiry.settings()))) == 1)
         else:
             _ask_for_the_designer(solver, tiling.placements, inquiry)
             if solver.puzzle.lattice.slides:
@@ -101,6 +104,8 @@ def _facts(solver: PackingSolver) -> Iterator[tuple[str, str]]:
     yield "goal", puzzle.goal
     if puzzle.rules:
         yield "rules", ", ".join(sorted(puzzle.rules))
+    if not solver.has_matrix:
+        return
     # An option has the cells of its placement, and its piece.
     placements = sum(map(len, solver.cover.layout.cells))
     entries = sum(spots.size + len(spots) for spots in solver.cover.layout.cells)

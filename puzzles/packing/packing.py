@@ -89,8 +89,7 @@ class Packing(render.Drawable):
             return self._separable().count(up_to, settings)
         if settings.get("engine") == "naive":
             return self._backtracker().count(up_to, **settings)
-        with limited(settings) as inner:
-            return self._solver.prepared(up_to, inner).count(up_to and "symmetry", **inner)
+        return self._solver.count(up_to, settings)
 
     def solve(self, *, separable: bool = False, **settings: Unpack[dlx.Settings]) -> Tiling | None:
         """One tiling, or None if there is none."""

@@ -3,18 +3,52 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property, partial
+from typing import Protocol
 
 import dlx
+from dlx.errors import NotThisWay
 from dlx.runtime.settings import UpTo
+from puzzles.boxes.box import Box
 from puzzles.budget import limited, listed_within
 from puzzles.compile.cover import Cover
 from puzzles.geometry.shape import Shape
 from puzzles.model.placement import Placement
 from puzzles.model.puzzle import Puzzle
+from puzzles.packing.scaling import Scaling
 from puzzles.proofs.disproof import disprove
 from puzzles.tiling import Tiling
+
+Placements = tuple[Placement, ...]
+
+
+class Shortcut(Protocol):
+    """A way to answer that need not build the puzzle's matrix."""
+
+    def count(self, up_to: UpTo, settings: dlx.Settings) -> int: ...
+
+    def solve(self, settings: dlx.Settings) -> Placements | None: ...
+
+    def solutions(self, limit: int | None, up_to: UpTo, settings: dlx.Settings) -> Iterator[Placements]: ...
+
+
+class _Scaled:
+    def __init__(self, scaling: Scaling, small: PackingSolver) -> None:
+        self._scaling, self._small = scaling, small
+
+    def count(self, up_to: UpTo, settings: dlx.Settings) -> int:
+        return self._small.count(up_to, settings)
+
+    def solve(self, settings: dlx.Settings) -> Placements | None:
+        tiling = self._small.solve(settings)
+        return None if tiling is None else self._scaling.enlarged(tiling.placements)
+
+    def solutions(self, limit: int | None, up_to: UpTo, settings: dlx.Settings) -> Iterator[Placements]:
+        return (
+            self._scaling.enlarged(each.placements) for each in self._small.solutions(limit, up_to, settings)
+        )
 
 
 class PackingSolver:
@@ -24,7 +58,8 @@ class PackingSolver:
         self, puzzle: Puzzle, max_entries: int, cover: Cover | None = None, whole: Cover | None = None
     ) -> None:
         self.puzzle, self.max_entries = puzzle, max_entries
-        self.cover = cover or Cover.of(puzzle, max_entries)  # of this puzzle's board
+        # That of this puzzle's board. A matrix that is too large is refused now, unless there is a shortcut.
+        self.cover = cover or Cover.of(puzzle, max_entries, later=self._shortcut is not None)
         self._whole = whole or self.cover  # of the board as it was before cells were left open
         self._most_empty = puzzle.max_holes  # under the goal "most", None until a search has found it
         self._problems: dict[str | None, dlx.Problem] = {}
@@ -49,18 +84,72 @@ class PackingSolver:
 
     @cached_property
     def disproof(self) -> str | None:
-        return disprove(self.puzzle, self.cover)
+        try:
+            return disprove(self.puzzle, self.cover)
+        except dlx.InputError:  # the matrix is too large, and the shortcut must do without it
+            if self._shortcut is None:
+                raise
+            return None
+
+    @cached_property
+    def has_matrix(self) -> bool:
+        """False for a puzzle that only its shortcut can answer."""
+        try:
+            return self._shortcut is None or self.cover.layout is not None
+        except dlx.InputError:
+            return False
+
+    @cached_property
+    def _shortcut(self) -> Shortcut | None:
+        puzzle = self.puzzle
+        if scaling := Scaling.of(puzzle):
+            return _Scaled(scaling, PackingSolver(scaling.small, self.max_entries))
+        if box := Box.of(puzzle):
+            from puzzles.boxes.solver import BoxSolver
+
+            return BoxSolver(
+                box, partial(self.prepared, settings={}) if box.entries <= self.max_entries else None
+            )
+        return None
+
+    def count(self, up_to: UpTo, settings: dlx.Settings) -> int:
+        with limited(settings) as inner:
+            if shortcut := self._shortcut_under(inner):
+                with self._or_else_by_matrix():
+                    return shortcut.count(up_to, inner)
+            return self.prepared(up_to, inner).count(up_to and "symmetry", **inner)
 
     def solve(self, settings: dlx.Settings) -> Tiling | None:
         with limited(settings) as inner:
-            solution = self.prepared(None, inner).solve(**inner)
+            shortcut = self._shortcut_under(inner)
+            solution = shortcut.solve(inner) if shortcut else self.prepared(None, inner).solve(**inner)
         return None if solution is None else Tiling(solution, self.puzzle)
 
     def solutions(self, limit: int | None, up_to: UpTo, settings: dlx.Settings) -> Iterator[Tiling]:
-        def search(inner: dlx.Settings) -> Iterator[tuple[Placement, ...]]:
+        def search(inner: dlx.Settings) -> Iterator[Placements]:
             return self.prepared(up_to, inner).solutions(limit, up_to and "symmetry", **inner)
 
-        return (Tiling(solution, self.puzzle) for solution in listed_within(settings, limit, search))
+        def search_by(shortcut: Shortcut, inner: dlx.Settings) -> Iterator[Placements]:
+            with self._or_else_by_matrix():
+                yield from shortcut.solutions(limit, up_to, inner)
+                return
+            yield from search(inner)
+
+        shortcut = self._shortcut_under(settings)
+        found = listed_within(settings, limit, partial(search_by, shortcut) if shortcut else search)
+        return (Tiling(solution, self.puzzle) for solution in found)
+
+    def _shortcut_under(self, settings: dlx.Settings) -> Shortcut | None:
+        return self._shortcut if settings.get("engine") in (None, "auto") else None
+
+    @contextmanager
+    def _or_else_by_matrix(self) -> Iterator[None]:
+        """The block ends quietly if the shortcut declines, as for a checkpoint that the matrix has made."""
+        try:
+            yield
+        except NotThisWay:
+            if not self.has_matrix:
+                raise
 
     def prepared(self, up_to: UpTo, settings: dlx.Settings) -> dlx.Problem:
         """The problem to search. Where a proof shows that there is no tiling, the matrix is not built."""

@@ -1,0 +1,83 @@
+"""The skyline search as an attempt. It has the threads, forecasts and snapshots of any other search."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import permutations
+from typing import NamedTuple
+
+import numpy as np
+
+from dlx.model.matrix import NO_MATRIX
+from dlx.protocol import Question
+from dlx.runtime.state import Snapshot
+from dlx.runtime.threads import Steps
+from dlx.runtime.tuning import TUNING
+from dlx.search.attempt import Search
+from dlx.search.forecast import Forecast
+from dlx.search.method import Method
+from dlx.search.planning import successive_halving
+from dlx.search.tree_estimate import TreeEstimate
+from puzzles.boxes.arrays import NO_BRICK
+from puzzles.boxes.box import Box, Motion
+from puzzles.boxes.cursor import SkylineCursor
+from puzzles.geometry.lattice import Cell
+
+_SET_UP = 500_000
+_MOST_CACHE_BYTES = 1 << 28  # for each thread
+
+
+class Plan(NamedTuple):
+    """The tasks of a search, and the options of its tilings, have a meaning only under its plan."""
+
+    axes: Cell
+    held: int = NO_BRICK  # a brick that is used once, and is laid only in the highest place of each orbit
+
+
+def plans_for(box: Box, holds: bool) -> list[Plan]:
+    """The likeliest first: the floor is small, and the largest brick is held, or else the smallest."""
+    orders = sorted(permutations(range(3)), key=lambda axes: [box.sizes[axes[k]] for k in (1, 0)])
+    thinnest = [axes for axes in orders if box.sizes[axes[1]] == min(box.sizes)]
+    distinct = {tuple(box.sizes[axis] for axis in axes): axes for axes in reversed(thinnest)}
+    once = [k for k, _ in box.ways if box.bricks[k].low == box.bricks[k].high == 1]
+    held = dict.fromkeys([once[0], once[-1]] if once and holds and not box.laid else [NO_BRICK])
+    return [Plan(axes, brick) for axes in reversed(distinct.values()) for brick in held]
+
+
+class SkylineSearch(Search):
+    """It chooses among the plans, unless it lists. With a `motion`, it finds the tilings which that keeps."""
+
+    def __init__(self, box: Box, question: Question, plans: list[Plan], motion: Motion | None = None) -> None:
+        if question.resumed and question.resumed.layers:
+            *axes, held = question.resumed.layers["plan"].tolist()
+            plans = [Plan(tuple(axes), held)]
+        super().__init__("skyline", question, _SET_UP, self._each_method)
+        self._box, self._plans, self._motion = box, plans, motion
+        self.chosen = plans[0]
+
+    @property
+    def kernels(self) -> str:
+        return "puzzles.boxes"
+
+    def _each_method(self) -> Iterator[Method]:
+        run = self.question.run
+        cache_bytes = min(_MOST_CACHE_BYTES, run.memory_limit // (4 * run.threads))
+        for axes, held in self._plans:
+            box, motion = self._box.turned(axes), self._motion and self._motion.turned(axes)
+            cursor = partial(SkylineCursor, box, held, motion, cache_bytes)
+            yield Method(self.engine, NO_MATRIX, cursor, _SET_UP, caches=not motion, depth=box.depth)
+
+    def _make_plan(self, method: Method, others: Iterator[Method]) -> Steps[None]:
+        question, field = self.question, []
+        for each in [method] if question.lists else [method, *others]:
+            field.append(TreeEstimate(each, self.tasks, question.seed, question.lists))
+            yield from self.metered(field[-1].extend(TUNING.first_estimate))
+        budget = min(min(each.work for each in field) * TUNING.planning_share, TUNING.most_planning)
+        self.plan = yield from self.metered(successive_halving(field, budget))
+        self.chosen, self._forecast = self._plans[field.index(self.plan)], Forecast(self.plan, question.lists)
+
+    def snapshot(self) -> Snapshot | None:
+        at = super().snapshot()
+        return at and replace(at, layers={"plan": np.array([*self.chosen.axes, self.chosen.held])})
