@@ -12,7 +12,7 @@ from dlx.model.matrix import NO_MATRIX
 from dlx.portfolio.entry import portfolio_for
 from dlx.problem import Problem
 from dlx.protocol import EngineAttempt, Question, Verb
-from dlx.runtime.attempt import Refusal
+from dlx.runtime.attempt import Attempt, Refusal
 from dlx.runtime.run import Run
 from dlx.runtime.state import Snapshot
 from dlx.runtime.threads import Steps
@@ -24,6 +24,9 @@ if TYPE_CHECKING:
     from dlx.filtering.filtered import Filtered
     from dlx.filtering.testing import Predicate
     from dlx.tallies.prefixes import PrefixCounts
+    from dlx.verbs.cheapest import Cheapest
+
+_UNSURE_FACTOR = 10
 
 
 def filtered(
@@ -60,8 +63,10 @@ class MatrixAttempt(EngineAttempt):
         return False  # building checks the limits, and the engines answer for their own steps
 
     @property
-    def work_left(self) -> float:
-        return self._child.work_left or 0 if self._child else math.inf
+    def work_left(self) -> float | None:
+        """The engines' first lower bounds are far too low on large pieces."""
+        left = self._child.work_left if self._child else math.inf
+        return left and left * (_UNSURE_FACTOR if self.at_least else 1)
 
     @property
     def at_least(self) -> bool:
@@ -86,3 +91,29 @@ class MatrixAttempt(EngineAttempt):
 
     def solution(self) -> Solution:
         return next(iter(self._problem._statement.solutions(self.batches[0][:1])))
+
+
+class CheapestAttempt(Attempt):
+    """`cheapest` as an attempt, on a problem that is built in its turn."""
+
+    def __init__(self, run: Run, build: Callable[[], Problem], set_up: int) -> None:
+        super().__init__("cheapest", set_up)
+        self._run, self._build = run, build
+        self._search: Cheapest | None = None
+        self._told: object = None
+
+    def steps(self) -> Steps[None]:
+        from dlx.verbs.cheapest import Cheapest
+
+        problem, self.work, self.next_cost = self._build(), self.next_cost, 0
+        self._statement = problem._statement
+        self._search = Cheapest(problem._subproblem, problem._statement.costs or [], 1, self._run)
+        yield from self.delegate(self._search)
+
+    def news(self) -> tuple[Solution | None, float | None] | None:
+        """The best solution and the bound, if either has changed."""
+        shared = self._search.shared if self._search else None
+        if self._search is None or shared is None or self._told == (shared.cutoff, shared.bound):
+            return None
+        self._told, best = (shared.cutoff, shared.bound), self._search.best()
+        return self._statement.solution(best[0][1]) if best else None, self._search.bound

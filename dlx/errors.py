@@ -15,6 +15,7 @@ class Stopped(Exception):
     """A limit or `cancel` ended the run. `found` solutions were known by then, which is not the answer.
 
     From `cheapest`, `best` has the best (cost, solution) pairs so far, and none costs less than `bound`.
+    Under a packing's goal "most", it has one pair (cells covered, tiling), and none covers more than `bound`.
     """
 
     def __init__(self, message: str, found: int = 0) -> None:

@@ -15,7 +15,7 @@ from dlx.model.checking import check_cover
 from dlx.model.description import Colored, Description
 from dlx.model.encoding import Bounds, entries_of_arrays, entries_of_options, entries_of_table, listed, whole
 from dlx.model.estimate import Estimate
-from dlx.model.matrix import Task
+from dlx.model.matrix import Array, Task
 from dlx.model.slips import probable_slip
 from dlx.runtime.run import Run
 from dlx.runtime.settings import Settings, UpTo
@@ -162,6 +162,52 @@ class Problem:
         ):
             for rows in source:
                 yield from run.watched(self._statement.solutions(rows))
+
+    def batches(self, **settings: Unpack[Settings]) -> Iterator[Array]:
+        """All solutions, lazily, in arrays of one width: rows of ascending option numbers, padded with -1."""
+        _run(settings)
+        return self._batches(settings)
+
+    def _batches(self, settings: Settings) -> Iterator[Array]:
+        from dlx.verbs.listing import batches
+
+        with Run(settings) as run, closing(batches(self._subproblem, _connected(run))) as source:
+            for rows in source:
+                yield from run.lend([self._statement.table(rows)] if len(rows) else [])
+
+    def solve_each(
+        self, givens: Iterable[Iterable[Any]], **settings: Unpack[Settings]
+    ) -> list[Solution | None]:
+        """What `given(labels).solve()` gives for each list of labels, and for small ones much sooner."""
+        from dlx.verbs.each import solve_each
+
+        solutions: list[Solution | None] = []
+        with _run(settings, "solve_each", all_cores=True) as run:
+            for rows, is_solved in solve_each(self._subproblem, self._chosen_by(givens), run):
+                found = iter(self._statement.solutions(rows[is_solved]))
+                solutions += [next(found) if solved else None for solved in is_solved.tolist()]
+                run.found = len(solutions)
+        return solutions
+
+    def count_each(
+        self, givens: Iterable[Iterable[Any]], limit: int | None = None, **settings: Unpack[Settings]
+    ) -> list[int]:
+        """What `given(labels).count()` gives for each list of labels. A count stops at `limit`."""
+        from dlx.verbs.each import count_each
+
+        limit, counts = None if limit is None else whole(limit, "limit"), list[int]()
+        with _run(settings, "count_each", all_cores=True) as run:
+            for found in count_each(self._subproblem, self._chosen_by(givens), limit, run):
+                counts.append(found)
+                run.found += 1
+        return counts
+
+    def _chosen_by(self, givens: Iterable[Iterable[Any]]) -> Iterator[tuple[int, ...]]:
+        for number, labels in enumerate(givens if isinstance(givens, Iterable) else listed(givens, "givens")):
+            try:
+                yield tuple({*self._task.chosen, *self._statement.numbers(labels)})
+            except InputError as error:
+                raise InputError(f"givens, entry {number}: {error}") from None
 
     def cheapest(self, k: int = 1, **settings: Unpack[Settings]) -> list[tuple[float, Solution]]:
         """The k cheapest solutions as (cost, solution), cheapest first; fewer if there are not k."""

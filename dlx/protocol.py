@@ -40,6 +40,8 @@ class Question:
     seed: int = 0
     resumed: Snapshot | None = None  # where a checkpoint stood; an engine that cannot use it starts afresh
     discovered: bool = False  # whether symmetries have been looked for
+    has_solution: bool = False  # whether an attempt has met one
+    dead: tuple[int, ...] = ()  # options that an attempt has proved to be in no solution
 
     @property
     def lists(self) -> bool:

@@ -143,6 +143,22 @@ class Statement(Mapping[Any, tuple[Hashable, ...]]):
             return zip(*rows.T.tolist(), strict=True)  # a list for each row would keep the collector busy
         return (tuple(row[start:]) for row, start in zip(rows.tolist(), padding.tolist(), strict=True))
 
+    @cached_property
+    def _widest(self) -> int:
+        """No solution has more of the stated options, each of which takes up room in a primary item."""
+        matrix, is_primary = self.prepared.stated, np.flatnonzero(~self.is_secondary)
+        held = np.bincount(matrix.owners[np.isin(matrix.items, is_primary)], minlength=len(self))[: len(self)]
+        room = int(np.minimum(matrix.high, matrix.degrees)[is_primary].sum())
+        return min(self.prepared.matrix.depth, room // int(held[held > 0].min(initial=room + 1)))
+
+    def table(self, rows: Array) -> Array:
+        """Sorted rows that are padded in front, as rows of one width that are padded behind."""
+        width = self._widest
+        if self.spare is None and rows.shape[1] >= width and (not width or (rows[:, -width] >= 0).all()):
+            return np.ascontiguousarray(rows[:, rows.shape[1] - width :])
+        rows = np.pad(np.where(rows < len(self), rows, -1), ((0, 0), (0, width)), constant_values=-1)
+        return np.sort(rows.astype(np.uint32), axis=1)[:, :width].astype(np.int32)
+
     def solution(self, options: Sequence[int]) -> Solution:
         return tuple(self.entries.labels[number] for number in sorted(options) if number < len(self))
 

@@ -41,7 +41,9 @@ def _exercises() -> Iterator[Callable[[], object]]:
         yield partial(box().count, engine=engine)
     for sparse in _tables(), dlx.Problem([[k // 2] for k in range(4)]):
         yield partial(sparse.count, engine="weighted")
-    yield Packing("5x7", ["3x5", "2x5:2"]).count
+    yield partial(Packing("28x28", [f"{side}x{side}:{side}" for side in range(1, 8)]).count, threads=2)
+    yield partial(box().problem.solve_each, [[]])
+    yield Packing("11x11", ["###/.#.:any", "##./.##:any", "##/#./##:any"], goal="most", moves="fixed").solve
     yield partial(wide().count, engine="frontier")
     yield partial(floor().sample, 1, engine="cached")
     for engine in "frontier", "planar":

@@ -475,3 +475,10 @@ def test_another_tools_json_is_no_puzzle_file():
     assert "no puzzle file" in run("count other.json", status=2).stderr
     Path("slip.json").write_text('{"gameboard": [[0]], "tabel": [[1]]}')
     assert "did you mean 'game_board'" in run("count slip.json", status=2).stderr
+
+
+def test_a_stopped_search_for_the_most_prints_its_best_packing():
+    pieces = "--pieces '###/.#.:any' --pieces '##./.##:any' --moves fixed"
+    result = run(f"solve --board 40x40 {pieces} --goal most --time-limit 1.5 --json", status=3)
+    covered = 4 * len(json.loads(result.stdout)["placements"])
+    assert f"covers {covered} cells, and is not proved" in result.stderr and "0 found" not in result.stderr

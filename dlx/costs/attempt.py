@@ -18,7 +18,7 @@ class CostAttempt(EngineAttempt):
 
     def __init__(self, name: str, question: Question, shared: Incumbents, set_up: int = 0) -> None:
         super().__init__(name, question, set_up)
-        self.shared = shared
+        self.shared, self.set_up = shared, set_up
 
     @abstractmethod
     def search(self) -> Metered[None]:

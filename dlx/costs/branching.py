@@ -8,6 +8,7 @@ import numpy as np
 
 from dlx.costs.attempt import CostAttempt
 from dlx.costs.highs import bytes_for
+from dlx.costs.improving import suits_greedy
 from dlx.costs.incumbents import Incumbents
 from dlx.costs.program import safe_sum
 from dlx.costs.relaxation import offer_if_whole, relax
@@ -18,6 +19,7 @@ from dlx.runtime.threads import Metered
 
 _NODE_COST, _COLUMN_COST, _PUSH_COST = 100_000, 100, 10_000
 _NODE_BYTES = 300
+_QUICK = 100_000_000
 _FRACTION = 1e-6
 
 
@@ -32,7 +34,10 @@ class Relaxing(CostAttempt):
     def search(self) -> Metered[None]:
         shared = self.shared
         self.reserve(bytes_for(shared.program))
-        yield from relax(shared)
+        for work in relax(shared):
+            # Where a greedy way finds solutions, they come before a relaxation that proves slow.
+            self.preferred = self.work + work < _QUICK or not suits_greedy(shared.matrix)
+            yield work
         shared.pricing_work, self.preferred = self.work, False
         yield 0
         assert shared.pricing is not None

@@ -12,6 +12,7 @@ from functools import partial
 import numpy as np
 
 from dlx.costs.attempt import CostAttempt
+from dlx.costs.improving import greedy_cover, suits_greedy
 from dlx.costs.incumbents import Incumbents
 from dlx.costs.program import ROUNDING, TIE, Pricing, rough_prices
 from dlx.engines.links.arrays import Prices
@@ -77,13 +78,17 @@ class UnderCeiling(CostAttempt):
 
 
 class Greedy(CostAttempt):
-    """One dive through the options that look cheapest, so that a large problem soon has a fair solution."""
+    """A greedy cover, or one dive through the options that look cheapest: a fair solution, soon."""
 
     def __init__(self, question: Question, shared: Incumbents) -> None:
         super().__init__("greedy", question, shared, 2 * _ENTRY_COST * len(shared.matrix.items))
+        self.preferred = suits_greedy(shared.matrix)
 
     def search(self) -> Metered[None]:
         shared, entries = self.shared, len(self.shared.matrix.items)
+        if self.preferred:
+            yield from greedy_cover(shared)
+            self.preferred = False
         if len(shared):
             return
         cursor = Links(shared.matrix)

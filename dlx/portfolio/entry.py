@@ -4,14 +4,14 @@ from itertools import chain
 
 from dlx.errors import InputError
 from dlx.portfolio.lineup import engine_attempts
-from dlx.portfolio.parts import InParts
+from dlx.portfolio.parts import InParts, LiveParts
 from dlx.portfolio.portfolio import Portfolio
 from dlx.protocol import Question
 
 
 def portfolio_for(question: Question) -> Portfolio:
     run = question.run
-    parts = [InParts(question)] if run.engine == "auto" else []
+    parts = [InParts(question), LiveParts(question)] if run.engine == "auto" else []
     portfolio = Portfolio(question, chain(parts, engine_attempts(question)))
     if run.checkpoint is not None or not parts:
         attempts = portfolio.enter_all()

@@ -6,6 +6,7 @@ from functools import partial
 from dlx import limits
 from dlx.engines import registry
 from dlx.model.matrix import Matrix
+from dlx.portfolio.relaxing import Relaxation
 from dlx.protocol import EngineAttempt, Question, Verb
 from dlx.search.engine import SearchEngine
 from dlx.subproblem import PreparedMatrix
@@ -33,6 +34,8 @@ def engine_attempts(question: Question) -> Iterator[EngineAttempt]:
     prepared, attempts = question.subproblem.prepared, registry.attempts(question)
     while attempt := limits.interruptible(lambda: next(attempts, None), len(prepared.stated.items)):
         yield attempt
+    if question.run.engine == "auto" and not question.has_solution:
+        yield Relaxation(question)
     if question.verb is Verb.FIRST and (
         engine := quickest_search(prepared, question.run.engine, ranked=True)
     ):

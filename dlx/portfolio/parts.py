@@ -63,14 +63,15 @@ class Splitting(EngineAttempt):
         from dlx.transform.parts import Parts
         from dlx.transform.simplify import simplify
 
-        matrix, task, self.next_cost = self.question.matrix, self.question.subproblem.task, 0
+        matrix, self.next_cost = self.question.matrix, 0
+        task = self.question.subproblem.task.narrowed(excluded=self.question.dead)
         while True:
             fixed, per_entry = self._budgets.pop(0)
             simpler = yield from self.metered(simplify(matrix, task, fixed + per_entry * len(matrix.items)))
             if simpler is None:
                 return None
             parts = Parts(simpler.matrix, TUNING.tiny_part)
-            left = parts.largest / max(simpler.before, 1)
+            left = parts.largest / max(simpler.before + len(self.question.dead), 1)
             self.preferred = left <= TUNING.decisive_part
             self._may_probe_more = bool(self._budgets) and not simpler.complete
             if self.preferred or not self._may_probe_more:
@@ -161,3 +162,20 @@ class InParts(Splitting):
             return portfolio.found if verb is Verb.COUNT else 0, rows
         # Draws of different parts must be paired at random, in whatever order an engine gives them.
         return 1, draws.permutation(rows) if verb is Verb.SAMPLE else rows[:1]
+
+
+class LiveParts(InParts):
+    """The same again, once another attempt has found options that are in no solution."""
+
+    def __init__(self, question: Question) -> None:
+        super().__init__(question, thorough=True)
+        self.name, self.preferred, self.warm_up = "live parts", True, 0
+
+    @property
+    def ready(self) -> bool:
+        return bool(self.question.dead)
+
+    def steps(self) -> Steps[None]:
+        if not self.question.dead:
+            raise Refusal("simplifying", "no option is known to be dead")
+        yield from super().steps()

@@ -38,7 +38,7 @@ class Portfolio(Scheduler[EngineAttempt]):
 
     @property
     def _situation(self) -> Situation:
-        if self.leader and self.leader.attempt.preferred and self.leader.attempt.name == "parts":
+        if self.leader and self.leader.attempt.preferred and self.leader.attempt.name.endswith("parts"):
             return Situation.IN_PARTS
         if self.question.verb is Verb.FIRST:
             return Situation.SOLVE_SPARSE if self._is_sparse else Situation.SOLVE
@@ -80,7 +80,11 @@ class Portfolio(Scheduler[EngineAttempt]):
                     run.working, run.nodes = self.engine, nodes + self.nodes
                     yield
         finally:
-            self._log_accounts()
+            self.log_accounts()
+
+    def _settle(self, account: Account[EngineAttempt]) -> None:
+        super()._settle(account)
+        self.question.has_solution |= self.found > 0
 
     def _eta(self, account: Account[EngineAttempt]) -> float:
         at_risk = self.question.run.checkpoint is not None and not account.attempt.saves
@@ -120,7 +124,7 @@ class Portfolio(Scheduler[EngineAttempt]):
                 sweep = sweep or account.attempt.snapshot()
         return replace(search, layers=sweep.layers) if search and sweep else search or sweep
 
-    def _log_accounts(self) -> None:
+    def log_accounts(self) -> None:
         if not (log.isEnabledFor(logging.DEBUG) and self.stands_still):
             return
         unit = "s" if self._now else "s of counted work"

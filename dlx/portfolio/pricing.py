@@ -5,43 +5,42 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from contextlib import closing
+from functools import partial
 
 from dlx.costs.attempt import CostAttempt
+from dlx.costs.beam import Beam
 from dlx.costs.branching import Relaxing
 from dlx.costs.ceiling import Greedy, UnderCeiling
 from dlx.costs.combining import OverDiagram, Ranking, cheapest_sums, offer_all
 from dlx.costs.cutting import BranchAndCut
+from dlx.costs.improving import Windows
 from dlx.costs.incumbents import Incumbents
 from dlx.portfolio.entry import portfolio_for
 from dlx.portfolio.parts import LIGHT, Splitting
 from dlx.portfolio.portfolio import Portfolio
 from dlx.protocol import EngineAttempt, Question, Verb
-from dlx.runtime.floors import PRICED, UNPRICED
+from dlx.runtime.floors import CUTTING, PRICED, UNPRICED
 from dlx.runtime.run import Run
+from dlx.runtime.scheduler import Floors
 from dlx.runtime.threads import Metered, Steps
 from dlx.subproblem import PreparedMatrix, Subproblem
 
 _SET_UP, _SET_UP_PER_ENTRY = 10_000_000, 100
-_GRACE_SECONDS = 0.5  # after the time limit, to hand back the best so far
 
 
-def prove(shared: Incumbents, run: Run) -> None:
-    """Work until the incumbents are proved the cheapest. Progress is how far the first gap has closed."""
-    first_gap = None
-
-    def pause() -> None:
-        nonlocal first_gap
-        run.found = len(shared)
-        run.working = shared.leader if run.engine == "auto" else run.engine
-        if run.report_due and shared.cutoff < math.inf:
-            first_gap = first_gap or shared.gap
-            run.fraction = max(1 - shared.gap / first_gap, 0) * 0.99 if first_gap else 0
-        run.require_room(shared.bytes, f"keeping {len(shared)} solutions")
-        run.check(early=max(shared.seconds_to_hand_back - _GRACE_SECONDS, 0))
-
+def proving(shared: Incumbents, run: Run) -> Portfolio:
+    """It works until the incumbents are proved the cheapest."""
     question = _question(shared, run)
     in_parts = [CheapestInParts(question, shared)] if run.engine == "auto" else []
-    _portfolio(question, shared, [*in_parts, *_attempts(question, shared)]).finish(pause)
+    return _portfolio(question, shared, [*in_parts, *_attempts(question, shared)])
+
+
+def _window(run: Run, shared: Incumbents) -> Portfolio:
+    """Only the attempts that start at once."""
+    question = _question(shared, run)
+    return _portfolio(
+        question, shared, [Relaxing(question, shared, branches=True), UnderCeiling(question, shared)]
+    )
 
 
 def _question(shared: Incumbents, run: Run) -> Question:
@@ -49,15 +48,20 @@ def _question(shared: Incumbents, run: Run) -> Question:
 
 
 def _portfolio(question: Question, shared: Incumbents, attempts: list[EngineAttempt]) -> Portfolio:
-    return Portfolio(question, attempts, lambda: UNPRICED if shared.pricing is None else PRICED)
+    def floors() -> Floors:
+        return UNPRICED if shared.pricing is None else CUTTING if shared.leader == "highs" else PRICED
+
+    return Portfolio(question, attempts, floors)
 
 
 def _attempts(question: Question, shared: Incumbents) -> Iterator[EngineAttempt]:
+    """Of those that are preferred, the first leads."""
     auto = question.run.engine == "auto"
-    yield from (Relaxing(question, shared, branches=auto), UnderCeiling(question, shared))
+    yield from (Relaxing(question, shared, branches=auto), Greedy(question, shared))
     if auto:
+        yield from (Beam(question, shared), Windows(question, shared, partial(_window, question.run)))
         yield from (BranchAndCut(question, shared), OverDiagram(question, shared))
-    yield from (Greedy(question, shared), _AnySolution(question, shared))
+    yield from (UnderCeiling(question, shared), _AnySolution(question, shared))
 
 
 class _AnySolution(CostAttempt):

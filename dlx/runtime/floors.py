@@ -26,25 +26,39 @@ _ENGINES = {
     "frontier":             (1,   1,   10,  10,  2,   1),
     "planar":               (1,   1,   1,   1,   1,   1),
     "weighted":             (0.5, 20,  0.5, 15,  45,  1),
-    "sat":                  (0.5, 3,   0.5, 3,   10,  0.5),
+    "sat":                  (0.5, 8,   0.5, 3,   15,  0.5),
     "cached":               (0.5, 0.5, 1,   0.5, 0.5, 0.5),
     "cached by separators": (0.5, 5,   8,   0.5, 0.5, 0.5),
     "restarts":             (0.5, 0.5, 0.5, 18,  10,  0.5),
+    "relaxation":           (2,   2,   0.5, 3,   2,   0.5),
+    "live parts":           (0.5, 0.5, 0.5, 0.5, 0.5, 20),
     "parts":                (0.5, 2,   2,   2,   2,   50),
 }
 # fmt: on
 ENGINES = {situation: {name: row[situation] for name, row in _ENGINES.items()} for situation in Situation}
 
-# `cheapest`, before and after the linear relaxation has priced the items.
-UNPRICED = {"simplex": 50, "highs": 1, "ceiling": 3, "diagram": 3, "greedy": 5, "solve": 5, "parts": 5}
-PRICED = {"simplex": 10, "highs": 30, "ceiling": 35, "diagram": 4, "greedy": 10, "solve": 5, "parts": 5}
+# `cheapest`: before the relaxation has priced the items, after that, and while cuts give the best bound.
+# fmt: off
+_COSTS = {
+    "simplex": (25, 7,  4),
+    "highs":   (1,  20, 50),
+    "ceiling": (3,  22, 10),
+    "diagram": (2,  2,  1),
+    "greedy":  (5,  5,  2),
+    "solve":   (4,  3,  2),
+    "parts":   (4,  3,  2),
+    "beam":    (15, 6,  4),
+    "windows": (10, 4,  4),
+}
+# fmt: on
+UNPRICED, PRICED, CUTTING = ({name: row[column] for name, row in _COSTS.items()} for column in range(3))
 
 # Solutions that must pass a test.
 FILTERING = {"listing": 33, "testing": 67}
 
 # A box of rectangles or bricks.
-BOXES = {"skyline": 12, "matrix": 6}
+BOXES = {"skyline": 6, "matrix": 2}
 
 # The goal "most" of a packing, and the terms of a sequence.
-MOST = {"solve": 50, "cheapest": 50}
+MOST = {"solve": 35, "cheapest": 65}
 SEQUENCE = {"sweep": 20, "counts": 11}

@@ -83,6 +83,12 @@ class Scheduler(Attempt, Generic[AnyAttempt]):
             try:
                 while self.winner is None:
                     first, *others = self._in_order()
+                    if first.attempt.next_cost > TUNING.warm_up:  # a scheduler around this one must know
+                        self.next_cost = first.attempt.next_cost
+                        yield
+                        self.next_cost = 0
+                        if first not in self.accounts:
+                            continue
                     if beside := self._companions(first, others):
                         self._round([first, *beside])
                     else:

@@ -6,90 +6,112 @@ import math
 from collections.abc import Sequence
 from contextlib import closing
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
 from dlx.costs.incumbents import Incumbents
 from dlx.costs.units import WholeCosts
 from dlx.errors import Stopped
-from dlx.model.matrix import Array, Matrix
 from dlx.portfolio.first_try import first_try
 from dlx.protocol import Verb
-from dlx.runtime.attempt import Refusal
+from dlx.runtime.attempt import Attempt, Refusal
 from dlx.runtime.run import Run
-from dlx.runtime.threads import Metered
+from dlx.runtime.threads import Steps
 from dlx.subproblem import Subproblem
 
 _TINY = 5_000  # entries
 _PROBING_PER_ENTRY = 20
+_GRACE_SECONDS = 0.5  # after the time limit, to hand back the best so far
+
+Priced = tuple[float, list[int]]
 
 
-def cheapest(
-    subproblem: Subproblem, costs: Sequence[float], k: int, run: Run
-) -> list[tuple[float, list[int]]]:
+def cheapest(subproblem: Subproblem, costs: Sequence[float], k: int, run: Run) -> list[Priced]:
     """Stopped early, it leaves the best so far and a bound on the exception."""
     if run.engine not in ("auto", "links"):
         raise Refusal(run.engine, "only links knows costs")
     run.check()
     if not k:
         return []
-    prepared, matrix = subproblem.prepared, subproblem.matrix
-    fillers = matrix.option_count - len(costs)  # they are free
-    costs = [*costs, *[0] * fillers] if fillers else costs
-    whole, unit = prepared.kept("costs", lambda: WholeCosts.of(costs))
-    if (len(matrix.items) <= _TINY or subproblem.task.chosen) and (
-        finish := first_try(subproblem, run, Verb.LIST)
-    ):
-        shared = Incumbents(matrix, whole, k)
-        if finish.rows is not None:
-            shared.offer_rows(finish.rows)
-        return _priced(costs, [list(options) for _, options in shared.best])
-    if (smaller := _reduced(subproblem, run)) is None:
-        return []
-    matrix, numbers, forced = smaller
-    shared = Incumbents(matrix, whole[numbers], k)
-
-    def best() -> list[tuple[float, list[int]]]:
-        return _priced(
-            costs, [np.sort(np.append(numbers[list(own)], forced)).tolist() for _, own in shared.best]
-        )
-
+    search = Cheapest(subproblem, costs, k, run)
+    search.threads, search.memory_limit, first_gap = run.threads, run.memory_limit, None
     try:
-        if matrix.option_count:
-            from dlx.portfolio.pricing import prove
-
-            prove(shared, run)
-        else:
-            shared.offer_unchecked(numbers)
+        with closing(search.steps()) as steps:
+            for _ in steps:
+                if (shared := search.shared) is None or shared.proved:
+                    run.check()
+                    continue
+                run.found, run.nodes = len(shared), search.nodes
+                run.working = shared.leader if run.engine == "auto" else run.engine
+                if run.report_due and shared.cutoff < math.inf:
+                    # Progress is how far the first gap has closed.
+                    first_gap = first_gap or shared.gap
+                    run.fraction = max(1 - shared.gap / first_gap, 0) * 0.99 if first_gap else 0
+                run.require_room(shared.bytes, f"keeping {len(shared)} solutions")
+                run.check(early=max(shared.seconds_to_hand_back - _GRACE_SECONDS, 0))
     except Stopped as stop:
-        stop.best, stop.found = best(), len(shared)
-        if shared.least < math.inf:
-            stop.bound = _plain((int(shared.least) + whole.total(forced)) * unit, costs)
+        stop.best, stop.bound = search.best(), search.bound
+        stop.found = len(stop.best)
         raise
-    return best()
+    return search.best()
 
 
-def _reduced(subproblem: Subproblem, run: Run) -> tuple[Matrix, Array, Array] | None:
-    """The task as a matrix of its own, its options' old numbers, and those that every solution holds."""
-    from dlx.transform.simplify import Simplified, simplify
+class Cheapest(Attempt):
+    """Whenever it yields, `best` and `bound` tell what it knows."""
 
-    matrix, task = subproblem.matrix, subproblem.task
-    if not (any(task) or matrix.has_misfits or (matrix.degrees <= matrix.low).any()):
-        return matrix, np.arange(matrix.option_count), np.zeros(0, np.int64)
+    def __init__(self, subproblem: Subproblem, costs: Sequence[float], k: int, run: Run) -> None:
+        super().__init__("cheapest")
+        self._subproblem, self._k, self._run = subproblem, k, run
+        options = subproblem.matrix.option_count
+        fillers = options - len(costs)  # they are free
+        self._costs = [*costs, *[0] * fillers] if fillers else costs
+        self._whole, self._unit = subproblem.prepared.kept("costs", partial(WholeCosts.of, self._costs))
+        # The old number of each option of the incumbents' matrix, and the options that all solutions hold.
+        self._numbers, self._forced = np.arange(options), np.zeros(0, np.int64)
+        self.shared: Incumbents | None = None
 
-    def steps() -> Metered[None]:
-        found.append((yield from simplify(matrix, task, _PROBING_PER_ENTRY * len(matrix.items))))
+    def steps(self) -> Steps[None]:
+        from dlx.transform.simplify import simplify
 
-    found: list[Simplified | None] = []
-    with closing(steps()) as simplifying:
-        for _ in simplifying:
-            run.check()
-    (simpler,) = found
-    return None if simpler is None else (simpler.matrix, simpler.numbers, simpler.forced)
+        subproblem, run = self._subproblem, self._run
+        matrix, task = subproblem.matrix, subproblem.task
+        if (len(matrix.items) <= _TINY or task.chosen) and (finish := first_try(subproblem, run, Verb.LIST)):
+            self.shared = Incumbents(matrix, self._whole, self._k)
+            if finish.rows is not None:
+                self.shared.offer_rows(finish.rows)
+            return self.shared.raise_bound(math.inf)
+        if any(task) or matrix.has_misfits or (matrix.degrees <= matrix.low).any():
+            simpler = yield from self.metered(simplify(matrix, task, _PROBING_PER_ENTRY * len(matrix.items)))
+            if simpler is None:
+                return None
+            matrix, self._numbers, self._forced = simpler.matrix, simpler.numbers, simpler.forced
+        self.shared = Incumbents(matrix, self._whole[self._numbers], self._k)
+        if not matrix.option_count:
+            self.shared.offer_unchecked(self._numbers)
+            return self.shared.raise_bound(math.inf)
+        from dlx.portfolio.pricing import proving
 
+        portfolio = proving(self.shared, run)
+        try:
+            yield from self.delegate(portfolio)
+        finally:
+            portfolio.log_accounts()
+        return None
 
-def _priced(costs: Sequence[float], solutions: list[list[int]]) -> list[tuple[float, list[int]]]:
-    return [(_total([costs[option] for option in solution]), solution) for solution in solutions]
+    def best(self) -> list[Priced]:
+        if self.shared is None:
+            return []
+        found = (self._numbers[list(own)].tolist() for _, own in self.shared.best)
+        solutions = (sorted(own + self._forced.tolist()) for own in found)
+        return [(_total([self._costs[option] for option in solution]), solution) for solution in solutions]
+
+    @property
+    def bound(self) -> float | None:
+        """No solution costs less."""
+        if self.shared is None or self.shared.least == math.inf:
+            return None
+        return _plain((int(self.shared.least) + self._whole.total(self._forced)) * self._unit, self._costs)
 
 
 def _total(costs: list[float]) -> float:

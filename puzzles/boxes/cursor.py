@@ -74,9 +74,8 @@ class SkylineCursor(Cursor):
             sky.reserved.spots[4 * number : 4 * number + 4] = *spot.corner, box.option(spot) % ways
             sky.reserved.free[spot.brick] -= 1
         (width, rows, top), walls = box.sizes, np.arange(box.sizes[1] + 1) * (box.sizes[0] + 1)
-        sky.runs[: 2 * rows + 1] = np.column_stack([walls + 1 << 32 | top, walls + width + 1 << 32]).ravel()[
-            :-1
-        ]
+        runs = np.column_stack([walls + 1 << 32 | top, walls + width + 1 << 32]).ravel()
+        sky.runs[: 2 * rows + 1] = runs[:-1]
         sky.first_run[:2], sky.weight[0], sky.reserved.counts[0] = (0, 2 * rows + 1), 1, len(box.laid)
         sky.spare[0] = prod(box.sizes) - sum(brick.low * prod(brick.ways[0]) for brick in box.bricks)
         corner, way = divmod(max(task.excluded), ways) if task.excluded else (-1, 0)

@@ -45,7 +45,8 @@ def _choose(sky: Skyline, level: int) -> int:
 
 @step
 def _append(sky: Skyline, end: int, run_end: int, height: int) -> int:
-    end -= sky.runs[end - 1] & HEIGHT == height
+    if sky.runs[end - 1] & HEIGHT == height:
+        end -= 1
     sky.runs[end] = run_end << 32 | height
     return end + 1
 

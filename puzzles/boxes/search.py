@@ -26,6 +26,7 @@ from puzzles.boxes.cursor import SkylineCursor
 from puzzles.geometry.lattice import Cell
 
 _SET_UP = 500_000
+_LEFT_BY_CACHE = 0.3  # of the work that the probes see, as a rule
 _MOST_CACHE_BYTES = 1 << 28  # for each thread
 
 
@@ -74,7 +75,8 @@ class SkylineSearch(Search):
         for each in [method] if question.lists else [method, *others]:
             field.append(TreeEstimate(each, self.tasks, question.seed, question.lists))
             yield from self.metered(field[-1].extend(TUNING.first_estimate))
-        budget = min(min(each.work for each in field) * TUNING.planning_share, TUNING.most_planning)
+        least = min(each.work for each in field) * _LEFT_BY_CACHE
+        budget = min(least * TUNING.planning_share, TUNING.most_planning)
         self.plan = yield from self.metered(successive_halving(field, budget))
         self.chosen, self._forecast = self._plans[field.index(self.plan)], Forecast(self.plan, question.lists)
 

@@ -29,7 +29,8 @@ class Invocation:
     ) -> None:
         self.listener: Callable[[dlx.Progress], None] | None = None
         self._settings = settings
-        self._cancel = threading.Event() if settings.get("checkpoint") or has_partial_result else None
+        self.has_partial_result = has_partial_result or bool(settings.get("checkpoint"))
+        self._cancel = threading.Event()
         self._separable = separable
         self._run = Run({"time_limit": settings.get("time_limit"), "cancel": self._cancel})
         self._under_way = False
@@ -47,7 +48,7 @@ class Invocation:
             with on_signals(self._interrupt), self._run:
                 yield {**self._settings, "time_limit": None, "progress": self._hear}
         except dlx.Stopped as stop:
-            interrupted = self._cancel is not None and self._cancel.is_set()
+            interrupted = self._cancel.is_set()
             cause = KeyboardInterrupt() if interrupted else stop
             cause.__notes__ = list(getattr(stop, "__notes__", ()))
             raise self._with_advice(cause) from None
@@ -83,7 +84,7 @@ class Invocation:
 
     def _interrupt(self, _number: int, _frame: FrameType | None) -> None:
         """Let a search with something to save stop at a point of its choosing. A second signal insists."""
-        if self._cancel is None or not self._under_way or self._cancel.is_set():
+        if not self.has_partial_result or not self._under_way or self._cancel.is_set():
             raise KeyboardInterrupt
         self._cancel.set()
 

@@ -74,7 +74,8 @@ class CommandGroup(click.Group):
         except dlx.Stopped as stop:
             writing = ctx.invoked_subcommand == "export"
             result = "nothing was written" if writing else f"{rounded(stop.found)} found so far"
-            return _report(stop, f"{stop}\nUnfinished: {result}.", Status.STOPPED)
+            has_note = any("not proved" in note for note in getattr(stop, "__notes__", ()))
+            return _report(stop, f"{stop}" + f"\nUnfinished: {result}." * (not has_note), Status.STOPPED)
         except MemoryError as error:
             return _report(error, "stopped at the limit of this machine's memory", Status.STOPPED)
         except KeyboardInterrupt as interrupt:

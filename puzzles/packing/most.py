@@ -8,96 +8,119 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from functools import cached_property
+from contextlib import closing
+from functools import partial
 
 import numpy as np
 
 import dlx
+from dlx.adapters import CheapestAttempt, MatrixAttempt
+from dlx.protocol import Verb
+from dlx.runtime.attempt import Attempt
 from dlx.runtime.floors import MOST
-from dlx.runtime.retrying import Retrying
 from dlx.runtime.run import Run
 from dlx.runtime.scheduler import Scheduler
+from dlx.runtime.threads import Steps
 from puzzles.compile.cover import Cover
 from puzzles.compile.placements import Placements
+from puzzles.model.placement import Placement
 from puzzles.model.puzzle import Puzzle
 from puzzles.proofs.sums import reachable
+from puzzles.tiling import Tiling
+
+_BUILDING_PER_ENTRY = 150  # nominal nanoseconds
 
 
-def least_empty(
+def best_packing(
     puzzle: Puzzle, cover: Cover, settings: dlx.Settings, may_be_tiled: Callable[[], bool]
-) -> int:
-    """The fewest cells that a tiling leaves empty. `may_be_tiled` is a cheap test of whether 0 can do."""
+) -> Tiling:
+    """One that leaves the fewest cells empty. `may_be_tiled` is a cheap test of whether that can be none."""
     # The first report of a resumed run must be that of its checkpoint.
     progress = settings.get("progress") if settings.get("checkpoint") is None else None
-    with Run({"progress": progress}) as run:
-        search = _AreaSearch(puzzle, cover, settings, run)
+    threads, memory_limit = settings.get("threads"), settings.get("memory_limit")
+    with Run({"progress": progress, "threads": threads, "memory_limit": memory_limit}) as run:
+        search = _AreaSearch(puzzle, cover, run)
         try:
             if search.areas and search.areas[-1] == len(puzzle.board) and not may_be_tiled():
                 search.areas.pop()
             search.finish()
         except dlx.Stopped as stop:
-            if not search.areas:
-                raise
-            known = f"at least {search.covered} cells can be covered, and at most {search.areas[-1]}"
-            raise dlx.Stopped(f"{stop}, when it was known only that {known}") from None
+            search.update()
+            most = max(search.areas, default=search.covered)
+            known = f"at least {search.covered} cells can be covered, and at most {most}"
+            partly = dlx.Stopped(f"{stop}, when it was known only that {known}")
+            partly.best, partly.bound = [(search.covered, Tiling(search.best, puzzle))], most
+            raise partly from None
         finally:
             run.progress = None  # its end is not that of the caller's run
-    return len(puzzle.board) - search.covered
+    return Tiling(search.best, puzzle)
 
 
 class _AreaSearch:
-    """Invariant: `covered` cells can be covered, and `areas`, ascending, has all larger ones that may be."""
+    """Invariant: `best` is a packing, and `areas`, ascending, has all the larger areas that one may cover."""
 
-    def __init__(self, puzzle: Puzzle, cover: Cover, settings: dlx.Settings, run: Run) -> None:
+    def __init__(self, puzzle: Puzzle, cover: Cover, run: Run) -> None:
         self._puzzle, self._cover, self._run = puzzle, cover, run
-        self._settings: dlx.Settings = {
-            "threads": settings.get("threads"),
-            "memory_limit": settings.get("memory_limit"),
-        }
-        self.covered = sum(len(placement.cells) for placement in puzzle.placed)
+        self.best, self.covered = puzzle.placed, _area(puzzle.placed)
         self.areas = _areas(cover.layout, above=self.covered)
         self._at_first = len(self.areas)
+        self._set_up = _BUILDING_PER_ENTRY * sum(cells.size for cells in cover.layout.cells)
+        self._cheapest = CheapestAttempt(run, self._priced, self._set_up)
 
     def finish(self) -> None:
-        attempts = Retrying("solve", self._try_from_the_largest), Retrying("cheapest", self._optimize)
-        if self.areas:
-            for _ in Scheduler(attempts, lambda: MOST, self._run.clock.now).steps():
+        scheduler = Scheduler[Attempt]([_Solving(self), self._cheapest], lambda: MOST)
+        scheduler.threads, scheduler.memory_limit = self._run.threads, self._run.memory_limit
+        with closing(scheduler.steps()) as steps:
+            while self.areas and next(steps, True) is None:
+                self.update()
                 self._run.check()
+        if scheduler.winner is self._cheapest:
+            self.update()
 
-    def _try_from_the_largest(self) -> bool:
-        while self.areas:
-            area = self.areas[-1]
-            trial = self._cover.build(len(self._puzzle.board) - area, []).given(self._puzzle.placed)
-            if trial.solve(**self._settings) is None:
-                self._narrow(0, area - 1)
-            else:
-                self._narrow(area, area)
-        return True
+    def update(self) -> None:
+        if news := self._cheapest.news():
+            solution, bound = news
+            self.narrow(solution or (), math.inf if bound is None else -bound)
 
-    def _optimize(self) -> bool:
-        try:
-            best = self._priced.cheapest(**self._settings)
-        except dlx.Stopped as stop:
-            self._narrow(_area_of(stop.best), math.inf if stop.bound is None else -stop.bound)
-            raise
-        self._narrow(_area_of(best), _area_of(best))
-        return True
+    def narrow(self, packing: tuple[Placement, ...], most: float) -> None:
+        if _area(packing) > self.covered:
+            self.best, self.covered = packing, _area(packing)
+        self.areas = [area for area in self.areas if self.covered < area <= most]
+        self._run.fraction = 0.99 * (1 - len(self.areas) / max(self._at_first, 1))
 
-    @cached_property
+    def trial(self, area: int) -> MatrixAttempt:
+        return MatrixAttempt(Verb.FIRST, self._run, partial(self._covering, area), self._set_up, 0)
+
+    def _covering(self, area: int) -> dlx.Problem:
+        return self._cover.build(len(self._puzzle.board) - area, []).given(self._puzzle.placed)
+
     def _priced(self) -> dlx.Problem:
         """Each placement earns its area."""
         layout = self._cover.layout
         costs = np.repeat([-len(piece.cells) for piece in layout.pieces], list(map(len, layout.cells)))
         return self._cover.build(None, [], costs.tolist()).given(self._puzzle.placed)
 
-    def _narrow(self, covered: int, most: float) -> None:
-        self.covered = max(self.covered, covered)
-        self.areas = [area for area in self.areas if self.covered < area <= most]
-        self._run.fraction = 0.99 * (1 - len(self.areas) / self._at_first)
+
+class _Solving(Attempt):
+    def __init__(self, search: _AreaSearch) -> None:
+        super().__init__("solve")
+        self._search = search
+
+    def steps(self) -> Steps[None]:
+        search = self._search
+        while search.areas:
+            trial = search.trial(area := search.areas[-1])
+            with closing(self.delegate(trial)) as steps:
+                for _ in steps:
+                    yield
+                    if area not in search.areas:
+                        break
+                else:
+                    search.narrow(trial.solution() if trial.batches else (), area - (not trial.batches))
 
 
-def _area_of(best: list[tuple[float, tuple[object, ...]]]) -> int:
-    return -int(best[0][0]) if best else 0
+def _area(placements: tuple[Placement, ...]) -> int:
+    return sum(len(placement.cells) for placement in placements)
 
 
 def _areas(layout: Placements, above: int) -> list[int]:

@@ -62,6 +62,7 @@ class PackingSolver:
         self.cover = cover or Cover.of(puzzle, max_entries, later=self._shortcut is not None)
         self._whole = whole or self.cover  # of the board as it was before cells were left open
         self._most_empty = puzzle.max_holes  # under the goal "most", None until a search has found it
+        self._best: Tiling | None = None  # what that search found
         self._problems: dict[str | None, dlx.Problem] = {}
 
     def with_placed(self, puzzle: Puzzle) -> PackingSolver:
@@ -121,6 +122,11 @@ class PackingSolver:
 
     def solve(self, settings: dlx.Settings) -> Tiling | None:
         with limited(settings) as inner:
+            any_will_do = not any(map(inner.get, ("engine", "seed", "checkpoint", "cluster")))
+            if self.puzzle.goal == "most" and any_will_do and not self.disproof:
+                self._settle_most(inner)
+                if self._best is not None:
+                    return self._best
             shortcut = self._shortcut_under(inner)
             solution = shortcut.solve(inner) if shortcut else self.prepared(None, inner).solve(**inner)
         return None if solution is None else Tiling(solution, self.puzzle)
@@ -161,14 +167,18 @@ class PackingSolver:
 
     def problem(self, up_to: UpTo, settings: dlx.Settings) -> dlx.Problem:
         """The problem with the symmetries that `up_to` names. The goal "most" takes a search to state."""
-        if self.puzzle.goal == "most" and self._most_empty is None:
-            from puzzles.packing.most import least_empty
-
-            self._most_empty = least_empty(self.puzzle, self.cover, settings, self._may_be_tiled)
+        self._settle_most(settings)
         if up_to not in self._problems:
             problem = self._on_the_empty_board(up_to)
             self._problems[up_to] = problem.given(self.puzzle.placed) if self.puzzle.placed else problem
         return self._problems[up_to]
+
+    def _settle_most(self, settings: dlx.Settings) -> None:
+        if self.puzzle.goal == "most" and self._most_empty is None:
+            from puzzles.packing.most import best_packing
+
+            self._best = best_packing(self.puzzle, self.cover, settings, self._may_be_tiled)
+            self._most_empty = len(self.puzzle.board) - sum(len(each.cells) for each in self._best.placements)
 
     def cover_for(self, up_to: UpTo) -> Cover:
         """The one whose placements are the options of `problem`."""

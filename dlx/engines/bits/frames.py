@@ -19,6 +19,25 @@ CLOSED = 1 << 45  # added to the score of a column that is not to be branched on
 BLOCK = 2 * LANES  # columns scored at a time
 
 
+class Givens(NamedTuple):
+    """Many tasks that differ only in the options that they choose, and their answers."""
+
+    starts: Array
+    options: Array
+    first_alive: Array  # before any is chosen
+    first_room: Array
+    entries: tuple[Array, ...]  # this and the next four are for `choose_all`
+    colored: bool
+    alive: Array
+    settled: Array
+    chosen: Array
+    budget: int  # for each
+    enough: int  # solutions
+    found: Array
+    rows: Array  # the first solution of each, if `width` is not 0
+    width: int
+
+
 class Frames(NamedTuple):
     columns: Columns
     item: Array  # of each entry of the matrix

@@ -21,6 +21,8 @@ _IMPORT_COST, _START_COST, _CLAUSE_COST = 50_000_000, 5_000_000, 700
 _CALL_COST, _CONFLICT_COST, _PROPAGATION_COST = 200_000, 12_000, 80
 _LONGEST_CALL = 30_000_000
 _CLAUSE_BYTES = 150
+_QUESTIONS_PER_CALL, _CONFLICTS_PER_QUESTION, _QUESTION_COST = 20, 50, 10_000
+_LEAD = 10  # if it is the first to meet a solution, it leads for so many times as long again
 _FEW = 16  # solutions; beside other engines it gives up then: a search is better at finding more
 
 
@@ -37,7 +39,12 @@ class ClauseLearning(EngineAttempt):
         self.warm_up = TUNING.warm_up
         self._solver: Any = None
         self._threads = ThreadGroup()
-        self._conflicts_per_call = 50
+        self._conflicts_per_call, self._work_left = 50, math.inf
+        self._lead_until: int | None = None
+
+    @property
+    def work_left(self) -> float:
+        return self._work_left
 
     @property
     def kernels(self) -> None:
@@ -89,13 +96,18 @@ class ClauseLearning(EngineAttempt):
         question, has_rivals = self.question, self.question.run.engine != self.engine
         optional = ~matrix.holding(matrix.low == matrix.high)  # no other can be added to a solution
         kept: list[list[int]] = []
+        seen = np.zeros(matrix.option_count, bool)
         while (chosen := (yield from self._next_model(matrix.option_count))) is not None:
             solution = np.flatnonzero(chosen)
             self._require_solution(numbers[solution])
             self.found += 1
+            if not question.has_solution and self.found == 1:
+                self.preferred, self._lead_until = True, _LEAD * self.work
             if question.verb is Verb.FIRST:
                 return self.deliver([solution.tolist()], numbers)
+            seen |= chosen
             if has_rivals and self.found > _FEW:
+                yield from self._find_dead(seen, numbers)
                 raise Refusal(self.engine, "there are too many solutions to forbid one by one")
             if question.verb is Verb.LIST and not has_rivals:
                 self.deliver([solution.tolist()], numbers)
@@ -109,27 +121,67 @@ class ClauseLearning(EngineAttempt):
             kept = question.chance().choices(kept, k=question.draws)
         self.deliver(kept, numbers)
 
+    def _find_dead(self, seen: Array, numbers: Array) -> Steps[None]:
+        """Ask about each option that no solution has had. It goes on only while most answers are no."""
+        solver, dead, waiting = self._solver, list[int](), np.flatnonzero(~seen).tolist()
+        self.question.chance().shuffle(waiting)
+        asked, began = 0, self.work
+
+        def ask_some() -> None:
+            nonlocal asked
+            for option in (waiting.pop() for _ in range(min(len(waiting), _QUESTIONS_PER_CALL))):
+                if not seen[option]:
+                    solver.conf_budget(_CONFLICTS_PER_QUESTION)
+                    verdict, asked = solver.solve_limited([option + 1]), asked + 1
+                    if verdict:
+                        seen[self._model(len(seen))] = True
+                    elif verdict is not None:
+                        solver.add_clause([-option - 1])
+                        dead.append(option)
+
+        total = len(waiting)
+        while waiting and 2 * len(dead) >= asked - _QUESTIONS_PER_CALL // 2:
+            self._metered_call(ask_some)
+            self.work += _QUESTION_COST * _QUESTIONS_PER_CALL
+            self._work_left = (self.work - began) * len(waiting) / (total - len(waiting))
+            yield
+        if not waiting:
+            self.question.dead = tuple(sorted(numbers[dead].tolist()))
+
     def _next_model(self, options: int) -> Steps[Array | None]:
         """Which options it holds. None if there is no model."""
         while (verdict := self._call()) is None:
             yield
         if not verdict:
             return None
+        return self._model(options)
+
+    def _model(self, options: int) -> Array:
         model = np.array(self._solver.get_model()[:options], np.int64)
         chosen = np.zeros(options, bool)
         chosen[: len(model)] = model > 0  # it leaves out the last variables if no clause has them
         self.work += 100 * options
         return chosen
 
+    def _metered_call(self, call: Callable[[], Any]) -> Any:
+        solver, before = self._solver, self._solver.accum_stats()
+        result = self._aside(call)
+        gains = {name: count - before[name] for name, count in solver.accum_stats().items()}
+        self.work += (
+            _CALL_COST + _CONFLICT_COST * gains["conflicts"] + _PROPAGATION_COST * gains["propagations"]
+        )
+        self.nodes += gains["decisions"]
+        if self._lead_until is not None and self.work > self._lead_until:
+            self.preferred, self._lead_until = False, None
+        self._clauses += gains["conflicts"] // 16  # most of what it learns, it forgets again
+        return result
+
     def _call(self) -> bool | None:
         """The solver cannot be interrupted, so each call gets a number of conflicts that takes a moment."""
-        solver, before = self._solver, self._solver.accum_stats()
-        solver.conf_budget(self._conflicts_per_call)
-        verdict: bool | None = self._aside(solver.solve_limited)
-        gains = {name: count - before[name] for name, count in solver.accum_stats().items()}
-        work = _CALL_COST + _CONFLICT_COST * gains["conflicts"] + _PROPAGATION_COST * gains["propagations"]
-        self.work, self.nodes = self.work + work, self.nodes + gains["decisions"]
-        self._clauses += gains["conflicts"] // 16  # most of what it learns, it forgets again
+        self._solver.conf_budget(self._conflicts_per_call)
+        before = self.work
+        verdict: bool | None = self._metered_call(self._solver.solve_limited)
+        work = self.work - before
         if verdict is None:
             wanted = min(self.work / 4, _LONGEST_CALL)
             self._conflicts_per_call = math.ceil(self._conflicts_per_call * min(wanted / work, 2))

@@ -17,6 +17,10 @@ _simplify = Kernel("dlx.transform.simplify.kernels", "simplify")
 _strike_items = Kernel("dlx.transform.simplify.kernels", "strike_items")
 
 _UNLIMITED = 1 << 62
+_NO_OPTION = -1
+_TRIAL_COST, _LONGEST_TRIAL, _EARNED_BY_A_TRIAL = 5_000, 300_000, 1_000_000
+_FIRST_TRIALS, _TRIALS_PER_SUCCESS = 60, 20
+_SCATTER = 2654435761  # so that the first trials are spread over the matrix
 _COPY_COST = 25  # for each entry that is left
 
 
@@ -71,14 +75,54 @@ def _deduced(matrix: Matrix, task: Task, budget: int) -> Metered[Candidates | No
         return None
     live = Candidates.of(matrix, left, _UNLIMITED, TUNING.slice)
     fill(live)
-    tally, reported, outcome = live.tally, 0, PAUSED
-    while outcome == PAUSED:
-        if tally["work"] >= budget:
+    tally, reported, deduce = live.tally, 0, _simplify.bind(live)
+    trials, outcome = _Trials(live), PAUSED
+    while outcome != CONTRADICTION:
+        work = int(tally["work"])
+        if work >= budget + trials.earned:
             tally["widest"] = 0
-        outcome = _simplify(live, int(tally["work"]) + TUNING.slice)
-        yield int(tally["work"]) - reported
-        reported = int(tally["work"])
+        if outcome == PAUSED:
+            outcome = deduce(_NO_OPTION, work + TUNING.slice)
+        elif tally["widest"] and (option := trials.next()) != _NO_OPTION:
+            tally["work"] += _TRIAL_COST
+            if deduce(option, work + _LONGEST_TRIAL) == CONTRADICTION:
+                outcome = trials.succeed()
+        else:
+            break
+        if work > reported + TUNING.slice // 2:
+            yield work - reported
+            reported = work
+    yield int(tally["work"]) - reported
     return None if outcome == CONTRADICTION else live
+
+
+class _Trials:
+    """Which option to try next. They go on, round after round, for as long as enough of them succeed."""
+
+    def __init__(self, live: Candidates) -> None:
+        self._live, self._waiting = live, list[int]()
+        self._successes = self._failures = self._round = 0  # the failures since the last success
+
+    @property
+    def earned(self) -> int:
+        return _EARNED_BY_A_TRIAL * self._successes
+
+    def succeed(self) -> int:
+        self._successes, self._failures = self._successes + 1, 0
+        return PAUSED
+
+    def next(self) -> int:
+        alive = self._live.alive
+        while True:
+            if not self._waiting:
+                options = np.flatnonzero(alive)
+                self._waiting = options[np.argsort(options * _SCATTER % (1 << 32))].tolist()
+                self._round = len(options)
+            if self._failures >= min(self._round, _FIRST_TRIALS + _TRIALS_PER_SUCCESS * self._successes):
+                return _NO_OPTION
+            if alive[option := self._waiting.pop()]:
+                self._failures += 1
+                return option
 
 
 def _remainder(matrix: Matrix, live: Candidates, numbers: Array, kept: Array) -> Matrix:

@@ -1,7 +1,8 @@
 """Deductions that keep the set of solutions, after Knuth's DLX-PRE, and the trail that undoes them.
 
 An option is *forced* where an item has no more than it needs. *Probing* a required item drops each option
-that clashes with all of that item's options. An item *binds* if it can still tell options apart.
+that clashes with all of that item's options. A *trial* takes an option, and drops it if those deductions then
+meet a contradiction. An item *binds* if it can still tell options apart.
 """
 
 from dlx.model.matrix import Array
@@ -192,6 +193,14 @@ def _next_touched(live: Candidates) -> int:
 
 
 @step
+def _forget_pending(live: Candidates) -> None:
+    while live.tally.touched:
+        _next_touched(live)
+    while live.tally.probe_from != live.tally.probe_to:
+        _next_probe(live)
+
+
+@step
 def deduce(live: Candidates, limit: int) -> int:
     """Take forced options and probe, until nothing follows or the work reaches the limit."""
     tally = live.tally
@@ -201,10 +210,7 @@ def deduce(live: Candidates, limit: int) -> int:
             if need(live, item) <= 0:
                 continue
             if live.supply[item] < need(live, item):
-                while tally.touched:
-                    _next_touched(live)
-                while tally.probe_from != tally.probe_to:
-                    _next_probe(live)
+                _forget_pending(live)
                 return CONTRADICTION
             if live.supply[item] == need(live, item) or live.size[item] == 1:
                 take(live, live.owner[live.cells[live.first[item]]])
@@ -264,8 +270,19 @@ def fill(candidates: Candidates) -> None:
 
 
 @kernel
-def simplify(candidates: Candidates, limit: int) -> int:
-    return deduce(raw(candidates), limit)
+def simplify(candidates: Candidates, on_trial: int, limit: int) -> int:
+    """Deduce; or with an option `on_trial`, only tell whether taking it ends in a contradiction."""
+    live = raw(candidates)
+    length = live.tally.trail
+    if on_trial >= 0:
+        take(live, on_trial)
+    outcome = deduce(live, limit)
+    if on_trial >= 0:
+        _forget_pending(live)
+        undo(live, length)
+        if outcome == CONTRADICTION:
+            drop(live, on_trial)
+    return outcome
 
 
 @kernel

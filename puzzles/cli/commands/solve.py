@@ -18,6 +18,8 @@ from puzzles.cli.questions import question
 from puzzles.cli.records import Priced, TakenApart
 from puzzles.cli.source import Source
 from puzzles.formats import Subject
+from puzzles.packing import Packing
+from puzzles.tiling import puzzle_of
 
 
 @click.command()
@@ -49,6 +51,8 @@ def solve(
         raise click.UsageError("--checkpoint and --cluster are for many solutions: add --all or --limit.")
 
     def search(subject: Subject, watched: dlx.Settings) -> Iterator[object]:
+        if isinstance(subject, Packing) and puzzle_of(subject).goal == "most":
+            invocation.has_partial_result = True
         asked = question(subject, up_to, separable)
         found: Iterable[Any]
         if cheapest:
@@ -57,11 +61,23 @@ def solve(
             found = subject.solutions(most, **asked, **watched)
         else:
             asked.pop("up_to")
-            found = [] if (solution := subject.solve(**asked, **watched)) is None else [solution]
+            found = _one(subject, asked, watched)
         yield from _taken_apart(found, watched) if separable else found
 
     invocation = Invocation(settings, has_partial_result=cheapest, separable=separable)
     return deliver(source, search, most, destination, invocation)
+
+
+def _one(subject: Subject, asked: dict[str, Any], settings: dlx.Settings) -> Iterator[Any]:
+    """Under the goal "most", a search that is stopped gives its best packing before it says so."""
+    try:
+        solution = subject.solve(**asked, **settings)
+    except dlx.Stopped as stop:
+        if stop.best and not asked:
+            yield stop.best[0][1]
+            stop.add_note(f"The packing covers {stop.best[0][0]} cells, and is not proved the best.")
+        raise
+    yield from [] if solution is None else [solution]
 
 
 def _taken_apart(tilings: Iterable[Any], settings: dlx.Settings) -> Iterator[TakenApart]:

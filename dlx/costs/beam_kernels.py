@@ -1,0 +1,32 @@
+"""The inner loop of the beam search."""
+
+from dlx.model.matrix import Array
+from dlx.native.jit import kernel, raw
+from dlx.native.words import shift_right, wrapping_mul
+
+_GOLDEN = -0x61C8864680B583EB  # 2**64 over the golden ratio
+
+
+@kernel
+def cheapest_of_equals(records: Array, words: int, costs: Array, slots: Array, kept: Array) -> int:
+    """Write the numbers of the records to keep, and return how many. `slots` must be all -1."""
+    total, mask, count = len(costs), len(slots) - 1, 0
+    records, costs, slots, kept = raw((records, costs, slots, kept))
+    for record in range(total):
+        at, slot = record * (words + 1), 0
+        for word in range(words):
+            slot = wrapping_mul(slot ^ records[at + word], _GOLDEN)
+            slot ^= shift_right(slot, 32)
+        while slots[slot & mask] >= 0:
+            other, different = kept[slots[slot & mask]], 0
+            for word in range(words):
+                different |= records[at + word] ^ records[other * (words + 1) + word]
+            if not different:
+                break
+            slot += 1
+        if slots[slot & mask] < 0:
+            slots[slot & mask], kept[count] = count, record
+            count += 1
+        elif costs[record] < costs[kept[slots[slot & mask]]]:
+            kept[slots[slot & mask]] = record
+    return count
