@@ -14,7 +14,6 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzles.geometry.lattice import Cell, Cells, Integers
-from puzzles.geometry.lattices import CUBE, SQUARE
 from puzzles.model.placement import Placement
 from puzzles.model.puzzle import Puzzle
 
@@ -78,7 +77,7 @@ class Box:
     def of(cls, puzzle: Puzzle, smallest: int = _SMALLEST) -> Box | None:
         """None unless the board and the pieces are all boxes, and nothing else is asked of a tiling."""
         board, pieces = puzzle.board, puzzle.pieces
-        if max(len(piece.cells) for piece in pieces) < smallest or puzzle.lattice not in (SQUARE, CUBE):
+        if max(len(piece.cells) for piece in pieces) < smallest or not puzzle.lattice.is_rectilinear:
             return None
         if not puzzle.is_plain or puzzle.goal == "most" or (puzzle.goal == "tile" and board.optional):
             return None
@@ -87,7 +86,7 @@ class Box:
             prod(a) > len(b.cells) for a, b in zip(shapes, pieces, strict=True)
         ):
             return None
-        turnings = [order for order in permutations(range(3)) if puzzle.lattice == CUBE or order[0] == 0]
+        turnings = [order for order in permutations(range(3)) if puzzle.lattice.flat or order[0] == 0]
         bricks = []
         for piece, lengths in zip(pieces, shapes, strict=True):
             ways = {lengths} if piece.moves == "fixed" else {_taken(lengths, order) for order in turnings}

@@ -150,7 +150,8 @@ class BoxSolver:
                 portfolio.finish(brief.check)
         if run.checkpoint is None:
             run.check()
-        if isinstance(portfolio.winner or (portfolio.leader and portfolio.leader.attempt), MatrixAttempt):
+        leader = portfolio.leader if portfolio.leader and portfolio.leader.is_sure else None
+        if isinstance(portfolio.winner or (leader and leader.attempt), MatrixAttempt):
             raise NotThisWay("the matrix is quicker")
         return True
 

@@ -106,6 +106,11 @@ class Lattice:
         return "free" if self.dimensions == 2 else "one-sided"
 
     @property
+    def is_rectilinear(self) -> bool:
+        """Whether the cells are the unit boxes at all whole coordinates."""
+        return not (self.checkered or self.balls) and len(self.kinds[0].steps) == 2 * self.dimensions
+
+    @property
     def layer(self) -> "Lattice":
         """The flat lattice of one layer."""
         return self if self.flat is None else self.flat.with_phase(self.phase)

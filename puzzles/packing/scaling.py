@@ -14,7 +14,6 @@ from math import gcd
 import numpy as np
 
 from puzzles.geometry.lattice import Cell, Cells, Integers
-from puzzles.geometry.lattices import CUBE, SQUARE
 from puzzles.geometry.shape import Shape
 from puzzles.model.placement import Placement
 from puzzles.model.puzzle import Puzzle
@@ -30,7 +29,7 @@ class Scaling:
     def of(cls, puzzle: Puzzle) -> Scaling | None:
         board, dimensions = puzzle.board, puzzle.lattice.dimensions
         common = gcd(len(board), *(len(piece.cells) for piece in puzzle.pieces))
-        if common < 4 or puzzle.lattice not in (SQUARE, CUBE) or puzzle.optional or not puzzle.is_plain:
+        if common < 4 or not puzzle.lattice.is_rectilinear or puzzle.optional or not puzzle.is_plain:
             return None
         factors = range(round(common ** (1 / dimensions)), 1, -1)
         scalings = (cls._by(puzzle, factor) for factor in factors if common % factor**dimensions == 0)
