@@ -32,6 +32,7 @@ COMPARISONS = [
     Comparison("two of each tetromino 5×8 (bounds)"),
     Comparison("two in a line 7×7 (bounds)"),
     Comparison("1000 sudokus"),
+    Comparison("1000 sudokus", "count_each"),
     Comparison("366 dates of A-Puzzle-A-Day", rival=X),
     Comparison("45 Y pentominoes in 15×15"),
     Comparison("35 hexominoes in 15×15 with a hole"),

@@ -107,7 +107,7 @@ def test_long(benchmark: Any, name: str, solver: str) -> None:
     )
 
 
-@pytest.mark.parametrize("solver", ["xcover", "auto"])
+@pytest.mark.parametrize("solver", ["xcover", "auto", "count_each"])
 def test_sudokus(benchmark: Any, solver: str) -> None:
     """xcover gets each puzzle already reduced to the options that its clues leave."""
     clues = problems.hard_sudokus(1000)
@@ -117,6 +117,8 @@ def test_sudokus(benchmark: Any, solver: str) -> None:
         if solver == "xcover":
             return Answer(sum(peers.xcover(bare) == 1 for bare in reduced))
         grid = problems.sudoku().problem()
+        if solver == "count_each":
+            return Answer(grid.count_each(clues, threads=1).count(1))
         return Answer(sum(grid.given(each).count(threads=1) == 1 for each in clues))
 
     measure(benchmark, "1000 sudokus", solver, run, 1000)
