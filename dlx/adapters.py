@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -23,6 +23,7 @@ from dlx.verbs.count import count
 if TYPE_CHECKING:
     from dlx.filtering.filtered import Filtered
     from dlx.filtering.testing import Predicate
+    from dlx.tallies.choices import Choice
     from dlx.tallies.prefixes import PrefixCounts
     from dlx.verbs.cheapest import Cheapest
 
@@ -44,6 +45,36 @@ def prefix_counts(problem: Problem, parts: Iterable[Iterable[Hashable]], run: Ru
 
     numbers = problem._statement.entries.numbers
     return PrefixCounts(problem._subproblem, [[numbers[item] for item in part] for part in parts], run)
+
+
+def count_by(problem: Problem, weights: Sequence[int], classes: bool, run: Run) -> dict[int, int]:
+    """As the verb; or of the classes under the symmetries that keep the weights."""
+    from dlx.tallies import weights as tallies
+
+    return tallies.count_by(problem._subproblem, weights, run, classes)
+
+
+def count_without_each(
+    problem: Problem, groups: Sequence[Sequence[frozenset[Hashable]]], choices: Sequence[Choice], run: Run
+) -> dict[Choice, int]:
+    """What `without` leaves, for each choice of one set of items from each group."""
+    from dlx.tallies import choices as tallies
+
+    numbers = problem._statement.entries.numbers
+    numbered = [[frozenset(numbers[item] for item in member) for member in group] for group in groups]
+    return tallies.count_without_each(problem._subproblem, numbered, choices, run)
+
+
+def guesses(problem: Problem) -> int:
+    from dlx.verbs import guesses as verb
+
+    return verb.guesses(problem._subproblem)
+
+
+def least_image(problem: Problem, labels: Iterable[Hashable]) -> tuple[int, ...]:
+    """The same for two sets of options if and only if a symmetry takes one to the other."""
+    images = problem._subproblem.prepared.whole_group.options[:, problem._statement.numbers(labels)]
+    return min(tuple(sorted(set(image))) for image in images.tolist())
 
 
 def question_without_matrix(verb: Verb, run: Run, resumed: Snapshot | None = None) -> Question:

@@ -1,5 +1,7 @@
 """The ways in which a call can end without an answer."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 
@@ -16,6 +18,7 @@ class Stopped(Exception):
 
     From `cheapest`, `best` has the best (cost, solution) pairs so far, and none costs less than `bound`.
     Under a packing's goal "most", it has one pair (cells covered, tiling), and none covers more than `bound`.
+    A verb that gives many counts, cards, clues or a conflict leaves in `partial` what it has so far.
     """
 
     def __init__(self, message: str, found: int = 0) -> None:
@@ -23,3 +26,14 @@ class Stopped(Exception):
         self.found = found
         self.best: list[tuple[float, Any]] = []
         self.bound: float | None = None
+        self.partial: Any = None
+
+
+@contextmanager
+def partial_as(convert: Callable[[Any], object]) -> Iterator[None]:
+    """Put what a stopped call has so far into its caller's terms."""
+    try:
+        yield
+    except Stopped as stop:
+        stop.partial = None if stop.partial is None else convert(stop.partial)
+        raise

@@ -10,7 +10,7 @@ from types import MappingProxyType
 from typing import Any, Unpack, cast
 
 from dlx.engines import registry
-from dlx.errors import InputError, Stopped
+from dlx.errors import InputError, Stopped, partial_as
 from dlx.model.checking import check_cover
 from dlx.model.description import Colored, Description
 from dlx.model.encoding import Bounds, entries_of_arrays, entries_of_options, entries_of_table, listed, whole
@@ -259,6 +259,26 @@ class Problem:
 
         with _run(settings, "frequencies", all_cores=True) as run:
             return dict(zip(self._statement, frequencies(self._subproblem, run), strict=False))
+
+    def clues(self, solution: Iterable[Any], **settings: Unpack[Settings]) -> Solution:
+        """Some of a solution's labels that leave it the only one, none of which can be spared."""
+        from dlx.verbs.minimal import clues
+
+        self.check(solution := listed(solution, "solution"))
+        with _run(settings, "clues") as run, partial_as(self._statement.solution):
+            return self._statement.solution(clues(self._subproblem, self._statement.numbers(solution), run))
+
+    def conflict(self, **settings: Unpack[Settings]) -> tuple[Hashable, ...] | None:
+        """Primary items that cannot all be covered, none of which can be spared. None if it is solvable."""
+        from dlx.verbs.minimal import conflict
+
+        def named(numbers: Iterable[int]) -> tuple[Hashable, ...]:
+            return tuple(self._statement.entries.items[number] for number in numbers)
+
+        primary = self._statement.entries.numbers_of(self.primary, "primary")
+        with _run(settings, "conflict") as run, partial_as(named):
+            found = conflict(self._subproblem, primary, run)
+        return None if found is None else named(found)
 
     def check(self, solution: Iterable[Any]) -> None:
         """Raise InputError, saying why, unless this is a solution."""

@@ -99,7 +99,10 @@ class Group:
         rows = np.flatnonzero((self.items == items).all(axis=1))
         return int(rows[0]) if len(rows) else None
 
-    def _where(self, kept: Array) -> Group:
+    def element(self, items: Array) -> Symmetry:
+        return Symmetry(items, self.options[self.index(items.tolist())])
+
+    def where(self, kept: Array) -> Group:
         return self if kept.all() else Group(self.items[kept], self.options[kept])
 
     def keeping(self, task: Task) -> Group:
@@ -108,10 +111,10 @@ class Group:
         for images, members in zip((self.options, self.options, self.items), task, strict=True):
             if members:
                 kept &= (np.sort(images[:, list(members)], axis=1) == sorted(members)).all(axis=1)
-        return self._where(kept)
+        return self.where(kept)
 
     def fixing(self, item: int) -> Group:
-        return self._where(self.items[:, item] == item)
+        return self.where(self.items[:, item] == item)
 
     def conjugacy_classes(self) -> Iterator[tuple[int, Array]]:
         """The size of each class, and the item images of one member."""
@@ -155,7 +158,13 @@ def cycle_leaders(permutation: Array) -> Array:
     return leaders
 
 
-def orbit_matrix(matrix: Matrix, symmetry: Symmetry, task: Task) -> tuple[Matrix, Task] | None:
+class Orbits(NamedTuple):
+    matrix: Matrix
+    task: Task
+    places: Array  # the cycle of each old option; -1 if that clashes with itself
+
+
+def orbit_matrix(matrix: Matrix, symmetry: Symmetry, task: Task) -> Orbits | None:
     """The solutions that a symmetry fixes, as covers by cycles of options. None if there is plainly none.
 
     Its items are the cycles of items, and its options the cycles of options that do not clash with
@@ -187,4 +196,5 @@ def orbit_matrix(matrix: Matrix, symmetry: Symmetry, task: Task) -> tuple[Matrix
     if not fits[option_leaders[list(task.chosen)]].all() or np.delete(orbits.supply < low, dropped).any():
         return None
     chosen, excluded = (tuple(int(new_option[k]) for k in options if fits[k]) for options in task[:2])
-    return orbits, Task(chosen, excluded, tuple(dropped))
+    places = np.where(fits, new_option, -1)[option_leaders]
+    return Orbits(orbits, Task(chosen, excluded, tuple(dropped)), places)

@@ -5,8 +5,8 @@ testing take turns on the same threads. A checkpoint has the open tasks, and as 
 listed and not yet accounted for; a test that was under way begins again.
 """
 
-from collections import deque
-from collections.abc import Callable, Generator, Iterator
+from collections import Counter, deque
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -28,6 +28,7 @@ from dlx.runtime.scheduler import Scheduler
 from dlx.runtime.state import BurnsideTerm, Snapshot
 from dlx.runtime.threads import Steps
 from dlx.subproblem import Subproblem
+from dlx.tallies.totals import Totals, digits_of, keeping_weights
 from dlx.transform.simplify import hopeless
 from dlx.verbs.listing import fresh_state, preferred_options
 
@@ -78,11 +79,31 @@ class Filtered:
         self._ready: deque[Array] = deque()  # to be handed out
         self._testing = Testing(condition.new_predicate, self._accept)
         self._feeding: _Feeding | None = None
-        self._lists = False
+        self._lists = self._is_graded = False
+        self._totals: Totals | None = None
+        self.grades = Counter[int]()
+        self.best = np.zeros((0, 0), np.int32)  # a row of the highest grade
 
     def count(self) -> int:
         deque(self._batches("count", None), 0)
         return self._found
+
+    def count_by_grade(self) -> None:
+        """It keeps `grades` and `best`, also where it is stopped."""
+        self._is_graded = True
+        deque(self._batches("count by grade", None), 0)
+
+    def count_by(self, weights: Sequence[int]) -> dict[int, int]:
+        """As `tallies.weights.count_by`. It saves no checkpoint."""
+        self._totals = Totals(digits_of(weights, self._subproblem.matrix.option_count))
+        self._group = keeping_weights(self._group, self._totals.digits)
+        self._images = _images(self._group, self._filter.options)
+        try:
+            self.count()
+        except Stopped as stop:
+            stop.partial = self._totals.counts()
+            raise
+        return self._totals.counts()
 
     def solutions(self, limit: int | None) -> Generator[Array, None, None]:
         """Sorted rows, padded with -1. A checkpoint accounts for a batch once the next is asked for."""
@@ -110,7 +131,8 @@ class Filtered:
                     stop.found = self._found
                     raise
             checkpointer.note(1, Snapshot(run.working, self.listed))
-            return checkpointer.note(0, Snapshot(run.working, self._found))
+            end = self._snapshot() if self._is_graded else Snapshot(run.working, self._found)
+            return checkpointer.note(0, end and replace(end, tasks=()))
 
     def _keep_statistics(self) -> None:
         run, feeding, testing = self._run, self._feeding, self._testing
@@ -147,24 +169,32 @@ class Filtered:
     def _receive(self, preferred: Array, batch: Array) -> None:
         rows = _stated(batch[self._group.least_images(batch, preferred)], self._filter.options)
         self._testing.add(rows)
-        self.listed += self._weight(rows)
+        self.listed += int(self._weights(rows).sum())
 
-    def _accept(self, rows: Array) -> None:
+    def _accept(self, rows: Array, grades: Array) -> None:
         self._testing.in_a_hurry = False
         if self._lists:
             self._ready.append(np.sort(rows, axis=1) if self._classes else self._orbits(rows))
-        else:
-            self._run.found = self._found = self._found + self._weight(rows)
+            return
+        weights = self._weights(rows)
+        self._run.found = self._found = self._found + int(weights.sum())
+        if self._totals:
+            self._totals.add(rows, weights)
+            self._run.require_room(self._totals.bytes, "keeping the counts")
+        if self._is_graded:
+            if grades.max() > max(self.grades, default=0):
+                self.best = rows[[grades.argmax()]]
+            self.grades.update({int(each): int(weights[grades == each].sum()) for each in np.unique(grades)})
 
-    def _weight(self, rows: Array) -> int:
-        """For how many solutions these stand."""
+    def _weights(self, rows: Array) -> Array:
+        """For how many solutions each stands."""
         if self._classes or not rows.size:
-            return len(rows)
+            return np.ones(len(rows), np.int64)
         rows, fixers = np.sort(rows, axis=1), np.ones(len(rows), np.int64)
         for images in self._images[1:]:
             (maybe,) = (rows == images[rows[:, -1:]]).any(axis=1).nonzero()
             fixers[maybe] += (np.sort(images[rows[maybe]], axis=1) == rows[maybe]).all(axis=1)
-        return int((len(self._images) // fixers).sum())
+        return len(self._images) // fixers
 
     def _orbits(self, rows: Array) -> Array:
         """All the solutions of these classes, class by class."""
@@ -187,6 +217,8 @@ class Filtered:
             "ready": stacked(self._ready),
             "listed": np.array([self.listed]),
         }
+        if self._is_graded:
+            arrays |= {"best": self.best, "grades": np.array([*self.grades.items()], np.int64).reshape(-1, 2)}
         return replace(at, found=self._found, layers=arrays)
 
     def _resume(self, checkpointer: Checkpointer) -> None:
@@ -197,9 +229,12 @@ class Filtered:
         self.listed = finish.found
         if (arrays := start.layers) is None:
             return
-        if set(arrays) != {"waiting", "ready", "listed"} or arrays["listed"].shape != (1,):
+        names = {"waiting", "ready", "listed", *(["best", "grades"] if self._is_graded else [])}
+        grades, self.best = arrays.get("grades", np.zeros((0, 2))), arrays.get("best", self.best)
+        if set(arrays) != names or arrays["listed"].shape != (1,) or grades.shape[1:] != (2,):
             raise checkpointer.damage()
-        for rows in arrays["waiting"], arrays["ready"]:
+        self.grades.update(dict(grades.tolist()))
+        for rows in arrays["waiting"], arrays["ready"], self.best:
             is_table = rows.ndim == 2 and rows.dtype == np.int32
             if not is_table or ((rows < -1) | (rows >= self._filter.options)).any():
                 raise checkpointer.damage()

@@ -23,14 +23,16 @@ class Predicate(Protocol):
     @property
     def nodes(self) -> int: ...
 
-    def test(self, rows: Array, passes: Array, /) -> Iterator[None]:
-        """Set a byte for each row, yielding every millisecond or so. Rows have options, and -1 anywhere."""
+    def test(self, rows: Array, grades: Array, /) -> Iterator[None]:
+        """Grade each row, with 0 if it fails, and yield every millisecond or so. -1 may stand anywhere."""
 
 
 class Testing(Attempt):
-    """It hands the rows that pass to `accept`, and ends once none is waiting and none `is_expected`."""
+    """It hands the rows that pass to `accept`, with their grades, until none waits or `is_expected`."""
 
-    def __init__(self, new_predicate: Callable[[], Predicate], accept: Callable[[Array], None]) -> None:
+    def __init__(
+        self, new_predicate: Callable[[], Predicate], accept: Callable[[Array, Array], None]
+    ) -> None:
         super().__init__("testing")
         self.waiting: deque[Array] = deque()
         self.arrived = self.tested = 0
@@ -72,10 +74,10 @@ class Testing(Attempt):
         finally:
             self.nodes = sum(worker.predicate.nodes for worker in self._workers)
             while results:
-                rows, passes = results.popleft()
+                rows, grades = results.popleft()
                 self.tested += len(rows)
-                if passes.any():
-                    self._accept(rows[passes])
+                if grades.any():
+                    self._accept(rows[grades > 0], grades[grades > 0])
 
 
 class _Worker:
@@ -93,9 +95,9 @@ class _Worker:
             if next(self._steps, True) is None:
                 self._chunk = max(1, self._chunk // 2)
                 continue
-            done.append((self.rows, self._passes.astype(bool)))
+            done.append((self.rows, self._grades))
             self.rows = None
-            if until_one_passes and self._passes.any():
+            if until_one_passes and self._grades.any():
                 return
 
     def _take(self, waiting: deque[Array]) -> bool:
@@ -107,6 +109,6 @@ class _Worker:
             waiting.appendleft(rows[self._chunk :])
         self.rows = rows[: self._chunk]
         self._chunk = min(2 * self._chunk, _MOST_CHUNK)
-        self._passes = np.zeros(len(self.rows), np.uint8)
-        self._steps = self.predicate.test(self.rows, self._passes)
+        self._grades = np.zeros(len(self.rows), np.int32)
+        self._steps = self.predicate.test(self.rows, self._grades)
         return True

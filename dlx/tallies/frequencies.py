@@ -18,7 +18,7 @@ from dlx.runtime.threads import Steps
 from dlx.runtime.tuning import TUNING
 from dlx.search.engine import SearchEngine
 from dlx.subproblem import Subproblem
-from dlx.tallies.lineup import winner
+from dlx.tallies.lineup import lineup, winner
 from dlx.tallies.search import TallyingSearch
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ _PER_WORD = 500  # nominal nanoseconds, for each number in a diagram
 def frequencies(subproblem: Subproblem, run: Run) -> list[int]:
     """By option. The number of solutions is left in `run.found`."""
     question = Question(Verb.COUNT, subproblem, run, seed=run.seed)
-    first = winner(
+    attempts = lineup(
         question,
         "find frequencies",
         lambda engine: _FrequenciesBySearch(engine, question),
@@ -41,6 +41,7 @@ def frequencies(subproblem: Subproblem, run: Run) -> list[int]:
             "planar": lambda: _FrequenciesByInverse(question),
         },
     )
+    first = winner(question, attempts)
     found = {**first.tally(), **dict.fromkeys(subproblem.task.chosen, first.found)}
     return [found.get(option, 0) for option in range(subproblem.matrix.option_count)]
 

@@ -11,12 +11,12 @@ from dlx.runtime.attempt import Refusal
 from dlx.search.engine import SearchEngine
 
 
-def winner(
+def lineup(
     question: Question,
     verb: str,
     by_search: Callable[[SearchEngine], EngineAttempt],
     by_name: Mapping[str, Callable[[], EngineAttempt]],
-) -> EngineAttempt:
+) -> list[EngineAttempt]:
     """Any engine that searches can take part, and those others that are named."""
     run, attempts = question.run, []
     for engine in registry.engines() if run.engine == "auto" else [registry.engine(run.engine)]:
@@ -28,7 +28,11 @@ def winner(
             attempts.append(by_search(engine) if isinstance(engine, SearchEngine) else by_name[engine.name]())
         elif reason and run.engine != "auto":
             raise Refusal(engine.name, reason)
-    portfolio = Portfolio(question, attempts)
+    return attempts
+
+
+def winner(question: Question, attempts: list[EngineAttempt]) -> EngineAttempt:
+    run, portfolio = question.run, Portfolio(question, attempts)
 
     def pause() -> None:
         run.found = portfolio.found

@@ -1,4 +1,4 @@
-"""Counts by the total of whole-number weights."""
+"""Counts by the total of whole-number weights. Weights in a mixed radix tell any few numbers at once."""
 
 from __future__ import annotations
 
@@ -10,23 +10,20 @@ from typing import Any
 
 import numpy as np
 
-from dlx.analysis.symmetry import Group
+from dlx.analysis.symmetry import Group, orbit_matrix
 from dlx.engines.frontier.engine import SweepAttempt
-from dlx.engines.frontier.totals import TOTAL_BYTES, TotalsSweep
-from dlx.errors import InputError
+from dlx.engines.frontier.totals import TotalsSweep
+from dlx.errors import InputError, Stopped
 from dlx.model.encoding import by_option
 from dlx.model.matrix import Array, Matrix
-from dlx.protocol import Question, Verb
+from dlx.protocol import EngineAttempt, Question, Verb
 from dlx.runtime.run import Run
 from dlx.search.engine import SearchEngine
-from dlx.subproblem import Subproblem
-from dlx.tallies.lineup import winner
+from dlx.subproblem import PreparedMatrix, Subproblem
+from dlx.tallies.lineup import lineup, winner
 from dlx.tallies.search import TallyingSearch
+from dlx.tallies.totals import Totals, by_total, digits_of, keeping_weights
 from dlx.verbs.count import count
-
-_DIGIT_BITS = 24  # so that a digit's sum over all the options fits in a word, and exactly in a float
-
-Totals = Counter[tuple[int, ...]]  # by the sums of the digits
 
 
 def checked_weights(labels: Sequence[Any], weights: object) -> list[int]:
@@ -38,54 +35,69 @@ def checked_weights(labels: Sequence[Any], weights: object) -> list[int]:
     return list(map(int, values))
 
 
-def count_by(subproblem: Subproblem, weights: Sequence[int], run: Run) -> dict[int, int]:
-    """Options past the last weight have none."""
+def count_by(
+    subproblem: Subproblem, weights: Sequence[int], run: Run, classes: bool = False
+) -> dict[int, int]:
+    """Options past the last weight have none. Classes are under the symmetries that keep the weights."""
     if not (unit := math.gcd(*weights)):
-        run.found = count(subproblem, run)
+        run.found = count(subproblem, run, classes)
         return {0: run.found} if run.found else {}
-    digits = _digits([weight // unit for weight in weights], subproblem.matrix.option_count)
+    digits = digits_of([weight // unit for weight in weights], subproblem.matrix.option_count)
+    group = keeping_weights(subproblem.group(whole=True), digits) if classes else None
+    counts = Counter[int]()
+
+    def means() -> dict[int, int]:
+        """By Burnside's lemma. Of a part of its sums, they are lower bounds."""
+        return {unit * total: -(-ways // len(group or [1])) for total, ways in sorted(counts.items())}
+
+    try:
+        for size, images in list(group.conjugacy_classes())[1:] if group else ():
+            assert group is not None
+            if orbits := orbit_matrix(subproblem.prepared.stated, group.element(images), subproblem.task):
+                own = np.zeros((orbits.matrix.option_count + 1, digits.shape[1]), np.int64)
+                np.add.at(own, orbits.places[orbits.places >= 0], digits[:-1][orbits.places >= 0])
+                fixed = tallied(Subproblem.of(PreparedMatrix(orbits.matrix), orbits.task), own, run)
+                counts.update({total: size * ways for total, ways in fixed.items()})
+        counts.update(tallied(subproblem, digits, run))
+    except Stopped as stop:
+        counts.update(stop.partial)
+        stop.partial = means()
+        raise
+    return means()
+
+
+def tallied(subproblem: Subproblem, digits: Array, run: Run, *rivals: EngineAttempt) -> Counter[int]:
+    """Stopped, it leaves a lower bound for each total that an attempt has met."""
     question = Question(Verb.COUNT, subproblem, run, seed=run.seed)
-    first = winner(
+    attempts = lineup(
         question,
         "count by weight",
         lambda engine: _WeighingSearch(engine, question, digits),
         {"frontier": lambda: _WeighingSweep(question, digits)},
     )
-    counts: Counter[int] = Counter()
-    for sums, ways in first.tally().items():
-        counts[unit * sum(own << _DIGIT_BITS * place for place, own in enumerate(sums))] += ways
-    return dict(sorted(counts.items()))
-
-
-def _digits(weights: list[int], options: int) -> Array:
-    """A row of signed digits for each option, the lowest first, and one of zeros for the padding."""
-    shifts = range(0, max(map(abs, weights)).bit_length(), _DIGIT_BITS)
-    digits = np.zeros((options + 1, len(shifts)), np.int64)
-    values: Array = np.array(weights, object)
-    for place, shift in enumerate(shifts):
-        digits[: len(weights), place] = np.sign(values) * (np.abs(values) >> shift & ~(-1 << _DIGIT_BITS))
-    return digits
+    try:
+        return Counter() if subproblem.starved else Counter(winner(question, [*attempts, *rivals]).tally())
+    except Stopped as stop:
+        stop.partial = Counter()
+        for attempt in (*attempts, *rivals):
+            stop.partial |= Counter(attempt.tally())
+        raise
 
 
 class _WeighingSearch(TallyingSearch):
     def __init__(self, engine: SearchEngine, question: Question, digits: Array) -> None:
         super().__init__(engine, question)
-        self._totals: Totals = Counter()
-        self._digits = digits
+        self._totals = Totals(digits)
 
     def _symmetries(self) -> Group:
-        group, digits = self.question.group, self._digits[:-1]
-        kept = [np.array_equal(digits[images], digits) for images in group.options]
-        return Group(group.items[kept], group.options[kept])
+        return keeping_weights(self.question.group, self._totals.digits)
 
     def _add(self, batch: Array, weight: int) -> None:
-        sums = [column[batch].sum(axis=1).tolist() for column in self._digits.T]
-        for own, ways in Counter(zip(*sums, strict=True)).items():
-            self._totals[own] += weight * ways
-        self.reserve(TOTAL_BYTES * len(self._totals))
+        self._totals.add(batch, weight)
+        self.reserve(self._totals.bytes)
 
-    def tally(self) -> Totals:
-        return self._totals
+    def tally(self) -> Counter[int]:
+        return self._totals.counts()
 
 
 class _WeighingSweep(SweepAttempt):
@@ -98,8 +110,8 @@ class _WeighingSweep(SweepAttempt):
             matrix, self._digits[self.numbers], threads=self.threads, memory_limit=self.memory_limit
         )
 
-    def tally(self) -> Totals:
+    def tally(self) -> Counter[int]:
         if not isinstance(self._layered, TotalsSweep):  # the task contradicts itself
             return Counter()
         given = self._digits[list(self.question.subproblem.task.chosen)].sum(axis=0)
-        return Counter({tuple((given + sums).tolist()): ways for sums, ways in self._layered.totals.items()})
+        return by_total(((given + sums).tolist(), ways) for sums, ways in self._layered.totals.items())

@@ -58,7 +58,7 @@ def _fixed_by(
         raise checkpointer.damage()
     matrix, symmetry = whole.prepared.stated, Symmetry(group.items[row], group.options[row])
     orbits = limits.interruptible(lambda: orbit_matrix(matrix, symmetry, whole.task), len(matrix.items))
-    return None if orbits is None else Subproblem.of(PreparedMatrix(orbits[0]), orbits[1])
+    return None if orbits is None else Subproblem.of(PreparedMatrix(orbits.matrix), orbits.task)
 
 
 def _count_term(part: Subproblem, run: Run, checkpointer: Checkpointer, index: int, tried: bool) -> int:

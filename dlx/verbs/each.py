@@ -27,7 +27,7 @@ def solve_each(whole: Subproblem, givens: Iterable[Chosen], run: Run) -> Iterato
     """Batches of rows, each with whether it is a solution."""
     for chunk, found, rows in _tried(whole, givens, run, 1, listing=True):
         for number in np.flatnonzero(found < 0).tolist():
-            with _alone(run) as own:
+            with alone(run) as own:
                 options = first_solution(_given(whole, chunk[number]), own)
             found[number], rows[number, : len(options or ())] = options is not None, options or ()
         yield np.sort(rows, axis=1), found > 0
@@ -37,12 +37,12 @@ def count_each(whole: Subproblem, givens: Iterable[Chosen], limit: int | None, r
     enough = 1 << 62 if limit is None else min(limit, 1 << 62)
     for chunk, found, _ in _tried(whole, givens, run, enough, listing=False):
         for chosen, known in zip(chunk, found.tolist(), strict=True):
-            yield known if known >= 0 else _count(_given(whole, chosen), limit, run)
+            yield known if known >= 0 else count_up_to(limit, _given(whole, chosen), run)
 
 
-def _count(subproblem: Subproblem, limit: int | None, run: Run) -> int:
+def count_up_to(limit: int | None, subproblem: Subproblem, run: Run) -> int:
     """A listing can stop early, and a count need not visit each solution."""
-    with _alone(run, threads=run.threads) as own:
+    with alone(run, threads=run.threads) as own:
         if limit is None or limit > TUNING.rival_solutions or run.engine in ("cached", "planar"):
             total = count(subproblem, own)
             return total if limit is None else min(total, limit)
@@ -50,7 +50,8 @@ def _count(subproblem: Subproblem, limit: int | None, run: Run) -> int:
             return sum(map(len, rows))
 
 
-def _alone(run: Run, threads: int = 1) -> Run:
+def alone(run: Run, threads: int = 1) -> Run:
+    """For one search of many within a run."""
     return Run({"engine": run.engine, "seed": run.seed, "threads": threads, "memory_limit": run.memory_limit})
 
 

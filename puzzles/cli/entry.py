@@ -11,6 +11,7 @@ COMMANDS = (
     "count",
     "solve",
     "sample",
+    "challenges",
     "sequence",
     "frequencies",
     "fill",

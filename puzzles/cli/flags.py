@@ -128,7 +128,7 @@ _SIZES = (
     _flag("--clearance", "For files to make it from: what comes off each face.", type=LENGTH, metavar="MM"),
 )
 _TIME_LIMIT = _flag("--time-limit", "Stop after this long: 30 (seconds), 10m, 8h.", type=TIME, metavar="TIME")
-_OUTPUT_HELP = "Write text, JSON lines (.jsonl), pictures (.svg, .png, .html) or solids (.stl, .3mf)."
+_OUTPUT_HELP = "Write text, JSON lines (.jsonl), pictures (.svg, .png, .pdf, .html) or solids (.stl, .3mf)."
 _COLOR_BY = _flag("--color-by", "What the colors of a picture tell apart.", type=one_of(*render.COLOR_BY))
 
 source = _bundle(

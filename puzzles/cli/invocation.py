@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import dlx
 from dlx.runtime.run import Run
@@ -56,6 +56,23 @@ class Invocation:
             raise self._with_advice(interrupt) from None
         finally:
             bar.hide()
+
+    @contextmanager
+    def showing_partial(self, show: Callable[[Any, bool], None]) -> Iterator[dlx.Settings]:
+        """As `watched`. What a stopped search has so far is shown, once the limits no longer hold."""
+        partial = None
+        try:
+            with self.watched() as settings:
+                try:
+                    yield settings
+                except dlx.Stopped as stop:
+                    partial = stop.partial
+                    raise
+        except (dlx.Stopped, KeyboardInterrupt) as cause:
+            if partial:
+                show(partial, False)
+                cause.add_note("What is shown is incomplete.")
+            raise
 
     def say_why_none(self, subject: Subject) -> None:
         """In what is left of the time."""

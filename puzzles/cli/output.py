@@ -21,7 +21,7 @@ from puzzles.tiling import puzzle_of
 _SOLID_ENDINGS = (".stl", ".3mf")
 _OTHER_SOLIDS = (".amf", ".dxf", ".glb", ".gltf", ".obj", ".ply", ".scad", ".step", ".stp")
 JSON_ENDINGS = (".json", ".jsonl", ".ndjson")
-_OTHER_PICTURES = (".bmp", ".eps", ".gif", ".htm", ".jpeg", ".jpg", ".pdf", ".tiff", ".webp")
+_OTHER_PICTURES = (".bmp", ".eps", ".gif", ".htm", ".jpeg", ".jpg", ".tiff", ".webp")
 
 
 class Output(ABC):

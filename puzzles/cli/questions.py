@@ -23,6 +23,12 @@ def question(subject: Subject, up_to: UpTo, separable: bool) -> dict[str, Any]:
     return {"up_to": up_to, "separable": True}
 
 
+def packing_for_flag(subject: Subject, asked: str) -> Packing:
+    if not isinstance(subject, Packing):
+        raise dlx.InputError(f"{asked} needs a board and pieces, and SOURCE is not a packing")
+    return subject
+
+
 def _note_stored_solutions(subject: Subject) -> None:
     if not isinstance(subject, Packing) or not puzzle_of(subject).lattice.slides:
         return

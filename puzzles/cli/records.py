@@ -30,6 +30,7 @@ class Priced(NamedTuple):
 class TakenApart(NamedTuple):
     tiling: Tiling
     plan: Disassembly
+    is_proved: bool = True  # to be what was asked for
 
     @property
     def placements(self) -> tuple[Placement, ...]:
@@ -55,6 +56,7 @@ def _tiling_json(solution: Tiling | TakenApart) -> str:
         plan = solution.plan
         moves = [{"placements": move.placements, "by": move.by, "away": move.away} for move in plan.moves]
         more = f', "level": {json.dumps(plan.level)}, "moves": {json.dumps(moves)}'
+        more += "" if solution.is_proved else ', "complete": false'
     return f'{{"placements": {placements_json(solution.placements)}{more}}}'
 
 

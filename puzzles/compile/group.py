@@ -34,6 +34,8 @@ class PuzzleGroup:
         self._puzzle, self._keep_groups = puzzle, keep_groups
         self._unmoved = tuple(range(len(puzzle.pieces)))
         board = WrappedBoard(puzzle.board, puzzle.seams) if puzzle.seams else OpenBoard(puzzle.board)
+        # For each motion of the board that changes some piece: if it is a rotation, and what each becomes.
+        self.changes: set[tuple[bool, tuple[Ways, ...]]] = set()
         self.symmetries = list(self._turnings(board))
         self.shift_count = 1
         self._further: list[PuzzleSymmetry] = []  # generators that are no turnings of the lattice
@@ -67,18 +69,18 @@ class PuzzleGroup:
     def _turnings(self, board: OpenBoard | WrappedBoard) -> Iterator[PuzzleSymmetry]:
         rotations = self._puzzle.lattice.symmetries("one-sided")
         for number, cells in board.turnings():
-            if (pieces := self._piece_images(partial(_ways_after, number))) is not None:
+            if (pieces := self._piece_images(partial(_ways_after, number), number in rotations)) is not None:
                 yield PuzzleSymmetry(number, number in rotations, cells, pieces)
 
     def _askew(self, board: OpenBoard) -> Iterator[PuzzleSymmetry]:
         seen = {(each.is_rotation, each.cells.tobytes(), each.pieces) for each in self.symmetries}
         for motion, cells in board.askew():
-            pieces = self._piece_images(partial(_ways_askew, motion))
+            pieces = self._piece_images(partial(_ways_askew, motion), motion.is_rotation)
             if pieces is not None and (key := (motion.is_rotation, cells.tobytes(), pieces)) not in seen:
                 seen.add(key)
                 yield PuzzleSymmetry(None, motion.is_rotation, cells, pieces)
 
-    def _piece_images(self, ways_after: Callable[[Piece], Ways]) -> tuple[int, ...] | None:
+    def _piece_images(self, ways_after: Callable[[Piece], Ways], is_rotation: bool) -> tuple[int, ...] | None:
         """The piece that each piece becomes, or None if the list of pieces is not kept.
 
         Among pieces with the same role the k-th goes to the k-th, which makes it an action of the group.
@@ -88,6 +90,8 @@ class PuzzleGroup:
         turned = list(map(ways_after, pieces))
         if all(ways is piece.orientation_set for ways, piece in zip(turned, pieces, strict=True)):
             return self._unmoved
+        if turned != [piece.orientation_set for piece in pieces]:
+            self.changes.add((is_rotation, tuple(turned)))
         waiting: dict[Hashable, list[int]] = defaultdict(list)
         for index in reversed(self._unmoved):
             waiting[self._role(pieces[index], pieces[index].orientation_set)].append(index)

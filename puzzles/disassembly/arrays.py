@@ -132,3 +132,4 @@ class Assemblies(NamedTuple):
     width: int
     height: int
     apart: Array  # for each row that is done, whether it comes apart
+    first_only: bool  # then each does, and `apart` gets one more than the moves to its first separation

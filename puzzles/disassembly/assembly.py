@@ -48,7 +48,7 @@ def _search(puzzle: Puzzle, placements: Sequence[Placement], run: Run) -> SlideS
 
 
 def _decide(search: SlideSearch, pieces: int, run: Run) -> bool:
-    apart = np.zeros(1, np.uint8)
+    apart = np.zeros(1, np.int32)
     _findings(search.test(np.arange(pieces)[None], apart), search, run)
     run.found = int(apart[0])
     return bool(apart[0])

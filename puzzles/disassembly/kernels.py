@@ -260,9 +260,17 @@ def _slide(shapes: Shapes, scene: SlideScene, states: States) -> bool:
 
 
 @step
-def _conclude(scene: SlideScene, assemblies: Assemblies, apart: bool) -> None:
+def _conclude(scene: SlideScene, assemblies: Assemblies, apart: int) -> None:
     assemblies.apart[scene.meter.row] = apart
     scene.meter.row, scene.meter.phase = scene.meter.row + 1, LOAD
+
+
+@step
+def _moves_to_head(scene: SlideScene, states: States) -> int:
+    state, moves = scene.meter.head, 0
+    while state:
+        state, moves = states.parent[state], moves + 1
+    return moves
 
 
 @kernel
@@ -285,8 +293,8 @@ def take_apart(
             meter.phase = BEGIN
         elif meter.phase == BEGIN:
             if meter.part == meter.parts:
-                _conclude(scene, assemblies, True)
-                if meter.clustered:
+                _conclude(scene, assemblies, 1)
+                if meter.clustered and not assemblies.first_only:
                     return CLUSTERED
             elif _gather(shapes, scene):
                 _begin(scene, states)
@@ -302,13 +310,15 @@ def take_apart(
             if _may_stay_whole(shapes, scene):
                 meter.part, meter.clustered, meter.phase = meter.part + 1, 1, BEGIN
             else:
-                _conclude(scene, assemblies, False)
+                _conclude(scene, assemblies, 0)
         else:
             _enter(shapes, scene, states)
             if _can_separate(shapes, scene):
                 _separate(scene)
                 meter.phase = BEGIN
-                if fewest_moves:
+                if fewest_moves and assemblies.first_only:
+                    _conclude(scene, assemblies, _moves_to_head(scene, states) + 2)
+                elif fewest_moves:
                     return PARTED
             elif fewest_moves:
                 _face(scene, 0)

@@ -66,10 +66,11 @@ class SlideSearch:
     """Takes assemblies apart, on one thread at a time. Its generators yield about every millisecond."""
 
     def __init__(
-        self, shapes: Shapes, pieces: Sequence[Piece], most_pieces: int, memory: StateMemory
+        self, shapes: Shapes, pieces: Sequence[Piece], most: int, memory: StateMemory, levels: bool = False
     ) -> None:
-        self._shapes, self._pieces, self._memory = shapes, pieces, memory
-        self._scene = SlideScene.empty(shapes, most_pieces)
+        """An assembly has at `most` so many pieces."""
+        self._shapes, self._pieces, self._memory, self._levels = shapes, pieces, memory, levels
+        self._scene = SlideScene.empty(shapes, most)
         self._states, self._bytes = self._room_for(_FIRST_STATES), 0
 
     @property
@@ -77,14 +78,22 @@ class SlideSearch:
         return int(self._scene.meter["nodes"])
 
     def test(self, rows: Array, apart: Array) -> Iterator[None]:
-        """For each row of option numbers, set a byte of `apart` to whether that assembly comes apart."""
+        """For each row of option numbers, set `apart` to whether that assembly comes apart.
+
+        With `levels`, the first number of the level is added. Deciding is quicker, so it comes first.
+        """
         for _ in self._events(rows, apart, fewest_moves=False):
             yield
+        if self._levels:
+            grades = apart[apart > 0]
+            for _ in self._events(rows[apart > 0], grades, fewest_moves=True):
+                yield
+            apart[apart > 0] = grades
 
     def separations(self, row: Array) -> Iterator[Separation | None]:
         """For an assembly that comes apart, each separation in the fewest moves. None is a pause."""
         scene = self._scene
-        for event in self._events(row[None], np.zeros(1, np.uint8), fewest_moves=True):
+        for event in self._events(row[None], np.zeros(1, np.int32), fewest_moves=True):
             if event != PARTED:
                 yield None
                 continue
@@ -100,7 +109,8 @@ class SlideSearch:
 
     def _events(self, rows: Array, apart: Array, fewest_moves: bool) -> Iterator[int]:
         meter, kernel = self._scene.meter, _take_apart.specialized(fewest_moves)
-        assemblies = Assemblies(np.ascontiguousarray(rows, np.int32).ravel(), rows.shape[1], len(rows), apart)
+        options = np.ascontiguousarray(rows, np.int32).ravel()
+        assemblies = Assemblies(options, rows.shape[1], len(rows), apart, fewest_moves and self._levels)
         meter["row"] = 0
         while (
             event := kernel(self._shapes, self._scene, self._states, assemblies, TUNING.slice)

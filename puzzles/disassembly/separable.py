@@ -34,9 +34,31 @@ def count_separable(
     puzzle: Puzzle, options: Placements, problem: dlx.Problem, classes: bool, settings: dlx.Settings
 ) -> Census:
     with Run(settings, all_cores=True) as run:
-        assemblies = _assemblies(puzzle, options, problem, classes, run)
+        assemblies = separable_assemblies(puzzle, options, problem, classes, run)
         separable = assemblies.count()
     return Census(assemblies.listed, separable)
+
+
+class Levels(NamedTuple):
+    counts: dict[int, int]  # by the first number of the level
+    highest: Assembly | None
+
+
+def count_levels(
+    puzzle: Puzzle, options: Placements, problem: dlx.Problem, classes: bool, settings: dlx.Settings
+) -> Levels:
+    def levels() -> Levels:
+        counts = {grade - 1: count for grade, count in sorted(assemblies.grades.items())}
+        return Levels(counts, _assembly(options, assemblies.best[0].tolist()) if counts else None)
+
+    with Run(settings, all_cores=True) as run:
+        assemblies = separable_assemblies(puzzle, options, problem, classes, run, levels=True)
+        try:
+            assemblies.count_by_grade()
+        except dlx.Stopped as stop:
+            stop.partial = levels()
+            raise
+    return levels()
 
 
 def separable_solutions(
@@ -54,7 +76,7 @@ def separable_solutions(
     def stream() -> Iterator[Assembly]:
         with (
             Run(settings) as run,
-            closing(_assemblies(puzzle, options, problem, classes, run).solutions(limit)) as batches,
+            closing(separable_assemblies(puzzle, options, problem, classes, run).solutions(limit)) as batches,
         ):
             for rows in batches:
                 yield from run.watched(_assembly(options, row) for row in rows.tolist())
@@ -79,7 +101,7 @@ def first_separable(
             if assembly is None or comes_apart(puzzle, assembly, quiet):
                 run.found = int(assembly is not None)
                 return assembly
-        batches = list(_assemblies(puzzle, options, problem, True, run).solutions(1))
+        batches = list(separable_assemblies(puzzle, options, problem, True, run).solutions(1))
     return _assembly(options, batches[0][0].tolist()) if batches else None
 
 
@@ -87,13 +109,15 @@ def _assembly(options: Placements, row: list[int]) -> Assembly:
     return tuple(options[option] for option in row if option >= 0)
 
 
-def _assemblies(
-    puzzle: Puzzle, options: Placements, problem: dlx.Problem, classes: bool, run: Run
+def separable_assemblies(
+    puzzle: Puzzle, options: Placements, problem: dlx.Problem, classes: bool, run: Run, levels: bool = False
 ) -> Filtered:
     require_slides(puzzle)
     tables, memory = cache(partial(shapes_of_options, puzzle, options)), StateMemory(run)
     name = f"separable {_digest(puzzle, options)}" if run.checkpoint else "separable"
-    return filtered(problem, name, lambda: SlideSearch(*tables(), most_pieces(puzzle), memory), classes, run)
+    return filtered(
+        problem, name, lambda: SlideSearch(*tables(), most_pieces(puzzle), memory, levels), classes, run
+    )
 
 
 def _digest(puzzle: Puzzle, options: Placements) -> str:

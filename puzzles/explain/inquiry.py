@@ -61,6 +61,9 @@ class Inquiry:
     def add_hint(self, hint: str) -> None:
         self.conclude(hints=(*self.report.hints, hint))
 
+    def find_conflict(self, problem: dlx.Problem) -> None:
+        self.conclude(conflict=problem.conflict(**self.settings()))
+
     def compare(self, problem: dlx.Problem, first: Solution, suspects: Iterable[Hashable]) -> None:
         """Is there only one solution, and which of the `suspects` are in every one?
 

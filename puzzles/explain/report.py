@@ -22,6 +22,7 @@ class Report:
     The verdict is "solvable"; "impossible", with a `proof`; "exhausted", where a complete search found
     none; or "unknown", where time ran out first. `hints` are changes that were tried and work.
     `unique` and `forced` (the placements that are in every solution) are None unless they were settled.
+    So is `conflict`: under "exhausted", items that cannot all be covered, none of which can be spared.
     """
 
     verdict: Verdict
@@ -30,6 +31,7 @@ class Report:
     facts: Facts = ()
     unique: bool | None = None
     forced: tuple[Hashable, ...] | None = None
+    conflict: tuple[Hashable, ...] | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The report as data that JSON can hold."""
@@ -40,6 +42,7 @@ class Report:
             "facts": dict(self.facts),
             "unique": self.unique,
             "forced": None if self.forced is None else [_as_data(label) for label in self.forced],
+            "conflict": None if self.conflict is None else list(map(_item_as_data, self.conflict)),
         }
 
     def __str__(self) -> str:
@@ -57,6 +60,10 @@ class Report:
             yield f"No solution. Proof: {self.proof}"
         elif self.verdict == "exhausted":
             yield "No solution. A complete search found none."
+            if self.conflict:
+                items = [str(list(each)) if type(each) is tuple else shown(each) for each in self.conflict]
+                more = f" and {len(items) - MOST_LISTED} more" * (len(items) > MOST_LISTED)
+                yield f"Conflict: these cannot all be covered: {', '.join(items[:MOST_LISTED])}{more}."
         else:
             yield "Unknown. The search reached its limit without a solution, and without ruling one out."
         yield from (f"Hint: {hint}" for hint in self.hints)
@@ -93,3 +100,7 @@ def _as_data(label: Hashable) -> object:
     if isinstance(label, Placement):
         return as_data(label)
     return label if isinstance(label, int | str) else str(label)
+
+
+def _item_as_data(item: Hashable) -> object:
+    return list(map(_as_data, item)) if type(item) is tuple else _as_data(item)

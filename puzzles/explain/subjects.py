@@ -32,6 +32,7 @@ def explain(subject: Explainable | dlx.Problem, **settings: Unpack[dlx.Settings]
             inquiry.conclude(verdict="impossible", proof=proof)
         elif (first := subject.solve(**inquiry.settings())) is None:
             inquiry.conclude(verdict="exhausted")
+            inquiry.find_conflict(subject)
         else:
             inquiry.conclude(verdict="solvable")
             inquiry.compare(subject, first, first)

@@ -101,13 +101,18 @@ def with_placed(puzzle: Puzzle, values: object) -> Puzzle:
 
 def without_cells(puzzle: Puzzle, values: object) -> Puzzle:
     with located("without"):
-        cells = frozenset(_read_cells(puzzle, _with_labels_resolved(puzzle, values)))
+        cells = frozenset(cells_called(puzzle, values))
         for placement in puzzle.placed:
             if covered := cells.intersection(placement.cells):
                 raise InputError(f"{list(min(covered))} is covered by {shown(placement.piece)}")
         if len(cells) == len(puzzle.board):
             raise InputError("no cell of the board would be left")
     return puzzle.without(cells)
+
+
+def cells_called(puzzle: Puzzle, values: object) -> Cells:
+    """From coordinates or labels."""
+    return _read_cells(puzzle, _with_labels_resolved(puzzle, values))
 
 
 def _with_labels_resolved(puzzle: Puzzle, values: object) -> Iterator[object]:

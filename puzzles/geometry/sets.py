@@ -1,7 +1,8 @@
-"""The named sets of pieces: every connected shape of one size on a lattice, and the Soma pieces."""
+"""The named sets of pieces: every connected shape of one size on a lattice, and a few others."""
 
 import re
 from functools import cache
+from itertools import product
 
 import numpy as np
 
@@ -10,15 +11,17 @@ from puzzles.checks import advice, one_of, shown
 from puzzles.geometry.batches import batches
 from puzzles.geometry.drawing import read_drawing
 from puzzles.geometry.lattice import Cells, Integers, Lattice, Orientation
-from puzzles.geometry.lattices import LATTICES, usual_lattice
+from puzzles.geometry.lattices import LATTICES
 from puzzles.geometry.shape import Shape
 
 ONE_SIDED = "one-sided-"
 
-_SIZES = {name: size for lattice in LATTICES.values() for name, size in lattice.sets} | {"soma": 3}
-SETS = {name: lattice for lattice in LATTICES.values() for name, _ in lattice.sets} | {
-    "soma": usual_lattice(3)
-}
+MIXED = {"soma": ("cube", 3), "notchable": ("cube", 14)}  # of several sizes: the lattice, and the least
+
+_SIZES = {name: size for lattice in LATTICES.values() for name, size in lattice.sets}
+_SIZES |= {name: size for name, (_, size) in MIXED.items()}
+SETS = {name: lattice for lattice in LATTICES.values() for name, _ in lattice.sets}
+SETS |= {name: LATTICES[home] for name, (home, _) in MIXED.items()}
 SETS |= {ONE_SIDED + name: lattice for name, lattice in SETS.items() if lattice.dimensions == 2}
 
 # The members with customary letters, as they lie when they may not move.
@@ -83,9 +86,23 @@ def members(name: str) -> dict[str, Cells]:
         return _with_twins(members(name.removeprefix(ONE_SIDED)), lattice)
     if name in _LETTERS:
         return _drawn(_LETTERS[name], lattice)
-    shapes = connected_shapes(lattice, _SIZES[name]).tolist()
+    shapes = _notchable(lattice) if name == "notchable" else connected_shapes(lattice, _SIZES[name]).tolist()
     numbered = {str(number): tuple(map(tuple, cells)) for number, cells in enumerate(shapes, 1)}
     return numbered if lattice.usual_moves == "free" else _with_twins(numbered, lattice)
+
+
+def _notchable(lattice: Lattice) -> list[Cells]:
+    """The sticks of a six-piece burr that a saw can cut, the lightest first, less their mirror twins."""
+    square = list(product(range(2), repeat=2))
+    halves = [[cell for cell in square if cell[axis] == side] for axis, side in square]
+    rectangles = [square, *halves, *([cell] for cell in square)]
+    shallow = [each for each in rectangles if {(0, 0), (0, 1)} <= set(each)]  # where only the top may go
+    sticks = set()
+    for sections in product([square], shallow, rectangles, rectangles, shallow, [square]):
+        cells = [(*cell, along) for along, section in enumerate(sections) for cell in section]
+        if len(lattice.parts(cells)) == 1:
+            sticks.add(min(way for way in lattice.orientations(cells, "free") if way[-1] == (1, 1, 5)))
+    return sorted(sticks, key=lambda cells: (len(cells), cells))
 
 
 def _drawn(letters: str, lattice: Lattice) -> dict[str, Cells]:

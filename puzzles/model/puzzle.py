@@ -139,6 +139,11 @@ class Puzzle:
         has_colors = self.board.colors or any(piece.colors for piece in self.pieces)
         return not (self.wrap or self.rules or has_colors or self.max_holes is not None)
 
+    @property
+    def needs_own_matrix(self) -> bool:
+        """Whether the matrix of a part of the board is more than a part of this one."""
+        return bool(self.rules)
+
     @cached_property
     def optional(self) -> frozenset[Cell]:
         """The cells that may stay empty."""

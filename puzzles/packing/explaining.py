@@ -20,6 +20,8 @@ def report_on(solver: PackingSolver, settings: dlx.Settings) -> Report:
         inquiry.add_facts(_facts(solver))
         if solver.disproof or (tiling := solver.solve(inquiry.settings())) is None:
             say_why_none(solver, inquiry)
+            if solver.has_matrix and not solver.disproof:
+                inquiry.find_conflict(solver.problem(None, inquiry.settings()))
         elif not solver.has_matrix:
             inquiry.conclude(verdict="solvable")
             inquiry.conclude(unique=len(list(solver.solutions(2, None, inquiry.settings()))) == 1)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Unpack, cast
 
 import dlx
 from dlx import limits
+from dlx.errors import partial_as
 from dlx.formats import MAX_ENTRIES, replacing
 from dlx.runtime.settings import UpTo
 from puzzles import render
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from puzzles.explain.inquiry import Inquiry
     from puzzles.explain.report import Report
     from puzzles.naive import Backtracker
+    from puzzles.packing.cards import Card
     from puzzles.packing.separable import SeparableSolver
 
 Laid = Placement | Mapping[str, Any]
@@ -132,6 +134,45 @@ class Packing(render.Drawable):
         from puzzles.packing.tallies import count_by
 
         return count_by(self._solver, piece, settings)
+
+    def count_by_set(
+        self, up_to: UpTo = None, *, separable: bool = False, **settings: Unpack[dlx.Settings]
+    ) -> dict[tuple[str, ...], int]:
+        """For each choice of pieces that has a tiling, the count for those alone; the smallest first."""
+        from puzzles.packing.sets import count_by_set
+
+        return count_by_set(self._solver, _checked(up_to), separable, settings)
+
+    def count_without_each(
+        self,
+        *groups: Iterable[Sequence[int] | str | int],
+        up_to: UpTo = None,
+        separable: bool = False,
+        **settings: Unpack[dlx.Settings],
+    ) -> dict[tuple[Any, ...], int]:
+        """The count for each choice of different cells to leave open, one from each group."""
+        from puzzles.packing.open_cells import count_without_each
+
+        return count_without_each(self._solver, groups, _checked(up_to), separable, settings)
+
+    def count_by_level(self, up_to: UpTo = None, **settings: Unpack[dlx.Settings]) -> dict[int, int]:
+        """How many assemblies come apart with each number of moves to the first separation."""
+        with partial_as(lambda levels: levels.counts):
+            return self._separable().levels(_checked(up_to), settings).counts
+
+    def highest_level(self, **settings: Unpack[dlx.Settings]) -> Tiling | None:
+        """An assembly with the most such moves; None if none comes apart."""
+        with partial_as(lambda levels: levels.highest and Tiling(levels.highest, self._puzzle)):
+            highest = self._separable().levels("symmetry", settings).highest
+        return None if highest is None else Tiling(highest, self._puzzle)
+
+    def challenges(self, cards: int = 24, **settings: Unpack[dlx.Settings]) -> list[Card]:
+        """Cards from easy to hard. Each has pieces `placed` that leave one `solution`, and a `grade`."""
+        from puzzles.packing.cards import MOST_CARDS, challenges
+
+        with located("cards"):
+            cards = integer(cards, 1, MOST_CARDS)
+        return challenges(self._solver, cards, settings)
 
     def frequencies(self, **settings: Unpack[dlx.Settings]) -> dict[Placement, int]:
         """For each placement, how many tilings have it."""

@@ -1,14 +1,23 @@
 """The verbs of a packing, for only the assemblies that come apart."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
 import dlx
+from dlx.runtime.run import Run
 from dlx.runtime.settings import UpTo
 from puzzles.budget import for_trial, limited, listed_within
 from puzzles.disassembly.assembly import comes_apart, require_slides
-from puzzles.disassembly.separable import Census, count_separable, first_separable, separable_solutions
+from puzzles.disassembly.separable import (
+    Census,
+    Levels,
+    count_levels,
+    count_separable,
+    first_separable,
+    separable_assemblies,
+    separable_solutions,
+)
 from puzzles.model.placement import Placement
 from puzzles.packing.solver import PackingSolver
 from puzzles.tiling import Tiling
@@ -30,6 +39,14 @@ class SeparableSolver:
     def census(self, up_to: UpTo, settings: dlx.Settings) -> Census:
         with limited(settings) as inner:
             return count_separable(self._puzzle, *self._stated(up_to, inner), up_to is not None, inner)
+
+    def levels(self, up_to: UpTo, settings: dlx.Settings) -> Levels:
+        with limited(settings) as inner:
+            return count_levels(self._puzzle, *self._stated(up_to, inner), up_to is not None, inner)
+
+    def count_by(self, weights: Sequence[int], up_to: UpTo, run: Run) -> dict[int, int]:
+        stated = self._stated(up_to, for_trial(run.settings))
+        return separable_assemblies(self._puzzle, *stated, up_to is not None, run).count_by(weights)
 
     def solve(self, settings: dlx.Settings) -> Tiling | None:
         with limited(settings) as inner:

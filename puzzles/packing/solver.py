@@ -159,8 +159,7 @@ class PackingSolver:
 
     def prepared(self, up_to: UpTo, settings: dlx.Settings) -> dlx.Problem:
         """The problem to search. Where a proof shows that there is no tiling, the matrix is not built."""
-        if settings.get("engine") == "naive":
-            raise dlx.InputError("the naive engine can count and list tilings, and nothing else")
+        require_matrix_engine(settings)
         if self.disproof:
             return dlx.Problem([], primary=["an item that nothing covers"])
         return self.problem(up_to, settings)
@@ -182,8 +181,12 @@ class PackingSolver:
 
     def cover_for(self, up_to: UpTo) -> Cover:
         """The one whose placements are the options of `problem`."""
-        # What is left of a board has its own symmetries, and its own lines and neighbours for the rules.
-        return self._whole if up_to is None and not self.puzzle.rules else self.cover
+        # What is left of a board has its own symmetries.
+        return self.cover if up_to or self.puzzle.needs_own_matrix else self._whole
+
+    def orbit(self, placement: Placement) -> frozenset[Placement]:
+        """The placements that a tiling has if it has this one."""
+        return frozenset([placement])
 
     def _on_the_empty_board(self, up_to: UpTo) -> dlx.Problem:
         if self.cover_for(up_to) is self.cover:
@@ -197,3 +200,8 @@ class PackingSolver:
         pieces = tuple(replace(piece, low=0) for piece in puzzle.pieces)
         whole = replace(puzzle, board=Shape(puzzle.lattice, puzzle.board.array), pieces=pieces, goal="tile")
         return not PackingSolver(whole, self.max_entries).disproof
+
+
+def require_matrix_engine(settings: dlx.Settings) -> None:
+    if settings.get("engine") == "naive":
+        raise dlx.InputError("the naive engine can count and list tilings, and nothing else")

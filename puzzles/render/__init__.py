@@ -1,7 +1,7 @@
 """Drawings and pictures of puzzles and their solutions.
 
     Puzzle → Drawable → Panel → terminal → text, plain or colored
-                              → figure (flat, solid) → Scene → vector (SVG), raster (PNG), pages (HTML)
+                              → figure (flat, solid) → Scene → vector (SVG), raster (PNG), pdf, pages (HTML)
                               → spatial → JSON → viewer.js
 
 It draws plain data, and asks a lattice for its shapes, never for its name. Most runs draw nothing, so each
@@ -20,6 +20,7 @@ from puzzles.render.drawable import colored as colored
 from puzzles.render.drawable import panels_of as panels_of
 
 if TYPE_CHECKING:
+    from puzzles.render.booklet import card_puzzle as card_puzzle
     from puzzles.render.heat import HeatMap as HeatMap
     from puzzles.render.instructions import Instructions as Instructions
     from puzzles.render.pages import viewer_script as viewer_script
@@ -30,17 +31,19 @@ if TYPE_CHECKING:
     from puzzles.render.parts import thumbnail as thumbnail
     from puzzles.render.parts import viewer_model as viewer_model
     from puzzles.render.saving import save as save
+    from puzzles.render.saving import save_booklet as save_booklet
     from puzzles.render.subjects import puzzle_panels as puzzle_panels
     from puzzles.render.subjects import solution_panels as solution_panels
     from puzzles.render.symbols import printable as printable
 else:
     _MODULES = {
+        "booklet": ["card_puzzle"],
         "heat": ["HeatMap"],
         "instructions": ["Instructions"],
         "pages": ["viewer_script"],
         "panel": ["Panel", "Patch", "tray"],
         "parts": ["clickable", "thumbnail", "viewer_model"],
-        "saving": ["save"],
+        "saving": ["save", "save_booklet"],
         "subjects": ["puzzle_panels", "solution_panels"],
         "symbols": ["printable"],
     }

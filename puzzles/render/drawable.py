@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from puzzles.render.panel import Panel
     from puzzles.render.scene import Scene
 
-ENDINGS = (".svg", ".png", ".html")
+ENDINGS = (".svg", ".png", ".pdf", ".html")
 COLOR_BY = ("piece", "orientation")
 MOST_PICTURES = 1000
 

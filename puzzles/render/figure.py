@@ -10,7 +10,7 @@ from puzzles.render import flat, palette, solid, wrapping
 from puzzles.render.gaps import closed_up
 from puzzles.render.look import Body, Look
 from puzzles.render.panel import Panel, by_layer, layer_title, piece_names
-from puzzles.render.scene import Mark, Polygon, Scene, captioned, column, flow, padded, row, words
+from puzzles.render.scene import TEXT_SIZE, Mark, Polygon, Scene, captioned, column, flow, padded, row, words
 
 GAP = 24
 PAGE_WIDTH = 640
@@ -86,24 +86,29 @@ def _board(panel: Panel, look: Look, unit: float) -> Scene:
 
 
 def from_above(panel: Panel, bodies: Sequence[Body], unit: float, width: float) -> Scene:
+    scenes = layers(panel, bodies, unit)
+    return flow(scenes, GAP, width) if panel.layered else scenes[0]
+
+
+def layers(panel: Panel, bodies: Sequence[Body], unit: float, text_size: float = TEXT_SIZE) -> list[Scene]:
     """A flat board, or each layer of a solid one, the bottom one first."""
     plan = flat.Plan(panel.lattice, flat.frame(panel), unit)
     if not panel.layered:
-        return flat.board(panel, bodies, plan)
+        return [flat.board(panel, bodies, plan)]
     extent, cells = panel.extent(), by_layer(panel.cells)
-    layers, footprint = by_layer(extent), _footprint(extent, plan)
+    levels, footprint = by_layer(extent), _footprint(extent, plan)
     slices: dict[int, list[Body]] = defaultdict(list)
     for body in bodies:
         for layer, cut in by_layer(body.cells).items():
             slices[layer].append(body._replace(cells=cut))
     scenes: list[Scene] = []
-    for layer in layers:
+    for layer in levels:
         labels = {cell: label for cell, label in panel.labels.items() if cell[0] == layer}
         scene = flat.board(replace(panel, cells=cells.get(layer, ()), labels=labels), slices[layer], plan)
-        ground = plan.tiles(layers.get(layer - 1, ()), palette.EMPTY, "") if plan.lattice.balls else footprint
-        title = layer_title(layer, layers) + ("" if scenes or len(layers) == 1 else " (bottom)")
-        scenes.append(captioned(scene._replace(marks=[*ground, *scene.marks]), title))
-    return flow(scenes, GAP, width)
+        ground = plan.tiles(levels.get(layer - 1, ()), palette.EMPTY, "") if plan.lattice.balls else footprint
+        title = layer_title(layer, levels) + ("" if scenes or len(levels) == 1 else " (bottom)")
+        scenes.append(captioned(scene._replace(marks=[*ground, *scene.marks]), title, text_size))
+    return scenes
 
 
 def _footprint(cells: Collection[Cell], plan: flat.Plan) -> list[Mark]:

@@ -9,6 +9,7 @@ from importlib import resources
 from puzzles.render import figure, vector
 from puzzles.render.drawable import Drawable, Sheet
 from puzzles.render.instructions import Instructions
+from puzzles.render.scene import Scene
 from puzzles.render.vector import escaped
 
 _PAGE = """<!doctype html>
@@ -33,6 +34,15 @@ ol {{ columns: 20rem; padding-left: 0; list-style-position: inside }}
 button {{ padding: .5rem .8rem; border: 1px solid #aab1bf; border-radius: 8px }}
 button {{ background: #fff; color: inherit; font: inherit }}
 button:hover {{ background: #eef0f4 }}
+.sheet {{ width: 210mm; padding: 0 }}
+.sheet svg {{ width: 100% }}
+@page sheet {{ size: A4; margin: 0 }}
+@media print {{
+  body:has(.sheet) {{ page: sheet; padding: 0; background: none }}
+  body:has(.sheet) h1 {{ display: none }}
+  main:has(.sheet) {{ display: block }}
+  .sheet {{ height: 296mm; overflow: hidden; box-shadow: none }}
+}}
 </style>
 </head>
 <body>
@@ -96,6 +106,12 @@ def html(drawables: Sequence[Drawable], title: str, color_by: str | None) -> str
     return _PAGE.format(
         title=escaped(title or "Solutions"), body="".join(parts), policy=policy, script=script
     )
+
+
+def printed(sheets: Sequence[Scene], title: str) -> str:
+    """A page that prints each on A4."""
+    body = "".join(f'<figure class="sheet">{vector.svg(sheet, title)}</figure>\n' for sheet in sheets)
+    return _PAGE.format(title=escaped(title), body=body, policy="", script="")
 
 
 def _section(instructions: Instructions, name: str, headed: bool, color_by: str | None) -> str:

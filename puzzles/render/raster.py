@@ -103,14 +103,14 @@ def _flattened(ring: Ring, radius: float) -> Ring:
 @lru_cache(maxsize=512)
 def _lettering(text: str, size: int) -> Image.Image:
     """A mask of the text, centered. The same few labels come again and again."""
-    font = _font(size)
-    mask = Image.new("L", (math.ceil(font.getlength(text)) + size, 2 * size))
-    ImageDraw.Draw(mask).text((mask.width / 2, 1.35 * size), text, 255, font, anchor="ms")
+    face = font(size)
+    mask = Image.new("L", (math.ceil(face.getlength(text)) + size, 2 * size))
+    ImageDraw.Draw(mask).text((mask.width / 2, 1.35 * size), text, 255, face, anchor="ms")
     return mask
 
 
 @lru_cache(maxsize=16)
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+def font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     """A font of the system if there is one, since Pillow's own has few letters beyond ASCII."""
     for name in ("DejaVuSans.ttf", "Arial.ttf", "arial.ttf"):
         try:

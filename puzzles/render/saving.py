@@ -7,14 +7,17 @@ from pathlib import Path
 
 from dlx import InputError
 from dlx.formats import replacing
+from puzzles.model.puzzle import Puzzle
 from puzzles.render import figure, pages, vector
+from puzzles.render.booklet import Challenge, booklet
 from puzzles.render.drawable import ENDINGS, MOST_PICTURES, Drawable
+from puzzles.render.scene import Scene, column
 
 
 def save(
     drawables: Iterable[Drawable], path: str | PathLike[str], title: str = "", color_by: str | None = None
 ) -> int:
-    """Write pictures to an .svg, .png or .html file, and say how many. For none, no file is written."""
+    """Write pictures to a file with one of the ENDINGS, and say how many. For none, no file is written."""
     ending = Path(path).suffix.lower()
     if ending not in ENDINGS:
         raise InputError(f"{path}: the name of a picture ends in one of {', '.join(ENDINGS)}")
@@ -34,6 +37,26 @@ def _encoded(drawables: Sequence[Drawable], ending: str, title: str, color_by: s
     scene = figure.page(drawables, title, color_by)
     if ending == ".svg":
         return vector.svg(scene, title).encode()
+    if ending == ".pdf":
+        return _pdf([scene], title)
     from puzzles.render import raster  # Pillow is slow to import
 
     return raster.png(scene)
+
+
+def save_booklet(puzzle: Puzzle, cards: Sequence[Challenge], path: str, title: str) -> None:
+    sheets, ending = booklet(puzzle, cards, title), Path(path).suffix.lower()
+    if ending == ".pdf":
+        content = _pdf(sheets, title)
+    elif ending == ".html":
+        content = pages.printed(sheets, title).encode()
+    else:
+        content = vector.svg(column(sheets, 0), title).encode()
+    with replacing(path) as file:
+        file.write(content)
+
+
+def _pdf(sheets: Sequence[Scene], title: str) -> bytes:
+    from puzzles.render import pdf
+
+    return pdf.pdf(sheets, title)

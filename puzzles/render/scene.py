@@ -146,9 +146,9 @@ def wrapped(scenes: Sequence[Scene], gap: float, width: float, drop: float = 0) 
     return column([row(scenes, gap, drop) for scenes in rows], gap) if rows else Scene(0, 0, [])
 
 
-def captioned(scene: Scene, caption: str) -> Scene:
+def captioned(scene: Scene, caption: str, size: float = TEXT_SIZE) -> Scene:
     """The scene with a few words under it, if there are any."""
-    return column([scene, words(caption)], 6) if caption else scene
+    return column([scene, words(caption, size)], 6 * size / TEXT_SIZE) if caption else scene
 
 
 def padded(scene: Scene, margin: float) -> Scene:

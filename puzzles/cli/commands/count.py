@@ -1,6 +1,7 @@
 """`dlx count`."""
 
 import json
+from typing import Any
 
 import click
 
@@ -20,18 +21,40 @@ from puzzles.files.spelling import digits
 @click.option(
     "--by", metavar="PIECE", help="Print 'k count' for each number k of this piece's or set's copies."
 )
+@click.option(
+    "--by-set", is_flag=True, help="Print 'count pieces' for each choice of pieces that has a tiling."
+)
+@click.option("--by-level", is_flag=True, help="With --separable: print 'level count'.")
+@click.option(
+    "--without-each",
+    metavar="A..B",
+    multiple=True,
+    help="Print a count for each cell left open: a range of labels, or all. Repeatable.",
+)
 @flags.as_json
 @flags.settings
 def count(
-    source: Source, up_to: UpTo, separable: bool, by: str | None, as_json: bool, settings: dlx.Settings
+    source: Source, up_to: UpTo, separable: bool, as_json: bool, settings: dlx.Settings, **by: Any
 ) -> None:
     """Print the number of solutions."""
-    if by is not None:
-        if separable:
-            raise click.UsageError("Give --by or --separable, not both.")
-        from puzzles.cli.commands.count_by import count_by
+    if asked := [
+        f"--{name.replace('_', '-')}" for name, value in by.items() if value not in (None, False, ())
+    ]:
+        from puzzles.cli.commands import tables
 
-        count_by(source, by, up_to, as_json, settings)
+        if by["by"] is not None:
+            asked += ["--separable"] * separable + ["--up-to"] * bool(up_to)
+        if len(asked) > 1:
+            raise click.UsageError(f"Give {asked[0]} or {asked[1]}, not both.")
+        if by["by_level"] and not separable:
+            raise click.UsageError("--by-level goes with --separable.")
+        table = {
+            "--by": tables.by_copies(by["by"]),
+            "--by-set": tables.by_set(up_to, separable),
+            "--by-level": tables.by_level(up_to),
+            "--without-each": tables.without_each(by["without_each"], up_to, separable),
+        }
+        tables.print_table(table[asked[0]], source, separable, as_json, settings)
         return
     invocation = Invocation(settings, separable=separable)
     try:

@@ -5,7 +5,7 @@ from pathlib import PurePath
 import click
 
 import dlx
-from puzzles import formats
+from puzzles import formats, render
 from puzzles.cli import flags
 from puzzles.cli.invocation import Invocation
 from puzzles.cli.paths import check_distinct
@@ -15,6 +15,7 @@ from puzzles.packing import Packing
 from puzzles.tiling import puzzle_of
 
 _TO_MAKE = (".stl", ".3mf", ".svg")
+_TO_DRAW = (".png", ".pdf", ".html")
 
 
 @click.command()
@@ -26,16 +27,25 @@ _TO_MAKE = (".stl", ".3mf", ".svg")
 def export(
     source: Source, output: str, sizes: dict[str, float], tray: bool, time_limit: float | None
 ) -> None:
-    """Write a problem as .dlx, .csv, .tsv, .npy, .toml or .xmpuzzle, or its pieces as .stl, .3mf or .svg."""
-    to_make = PurePath(output).suffix.lower() in _TO_MAKE
-    if not to_make and PurePath(output).suffix.lower() not in formats.ENDINGS:
-        known = ", ".join([*formats.ENDINGS, *_TO_MAKE])
-        raise dlx.InputError(f"{output}: the ending names no format; use one of {known}")
+    """Write a problem as .dlx, .csv, .tsv, .npy, .toml or .xmpuzzle, or its pieces as .stl, .3mf or .svg.
+
+    A .png, .pdf or .html file gets a picture of the unsolved puzzle.
+    """
+    ending, known = PurePath(output).suffix.lower(), [*formats.ENDINGS, *_TO_MAKE, *_TO_DRAW]
+    to_make = ending in _TO_MAKE
+    if ending not in known:
+        raise dlx.InputError(f"{output}: the ending names no format; use one of {', '.join(known)}")
     if (sizes or tray) and not to_make:
         raise click.UsageError(f"--cell, --clearance and --tray go with {', '.join(_TO_MAKE)}.")
     with Invocation({"time_limit": time_limit}).watched():
         subject = source.load()
         check_distinct(source.files(), output=output)
+        if ending in _TO_DRAW:
+            if isinstance(subject, dlx.Problem):
+                raise dlx.InputError(f"{output}: a bare matrix has no picture")
+            name = puzzle_of(subject).name if isinstance(subject, Packing) else None
+            render.save([subject], output, name or "Puzzle" * (ending == ".html"))
+            return
         if not to_make:
             subject.write(output)
             return

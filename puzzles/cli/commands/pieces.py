@@ -13,7 +13,9 @@ from puzzles.geometry.lattices import SQUARE
 
 @click.command()
 @click.argument("name", metavar="[SET]", required=False)
-@click.option("-o", "--output", metavar="FILE", help="Write a picture (.svg, .png, .html), or text (.txt).")
+@click.option(
+    "-o", "--output", metavar="FILE", help="Write a picture (.svg, .png, .pdf, .html), or text (.txt)."
+)
 def pieces(name: str | None, output: str | None) -> None:
     """List the sets of pieces, or draw the members of one with their names."""
     if name is None:
@@ -38,5 +40,6 @@ def _list_sets() -> None:
     width = max(map(len, sets.SETS))
     for name, lattice in sets.SETS.items():
         size = sets.smallest(name)
-        sizes = f"{size} or {size + 1}" if name == "soma" else size
+        largest = max(map(len, sets.members(name).values())) if name in sets.MIXED else size
+        sizes = f"{size} {'or' if largest == size + 1 else 'to'} {largest}" if largest > size else size
         print(f"{name:{width}}  {sizes} {lattice.noun}{'s' * (size > 1)} each")

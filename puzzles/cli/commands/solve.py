@@ -1,5 +1,6 @@
 """`dlx solve`."""
 
+import contextvars
 import math
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -14,7 +15,7 @@ from puzzles.cli.delivery import deliver
 from puzzles.cli.flags import Destination
 from puzzles.cli.invocation import Invocation
 from puzzles.cli.program import Status
-from puzzles.cli.questions import question
+from puzzles.cli.questions import packing_for_flag, question
 from puzzles.cli.records import Priced, TakenApart
 from puzzles.cli.source import Source
 from puzzles.formats import Subject
@@ -28,6 +29,9 @@ from puzzles.tiling import puzzle_of
 @click.option("--all", "everything", is_flag=True, help="Find all solutions.")
 @flags.up_to
 @flags.separable
+@click.option(
+    "--highest-level", is_flag=True, help="With --separable: the most moves to the first separation."
+)
 @click.option("--cheapest", is_flag=True, help="The cheapest solutions of a matrix with costs, in order.")
 @flags.destination
 @flags.settings
@@ -37,6 +41,7 @@ def solve(
     everything: bool,
     up_to: UpTo,
     separable: bool,
+    highest_level: bool,
     cheapest: bool,
     destination: Destination,
     settings: dlx.Settings,
@@ -46,8 +51,12 @@ def solve(
         raise click.UsageError("Give --limit or --all, not both.")
     if cheapest and (everything or up_to):
         raise click.UsageError("--cheapest takes --limit, but not --all or --up-to.")
+    if highest_level and (everything or limit or cheapest or not separable):
+        raise click.UsageError(
+            "--highest-level goes with --separable, and not with --all, --limit or --cheapest."
+        )
     most = None if everything else limit or 1
-    if most == 1 and settings.keys() & {"checkpoint", "cluster"}:
+    if most == 1 and not highest_level and settings.keys() & {"checkpoint", "cluster"}:
         raise click.UsageError("--checkpoint and --cluster are for many solutions: add --all or --limit.")
 
     def search(subject: Subject, watched: dlx.Settings) -> Iterator[object]:
@@ -57,6 +66,9 @@ def solve(
         found: Iterable[Any]
         if cheapest:
             found = _cheapest(subject, limit or 1, watched)
+        elif highest_level:
+            yield from _highest(packing_for_flag(subject, "--highest-level"), watched)
+            return
         elif most != 1:
             found = subject.solutions(most, **asked, **watched)
         else:
@@ -64,7 +76,7 @@ def solve(
             found = _one(subject, asked, watched)
         yield from _taken_apart(found, watched) if separable else found
 
-    invocation = Invocation(settings, has_partial_result=cheapest, separable=separable)
+    invocation = Invocation(settings, has_partial_result=cheapest or highest_level, separable=separable)
     return deliver(source, search, most, destination, invocation)
 
 
@@ -78,6 +90,20 @@ def _one(subject: Subject, asked: dict[str, Any], settings: dlx.Settings) -> Ite
             stop.add_note(f"The packing covers {stop.best[0][0]} cells, and is not proved the best.")
         raise
     yield from [] if solution is None else [solution]
+
+
+def _highest(packing: Packing, settings: dlx.Settings) -> Iterator[TakenApart]:
+    """A search that is stopped gives the best so far before it says so."""
+    try:
+        best = packing.highest_level(**settings)
+    except dlx.Stopped as stop:
+        if stop.partial:
+            yield TakenApart(
+                stop.partial, contextvars.Context().run(stop.partial.disassembly), is_proved=False
+            )
+            stop.add_note("This is the highest level so far, and is not proved the highest.")
+        raise
+    yield from _taken_apart([best] if best else [], settings)
 
 
 def _taken_apart(tilings: Iterable[Any], settings: dlx.Settings) -> Iterator[TakenApart]:

@@ -1,0 +1,87 @@
+"""`dlx challenges`."""
+
+import json
+from pathlib import PurePath
+
+import click
+
+import dlx
+from dlx.formats import replacing
+from puzzles import render
+from puzzles.cli import flags
+from puzzles.cli.invocation import Invocation
+from puzzles.cli.output import JSON_ENDINGS
+from puzzles.cli.paths import check_distinct, check_writable
+from puzzles.cli.program import Status
+from puzzles.cli.questions import packing_for_flag
+from puzzles.cli.source import Source
+from puzzles.cli.terminal import color_console, draw, say
+from puzzles.model.placement import as_data
+from puzzles.model.puzzle import Puzzle
+from puzzles.packing.cards import MOST_CARDS, Card
+from puzzles.tiling import puzzle_of
+
+_BOOKLETS = (".pdf", ".html", ".svg")
+
+
+@click.command()
+@flags.source
+@click.option("--cards", type=click.IntRange(1, MOST_CARDS), metavar="N", default=24, help="By default 24.")
+@click.option(
+    "-o", "--output", metavar="FILE", help="Write a booklet (.pdf, .html, .svg), or JSON lines (.jsonl)."
+)
+@flags.as_json
+@flags.settings
+def challenges(
+    source: Source, cards: int, output: str | None, as_json: bool, settings: dlx.Settings
+) -> Status:
+    """Deal cards from easy to hard, each with laid pieces that leave one solution."""
+    path = None if output == "-" else output
+    ending = PurePath(path or "").suffix.lower()
+    if path is not None:
+        if ending not in (*_BOOKLETS * (not as_json), *JSON_ENDINGS):
+            raise dlx.InputError(
+                f"{path}: cards go to {', '.join(_BOOKLETS)} or .jsonl; with --json, to .jsonl"
+            )
+        check_writable(path)
+    invocation = Invocation(settings, has_partial_result=True)
+
+    def show(dealt: list[Card], is_complete: bool) -> None:
+        puzzle = puzzle_of(packing)
+        if not dealt:
+            return None
+        if path is None:
+            return _print(puzzle, dealt, is_complete, as_json)
+        if ending in _BOOKLETS:
+            title = (puzzle.name or "Challenges") + " (incomplete)" * (not is_complete)
+            render.save_booklet(puzzle, dealt, path, title)
+        else:
+            with replacing(path) as file:
+                file.writelines(f"{_json(card, is_complete)}\n".encode() for card in dealt)
+        return say(f"{path}: {len(dealt)} card{'s' * (len(dealt) > 1)}")
+
+    with invocation.showing_partial(show) as watched:
+        packing = packing_for_flag(source.load(), "challenges")
+        check_distinct(source.files(), output=path)
+        dealt = packing.challenges(cards, **watched)
+        is_solvable = bool(dealt or packing.solve())
+    show(dealt, True)
+    if not is_solvable:
+        invocation.say_why_none(packing)
+    elif len(dealt) < cards:
+        say(f"dlx: warning: only {len(dealt)} different cards with one solution were found, not {cards}")
+    return Status.ANSWERED if dealt else Status.NO_SOLUTION
+
+
+def _print(puzzle: Puzzle, cards: list[Card], is_complete: bool, as_json: bool) -> None:
+    for number, card in enumerate(cards, 1):
+        if as_json:
+            print(_json(card, is_complete))
+        else:
+            print("\n" * (number > 1) + f"Card {number}, grade {card.grade}")
+            draw(render.Sheet(render.puzzle_panels(render.card_puzzle(puzzle, card))), color_console())
+
+
+def _json(card: Card, is_complete: bool) -> str:
+    placed, solution = (list(map(as_data, placements)) for placements in (card.placed, card.solution))
+    return json.dumps({"placed": placed, "solution": solution, "grade": card.grade, "complete": is_complete})

@@ -1,0 +1,133 @@
+"""The flags of `dlx count` that print many counts. Those of a stopped run are lower bounds, marked with +."""
+
+import json
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import dlx
+from dlx.errors import partial_as
+from dlx.runtime.settings import UpTo
+from puzzles.checks import advice, shown
+from puzzles.cli.invocation import Invocation
+from puzzles.cli.questions import packing_for_flag
+from puzzles.cli.source import Source
+from puzzles.cli.terminal import harmless, rounded, say
+from puzzles.files.spelling import digits
+from puzzles.formats import Subject
+from puzzles.model.puzzle import Puzzle
+from puzzles.packing import Packing
+from puzzles.tiling import puzzle_of
+
+Counts = Mapping[Any, int]
+
+
+class Table(NamedTuple):
+    counts: Callable[[Subject, dlx.Settings], Counts]
+    field: str  # for a key, in JSON
+    line: Callable[[Any, str], str]  # from a key and its count
+    summary: Callable[[Counts], str] | None = None
+
+
+def print_table(table: Table, source: Source, separable: bool, as_json: bool, settings: dlx.Settings) -> None:
+    def show(counts: Counts, is_complete: bool) -> None:
+        more, mark = ({}, "") if is_complete else ({"complete": False}, "+")
+        sys.stdout.writelines(
+            (
+                json.dumps({table.field: key, "count": digits(count), **more})
+                if as_json
+                else harmless(table.line(key, digits(count) + mark))
+            )
+            + "\n"
+            for key, count in counts.items()
+        )
+
+    invocation = Invocation(settings, has_partial_result=True, separable=separable)
+    with invocation.showing_partial(show) as watched:
+        subject = source.load()
+        counts = table.counts(subject, watched)
+    show(counts, True)
+    if table.summary:
+        sys.stdout.flush()
+        say(table.summary(counts))
+    elif not counts:
+        invocation.say_why_none(subject)
+
+
+def by_copies(name: str) -> Table:
+    @partial_as(lambda _: None)
+    def counts(subject: Subject, settings: dlx.Settings) -> Counts:
+        """In a bare matrix, an item takes the place of the piece."""
+        if isinstance(subject, Packing):
+            return subject.count_by(name, **settings)
+        if not isinstance(subject, dlx.Problem):
+            raise dlx.InputError("--by needs a packing or a matrix, and SOURCE is a hole filling")
+        if name not in map(str, subject.primary + subject.secondary):
+            raise dlx.InputError(f"--by: the matrix has no item {name!r}")
+        holds = [
+            any(str(item.item if isinstance(item, dlx.Colored) else item) == name for item in option)
+            for option in subject.options.values()
+        ]
+        return subject.count_by(holds, **settings)
+
+    return Table(counts, "k", "{} {}".format)
+
+
+def by_level(up_to: UpTo) -> Table:
+    def counts(subject: Subject, settings: dlx.Settings) -> Counts:
+        return packing_for_flag(subject, "--by-level").count_by_level(up_to, **settings)
+
+    return Table(counts, "level", "{} {}".format)
+
+
+def by_set(up_to: UpTo, separable: bool) -> Table:
+    def counts(subject: Subject, settings: dlx.Settings) -> Counts:
+        return packing_for_flag(subject, "--by-set").count_by_set(up_to, separable=separable, **settings)
+
+    def line(names: tuple[str, ...], count: str) -> str:
+        copies = ((name, len(list(same))) for name, same in groupby(names))
+        return " ".join([count, *(name if number == 1 else f"{name}:{number}" for name, number in copies)])
+
+    return Table(counts, "pieces", line)
+
+
+def without_each(ranges: Sequence[str], up_to: UpTo, separable: bool) -> Table:
+    def counts(subject: Subject, settings: dlx.Settings) -> Counts:
+        packing = packing_for_flag(subject, "--without-each")
+        groups = [_in_range(puzzle_of(packing), text) for text in ranges]
+        return packing.count_without_each(*groups, up_to=up_to, separable=separable, **settings)
+
+    return Table(counts, "without", lambda cells, count: f"{count} {_spelt(cells)}", _extremes)
+
+
+def _in_range(puzzle: Puzzle, text: str) -> list[Any]:
+    """All cells; or the labels from one to another, in reading order; or one label."""
+    labels = list(dict.fromkeys(label for _, label in sorted(puzzle.labels.items())))
+    if text.strip().lower() == "all":
+        return list(puzzle.board.cells)
+    if not labels:
+        raise dlx.InputError(f"--without-each: this board has no labels, so use 'all', not {shown(text)}")
+    places = []
+    for end in [text] if puzzle.labelled(text) else text.split("..", 1):
+        if not (cells := puzzle.labelled(end)):
+            raise dlx.InputError(f"--without-each: no cell has the label {shown(end)}; {advice(end, labels)}")
+        places.append(labels.index(puzzle.labels[cells[0]]))
+    if places[0] > places[-1]:
+        raise dlx.InputError(f"--without-each: the range {shown(text)} runs backwards")
+    within = labels[places[0] : places[-1] + 1]
+    return [label for label in within if puzzle.left_open.isdisjoint(puzzle.labelled(label))]
+
+
+def _spelt(cells: Sequence[Any]) -> str:
+    return " ".join(cell if isinstance(cell, str) else ",".join(map(str, cell)) for cell in cells)
+
+
+def _extremes(counts: Counts) -> str:
+    possible = {cells: count for cells, count in counts.items() if count}
+    none = f"{len(counts) - len(possible):,} of {len(counts):,} have none."
+    if not possible:
+        return none
+    fewest, most = (end(possible, key=possible.__getitem__) for end in (min, max))
+    ends = [f"{rounded(counts[cells])} ({_spelt(cells)})" for cells in (fewest, most)]
+    return f"Fewest: {ends[0]}. Most: {ends[1]}. {none}"

@@ -1,0 +1,80 @@
+"""A packing's counts for each choice of cells to leave open."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping, Sequence
+from math import prod
+from typing import Any
+
+import dlx
+from dlx import adapters
+from dlx.errors import partial_as
+from dlx.runtime.run import Run
+from dlx.runtime.settings import UpTo
+from dlx.tallies.choices import Choice, choices_of
+from puzzles.budget import for_trial, limited
+from puzzles.checks import listed, located
+from puzzles.files.reading import cells_called
+from puzzles.geometry.lattice import Cell
+from puzzles.packing.separable import SeparableSolver
+from puzzles.packing.solver import PackingSolver, require_matrix_engine
+
+MOST_CHOICES = 5_000_000
+_CHOICE_BYTES = 800
+
+Groups = Sequence[Sequence[frozenset[Cell]]]
+
+
+def count_without_each(
+    solver: PackingSolver, given: Sequence[object], up_to: UpTo, separable: bool, settings: dlx.Settings
+) -> dict[tuple[Any, ...], int]:
+    puzzle, names, groups = solver.puzzle, list[list[Hashable]](), list[list[frozenset[Cell]]]()
+    for number, values in enumerate(given, 1):
+        with located(f"group {number}"):
+            members = listed(values, "a list of cells or labels")
+            groups.append([frozenset(cells_called(puzzle, [member])) for member in members])
+            names.append(
+                [each if isinstance(each, Hashable) else tuple(listed(each, "a cell")) for each in members]
+            )
+    if not 0 < (size := prod(map(len, groups)) * bool(groups)) <= MOST_CHOICES:
+        raise dlx.InputError(f"the groups of cells give {size:,} choices, and may give 1 to {MOST_CHOICES:,}")
+
+    def named(counts: Mapping[Choice, int]) -> dict[tuple[Any, ...], int]:
+        return {tuple(map(list.__getitem__, names, choice)): count for choice, count in counts.items()}
+
+    with limited(settings) as inner, Run(inner, all_cores=True) as run, partial_as(named):
+        run.refuse("count_without_each", "checkpoint", "cluster")
+        require_matrix_engine(inner)
+        run.require_room(_CHOICE_BYTES * size, f"keeping {size:,} counts")
+        choices = list(choices_of(groups))
+        # What is left of a board has its own symmetries, lines and neighbours, and its own most.
+        if up_to or separable or puzzle.needs_own_matrix or puzzle.goal == "most":
+            return named(_one_by_one(solver, groups, choices, up_to, separable, run))
+        return named(adapters.count_without_each(solver.problem(None, inner), groups, choices, run))
+
+
+def _one_by_one(
+    solver: PackingSolver, groups: Groups, choices: list[Choice], up_to: UpTo, separable: bool, run: Run
+) -> dict[Choice, int]:
+    puzzle, counts = solver.puzzle, dict[Choice, int]()
+    laid = {cell for placement in puzzle.placed for cell in placement.cells}
+    settings: dlx.Settings = {**for_trial(run.settings), "engine": run.engine}
+    try:
+        for choice in choices:
+            run.found, run.fraction = (
+                sum(counts.values()) if run.report_due else run.found,
+                len(counts) / len(choices),
+            )
+            run.check()
+            cells = frozenset[Cell]().union(
+                *(group[place] for group, place in zip(groups, choice, strict=True))
+            )
+            if cells & laid or len(cells) == len(puzzle.board):
+                counts[choice] = int(not (laid or any(puzzle.copies(piece)[0] for piece in puzzle.pieces)))
+                continue
+            rest = solver.with_board(puzzle.without(cells))
+            counts[choice] = (SeparableSolver(rest) if separable else rest).count(up_to, settings)
+    except dlx.Stopped as stop:
+        stop.partial = counts
+        raise
+    return counts

@@ -1,0 +1,113 @@
+"""A packing's counts for each choice of pieces.
+
+Each piece weighs a power of two, so far from the next that the total weight of a tiling tells its pieces.
+That gives classes under the symmetries which keep every piece. The few choices that have more, such as
+one of mirror twins only, are counted again by themselves.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import accumulate
+
+import dlx
+from dlx import adapters
+from dlx.runtime.run import Run
+from dlx.runtime.settings import UpTo
+from puzzles.budget import for_trial, limited
+from puzzles.packing.separable import SeparableSolver
+from puzzles.packing.solver import PackingSolver
+
+Selection = tuple[int, ...]  # the numbers of its pieces, ascending, a copy repeating its number
+
+
+def count_by_set(
+    solver: PackingSolver, up_to: UpTo, separable: bool, settings: dlx.Settings
+) -> dict[tuple[str, ...], int]:
+    with limited(settings) as inner, Run(inner, all_cores=True) as run:
+        run.refuse("count_by_set", "checkpoint", "cluster")
+        problem = solver.prepared(up_to, {**for_trial(inner), "engine": run.engine})
+        apart = SeparableSolver(solver) if separable else None
+        if solver.disproof:
+            return {}
+        places = list(map(len, solver.cover_for(up_to).layout.cells))
+        pieces = zip(solver.puzzle.pieces, places, strict=True)
+        widths = [min(own, piece.high or own, len(solver.puzzle.board)).bit_length() for piece, own in pieces]
+        weights = [
+            1 << at
+            for own, at in zip(places, accumulate(widths, initial=0), strict=False)
+            for _ in range(own)
+        ]
+        try:
+            totals = (
+                apart.count_by(weights, up_to, run)
+                if apart
+                else adapters.count_by(problem, weights, bool(up_to), run)
+            )
+        except dlx.Stopped as stop:
+            counts = _by_selection(stop.partial or {}, widths)
+            stop.partial = _named(solver, counts | dict.fromkeys(_more_symmetric(solver, up_to, counts), 1))
+            raise
+        counts = _by_selection(totals, widths)
+        again = list(_more_symmetric(solver, up_to, counts))
+        counts |= dict.fromkeys(again, 1)  # a lower bound
+        try:
+            for selection in again:
+                alone = _alone(solver, selection)
+                counts[selection] = (SeparableSolver(alone) if apart else alone).count(
+                    up_to, for_trial(inner)
+                )
+        except dlx.Stopped as stop:
+            stop.partial = _named(solver, counts)
+            raise
+        return _named(solver, counts)
+
+
+def _by_selection(by_total: Mapping[int, int], widths: list[int]) -> dict[Selection, int]:
+    meanings = [(piece,) * (1 << bit) for piece, width in enumerate(widths) for bit in range(width)]
+
+    def selection(total: int) -> Selection:
+        found: Selection = ()
+        while total:
+            top = total.bit_length() - 1
+            found, total = meanings[top] + found, total ^ 1 << top
+        return found
+
+    return {selection(total): count for total, count in by_total.items()}
+
+
+def _named(solver: PackingSolver, counts: Mapping[Selection, int]) -> dict[tuple[str, ...], int]:
+    names, in_order = (
+        [piece.name for piece in solver.puzzle.pieces],
+        sorted(zip(counts.values(), counts, strict=True)),
+    )
+    return {tuple([names[piece] for piece in selection]): count for count, selection in in_order}
+
+
+def _more_symmetric(
+    solver: PackingSolver, up_to: UpTo, selections: Iterable[Selection]
+) -> Iterator[Selection]:
+    """Those that some motion of the board keeps as a whole, though it changes a piece of the puzzle."""
+    kinds = {piece.orientation_set: number for number, piece in enumerate(solver.puzzle.pieces)}
+    own = [kinds[piece.orientation_set] for piece in solver.puzzle.pieces]
+    changes = solver.cover.group.changes if up_to else ()
+    images = [
+        [kinds.get(ways, -1) for ways in turned]
+        for rotates, turned in changes
+        if rotates or up_to == "symmetry"
+    ]
+    for selection in selections if images else ():
+        before = sorted([own[piece] for piece in selection])
+        if selection and any(sorted([image[piece] for piece in selection]) == before for image in images):
+            yield selection
+
+
+def _alone(solver: PackingSolver, selection: Selection) -> PackingSolver:
+    puzzle = solver.puzzle
+    pieces = tuple(
+        replace(puzzle.pieces[k], low=copies, high=copies) for k, copies in Counter(selection).items()
+    )
+    goal = "fit" if puzzle.goal == "most" else puzzle.goal
+    return PackingSolver(replace(puzzle, pieces=pieces, goal=goal), solver.max_entries)

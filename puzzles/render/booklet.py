@@ -1,0 +1,145 @@
+"""A booklet of challenges on A4: the cards, all at one scale, and then their answers."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+from typing import NamedTuple, Protocol
+
+from puzzles.model.placement import Placement
+from puzzles.model.puzzle import Puzzle
+from puzzles.render import figure, palette, wrapping
+from puzzles.render.gaps import closed_up
+from puzzles.render.look import Look
+from puzzles.render.panel import Panel
+from puzzles.render.scene import Mark, Moved, Polygon, Scene, column, row, words, wrapped
+from puzzles.render.subjects import puzzle_panels, solution_panels
+
+_WIDTH, _HEIGHT = 595.28, 841.89  # A4, in points
+_MARGIN, _GAP, _PADDING, _HEADING = 36, 10, 10, 20
+_UNITS = (28, 25, 22, 20, 18, 16, 14, 12, 10, 8, 6, 4, 3, 2, 1)
+_LEGIBLE_CARD, _LEGIBLE_ANSWER = 16, 12
+# Columns and rows. The first in which the cells are legible is taken.
+_CARD_GRIDS = ((2, 3), (2, 2), (1, 2), (1, 1))
+_ANSWER_GRIDS = ((4, 5), (3, 6), (3, 4), *_CARD_GRIDS)
+
+
+class Challenge(Protocol):
+    @property
+    def placed(self) -> Sequence[Placement]: ...
+
+    @property
+    def solution(self) -> Sequence[Placement]: ...
+
+    @property
+    def grade(self) -> int: ...
+
+
+class _Layout(NamedTuple):
+    columns: int
+    rows: int
+    width: float  # of a frame
+    height: float
+    unit: float
+
+
+def card_puzzle(puzzle: Puzzle, card: Challenge) -> Puzzle:
+    """With the card's pieces laid, and only those of its answer."""
+    copies = Counter(placement.piece for placement in card.solution)
+    pieces = tuple(replace(each, low=copies[each.name], high=copies[each.name]) for each in puzzle.pieces)
+    return replace(puzzle, pieces=pieces, placed=tuple(card.placed))
+
+
+def booklet(puzzle: Puzzle, cards: Sequence[Challenge], title: str) -> list[Scene]:
+    book = _Booklet(puzzle, cards)
+    return [*book.pages(title, answers=False), *book.pages(f"{title}: answers", answers=True)]
+
+
+class _Booklet:
+    def __init__(self, puzzle: Puzzle, cards: Sequence[Challenge]) -> None:
+        self._puzzle, self._cards = replace(puzzle, placed=()), cards
+        self._look = Look([piece.name for piece in puzzle.pieces])
+        self._page = 0
+
+    def pages(self, title: str, answers: bool) -> Iterator[Scene]:
+        layout, contents = self._fitted(answers)
+        size = layout.columns * layout.rows
+        for first in range(0, len(contents), size):
+            self._page += 1
+            marks: list[Mark] = [
+                _centered(words(title, 14, palette.INK), _WIDTH / 2, _MARGIN),
+                _centered(words(str(self._page), 9), _WIDTH / 2, _HEIGHT - 0.7 * _MARGIN),
+            ]
+            for number, content in enumerate(contents[first : first + size], first):
+                down, across = divmod(number - first, layout.columns)
+                corner = (
+                    _MARGIN + across * (layout.width + _GAP),
+                    _MARGIN + _HEADING + down * (layout.height + _GAP),
+                )
+                note = "" if answers else f"Grade {self._cards[number].grade}"
+                marks.append(Moved(_framed(content, layout, str(number + 1), note), corner))
+            yield Scene(_WIDTH, _HEIGHT, marks)
+
+    def _fitted(self, answers: bool) -> tuple[_Layout, list[Scene]]:
+        grids, legible = (_ANSWER_GRIDS, _LEGIBLE_ANSWER) if answers else (_CARD_GRIDS, _LEGIBLE_CARD)
+        hardest_first = self._cards[::-1]  # it has the most to show
+        for (columns, rows), unit in product(grids, _UNITS):
+            if unit < legible and (columns, rows) != grids[-1]:
+                continue
+            width = (_WIDTH - 2 * _MARGIN + _GAP) / columns - _GAP
+            height = (_HEIGHT - 2 * _MARGIN - _HEADING + _GAP) / rows - _GAP
+            contents = []
+            for card in hardest_first:
+                scene = self._content(card, answers, unit, width - 2 * _PADDING)
+                fits = (
+                    scene.width <= width - 2 * _PADDING and scene.height <= height - _HEADING - 2 * _PADDING
+                )
+                if not fits and unit > _UNITS[-1]:
+                    break
+                contents.append(scene)
+            else:
+                return _Layout(columns, rows, width, height, unit), contents[::-1]
+        raise AssertionError("the least unit always serves")
+
+    def _content(self, card: Challenge, answers: bool, unit: float, width: float) -> Scene:
+        own, look = card_puzzle(self._puzzle, card), self._look
+        board, tray = puzzle_panels(own)
+        board = closed_up(solution_panels(self._puzzle, card.solution)[0] if answers else board)
+        parts = [wrapped(figure.layers(board, look.bodies(board), unit, 8), 8, width)]
+        if not answers:
+            parts += [words(note, 8) for note in [wrapping.note(board)] if note]
+            pieces = [
+                column(
+                    [
+                        figure.loose_piece(tray.lattice, body, 0.55 * unit),
+                        words(self._caption(tray, body.name), 9),
+                    ],
+                    1,
+                )
+                for body in look.bodies(tray)
+            ]
+            parts.append(wrapped(pieces, 8, width, drop=1))
+        return column(parts, 12)
+
+    def _caption(self, tray: Panel, name: str) -> str:
+        """As the piece is lettered on the board."""
+        return tray.caption(name).replace(name, self._look.label(name), 1).strip()
+
+
+def _framed(content: Scene, layout: _Layout, number: str, note: str) -> Scene:
+    width, height = layout.width, layout.height
+    frame = Polygon(
+        [[(0, 0), (width, 0), (width, height), (0, height)]], palette.PAPER, palette.EMPTY_EDGE, 0.6, 6
+    )
+    left, right = words(number, 13, palette.INK), words(note, 9)
+    heading = row([left, right], width - 2 * _PADDING - left.width - right.width)
+    marks: list[Mark] = [
+        frame,
+        Moved(heading, (_PADDING, 5)),
+        _centered(content, width / 2, (height + _HEADING) / 2),
+    ]
+    return Scene(width, height, marks)
+
+
+def _centered(scene: Scene, x: float, y: float) -> Moved:
+    return Moved(scene, (x - scene.width / 2, y - scene.height / 2))
