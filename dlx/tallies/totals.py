@@ -8,11 +8,12 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from dlx.analysis.symmetry import Group
+from dlx.engines.frontier.layer import fingerprints
 from dlx.engines.frontier.totals import TOTAL_BYTES
 from dlx.model.matrix import Array
 
 _DIGIT_BITS = 24  # so that a digit's sum over all the options fits in a word, and exactly in a float
-_GATHERED = 1 << 17  # numbers that wait to be sorted, so that Python meets each total seldom
+_LEAST_MERGED = 1 << 14
 
 
 def digits_of(weights: Sequence[int], options: int) -> Array:
@@ -25,12 +26,13 @@ def digits_of(weights: Sequence[int], options: int) -> Array:
     return digits
 
 
-def by_total(by_sums: Iterable[tuple[Sequence[int], int]]) -> Counter[int]:
-    """From counts by the sums of the digits."""
-    counts: Counter[int] = Counter()
-    for sums, ways in by_sums:
-        counts[sum([own << _DIGIT_BITS * place for place, own in enumerate(sums)])] += ways
-    return counts
+def by_total(sums: Array, ways: Iterable[int]) -> Counter[int]:
+    """From the sums of the digits, a row each, with their counts."""
+    counts: dict[int, int] = {}
+    totals = sums.astype(object) @ [1 << _DIGIT_BITS * place for place in range(sums.shape[1])]
+    for total, own in zip(totals.tolist(), ways, strict=True):
+        counts[total] = counts.get(total, 0) + own
+    return Counter(counts)
 
 
 def keeping_weights(group: Group, digits: Array) -> Group:
@@ -38,29 +40,32 @@ def keeping_weights(group: Group, digits: Array) -> Group:
 
 
 class Totals:
+    """A table has a row of sums for each digit, and then a row of counts. Tables are merged now and then."""
+
     def __init__(self, digits: Array) -> None:
         self.digits, self._columns = digits, np.ascontiguousarray(digits.T)
-        self._counts: Counter[int] = Counter()
-        self._gathered: list[Array] = []
-        self._size = 0
+        self._tables = [np.zeros((digits.shape[1] + 1, 0), np.int64)]
+        self._unmerged = 0
 
     def add(self, rows: Array, ways: Array | int) -> None:
         """Each row stands for so many solutions."""
-        sums = [column[rows].sum(axis=1) for column in self._columns]
-        self._gathered.append(np.stack([*sums, np.broadcast_to(ways, len(rows))]))
-        self._size += self._gathered[-1].size
-        if self._size > _GATHERED:
-            self.counts()
+        options = np.ascontiguousarray(rows.T, np.intp)
+        sums = [column[options].sum(axis=0) for column in self._columns]
+        self._tables.append(np.stack([*sums, np.broadcast_to(ways, len(rows))]))
+        self._unmerged += len(rows)
+        if self._unmerged > max(_LEAST_MERGED, self._tables[0].shape[1]):
+            self._merge()
+
+    def _merge(self) -> None:
+        table, self._unmerged = np.hstack(self._tables), 0
+        table = table.take(np.argsort(fingerprints(table[:-1].T)), axis=1)
+        firsts = np.flatnonzero(np.append(True, np.diff(table[:-1]).any(axis=0))[: table.shape[1]])
+        self._tables = [np.vstack([table[:-1, firsts], np.add.reduceat(table[-1], firsts)])]
 
     def counts(self) -> Counter[int]:
-        if self._size:
-            table, self._gathered, self._size = np.hstack(self._gathered), [], 0
-            table = table[:, np.lexsort(table[:-1])]
-            firsts = np.flatnonzero(np.append(True, np.diff(table[:-1]).any(axis=0)))
-            ways = np.add.reduceat(table[-1], firsts).tolist()
-            self._counts.update(by_total(zip(table[:-1, firsts].T.tolist(), ways, strict=True)))
-        return self._counts
+        self._merge()
+        return by_total(self._tables[0][:-1].T, self._tables[0][-1].tolist())
 
     @property
     def bytes(self) -> int:
-        return TOTAL_BYTES * len(self._counts)
+        return TOTAL_BYTES * self._tables[0].shape[1]

@@ -48,7 +48,8 @@ def count_by(
 
     def means() -> dict[int, int]:
         """By Burnside's lemma. Of a part of its sums, they are lower bounds."""
-        return {unit * total: -(-ways // len(group or [1])) for total, ways in sorted(counts.items())}
+        order = 1 if group is None else len(group)
+        return {unit * total: -(-counts[total] // order) for total in sorted(counts)}
 
     try:
         for size, images in list(group.conjugacy_classes())[1:] if group else ():
@@ -114,4 +115,5 @@ class _WeighingSweep(SweepAttempt):
         if not isinstance(self._layered, TotalsSweep):  # the task contradicts itself
             return Counter()
         given = self._digits[list(self.question.subproblem.task.chosen)].sum(axis=0)
-        return by_total(((given + sums).tolist(), ways) for sums, ways in self._layered.totals.items())
+        totals = self._layered.totals
+        return by_total(given + np.array(list(totals), np.int64).reshape(-1, len(given)), totals.values())

@@ -88,11 +88,11 @@ class Cover:
             spare=self.spare(most_empty),
         )
 
-    def spare(self, most_empty: int | None) -> int | None:
+    def spare(self, most_empty: int | None, left_open: int = 0) -> int | None:
         """The bound on empty cells to pass on. One that the areas imply is worth its cost only when tight."""
         puzzle = self.puzzle
         least_area = sum(puzzle.copies(piece)[0] * len(piece.cells) for piece in puzzle.pieces)
-        implied = max(len(puzzle.board) - least_area, 0)
+        implied = max(len(puzzle.board) - left_open - least_area, 0)
         spare = most_empty
         if implied <= (len(puzzle.board) // 3 if most_empty is None else most_empty):
             # Each hole is a step in every solution listed, and a burr has more holes than pieces.

@@ -50,7 +50,8 @@ def count_without_each(
         # What is left of a board has its own symmetries, lines and neighbours, and its own most.
         if up_to or separable or puzzle.needs_own_matrix or puzzle.goal == "most":
             return named(_one_by_one(solver, groups, choices, up_to, separable, run))
-        return named(adapters.count_without_each(solver.problem(None, inner), groups, choices, run))
+        problem = solver.leaving_open(sum(min(map(len, group)) for group in groups))
+        return named(adapters.count_without_each(problem, groups, choices, run))
 
 
 def _one_by_one(

@@ -79,11 +79,8 @@ def _by_selection(by_total: Mapping[int, int], widths: list[int]) -> dict[Select
 
 
 def _named(solver: PackingSolver, counts: Mapping[Selection, int]) -> dict[tuple[str, ...], int]:
-    names, in_order = (
-        [piece.name for piece in solver.puzzle.pieces],
-        sorted(zip(counts.values(), counts, strict=True)),
-    )
-    return {tuple([names[piece] for piece in selection]): count for count, selection in in_order}
+    name = [piece.name for piece in solver.puzzle.pieces].__getitem__
+    return {tuple(map(name, each)): counts[each] for each in sorted(sorted(counts), key=counts.__getitem__)}
 
 
 def _more_symmetric(

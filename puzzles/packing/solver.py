@@ -191,9 +191,16 @@ class PackingSolver:
     def _on_the_empty_board(self, up_to: UpTo) -> dlx.Problem:
         if self.cover_for(up_to) is self.cover:
             return self.cover.problem(self._most_empty, rotations_only=up_to == "rotation")
+        return self._on_the_whole_board(0)
+
+    def leaving_open(self, cells: int) -> dlx.Problem:
+        """The problem, for a caller who will drop at least so many of its cells."""
+        return self._on_the_whole_board(cells).given(self.puzzle.placed)
+
+    def _on_the_whole_board(self, left_open: int) -> dlx.Problem:
         dropped = [cell for cell in self._whole.puzzle.board.cells if cell not in self.puzzle.board]
         # Dropped cells are not spare ones, so the bound is that of the board which is left.
-        return self._whole.problem(self.cover.spare(self._most_empty)).without(dropped)
+        return self._whole.problem(self.cover.spare(self._most_empty, left_open)).without(dropped)
 
     def _may_be_tiled(self) -> bool:
         puzzle = self.puzzle

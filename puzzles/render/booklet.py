@@ -103,8 +103,10 @@ class _Booklet:
 
     def _content(self, card: Challenge, answers: bool, unit: float, width: float) -> Scene:
         own, look = card_puzzle(self._puzzle, card), self._look
-        board, tray = puzzle_panels(own)
-        board = closed_up(solution_panels(self._puzzle, card.solution)[0] if answers else board)
+        tray = puzzle_panels(own)[1]
+        # On a card the laid pieces have heavy outlines, which tell them from the board in grey too.
+        shown = solution_panels(self._puzzle, card.solution) if answers else solution_panels(own, card.placed)
+        board = closed_up(shown[0])
         parts = [wrapped(figure.layers(board, look.bodies(board), unit, 8), 8, width)]
         if not answers:
             parts += [words(note, 8) for note in [wrapping.note(board)] if note]
