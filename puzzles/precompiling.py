@@ -42,6 +42,7 @@ def _exercises() -> Iterator[Callable[[], object]]:
     for sparse in _tables(), dlx.Problem([[k // 2] for k in range(4)]):
         yield partial(sparse.count, engine="weighted")
     yield partial(Packing("28x28", [f"{side}x{side}:{side}" for side in range(1, 8)]).count, threads=2)
+    yield lambda: list(box().solutions(up_to="symmetry"))
     yield partial(box().problem.solve_each, [[]])
     yield Packing("11x11", ["###/.#.:any", "##./.##:any", "##/#./##:any"], goal="most", moves="fixed").solve
     yield partial(wide().count, engine="frontier")

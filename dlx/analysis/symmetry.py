@@ -10,8 +10,11 @@ import numpy as np
 
 from dlx import limits
 from dlx.model.matrix import Array, Matrix, Task, starts_of
+from dlx.native import Kernel
 
-_IMAGES_AT_ONCE = 1 << 16
+_IMAGES_AT_ONCE = 1 << 22
+
+_least_images = Kernel("dlx.analysis.kernels", "least_images")
 
 
 class Symmetry(NamedTuple):
@@ -131,22 +134,15 @@ class Group:
 
         Only images with a `preferred` option compete, as the solutions themselves all have one.
         """
-        movable = np.zeros(len(preferred) + 1, bool)  # the last entry is for the padding
-        for options in np.array_split(self.options[1:], 1 + self.options.size // _IMAGES_AT_ONCE // 16):
-            movable[options[:, preferred]] = True
-        least = np.asarray(~movable[solutions].any(axis=1))  # no other image has a preferred option
-        left, done = np.flatnonzero(~least), 1
-        while len(left) and done < len(self):
+        least, size = (
+            np.ones(len(solutions), bool),
+            1 + _IMAGES_AT_ONCE // (len(self) * solutions.shape[1] + 1),
+        )
+        for first in range(0, len(solutions) if len(self) > 1 and solutions.size else 0, size):
             limits.check()
-            # The fewer solutions are left, the more elements are tried at once.
-            rows = solutions[left]
-            options = self.options[done : done + 1 + _IMAGES_AT_ONCE // rows.size]
-            images = np.sort(np.where(rows < 0, -1, options[:, rows]), axis=2)
-            changes = images - rows
-            smaller = np.take_along_axis(changes, (changes != 0).argmax(axis=2)[..., None], 2)[..., 0] < 0
-            beaten = smaller & (preferred[images] & (images >= 0)).any(axis=2)
-            left, done = left[~beaten.any(axis=0)], done + len(options)
-        least[left] = True
+            rows = np.ascontiguousarray(solutions[first : first + size], np.int32).ravel()
+            marks = np.zeros(2 * len(preferred), np.int64)
+            _least_images(self.options.ravel(), preferred, rows, least[first : first + size], marks)
         return least
 
 
