@@ -29,6 +29,12 @@ def endless(engine):
     return dlx.Problem(pairs, costs=[1] * len(pairs))
 
 
+@cache
+def lone():
+    """Its first option is its only solution, for the same reason."""
+    return dlx.Problem([range(41), *combinations(range(41), 2)])
+
+
 def assignment(size):
     chance, jobs = random.Random(1), list(product(range(size), range(size, 2 * size)))
     return dlx.Problem(jobs, costs=[chance.randrange(1000) for _ in jobs])
@@ -50,6 +56,8 @@ VERBS = {
     "estimate": lambda problem, **settings: problem.estimate(**settings),
     "count_by": lambda problem, **settings: problem.count_by(weights(problem), **settings),
     "frequencies": lambda problem, **settings: problem.frequencies(**settings),
+    "conflict": lambda problem, **settings: problem.conflict(**settings),
+    "clues": lambda _, **settings: lone().clues([0], **settings),
     "cheapest": lambda _, **settings: assignment(14).cheapest(10**6, **settings),
 }
 

@@ -47,6 +47,7 @@ def test_puzzles_uses_only_the_public_names_and_the_runtime_of_dlx():
         "dlx.verbs.count.counted.",
         "dlx.transform.restrict.Residue.",
         "dlx.filtering.",
+        "dlx.tallies.choices.",
         "dlx.costs.highs.whole_optimum.",
         "dlx.costs.program.LinearProgram.",
     ]
@@ -133,12 +134,15 @@ def test_the_public_attributes():
     packing, holes = puzzles.Packing("1x2", "dominoes"), puzzles.HoleFilling([[0]], [[1]])
     tiling = packing.solve(engine="naive")
     for thing, names in [
-        (packing, f"{VERBS} count_by frequencies given to_toml without"),
+        (
+            packing,
+            f"{VERBS} challenges count_by count_by_level count_by_set count_without_each highest_level frequencies given to_toml without",
+        ),
         (holes, f"{VERBS} filled game_board moves share table"),
         (tiling, "disassembly placements to_dict to_svg"),
         (tiling.placements[0], "cells piece"),
         (holes.solve(), "filled placements sources to_svg"),
-        (puzzles.Report("unknown"), "facts forced hints proof to_dict unique verdict"),
+        (puzzles.Report("unknown"), "conflict facts forced hints proof to_dict unique verdict"),
         (Backtracker(packing), "count nodes solutions"),
     ]:
         assert public_attributes(thing) == set(names.split())
