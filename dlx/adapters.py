@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from dlx.errors import InputError
 from dlx.model.matrix import NO_MATRIX
@@ -36,7 +39,37 @@ def filtered(
     """The solutions that pass a test. Their `name` ties a checkpoint to this very test."""
     from dlx.filtering.filtered import Filter, Filtered
 
-    return Filtered(problem._subproblem, run, Filter(name, len(problem.options), new_predicate), classes)
+    statement = problem._statement
+    options = int(np.max(statement.places(range(len(statement))), initial=-1)) + 1
+    return Filtered(problem._subproblem, run, Filter(name, options, new_predicate, statement.stated), classes)
+
+
+def summed(problem: Problem, weights: Sequence[int]) -> Sequence[int]:
+    """For the options of its matrix."""
+    return problem._statement.summed(weights)
+
+
+def labels_of(problem: Problem, row: Sequence[int]) -> Solution:
+    return problem._statement.solution(row)
+
+
+def symmetric(problem: Problem, mapping: Mapping[Hashable, Hashable]) -> Problem:
+    """Only the solutions that this symmetry keeps. The problem's own must normalize it."""
+    from dlx.symmetric import SymmetricStatement
+
+    return Problem._of(SymmetricStatement(problem._statement, mapping), problem._task)
+
+
+def orbit(problem: Problem, label: Hashable) -> Solution:
+    """The options that a solution of a `symmetric` problem has if it has this one."""
+    return labels_of(problem, problem._statement.places(problem._statement.numbers([label])))
+
+
+def priced(problem: Problem, costs: Sequence[float]) -> Problem:
+    """It shares the matrix, which must never be given other costs."""
+    statement = copy(problem._statement)
+    statement.costs = list(costs)
+    return Problem._of(statement, problem._task)
 
 
 def prefix_counts(problem: Problem, parts: Iterable[Iterable[Hashable]], run: Run) -> PrefixCounts:
@@ -51,7 +84,7 @@ def count_by(problem: Problem, weights: Sequence[int], classes: bool, run: Run) 
     """As the verb; or of the classes under the symmetries that keep the weights."""
     from dlx.tallies import weights as tallies
 
-    return tallies.count_by(problem._subproblem, weights, run, classes)
+    return tallies.count_by(problem._subproblem, summed(problem, weights), run, classes)
 
 
 def count_without_each(
@@ -73,7 +106,8 @@ def guesses(problem: Problem) -> int:
 
 def least_image(problem: Problem, labels: Iterable[Hashable]) -> tuple[int, ...]:
     """The same for two sets of options if and only if a symmetry takes one to the other."""
-    images = problem._subproblem.prepared.whole_group.options[:, problem._statement.numbers(labels)]
+    statement = problem._statement
+    images = statement.prepared.whole_group.options[:, list(statement.places(statement.numbers(labels)))]
     return min(tuple(sorted(set(image))) for image in images.tolist())
 
 
@@ -138,7 +172,8 @@ class CheapestAttempt(Attempt):
 
         problem, self.work, self.next_cost = self._build(), self.next_cost, 0
         self._statement = problem._statement
-        self._search = Cheapest(problem._subproblem, problem._statement.costs or [], 1, self._run)
+        costs = self._statement.summed(self._statement.costs or [])
+        self._search = Cheapest(problem._subproblem, costs, 1, self._run)
         yield from self.delegate(self._search)
 
     def news(self) -> tuple[Solution | None, float | None] | None:

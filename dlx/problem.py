@@ -9,6 +9,8 @@ from contextlib import closing
 from types import MappingProxyType
 from typing import Any, Unpack, cast
 
+import numpy as np
+
 from dlx.engines import registry
 from dlx.errors import InputError, Stopped, partial_as
 from dlx.model.checking import check_cover
@@ -129,7 +131,7 @@ class Problem:
 
     @property
     def _subproblem(self) -> Subproblem:
-        return Subproblem.of(self._statement.prepared, self._task)
+        return self._statement.subproblem(self._task)
 
     def count(self, up_to: UpTo = None, **settings: Unpack[Settings]) -> int:
         """The exact number of solutions, or with up_to="symmetry" of their classes."""
@@ -203,6 +205,7 @@ class Problem:
         return counts
 
     def _chosen_by(self, givens: Iterable[Iterable[Any]]) -> Iterator[tuple[int, ...]]:
+        self._statement.require_plain("a list of givens")
         for number, labels in enumerate(givens if isinstance(givens, Iterable) else listed(givens, "givens")):
             try:
                 yield tuple({*self._task.chosen, *self._statement.numbers(labels)})
@@ -218,7 +221,7 @@ class Problem:
 
         with run:
             try:
-                best = cheapest(self._subproblem, self._statement.costs, k, run)
+                best = cheapest(self._subproblem, self._statement.summed(self._statement.costs), k, run)
             except Stopped as stop:
                 stop.best = [(cost, self._statement.solution(options)) for cost, options in stop.best]
                 raise
@@ -251,20 +254,24 @@ class Problem:
         from dlx.tallies.weights import checked_weights, count_by
 
         with _run(settings, "count_by", all_cores=True) as run:
-            return count_by(self._subproblem, checked_weights(self._statement.entries.labels, weights), run)
+            checked = checked_weights(self._statement.entries.labels, weights)
+            return count_by(self._subproblem, self._statement.summed(checked), run)
 
     def frequencies(self, **settings: Unpack[Settings]) -> dict[Any, int]:
         """For the label of each option, how many solutions hold it."""
         from dlx.tallies.frequencies import frequencies
 
         with _run(settings, "frequencies", all_cores=True) as run:
-            return dict(zip(self._statement, frequencies(self._subproblem, run), strict=False))
+            found = [*frequencies(self._subproblem, run), 0]
+        places = self._statement.places(range(len(self._statement)))
+        return {label: found[place] for label, place in zip(self._statement, places, strict=True)}
 
     def clues(self, solution: Iterable[Any], **settings: Unpack[Settings]) -> Solution:
         """Some of a solution's labels that leave it the only one, none of which can be spared."""
         from dlx.verbs.minimal import clues
 
         self.check(solution := listed(solution, "solution"))
+        self._statement.require_plain("clues")
         with _run(settings, "clues") as run, partial_as(self._statement.solution):
             return self._statement.solution(clues(self._subproblem, self._statement.numbers(solution), run))
 
@@ -275,6 +282,7 @@ class Problem:
         def named(numbers: Iterable[int]) -> tuple[Hashable, ...]:
             return tuple(self._statement.entries.items[number] for number in numbers)
 
+        self._statement.require_plain("conflict")
         primary = self._statement.entries.numbers_of(self.primary, "primary")
         with _run(settings, "conflict") as run, partial_as(named):
             found = conflict(self._subproblem, primary, run)
@@ -289,6 +297,9 @@ class Problem:
             raise InputError(f"option {entries.labels[twice]!r} is chosen twice")
         for number in set(self._task.chosen).difference(numbers):
             raise InputError(f"option {entries.labels[number]!r} is given, but not in the solution")
+        chosen = np.array([sorted(set(self._statement.places(numbers)))], np.int64)
+        if set(self._statement.stated(chosen)[0].tolist()) - {-1} != set(numbers):
+            raise InputError("the solution is not symmetric")
         dropped = {entries.items[number] for number in self._task.dropped}
         for label, option in options.items():
             for item in dropped.intersection(e.item if isinstance(e, Colored) else e for e in option):
@@ -304,6 +315,7 @@ class Problem:
         write(self._described(), path)
 
     def _described(self) -> Description:
+        self._statement.require_plain("a matrix file")
         return self._statement.described(self._task)
 
 

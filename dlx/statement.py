@@ -15,7 +15,7 @@ from dlx.errors import InputError
 from dlx.model.description import Description
 from dlx.model.encoding import Bounds, Entries, checked_bounds, checked_costs, listed, matrix_of, whole
 from dlx.model.matrix import Array, Task
-from dlx.subproblem import PreparedMatrix
+from dlx.subproblem import PreparedMatrix, Subproblem
 
 Solution = tuple[Any, ...]
 
@@ -119,6 +119,25 @@ class Statement(Mapping[Any, tuple[Hashable, ...]]):
             raise InputError(f"{labels[len(numbers)]!r} is not the label of an option") from None
         return numbers
 
+    # Here the options of the matrix are the stated ones. These five are for a statement where they are not.
+
+    def require_plain(self, what: str) -> None:
+        """Refuse what needs them to be the same."""
+
+    def subproblem(self, task: Task) -> Subproblem:
+        return Subproblem.of(self.prepared, task)
+
+    def places(self, numbers: Sequence[int]) -> Sequence[int]:
+        """The option of the matrix that each stated one is part of; -1 for none."""
+        return numbers
+
+    def stated(self, rows: Array) -> Array:
+        return rows
+
+    def summed(self, values: Sequence[Any]) -> Sequence[Any]:
+        """For each option of the matrix, from a value for each stated one."""
+        return values
+
     @cached_property
     def _labels(self) -> tuple[Array, Array]:
         """The labels that have been needed, and which those are. Making them may be slow."""
@@ -126,6 +145,7 @@ class Statement(Mapping[Any, tuple[Hashable, ...]]):
 
     def solutions(self, rows: Array) -> Iterable[Solution]:
         """From sorted rows of option numbers, padded in front with -1."""
+        rows = self.stated(rows)
         if self.spare is not None:
             rows = np.sort(np.where(rows < len(self), rows, -1), axis=1)
         if len(rows) <= 2:  # too few for numpy to pay
@@ -153,14 +173,15 @@ class Statement(Mapping[Any, tuple[Hashable, ...]]):
 
     def table(self, rows: Array) -> Array:
         """Sorted rows that are padded in front, as rows of one width that are padded behind."""
-        width = self._widest
+        rows, width = self.stated(rows), self._widest
         if self.spare is None and rows.shape[1] >= width and (not width or (rows[:, -width] >= 0).all()):
             return np.ascontiguousarray(rows[:, rows.shape[1] - width :])
         rows = np.pad(np.where(rows < len(self), rows, -1), ((0, 0), (0, width)), constant_values=-1)
         return np.sort(rows.astype(np.uint32), axis=1)[:, :width].astype(np.int32)
 
     def solution(self, options: Sequence[int]) -> Solution:
-        return tuple(self.entries.labels[number] for number in sorted(options) if number < len(self))
+        numbers = sorted(self.stated(np.array([options], np.int64))[0].tolist())
+        return tuple(self.entries.labels[number] for number in numbers if 0 <= number < len(self))
 
     def described(self, task: Task) -> Description:
         """The task as a problem of its own with the same count, using new items to hold it to its options."""

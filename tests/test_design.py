@@ -188,7 +188,7 @@ def test_explain_names_the_conflict():
     report = puzzles.explain.explain(dlx.Problem(["ab", "bc", "ac", "d"]))
     assert (report.verdict, report.conflict) == ("exhausted", ("a", "b", "c"))
     assert "these cannot all be covered: 'a', 'b', 'c'." in str(report)
-    report = Packing("3x3", ["##/##", "###/#..", "#"], rules="fault-free", moves="fixed").explain()
+    report = Packing("3x5", ["pentominoes.P", "pentominoes.V", "pentominoes.Z"]).explain()
     assert report.conflict and json.dumps(report.to_dict())
 
 

@@ -14,6 +14,7 @@ from puzzles.naive import Backtracker
 PUZZLES = Path(puzzles.__file__).parent
 OF_LIBRARIES = {"_asdict", "_exit", "_fields", "_getvalue", "_make", "_replace"}
 VERBS = "count estimate explain problem sample solutions solve to_svg write"
+FOR_DESIGNERS = "challenges count_by_level count_by_set count_without_each highest_level"
 
 
 def trees(folder):
@@ -136,7 +137,7 @@ def test_the_public_attributes():
     for thing, names in [
         (
             packing,
-            f"{VERBS} challenges count_by count_by_level count_by_set count_without_each highest_level frequencies given to_toml without",
+            f"{VERBS} {FOR_DESIGNERS} cheapest count_by frequencies given to_toml where without",
         ),
         (holes, f"{VERBS} filled game_board moves share table"),
         (tiling, "disassembly placements to_dict to_svg"),

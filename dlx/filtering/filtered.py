@@ -41,6 +41,7 @@ class Filter(NamedTuple):
     name: str  # of the solutions that pass; it ties a checkpoint to this very test
     options: int  # the stated ones; the fillers after them are of no concern
     new_predicate: Callable[[], Predicate]
+    stated: Callable[[Array], Array] = lambda rows: rows  # as the predicate numbers their options
 
 
 class _Feeding(Attempt):
@@ -77,7 +78,7 @@ class Filtered:
         self._images = _images(self._group, condition.options)
         self.listed = self._found = 0
         self._ready: deque[Array] = deque()  # to be handed out
-        self._testing = Testing(condition.new_predicate, self._accept)
+        self._testing = Testing(condition.new_predicate, self._accept, condition.stated)
         self._feeding: _Feeding | None = None
         self._lists = self._is_graded = False
         self._totals: Totals | None = None

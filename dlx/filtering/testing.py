@@ -31,14 +31,17 @@ class Testing(Attempt):
     """It hands the rows that pass to `accept`, with their grades, until none waits or `is_expected`."""
 
     def __init__(
-        self, new_predicate: Callable[[], Predicate], accept: Callable[[Array, Array], None]
+        self,
+        new_predicate: Callable[[], Predicate],
+        accept: Callable[[Array, Array], None],
+        stated: Callable[[Array], Array],
     ) -> None:
         super().__init__("testing")
         self.waiting: deque[Array] = deque()
         self.arrived = self.tested = 0
         self.is_expected = True
         self.in_a_hurry = False  # then a step ends at the first row that passes
-        self._new_predicate, self._accept = new_predicate, accept
+        self._new_predicate, self._accept, self._stated = new_predicate, accept, stated
         self._workers: list[_Worker] = []
 
     def add(self, rows: Array) -> None:
@@ -62,7 +65,9 @@ class Testing(Attempt):
 
     def _round(self, group: ThreadGroup) -> None:
         wanted = min(self.threads, self.arrived - self.tested)
-        self._workers += [_Worker(self._new_predicate()) for _ in range(wanted - len(self._workers))]
+        self._workers += [
+            _Worker(self._new_predicate(), self._stated) for _ in range(wanted - len(self._workers))
+        ]
         workers = sorted(self._workers, key=lambda worker: worker.rows is None)[:wanted]
         results: deque[tuple[Array, Array]] = deque()
         calls = [partial(worker.work, self.waiting, results, self.in_a_hurry) for worker in workers]
@@ -83,8 +88,8 @@ class Testing(Attempt):
 class _Worker:
     """A predicate, and the rows that it is at. It takes more at once for as long as they prove quick."""
 
-    def __init__(self, predicate: Predicate) -> None:
-        self.predicate = predicate
+    def __init__(self, predicate: Predicate, stated: Callable[[Array], Array]) -> None:
+        self.predicate, self._stated = predicate, stated
         self.rows: Array | None = None
         self._chunk = 1
 
@@ -110,5 +115,5 @@ class _Worker:
         self.rows = rows[: self._chunk]
         self._chunk = min(2 * self._chunk, _MOST_CHUNK)
         self._grades = np.zeros(len(self.rows), np.int32)
-        self._steps = self.predicate.test(self.rows, self._grades)
+        self._steps = self.predicate.test(self._stated(self.rows), self._grades)
         return True

@@ -68,4 +68,4 @@ class Totals:
 
     @property
     def bytes(self) -> int:
-        return TOTAL_BYTES * self._tables[0].shape[1]
+        return TOTAL_BYTES * len(self._tables[0][0])

@@ -14,9 +14,10 @@ from dlx.engines.registry import NAMES
 from dlx.formats import MAX_ENTRIES
 from puzzles import formats, render
 from puzzles.cli.source import Source as Source
+from puzzles.compile.rules import RULES
 from puzzles.geometry.lattice import MOVES
 from puzzles.geometry.lattices import LATTICES
-from puzzles.model.puzzle import GOALS, RULES, WRAPS
+from puzzles.model.puzzle import GOALS, MOTIONS, WRAPS
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -114,12 +115,11 @@ _SHAPING = (
         multiple=True,
     ),
     _MOVES,
-    _flag("--goal", "Cover all cells, place all pieces, or cover the most.", type=one_of(*GOALS)),
+    _flag("--goal", "Fill all cells, place all pieces, fill the most, or overlap.", type=one_of(*GOALS)),
     _flag("--lattice", "The kind of cell.", type=one_of(*LATTICES)),
     _flag("--wrap", "Join the left and right edges, or also the top and bottom.", type=one_of(*WRAPS)),
-    _flag(
-        "--rule", "No line uncrossed; no equal neighbours. Repeatable.", type=one_of(*RULES), multiple=True
-    ),
+    _flag("--rule", "How pieces may touch and lie. Repeatable.", type=one_of(*RULES), multiple=True),
+    _flag("--symmetric", "Only the tilings that this motion keeps.", type=one_of(*MOTIONS)),
 )
 _SIZES = (
     _flag(

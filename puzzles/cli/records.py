@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
 from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -22,9 +23,13 @@ Record = Callable[[Any], str]
 
 class Priced(NamedTuple):
     cost: float
-    options: tuple[Hashable, ...]
+    options: Any  # or a tiling
     optimal: bool  # whether the search was complete
     bound: float | None  # no solution costs less
+
+    @property
+    def placements(self) -> tuple[Placement, ...]:
+        return tuple(self.options.placements)
 
 
 class TakenApart(NamedTuple):
@@ -37,7 +42,9 @@ class TakenApart(NamedTuple):
         return self.tiling.placements
 
 
-def drawable(solution: render.Drawable | TakenApart) -> render.Drawable:
+def drawable(solution: render.Drawable | TakenApart | Priced) -> render.Drawable:
+    if isinstance(solution, Priced):
+        return render.Sheet([replace(render.panels_of(solution.options)[0], title=f"cost {solution.cost}")])
     if isinstance(solution, TakenApart):
         return render.Instructions(puzzle_of(solution.tiling), solution.placements, solution.plan)
     return solution
@@ -50,8 +57,13 @@ def record_maker(subject: Subject, as_json: bool) -> Record:
     return _options_json if as_json else _options_text(subject)
 
 
-def _tiling_json(solution: Tiling | TakenApart) -> str:
+def _tiling_json(solution: Tiling | TakenApart | Priced) -> str:
     more = ""
+    if isinstance(solution, Priced):
+        more = (
+            ", "
+            + json.dumps({"cost": solution.cost, "optimal": solution.optimal, "bound": solution.bound})[1:-1]
+        )
     if isinstance(solution, TakenApart):
         plan = solution.plan
         moves = [{"placements": move.placements, "by": move.by, "away": move.away} for move in plan.moves]
@@ -69,7 +81,7 @@ def _placement_json(piece: str, cells: tuple[tuple[int, ...], ...]) -> str:
     return json.dumps({"piece": piece, "cells": cells})
 
 
-def _tiling_text(solution: Tiling | TakenApart) -> str:
+def _tiling_text(solution: Tiling | TakenApart | Priced) -> str:
     return "\n".join([line or " " for line in str(drawable(solution)).split("\n")])
 
 

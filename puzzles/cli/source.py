@@ -33,6 +33,7 @@ class Source:
     lattice: str | None = None
     wrap: str | None = None
     rule: tuple[str, ...] = ()
+    symmetric: str | None = None
     without: tuple[str, ...] = ()
     share: bool = False
     format: str | None = None
@@ -40,6 +41,9 @@ class Source:
     max_entries: int = MAX_ENTRIES
 
     def load(self) -> formats.Subject:
+        if self.without and self.symmetric:  # the motion need keep only what is left of the board
+            opened = replace(self, symmetric=None).load()
+            return self._with_rules(opened) if isinstance(opened, Packing) else opened
         subject = self._typed_in() if self.path is None else self._from_file(self.path)
         return subject.without(self.without) if self.without and isinstance(subject, Packing) else subject
 
@@ -52,6 +56,7 @@ class Source:
             "goal": self.goal,
             "wrap": self.wrap,
             "rules": self.rule,
+            "symmetric": self.symmetric,
             "max_entries": self.max_entries,
         }
 
@@ -75,7 +80,9 @@ class Source:
         self._refuse("board", "pieces", "goal", "lattice", because="describes a puzzle in place of SOURCE")
         subject = self._read(path)
         if not isinstance(subject, Packing):
-            self._refuse("wrap", "rule", "without", because="changes a packing, and SOURCE is not one")
+            self._refuse(
+                "wrap", "rule", "symmetric", "without", because="changes a packing, and SOURCE is not one"
+            )
         if isinstance(subject, Packing | dlx.Problem):
             self._refuse("moves", because="goes with --board or a hole filling; a puzzle file has its own")
             self._refuse("share", because="changes a hole filling, and SOURCE is not one")
@@ -96,12 +103,14 @@ class Source:
 
     def _with_rules(self, packing: Packing) -> Packing:
         """These flags add to a file, and never overrule it."""
-        if not self.wrap and not self.rule:
+        if not (self.wrap or self.rule or self.symmetric):
             return packing
         puzzle = puzzle_of(packing)
-        if puzzle.wrap not in (None, self.wrap):
-            self._refuse("wrap", because=f"cannot overrule the file, which has wrap = {puzzle.wrap!r}")
-        changes: dict[str, Any] = {"wrap": self.wrap or puzzle.wrap, "rules": puzzle.rules.union(self.rule)}
+        changes: dict[str, Any] = {"rules": puzzle.rules.union(self.rule)}
+        for key in "wrap", "symmetric":
+            if (own := getattr(puzzle, key)) not in (None, getattr(self, key)):
+                self._refuse(key, because=f"cannot overrule the file, which has {key} = {own!r}")
+            changes[key] = own or getattr(self, key)
         return packing_for(replace(puzzle, stored=None, **changes), self.max_entries)
 
     def _refuse(self, *flags: str, because: str) -> None:

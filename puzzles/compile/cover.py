@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 import dlx
+from dlx.adapters import symmetric
+from puzzles.compile.extras import Contacts, ExtraItems, Stains, each_once
 from puzzles.compile.fitting import Fitter, sweep_axes
 from puzzles.compile.group import PuzzleGroup, PuzzleSymmetry
+from puzzles.compile.overlapping import Overlapper
 from puzzles.compile.placements import Numbers, Placements
+from puzzles.compile.rules import rules_of
 from puzzles.geometry.batches import batches
 from puzzles.geometry.lattice import Integers
 from puzzles.geometry.shape import Shape
 from puzzles.model.puzzle import Puzzle
-
-if TYPE_CHECKING:
-    from puzzles.compile.extras import ExtraItems
 
 
 class Cover:
@@ -28,14 +28,17 @@ class Cover:
         self.puzzle = puzzle
         self._lay_out, self._keep_groups = lay_out, keep_groups
         self._problems: dict[tuple[int | None, bool], dlx.Problem] = {}
+        self._rules = rules_of(puzzle)
         self._pieces = [index for index, piece in enumerate(puzzle.pieces) if piece.high != 0]
 
     @classmethod
     def of(cls, puzzle: Puzzle, max_entries: int, later: bool = False) -> Cover:
         """A matrix that is too large is refused at once; or `later`, when it is needed."""
-        if later:
-            return cls(puzzle, lambda: Fitter(puzzle, max_entries).lay_out())
-        return cls(puzzle, Fitter(puzzle, max_entries).lay_out)
+        fitter = Overlapper if puzzle.goal == "cover" else Fitter
+        return cls(
+            puzzle,
+            (lambda: fitter(puzzle, max_entries).lay_out()) if later else fitter(puzzle, max_entries).lay_out,
+        )
 
     def keeping_groups(self) -> Cover:
         """For taking apart: the same placements, with only the symmetries that keep the pieces' groups."""
@@ -46,22 +49,40 @@ class Cover:
         return Cover(self.puzzle, lambda: self.layout, keep_groups=True)
 
     @cached_property
-    def layout(self) -> Placements:
+    def fitting(self) -> Placements:
+        """Before any is struck."""
         return self._lay_out()
 
     @cached_property
+    def layout(self) -> Placements:
+        layout, allowed = self.fitting, self.puzzle.allowed
+        for passes in filter(None, (rule.passes for rule in self._rules)):
+            layout = layout.keeping([passes(self._contacts, cells) for cells in layout.cells])
+        if allowed is None:
+            return layout
+        marks = np.array([placement in allowed for placement in layout], bool)
+        return layout.keeping(np.split(marks, np.cumsum(list(map(len, layout.cells)))[:-1]))
+
+    @cached_property
     def group(self) -> PuzzleGroup:
-        return PuzzleGroup(self.puzzle, self._keep_groups)
+        return PuzzleGroup(
+            self.puzzle, self._keep_groups, None if self.puzzle.allowed is None else self.layout
+        )
+
+    @cached_property
+    def costs(self) -> list[float]:
+        return self.layout.by_piece([1 if piece.cost is None else piece.cost for piece in self.puzzle.pieces])
 
     def within(self, board: Shape) -> Placements:
-        return self.layout.within(board)
+        return self.fitting.within(board)
 
     def problem(self, most_empty: int | None, rotations_only: bool = False) -> dlx.Problem:
         """The problem in which at most that many cells stay empty, with all symmetries or the rotations."""
         key = most_empty, rotations_only
         if key not in self._problems:
             self.layout  # noqa: B018  first, since it refuses a matrix that is too large
-            self._problems[key] = self.build(most_empty, self.group.generators(rotations_only))
+            costs = self.costs if any(piece.cost is not None for piece in self.puzzle.pieces) else None
+            self._problems[key] = self.build(most_empty, self.group.generators(rotations_only), costs)
         return self._problems[key]
 
     def build(
@@ -70,23 +91,26 @@ class Cover:
         """`costs` has one for each placement."""
         puzzle, arrays, items = self.puzzle, self._arrays, self._items
         bounds: dict[Hashable, tuple[int, int | None]] = {}
+        optional = [cell for cell in puzzle.board.cells if cell in puzzle.optional] if puzzle.optional else []
+        if puzzle.goal == "cover":
+            bounds, optional = dict.fromkeys(puzzle.board.cells, (1, None)), []
+            bounds.update(dict.fromkeys(puzzle.optional, (0, None)))
         for extra in self._extras:
             bounds.update(dict.fromkeys(extra.items, extra.bounds))
         bounds.update((piece.name, puzzle.copies(piece)) for piece in puzzle.pieces if piece.high != 0)
         sweep = np.lexsort(puzzle.board.array.T[sweep_axes(puzzle)[::-1]])
-        return dlx.Problem.from_arrays(
+        problem = dlx.Problem.from_arrays(
             *arrays,
             items,
             labels=self.layout,
-            secondary=[cell for cell in puzzle.board.cells if cell in puzzle.optional]
-            if puzzle.optional
-            else (),
+            secondary=optional,
             bounds=bounds,
             costs=costs,
             order=[*self._named(sweep), *items[len(sweep) :]],
             symmetries=[self._item_images(symmetry) for symmetry in generators],
-            spare=self.spare(most_empty),
+            spare=self.spare(most_empty) if optional else None,
         )
+        return symmetric(problem, self._item_images(self.group.motion)) if puzzle.symmetric else problem
 
     def spare(self, most_empty: int | None, left_open: int = 0) -> int | None:
         """The bound on empty cells to pass on. One that the areas imply is worth its cost only when tight."""
@@ -102,11 +126,12 @@ class Cover:
 
     @cached_property
     def _extras(self) -> list[ExtraItems]:
-        if not self.puzzle.rules and not any(piece.colors for piece in self.puzzle.pieces):
-            return []
-        from puzzles.compile.extras import extra_items  # most puzzles start sooner without it
+        stains = [Stains(self.puzzle)] if any(piece.colors for piece in self.puzzle.pieces) else []
+        return [*stains, *(rule.items(self._contacts) for rule in self._rules if rule.items)]
 
-        return extra_items(self.puzzle)
+    @cached_property
+    def _contacts(self) -> Contacts:
+        return Contacts(self.puzzle)
 
     @cached_property
     def _items(self) -> list[Hashable]:
@@ -118,7 +143,7 @@ class Cover:
         """Where each option starts, and the items of all of them."""
         lengths, entries = [np.zeros(1, dtype=np.int64)], [np.zeros(0, dtype=np.int32)]
         for rows in self._rows():
-            if self._extras:
+            if self._extras or self.puzzle.goal == "cover":
                 lengths.append((rows >= 0).sum(axis=1))
                 entries.append(rows[rows >= 0])
             else:
@@ -131,7 +156,8 @@ class Cover:
         for item, index in enumerate(self._pieces, len(self.puzzle.board)):
             for batch in batches(*self.layout.cells[index].shape):
                 cells, ways = self.layout.cells[index][batch], self.layout.ways[index][batch]
-                columns: list[Numbers | Integers] = [cells, np.full((len(cells), 1), item)]
+                own = each_once(cells[..., None]) if self.puzzle.goal == "cover" else cells
+                columns: list[Numbers | Integers] = [own, np.full((len(cells), 1), item)]
                 first = len(self.puzzle.board) + len(self._pieces)
                 for extra in self._extras:
                     held = extra.held(index, cells, ways)

@@ -1,11 +1,12 @@
 """The items that follow the cells and the pieces: those for the colors of pieces, and those for the rules."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 from math import gcd
-from typing import NamedTuple, Protocol
+from operator import sub
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 from dlx import limits
 from puzzles.compile.group import PuzzleSymmetry
 from puzzles.compile.placements import Numbers
-from puzzles.geometry.lattice import Cell, Integers, Strips
+from puzzles.geometry.lattice import Cell, Cells, Integers, Strips, moved
 from puzzles.model.puzzle import Piece, Puzzle
 
 Pair = tuple[int, int]  # the numbers of two neighbouring cells, the lower first
@@ -33,17 +34,6 @@ class ExtraItems(Protocol):
     def images(self, symmetry: PuzzleSymmetry) -> list[int]: ...
 
 
-def extra_items(puzzle: Puzzle) -> list[ExtraItems]:
-    extras: list[ExtraItems] = [_Stains(puzzle)] if any(piece.colors for piece in puzzle.pieces) else []
-    if puzzle.rules:
-        contacts = _Contacts(puzzle)
-        if "fault-free" in puzzle.rules:
-            extras.append(_GridLines(puzzle, contacts))
-        if "apart" in puzzle.rules:
-            extras.append(_Borders(puzzle, contacts))
-    return extras
-
-
 class Stain(NamedTuple):
     """An item that any number of options may cover: a piece's `color` lies on `cell`."""
 
@@ -51,7 +41,7 @@ class Stain(NamedTuple):
     color: int
 
 
-class _Stains:
+class Stains:
     """Where a colored piece can lie on the same cells in several ways, these items tell the ways apart, so
     that a symmetry knows which of them goes to which.
     """
@@ -84,16 +74,19 @@ class _Stains:
         return images
 
 
-class _Contacts:
+class Contacts:
     """Which cells of the board touch. `beside[cell, k]` is the number of neighbour k, or -1."""
 
     def __init__(self, puzzle: Puzzle) -> None:
-        numbers = {cell: number for number, cell in enumerate(puzzle.board.cells)}
-        self.beside = np.full((len(numbers), max(len(kind.steps) for kind in puzzle.lattice.kinds)), -1)
+        self.puzzle = puzzle
+        numbers = self.numbers = {cell: number for number, cell in enumerate(puzzle.board.cells)}
+        self.beside = np.full((len(numbers), puzzle.lattice.most_neighbours), -1)
+        self.on_border = np.zeros(len(numbers), bool)
         for cell, number in numbers.items():
             limits.check()
             around = [-1 if other == cell else numbers.get(other, -1) for other in puzzle.neighbours(cell)]
             self.beside[number, : len(around)] = around
+            self.on_border[number] = -1 in around and not numbers.keys() >= set(puzzle.neighbours(cell))
 
     def __iter__(self) -> Iterator[tuple[int, int, Pair]]:
         """Each contact from both of its sides: the cell, which of its neighbours, and the two as a pair."""
@@ -102,6 +95,17 @@ class _Contacts:
             for k, other in enumerate(row.tolist()):
                 if other >= 0:
                     yield cell, k, (min(cell, other), max(cell, other))
+
+    def patterns(self, steps: Cells) -> Iterator[Cells]:
+        """The translations of these steps that lead to as many different cells of the board."""
+        puzzle = self.puzzle
+        for cell in puzzle.board.cells:
+            limits.check()
+            step = tuple(map(sub, cell, moved(steps[0], puzzle.lattice.shifts[puzzle.lattice.phase])))
+            cells = tuple(moved(cell, tuple(map(sub, other, steps[0]))) for other in steps)
+            cells = tuple(map(puzzle.seams.folded, cells)) if puzzle.seams else cells
+            if puzzle.lattice.is_translation(step) and len(self.numbers.keys() & cells) == len(steps):
+                yield cells
 
     def inner(self, cells: Numbers) -> NDArray[np.bool_]:
         """By placement, cell and neighbour: whether that neighbour belongs to the placement too."""
@@ -117,13 +121,13 @@ class GridLine:
     position: int
 
 
-class _GridLines:
+class GridLines:
     """A piece crosses a line where two of its cells touch across it."""
 
     bounds: tuple[int, int | None] = (1, None)
 
-    def __init__(self, puzzle: Puzzle, contacts: _Contacts) -> None:
-        self._contacts = contacts
+    def __init__(self, contacts: Contacts) -> None:
+        self._contacts, puzzle = contacts, contacts.puzzle
         lattice, cells = puzzle.lattice, puzzle.board.cells
         rounds = [
             gcd(*(_strip(each._replace(offset=0), step) for step in puzzle.periods))
@@ -147,7 +151,7 @@ class _GridLines:
                 self._crossed[cell, k] = self._numbers[pairs]
 
     def held(self, piece: int, cells: Numbers, ways: Numbers) -> Integers:
-        return _each_once(np.where(self._contacts.inner(cells), self._crossed[cells], -1))
+        return each_once(np.where(self._contacts.inner(cells), self._crossed[cells], -1))
 
     def images(self, symmetry: PuzzleSymmetry) -> list[int]:
         cells = symmetry.cells.tolist()
@@ -176,13 +180,13 @@ class Border(NamedTuple):
     neighbour: Cell
 
 
-class _Borders:
+class Borders:
     """Two copies of a piece that touch would both have the border between them."""
 
     bounds: tuple[int, int | None] = (0, 1)
 
-    def __init__(self, puzzle: Puzzle, contacts: _Contacts) -> None:
-        self._contacts = contacts
+    def __init__(self, contacts: Contacts) -> None:
+        self._contacts, puzzle = contacts, contacts.puzzle
         self._numbers: dict[Pair, int] = {}
         self._borders = np.full_like(contacts.beside, -1)
         for cell, k, pair in contacts:
@@ -198,7 +202,7 @@ class _Borders:
     def held(self, piece: int, cells: Numbers, ways: Numbers) -> Integers:
         if piece not in self._firsts:
             return np.empty((len(cells), 0), dtype=np.int64)
-        borders = _each_once(np.where(self._contacts.inner(cells), -1, self._borders[cells]))
+        borders = each_once(np.where(self._contacts.inner(cells), -1, self._borders[cells]))
         return np.where(borders < 0, -1, borders + self._firsts[piece])
 
     def images(self, symmetry: PuzzleSymmetry) -> list[int]:
@@ -207,12 +211,71 @@ class _Borders:
         return [self._firsts[symmetry.pieces[piece]] + border for piece in self._firsts for border in borders]
 
 
+@dataclass(frozen=True, order=True)
+class Meeting:
+    """An item for some cells that meet, which a rule keeps from being shared out in some way."""
+
+    rule: str
+    cells: Cells
+
+
+class _Meetings:
+    """A placement holds an item if `counts` says so of the cells that it has there, given as bits."""
+
+    def __init__(
+        self, contacts: Contacts, rule: str, groups: Iterable[Cells], counts: Callable[[int], bool], most: int
+    ) -> None:
+        self.bounds: tuple[int, int | None] = (0, most)
+        distinct = {frozenset(map(contacts.numbers.__getitem__, cells)): cells for cells in groups}
+        self.items = [Meeting(rule, cells) for cells in distinct.values()]
+        self._numbers = {cells: number for number, cells in enumerate(distinct)}
+        self._counts = np.array([bits > 0 and counts(bits) for bits in range(16)])
+        shares: list[list[int]] = [[] for _ in contacts.numbers]  # for each cell, an item with its bit there
+        for number, cells in enumerate(distinct.values()):
+            for place, cell in enumerate(cells):
+                shares[contacts.numbers[cell]].append(number << 4 | 1 << place)
+        width = max(1, *map(len, shares))
+        self._shares = np.array([own + [0] * (width - len(own)) for own in shares])
+
+    def held(self, piece: int, cells: Numbers, ways: Numbers) -> Integers:
+        shares = np.sort(
+            self._shares[cells].reshape(len(cells), cells.shape[1] * self._shares.shape[1]), axis=1
+        )
+        items, bits = shares >> 4, shares & 15
+        for distance in 1, 2:  # so that the last share of each item has the bits of all four
+            bits[:, distance:] |= bits[:, :-distance] * (items[:, distance:] == items[:, :-distance])
+        return np.where(self._counts[bits] & (np.diff(items, append=-1) != 0), items, -1)
+
+    def images(self, symmetry: PuzzleSymmetry) -> list[int]:
+        image = symmetry.cells.tolist()
+        return [self._numbers[frozenset(image[cell] for cell in cells)] for cells in self._numbers]
+
+
+def shared_sides(contacts: Contacts) -> ExtraItems:
+    """Two pieces that touch would each have just one of two neighbours."""
+    cells = contacts.puzzle.board.cells
+    pairs = ((cells[a], cells[b]) for _, _, (a, b) in contacts)
+    return _Meetings(contacts, "isolated", pairs, lambda bits: bits.bit_count() == 1, 1)
+
+
+def crossroads(contacts: Contacts) -> ExtraItems:
+    """Four pieces that meet would each have just one of the squares around a point."""
+    squares = contacts.patterns(((0, 0), (0, 1), (1, 1), (1, 0)))
+    return _Meetings(contacts, "no-crossroads", squares, lambda bits: bits.bit_count() == 1, 3)
+
+
+def crossings(contacts: Contacts) -> ExtraItems:
+    """Two pieces that cross would each have two opposite bars."""
+    bars = contacts.patterns(contacts.puzzle.lattice.hub_cells)
+    return _Meetings(contacts, "crossing", bars, lambda bits: bits & bits >> 2 > 0, 1)
+
+
 def _image(pair: Pair, cells: list[int]) -> Pair:
     a, b = cells[pair[0]], cells[pair[1]]
     return min(a, b), max(a, b)
 
 
-def _each_once(items: Integers) -> Integers:
+def each_once(items: NDArray[Any]) -> Integers:
     """A row for each placement, from its items by cell and neighbour."""
     rows = np.sort(items.reshape(len(items), items.shape[1] * items.shape[2]), axis=1)
     rows[:, 1:][rows[:, 1:] == rows[:, :-1]] = -1

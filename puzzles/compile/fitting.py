@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from dlx import InputError, limits
 from dlx.runtime import machine
 from puzzles.compile.placements import Numbers, Placements
+from puzzles.compile.rules import rules_of
 from puzzles.geometry.batches import batches
 from puzzles.geometry.forms import most_board_cells
 from puzzles.geometry.lattice import Integers
@@ -48,6 +49,11 @@ def sweep_axes(puzzle: Puzzle) -> list[int]:
 
 def matrix_bytes(entries: int, cells: int) -> int:
     return entries * _BYTES_PER_ENTRY + cells * _BYTES_PER_CELL
+
+
+def too_many_entries(bound: str, entries: int, limit: int) -> InputError:
+    size = f"{bound}{entries:,} entries"
+    return InputError(f"the matrix would have {size}, over the limit of {limit:,} (see --max-entries)")
 
 
 class Fitter:
@@ -166,12 +172,9 @@ class Fitter:
 
     def _checked_size(self, max_entries: int) -> int:
         """The entries of the matrix, with the most that the rules can add."""
-        puzzle, entries = self._puzzle, 0
-        sides = max(len(kind.steps) for kind in puzzle.lattice.kinds)
+        puzzle, entries, rules = self._puzzle, 0, rules_of(self._puzzle)
         for index, piece in enumerate(puzzle.pieces):
-            per_cell = (
-                1 + ("fault-free" in puzzle.rules) + sides * ("apart" in puzzle.rules and piece.high != 1)
-            )
+            per_cell = 1 + sum(rule.entries(piece) for rule in rules)
             fits: Iterable[int] = self._fits(index)
             if self._volume < _SMALL_BOX:
                 fits = self._kept[index] = list(fits)
@@ -179,13 +182,8 @@ class Fitter:
             if entries > max(max_entries, _BEYOND_COUNTING):
                 break
         if entries > max_entries:
-            bound = (
-                "at least " if entries > _BEYOND_COUNTING else "up to " * bool(puzzle.rules or puzzle.wrap)
-            )
-            raise InputError(
-                f"the matrix would have {bound}{entries:,} entries, over the limit of {max_entries:,} "
-                "(see --max-entries)"
-            )
+            bound = "at least " if entries > _BEYOND_COUNTING else "up to " * bool(rules or puzzle.wrap)
+            raise too_many_entries(bound, entries, max_entries)
         return entries
 
     def _check_memory(self) -> None:

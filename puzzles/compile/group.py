@@ -3,15 +3,17 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from functools import partial
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from dlx import limits
+from dlx import InputError, limits
 from puzzles.compile.motions import OpenBoard, WrappedBoard
+from puzzles.compile.placements import Placements
 from puzzles.geometry.congruence import Askew, is_whole
 from puzzles.geometry.lattice import Integers, Orientation, in_order, orientations
-from puzzles.model.puzzle import Piece, Puzzle
+from puzzles.model.puzzle import MOTIONS, Piece, Puzzle
 
 Ways = frozenset[Orientation]
 
@@ -28,9 +30,10 @@ class PuzzleGroup:
 
     Of a wrapped board, `symmetries` has one for each turning; each may be followed by any of `shift_count`
     shifts. With `keep_groups`, a piece goes only to one in the same groups, as taking apart requires.
+    A symmetry must keep the placements that are `kept`, and under `symmetric` the powers of `motion`.
     """
 
-    def __init__(self, puzzle: Puzzle, keep_groups: bool = False) -> None:
+    def __init__(self, puzzle: Puzzle, keep_groups: bool = False, kept: Placements | None = None) -> None:
         self._puzzle, self._keep_groups = puzzle, keep_groups
         self._unmoved = tuple(range(len(puzzle.pieces)))
         board = WrappedBoard(puzzle.board, puzzle.seams) if puzzle.seams else OpenBoard(puzzle.board)
@@ -47,9 +50,46 @@ class PuzzleGroup:
         else:
             self._further = list(self._askew(board))
             self.symmetries += self._further
+        self._is_narrowed = kept is not None or bool(puzzle.symmetric)
+        if self._is_narrowed:
+            self._narrow(list(board.every_shift()) if isinstance(board, WrappedBoard) else [], kept)
+
+    def _narrow(self, shifts: list[Integers], kept: Placements | None) -> None:
+        every = [each._replace(cells=shift[each.cells]) for each in self.symmetries for shift in shifts]
+        self.symmetries, self.shift_count = every or self.symmetries, 1
+        if kept is not None:
+            spots = {
+                (piece, frozenset(zip(cells, own.orientations[way].colors or repeat(0), strict=False)))
+                for piece, own in enumerate(kept.pieces)
+                for cells, way in zip(kept.cells[piece].tolist(), kept.ways[piece].tolist(), strict=True)
+            }
+            self.symmetries = [each for each in self.symmetries if _keeps(each, spots)]
+        if self._puzzle.symmetric:
+            self.motion = self._motion(self._puzzle.symmetric)
+            cells = self.motion.cells
+            powers = cells, np.argsort(cells)
+            self.symmetries = [
+                each
+                for each in self.symmetries
+                if any((each.cells[cells] == power[each.cells]).all() for power in powers)
+            ]
+
+    def _motion(self, name: str) -> PuzzleSymmetry:
+        lattice = self._puzzle.lattice
+        matrix = np.eye(lattice.dimensions)
+        matrix[-2:, -2:] = MOTIONS[name]
+        turning = lattice.symmetry_of(matrix.tolist())
+        cells = dict(OpenBoard(self._puzzle.board).turnings()).get(-1 if turning is None else turning)
+        for each in self.symmetries if cells is not None else ():
+            if each.turning == turning and (each.cells == cells).all():
+                return each
+        what = "lattice" if turning is None else "board" if cells is None else "pieces, joins and placements"
+        raise InputError(f"symmetric: a {name} must keep the {what}, and here it does not")
 
     def generators(self, rotations_only: bool) -> list[PuzzleSymmetry]:
         """A few symmetries of which all the others, or all the rotations, are products."""
+        if self._is_narrowed:
+            return _generating([each for each in self.symmetries if each.is_rotation or not rotations_only])
         lattice = self._puzzle.lattice
         generators: list[PuzzleSymmetry] = []
         turnings: list[int] = []
@@ -105,6 +145,30 @@ class PuzzleGroup:
     def _role(self, piece: Piece, ways: Ways) -> Hashable:
         """All that a puzzle asks of a piece but its name."""
         return ways, self._puzzle.copies(piece), self._keep_groups and frozenset(piece.groups.items())
+
+
+def _keeps(symmetry: PuzzleSymmetry, spots: set[tuple[int, frozenset[tuple[int, int]]]]) -> bool:
+    limits.check()
+    image = symmetry.cells.tolist()
+    return all(
+        (symmetry.pieces[piece], frozenset((image[cell], color) for cell, color in spot)) in spots
+        for piece, spot in spots
+    )
+
+
+def _generating(symmetries: list[PuzzleSymmetry]) -> list[PuzzleSymmetry]:
+    """Each that is no product of those before it. The first is the identity."""
+    actions = [np.append(each.cells, np.add(each.pieces, len(each.cells))) for each in symmetries]
+    chosen, reached, seen = list[int](), actions[:1], {actions[0].tobytes()}
+    for number, action in enumerate(actions):
+        if action.tobytes() not in seen:
+            chosen.append(number)
+            for element in reached:  # which grows until it is closed
+                limits.check()
+                products = {(own := actions[k][element]).tobytes(): own for k in chosen}
+                reached += [own for key, own in products.items() if key not in seen]
+                seen.update(products)
+    return [symmetries[number] for number in chosen]
 
 
 def _ways_after(symmetry: int, piece: Piece) -> Ways:

@@ -92,6 +92,9 @@ class WrappedBoard:
         leading = [(self.shifts[:, axis] > 0) & ~self.shifts[:, :axis].any(axis=1) for axis in (-2, -1)]
         return [self._cells(self._home + self.shifts[mask.argmax()]) for mask in leading if mask.any()]
 
+    def every_shift(self) -> Iterator[Integers]:
+        return (self._cells(self._home + step) for step in self.shifts)
+
     def _steps_home(self, image: Integers) -> Integers:
         """The translations around the board that lay the image on the board, mark on equal mark."""
         box, axes = self._boxed(image, self._marks), tuple(np.flatnonzero(~self._open).tolist())

@@ -2,9 +2,10 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import accumulate
-from typing import overload
+from typing import TypeVar, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ from puzzles.model.placement import Placement, sorted_together
 from puzzles.model.puzzle import Piece
 
 Numbers = NDArray[np.int32]
+Value = TypeVar("Value")
 
 
 class Placements(Sequence[Placement]):
@@ -45,6 +47,22 @@ class Placements(Sequence[Placement]):
             blocks.append((numbers[cells[inside]], ways[inside]))
         return Placements(board, self.pieces, blocks)
 
+    def keeping(self, marks: Sequence[NDArray[np.bool_]]) -> "Placements":
+        """With a mark for each placement of each piece."""
+        blocks = [
+            (cells[own], ways[own]) for cells, ways, own in zip(self.cells, self.ways, marks, strict=True)
+        ]
+        return Placements(self.board, self.pieces, blocks)
+
+    def by_piece(self, values: Sequence[Value]) -> list[Value]:
+        """A value for each placement, from one for each piece."""
+        return [value for value, cells in zip(values, self.cells, strict=True) for _ in range(len(cells))]
+
+    def __contains__(self, value: object) -> bool:
+        with suppress(ValueError):
+            return self.index(value) >= 0
+        return False
+
     def __len__(self) -> int:
         return self._firsts[-1]
 
@@ -62,7 +80,7 @@ class Placements(Sequence[Placement]):
     def _make(self, number: int) -> Placement:
         index = bisect_right(self._firsts, number) - 1
         piece, row = self.pieces[index], number - self._firsts[index]
-        cells = tuple(map(self.board.cells.__getitem__, self.cells[index][row].tolist()))
+        cells = tuple(map(self.board.cells.__getitem__, dict.fromkeys(self.cells[index][row].tolist())))
         colors = piece.orientations[self.ways[index][row]].colors if piece.colors else ()
         return Placement(piece.name, *sorted_together(cells, colors))
 

@@ -10,7 +10,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 import dlx
-from dlx.adapters import filtered
+from dlx.adapters import filtered, labels_of
 from dlx.filtering.filtered import Filtered
 from dlx.runtime.run import Run
 from puzzles.compile.placements import Placements
@@ -49,7 +49,7 @@ def count_levels(
 ) -> Levels:
     def levels() -> Levels:
         counts = {grade - 1: count for grade, count in sorted(assemblies.grades.items())}
-        return Levels(counts, _assembly(options, assemblies.best[0].tolist()) if counts else None)
+        return Levels(counts, labels_of(problem, assemblies.best[0].tolist()) if counts else None)
 
     with Run(settings, all_cores=True) as run:
         assemblies = separable_assemblies(puzzle, options, problem, classes, run, levels=True)
@@ -79,7 +79,7 @@ def separable_solutions(
             closing(separable_assemblies(puzzle, options, problem, classes, run).solutions(limit)) as batches,
         ):
             for rows in batches:
-                yield from run.watched(_assembly(options, row) for row in rows.tolist())
+                yield from run.watched(labels_of(problem, row) for row in rows.tolist())
 
     return stream()
 
@@ -102,11 +102,7 @@ def first_separable(
                 run.found = int(assembly is not None)
                 return assembly
         batches = list(separable_assemblies(puzzle, options, problem, True, run).solutions(1))
-    return _assembly(options, batches[0][0].tolist()) if batches else None
-
-
-def _assembly(options: Placements, row: list[int]) -> Assembly:
-    return tuple(options[option] for option in row if option >= 0)
+    return labels_of(problem, batches[0][0].tolist()) if batches else None
 
 
 def separable_assemblies(

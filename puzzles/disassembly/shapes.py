@@ -31,6 +31,8 @@ def require_slides(puzzle: Puzzle) -> None:
             f"separable: pieces on the {lattice.name} lattice {reason}; "
             f"only the {able} lattices are taken apart"
         )
+    if puzzle.goal == "cover":
+        raise InputError('separable: under the goal "cover" the pieces overlap')
     if puzzle.wrap:
         raise InputError("separable: a board that wraps has no outside to which a piece could slide")
     if (pieces := most_pieces(puzzle)) > MOST_PIECES:

@@ -57,6 +57,8 @@ def check(
 
 def check_solution(puzzle: Puzzle, ending: str) -> None:
     check_format(ending, SOLID_ENDINGS)
+    if puzzle.goal == "cover":
+        raise InputError('a solution under the goal "cover" has no solid form: its pieces overlap')
     if puzzle.wrap:
         raise InputError(f"a solution on a {puzzle.wrap} has no solid form: the joined edges cut its pieces")
     check_amount(puzzle.lattice, len(puzzle.board))

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Iterator
 import numpy as np
 from manifold3d import CrossSection, JoinType, Manifold, OpType
 
-from dlx import limits
+from dlx import InputError, limits
 from puzzles.fabrication.request import Sizes
 from puzzles.geometry.lattice import Cell, Lattice
 from puzzles.render import space
@@ -24,7 +24,9 @@ _BATCH = 6
 
 def section(lattice: Lattice, cells: Iterable[Cell], sizes: Sizes) -> CrossSection:
     """The outline of some cells of one layer, less the clearance."""
-    rings, _ = trace(map(lattice.outline, sorted(cells)))
+    if lattice.has_bars and sizes.clearance > sizes.cell / 20:
+        raise InputError(f"for a {lattice.noun}, the clearance may be a twentieth of the cell at most")
+    rings, _ = trace(lattice.polygons(set(cells)))
     smaller = (inset(ring, sizes.clearance / sizes.cell) for ring in rings)
     return CrossSection([np.array(ring[::-1]) * (sizes.cell, -sizes.cell) for ring in smaller])
 

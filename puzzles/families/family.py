@@ -14,6 +14,7 @@ import dlx
 from dlx.runtime.settings import UpTo
 from puzzles.checks import located, one_of, shown
 from puzzles.compile.fitting import matrix_bytes
+from puzzles.compile.rules import RULES
 from puzzles.geometry.lattice import Integers
 from puzzles.packing import Packing
 from puzzles.tiling import puzzle_of
@@ -77,8 +78,9 @@ class Family:
         """Whether each board's tilings are those of a longer one's placements that lie within it."""
         puzzle = self.puzzle
         ends_are_free = puzzle.wrap is None or (puzzle.wrap == "cylinder" and self._sides[-1] is not None)
-        is_local = puzzle.goal != "most" and puzzle.rules <= {"apart"} and not puzzle.board.colors
-        return self.grows_one_way and not self.up_to and ends_are_free and is_local
+        is_plain = not (puzzle.board.colors or puzzle.symmetric or puzzle.lattice.hub)
+        is_local = puzzle.goal in ("tile", "fit") and all(RULES[rule].is_local for rule in puzzle.rules)
+        return self.grows_one_way and not self.up_to and ends_are_free and is_local and is_plain
 
     @property
     def concatenates(self) -> bool:

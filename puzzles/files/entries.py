@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from itertools import count, product
-from numbers import Integral
+from numbers import Integral, Real
 from string import ascii_uppercase
 from typing import Any, NamedTuple
 
@@ -68,7 +68,7 @@ def check_supply(pieces: int, cells: int) -> None:
 def _read_entry(value: object, lattice: Lattice, moves: Moves) -> list[Entry]:
     keys: dict[str, Any] = {"shape": value}
     if isinstance(value, Mapping):
-        keys = keyed(value, ("shape",), ("name", "count", "moves", "colors", "group"))
+        keys = keyed(value, ("shape",), ("name", "count", "moves", "colors", "group", "cost"))
     elif isinstance(value, str) and ":" in value:
         keys["shape"], _, keys["count"] = value.rpartition(":")
     with located("count"):
@@ -76,6 +76,12 @@ def _read_entry(value: object, lattice: Lattice, moves: Moves) -> list[Entry]:
     family, shapes = _read_shapes(keys["shape"], lattice, keys.get("colors"))
     with located("group"):
         group = integer(keys["group"], 1, MOST_PIECES) if "group" in keys else 0
+    cost = keys.get("cost")
+    if "cost" in keys and (
+        isinstance(cost, bool) or not isinstance(cost, Real) or not -1e300 < keys["cost"] < 1e300
+    ):
+        raise InputError(f"cost: expected a number between -1e300 and 1e300, found {shown(cost)}")
+    cost = cost if cost is None else int(cost) if isinstance(cost, Integral) else float(cost)
     if "moves" in keys:
         with located("moves"):
             moves = one_of(keys["moves"], MOVES)
@@ -89,10 +95,13 @@ def _read_entry(value: object, lattice: Lattice, moves: Moves) -> list[Entry]:
             if len(shapes) > 1:
                 raise InputError(f"one name cannot serve the {len(shapes)} {family or 'pieces of a picture'}")
         family, shapes = "", {own: next(iter(shapes.values()))}
-    return [
-        Entry(Piece(name, lattice, shape.cells, moves, low, high, shape.colors, group, family=source), family)
-        for name, shape in shapes.items()
-    ]
+    entries = []
+    for name, shape in shapes.items():
+        times = sets.COPIES.get(source, {}).get(name, 1) if len(shapes) > 1 else 1
+        copies = times * low, high and times * high
+        piece = Piece(name, lattice, shape.cells, moves, *copies, shape.colors, group, (), cost, source)
+        entries.append(Entry(piece, family))
+    return entries
 
 
 def _read_count(value: object) -> tuple[int, int | None]:

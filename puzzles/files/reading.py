@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from dlx import InputError, limits
 from puzzles.checks import advice, keyed, listed, located, one_of, shown, text
+from puzzles.compile.rules import RULES
 from puzzles.files.entries import pieces_called, read_pieces
 from puzzles.geometry.colors import with_colors
-from puzzles.geometry.drawing import text_of
+from puzzles.geometry.drawing import legend_of, text_of
 from puzzles.geometry.forms import ShapeReader, most_board_cells, read_cell
 from puzzles.geometry.labels import read_labels
 from puzzles.geometry.lattice import MOVES, Cell, Cells
@@ -17,9 +18,20 @@ from puzzles.geometry.lattices import LATTICES
 from puzzles.geometry.letters import read_laid
 from puzzles.model.laid import placements_in
 from puzzles.model.placement import Placement, colors_of
-from puzzles.model.puzzle import GOALS, RULES, WRAPS, Piece, Puzzle
+from puzzles.model.puzzle import GOALS, MOTIONS, WRAPS, Piece, Puzzle
 
-OPTIONAL_KEYS = ("name", "lattice", "moves", "goal", "wrap", "rules", "colors", "labels", "placed")
+OPTIONAL_KEYS = (
+    "name",
+    "lattice",
+    "moves",
+    "goal",
+    "wrap",
+    "rules",
+    "symmetric",
+    "colors",
+    "labels",
+    "placed",
+)
 
 
 def read_document(document: Mapping[str, object], max_entries: int) -> Puzzle:
@@ -37,6 +49,7 @@ def read_puzzle(
     goal: object = None,
     wrap: object = None,
     rules: object = None,
+    symmetric: object = None,
     colors: object = None,
     labels: object = None,
     placed: object = None,
@@ -58,6 +71,8 @@ def read_puzzle(
             [] if rules is None else [rules] if isinstance(rules, str) else listed(rules, "a list of rules")
         )
         kept = frozenset(one_of(word, RULES) for word in words)
+    with located("symmetric"):
+        motion = None if symmetric is None else one_of(symmetric, MOTIONS)
     with located("moves"):
         allowed = shape.lattice.usual_moves if moves is None else one_of(moves, MOVES)
     with located("goal"):
@@ -72,6 +87,7 @@ def read_puzzle(
         wrap=joined,
         rules=kept,
         labels=names,
+        symmetric=motion,
     )
     return puzzle if placed is None else with_placed(puzzle, placed)
 
@@ -85,9 +101,9 @@ def with_placed(puzzle: Puzzle, values: object) -> Puzzle:
     laid_before = set(placed)
     for place, placement in _read_placements(puzzle, values):
         with located(place):
-            if placement in laid_before:
+            if placement in laid_before or (puzzle.goal == "cover" and placement in placed):
                 continue
-            for cell in placement.cells:
+            for cell in placement.cells if puzzle.goal != "cover" else ():
                 if cell in covering:
                     raise InputError(f"{list(cell)} is already covered by {shown(covering[cell].piece)}")
                 covering[cell] = placement
@@ -139,8 +155,10 @@ def _read_placements(puzzle: Puzzle, values: object) -> Iterator[tuple[str, Plac
         )
         is_drawing = isinstance(values, str) or (bool(entries) and text_of(entries) is not None)
         letters = read_laid(entries or values, puzzle.lattice) if is_drawing else {}
+        names = legend_of(text_of(entries or values) or "")
         drawn = [
-            placements_in(puzzle, _find_piece(pieces, letter), cells) for letter, cells in letters.items()
+            placements_in(puzzle, _find_piece(pieces, names.get(letter, letter)), cells)
+            for letter, cells in letters.items()
         ]
     yield from (("placed", placement) for copies in drawn for placement in copies)
     for number, value in enumerate([] if is_drawing else entries, 1):
@@ -160,7 +178,7 @@ def _read_placement(puzzle: Puzzle, pieces: Mapping[str, Piece], value: object) 
     keys = keyed(value, ("piece", "cells"))
     piece = _find_piece(pieces, keys["piece"])
     cells = _read_cells(puzzle, keys["cells"])
-    if len(cells) != len(piece.cells):
+    if len(cells) != len(piece.cells) and puzzle.goal != "cover":
         raise InputError(f"{shown(piece.name)} has {len(piece.cells)} cells, not {len(cells)}")
     ways = [way for way in puzzle.placements_on(piece, cells) if not colors or colors_of(way) == colors]
     if not ways:

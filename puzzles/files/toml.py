@@ -13,6 +13,7 @@ from dlx import InputError
 from dlx.formats import MAX_ENTRIES
 from dlx.limits import waited_for
 from puzzles.checks import located, shown
+from puzzles.compile.rules import RULES
 from puzzles.files.entries import read_pieces
 from puzzles.files.reading import read_document
 from puzzles.geometry import sets
@@ -24,7 +25,7 @@ from puzzles.geometry.lattice import Cells, Moves
 from puzzles.geometry.lattices import SQUARE
 from puzzles.geometry.shape import Shape
 from puzzles.model.placement import colors_of
-from puzzles.model.puzzle import RULES, Piece, Puzzle
+from puzzles.model.puzzle import Piece, Puzzle
 
 _LONG = 100_000  # characters, which take tomllib a tenth of a second
 
@@ -51,7 +52,7 @@ def _document(text: str) -> dict[str, Any]:
     for table in ("pieces", "placed"):
         for entry in document[table] if isinstance(document.get(table), list) else ():
             for key in (
-                entry.keys() & {"board", "goal", "lattice", "wrap", "rules", "labels", "placed"}
+                entry.keys() & {"board", "goal", "lattice", "wrap", "rules", "symmetric", "labels", "placed"}
                 if isinstance(entry, dict)
                 else ()
             ):
@@ -64,22 +65,18 @@ def _document(text: str) -> dict[str, Any]:
 def dumps(puzzle: Puzzle) -> str:
     _check_can_be_held(puzzle)
     moves = Counter(piece.moves for piece in puzzle.pieces).most_common(1)[0][0]
-    words = {
-        "name": puzzle.name,
-        "lattice": puzzle.lattice.name,
-        "moves": moves,
-        "goal": puzzle.goal,
-        "wrap": puzzle.wrap,
-    }
-    usual = {
-        "name": None,
-        "lattice": SQUARE.name,
-        "moves": puzzle.lattice.usual_moves,
-        "goal": "tile",
-        "wrap": None,
+    words = {  # each with what goes without saying
+        "name": (puzzle.name, None),
+        "lattice": (puzzle.lattice.name, SQUARE.name),
+        "moves": (moves, puzzle.lattice.usual_moves),
+        "goal": (puzzle.goal, "tile"),
+        "wrap": (puzzle.wrap, None),
+        "symmetric": (puzzle.symmetric, None),
     }
     lines = [
-        f"{key} = {_string(word)}" for key, word in words.items() if word is not None and word != usual[key]
+        f"{key} = {_string(word)}"
+        for key, (word, usual) in words.items()
+        if word is not None and word != usual
     ]
     if puzzle.rules:
         lines.append(f"rules = {json.dumps([rule for rule in RULES if rule in puzzle.rules])}")
@@ -112,6 +109,8 @@ def _check_can_be_held(puzzle: Puzzle) -> None:
     for what, present in only_in_burrtools.items():
         if present:
             raise InputError(f"a TOML puzzle file cannot hold {what}; write .xmpuzzle instead")
+    if puzzle.allowed is not None:
+        raise InputError("a TOML puzzle file cannot hold the test of `where`; write the matrix as .dlx")
     if puzzle.left_open and replace(puzzle, left_open=frozenset()).periods != puzzle.periods:
         raise InputError("a TOML puzzle file cannot hold a wrapped board with a whole edge left open")
     for laid in puzzle.placed:
@@ -154,13 +153,15 @@ def _piece(piece: Piece, usual_moves: Moves) -> str:
     if _is_compact(shape) and len(piece.lattice.parts(piece.cells)) == 1 and (drawing := draw(shape)):
         written = _string(drawing.replace("\n", "/"))
     else:
-        in_phase = tuple((*cell[:-1], cell[-1] + piece.lattice.phase) for cell in piece.cells)
+        in_phase = tuple(map(tuple, shape.moved_to(piece.lattice.with_phase(0)).tolist()))
         written = f"{{cells = {_cells(in_phase)}}}"
     keys = [f"name = {_string(piece.name)}", f"shape = {written}"]
     if colors:
         keys.append("colors = " + _string(draw_colors(shape).replace("\n", "/")))
     if piece.group:
         keys.append(f"group = {piece.group}")
+    if piece.cost is not None:
+        keys.append(f"cost = {piece.cost!r}")
     if piece.count != "1":
         keys.append(f"count = {piece.count if piece.low == piece.high else _string(piece.count)}")
     if piece.moves != usual_moves:

@@ -11,16 +11,19 @@ import numpy as np
 from dlx import InputError, limits
 from puzzles.checks import warn
 from puzzles.geometry.batches import batches
-from puzzles.geometry.lattice import Cell, Integers, Lattice
+from puzzles.geometry.lattice import Cell, Integers, Lattice, moved
 from puzzles.geometry.lattices import LATTICES, layered, usual_lattice
 from puzzles.geometry.shape import Shape
 
 BLANK = "._-0·"
 OPTIONAL = "?"
+HUB = "+"
 
 _HEADING = re.compile(r"Layer (-?[0-9]{1,18})")
 _HEADINGS = re.compile(f"(?:{_HEADING.pattern} *)+")
 
+_LEGEND = re.compile(r"(\n[ \t]*\r?\n)([ \t]*(\S )+= .*(\n|\Z)\s*)+\Z")  # as under a printed tiling
+_LEGEND_ENTRY = re.compile(r"((?:\S )+)= (?:copies of )?(\S+(?: \S+)*)")
 _SQUARES = str.maketrans(dict.fromkeys("⬛🟥🟧🟨🟩🟦🟪🟫◼◻◾◽▪▫🔲🔳", "#") | {"□": ".", "⬜": "."})
 _VARIATION = re.compile("[\ufe0e\ufe0f]")  # these say whether a character is shown as an emoji
 _DELIMITERS = ",;\t"
@@ -65,15 +68,14 @@ def read_drawing(
     """
     rows = rows_of_cells(drawing)
     lattice = lattice or lattice_of(rows)
+    rows = _spelt_out(rows, lattice, may_be_optional)
     _check_characters(rows, lattice, may_be_optional, letters)
-    rows = unspaced(rows, lattice, letters)
-    if lattice.checkered:
-        lattice = lattice.with_phase(_phase(rows, lattice))
+    rows, lattice = unspaced(rows, lattice, letters), in_phase(rows, lattice)
     cells: list[Cell] = []
     optional: list[Cell] = []
     blanks: list[Cell] = []
     for cell, mark, _ in marks_in(rows, lattice):
-        if mark not in BLANK:
+        if mark not in _blanks(lattice):
             cells.append(cell)
         elif lattice.kind_of(cell) >= 0:
             blanks.append(cell)
@@ -81,6 +83,33 @@ def read_drawing(
             optional.append(cell)
     array = array_of(cells, lattice.dimensions)
     return Shape(lattice, array, frozenset(optional), blanks=tuple(blanks))
+
+
+def _blanks(lattice: Lattice) -> set[str]:
+    return set(BLANK).difference(*(kind.marks for kind in lattice.kinds))
+
+
+def _spelt_out(rows: list[Row], lattice: Lattice, may_be_optional: bool) -> list[Row]:
+    """A drawing in the lattice's blocks, as one in its cells. Any other stays as it is."""
+    marks = {mark for row in rows for mark in row.text}
+    if not lattice.blocks or HUB in marks or not marks.isdisjoint("-|" * lattice.has_bars):
+        return rows
+    blocks, cells = dict(lattice.blocks), dict[Cell, str]()
+    blocks |= {OPTIONAL: lattice.blocks[0][1]} if may_be_optional else {}
+    for (y, x), mark, row in marks_in(rows, lattice):
+        if mark not in blocks and mark not in BLANK:
+            raise row.fault(x, f"unexpected character {mark!r}; {_advice(mark, lattice)}")
+        for cell in blocks.get(mark, ()):
+            place = moved(cell, (y * lattice.basis[0][0], x * lattice.basis[1][1]))
+            if mark != OPTIONAL or place not in cells:
+                cells[place] = mark if mark == OPTIONAL else lattice.kinds[lattice.kind_of(place)].marks[0]
+    return rows_of(draw_marks(cells, lattice).replace(".", " ")) if cells else []
+
+
+def legend_of(drawing: str) -> dict[str, str]:
+    """The name that each character of a printed tiling stands for."""
+    entries = _LEGEND_ENTRY.findall(legend[0]) if (legend := _LEGEND.search(drawing)) else []
+    return {symbol: name for symbols, name in entries for symbol in symbols.split()}
 
 
 def array_of(cells: list[Cell], dimensions: int) -> Integers:
@@ -91,7 +120,9 @@ def array_of(cells: list[Cell], dimensions: int) -> Integers:
 def rows_of(drawing: str) -> list[Row]:
     """The rows from the first that is not empty to the last, less their common indentation."""
     rows = []
-    for number, line in enumerate(re.split(r"\r\n?|\n", drawing), 1):
+    for number, line in enumerate(
+        re.split(r"\r\n?|\n", _LEGEND.sub("", drawing) if "=" in drawing else drawing), 1
+    ):
         limits.check()
         start = 0
         for text in line.rstrip().removesuffix("/").split("/"):
@@ -151,6 +182,7 @@ def check_stowaways(rows: list[Row]) -> None:
 
 def _check_characters(rows: list[Row], lattice: Lattice, may_be_optional: bool, letters: bool) -> None:
     allowed = "".join(kind.marks for kind in lattice.kinds) + BLANK + " " + OPTIONAL * may_be_optional
+    allowed += HUB + "123456789" * letters if lattice.hub else ""
     for row in rows:
         if strangers := [mark for mark in set(row.text) - set(allowed) if not (letters and mark.isalpha())]:
             check_stowaways(rows)
@@ -166,6 +198,8 @@ def _advice(mark: str, lattice: Lattice) -> str:
         return "a spreadsheet's cells may each hold one character, or none"
     if mark.isdigit():
         return "a size is written like 6x10 or 3x4x5"
+    if lattice.hub:
+        return lattice.drawing_rule
     if len(lattice.kinds) > 1:
         marks = " or ".join(repr(kind.marks[0]) for kind in lattice.kinds)
         return f"draw a {lattice.noun} as {marks}, and no cell as '.'"
@@ -199,23 +233,29 @@ def _warn_of_layers_side_by_side(rows: list[Row]) -> None:
         warn(f"the drawing is read as {len(rows)} rows. {_SLASH_ENDS_A_ROW}")
 
 
-def _phase(rows: list[Row], lattice: Lattice) -> int:
-    """The first phase in which every mark stands where the lattice has such a cell."""
-    phases = [lattice.with_phase(phase) for phase in range(len(lattice.shifts))]
-    for cell, mark, row in marks_in(rows, lattice):
-        if mark not in BLANK:
-            kinds = [k for k, kind in enumerate(lattice.kinds) if mark == OPTIONAL or mark in kind.marks]
-            if not (phases := [each for each in phases if each.kind_of(cell) in kinds]):
+def in_phase(rows: list[Row], lattice: Lattice) -> Lattice:
+    """In the first phase in which every mark stands where the lattice has such a cell, or a hub."""
+    phases, blanks = [lattice.with_phase(phase) for phase in range(len(lattice.shifts))], _blanks(lattice)
+    for cell, mark, row in marks_in(rows, lattice, skipped=" ") if lattice.checkered else ():
+        if mark not in blanks:
+            kinds = [k for k, kind in enumerate(lattice.kinds) if mark in kind.marks] or range(
+                len(lattice.kinds)
+            )
+            phases = [
+                own for own in phases if (own.is_hub(cell) if mark == HUB else own.kind_of(cell) in kinds)
+            ]
+            if not phases:
                 raise row.fault(cell[-1], f"{mark!r} is out of step: {lattice.drawing_rule}")
-    return phases[0].phase
+    return phases[0]
 
 
-def marks_in(rows: list[Row], lattice: Lattice) -> Iterator[tuple[Cell, str, Row]]:
-    """Each character but a space, with its coordinates and its row."""
+def marks_in(rows: list[Row], lattice: Lattice, skipped: str = "") -> Iterator[tuple[Cell, str, Row]]:
+    """Each character, by default but for spaces and hubs, with its coordinates and its row."""
+    skipped = skipped or " " + HUB * bool(lattice.hub)
     for start, row in numbered(rows, lattice):
         limits.check()
         for column, mark in enumerate(row.text):
-            if mark != " ":
+            if mark not in skipped:
                 yield (*start, column), mark, row
 
 
@@ -245,6 +285,8 @@ def draw(shape: Shape) -> str | None:
     """The drawing that reads back as the same cells at the same coordinates, if there is one."""
     lattice = shape.lattice
     untold = len(lattice.kinds) > 1 and lattice.phase and len(shape.optional) == len(shape)
+    if lattice.hub:
+        untold = not lattice.has_bars and np.max(np.min(lattice.hubs(shape.cells), axis=1)) < 0
     if shape.array.min() < 0 or untold:
         return None
     kinds = lattice.kinds_of(shape.array).tolist()
@@ -254,10 +296,13 @@ def draw(shape: Shape) -> str | None:
 
 def draw_marks(marks: Mapping[Cell, str], lattice: Lattice) -> str:
     """A drawing with these characters. No coordinate may be negative."""
+    marks = {**marks, **{hub: HUB for hub in lattice.hubs(marks) if min(hub) >= 0}}
     cells = np.array(list(marks))
     box = np.full(cells.max(axis=0) + 1, ".")
-    if box.shape[-2] > 1:
+    if box.shape[-2] > 1 or lattice.hub:
         box[lattice.kinds_of(np.moveaxis(np.indices(box.shape), 0, -1)) < 0] = " "
+    if lattice.hub and not (box[:, 0] != " ").any():
+        box[0, 0] = "."  # or the column would be taken for indentation
     box[tuple(cells.T)] = list(marks.values())
     layers = box.reshape(-1, *box.shape[-2:]).tolist()
     return "\n\n".join("\n".join("".join(row).rstrip() or "." for row in layer) for layer in layers)

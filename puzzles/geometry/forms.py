@@ -149,6 +149,9 @@ class ShapeReader:
     def _from_ranks(self, ranks: Integers) -> Shape:
         """The shape of cells given by their row and their rank within the row."""
         lattice, array = self._on_lattice(ranks)
+        if lattice.blocks:
+            cells = (array * np.diagonal(lattice.basis))[:, None] + lattice.blocks[0][1]
+            return Shape(lattice, np.unique(cells.reshape(-1, 2), axis=0))
         if len(lattice.kinds) < (period := len(lattice.shifts)):  # some positions hold no cell
             row = tuple((array[:, :-1] % period).T)
             columns = np.argsort(lattice.pattern < 0, axis=-1, kind="stable")

@@ -3,12 +3,12 @@
 A cell is its (row, column) or (layer, row, column) in a drawing. The lattices themselves are in `lattices`.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache
 from itertools import product
 from math import prod
-from operator import add
+from operator import add, sub
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -22,6 +22,8 @@ Point = tuple[float, float]
 Position = tuple[float, float, float]
 Integers = NDArray[np.int64]
 Moves = Literal["free", "one-sided", "fixed"]
+ARMS = ((-1, 0), (0, 1), (1, 0), (0, -1))  # the steps from a hub to its cells, clockwise
+_HUB_CORNERS = ((-1, -1), (1, -1), (1, 1), (-1, 1))  # in units; a bar is as wide
 MOVES: tuple[Moves, ...] = ("free", "one-sided", "fixed")
 
 
@@ -80,6 +82,10 @@ class Lattice:
     drawing_rule: str = ""  # where not every position can hold every mark, what a drawing must keep to
     cells_rule: str = ""  # and the same for a list of cells
     sets: tuple[tuple[str, int], ...] = ()  # the name of the set of all connected shapes of each size
+    atoms: tuple[Cells, ...] = ()  # what those sets are built of, if not of single cells
+    hub: Cell = ()  # a position where four cells meet. A drawing marks it, since their letters do not tell.
+    has_bars: bool = False  # cells are thin; those of one piece are joined at a hub, and two may not cross
+    blocks: tuple[tuple[str, Cells], ...] = ()  # a character for some cells of one period; the first for all
     burrtools: BurrToolsGrid | None = None
     phase: int = 0  # which of the `shifts` a drawing is away from the cells of `kinds`
     _hash: int = field(init=False)
@@ -104,6 +110,10 @@ class Lattice:
     def usual_moves(self) -> Moves:
         """A flat piece can be turned over; a solid one cannot be mirrored."""
         return "free" if self.dimensions == 2 else "one-sided"
+
+    @property
+    def most_neighbours(self) -> int:
+        return max(len(kind.steps) for kind in self.kinds)
 
     @property
     def is_rectilinear(self) -> bool:
@@ -191,7 +201,40 @@ class Lattice:
             parts.append(tuple(sorted(part)))
         return sorted(parts)
 
+    # Hubs
+
+    @property
+    def hub_cells(self) -> Cells:
+        """Those around one hub, in phase 0."""
+        return tuple(moved(self.hub, arm) for arm in ARMS)
+
+    def is_hub(self, place: Cell) -> bool:
+        return (
+            bool(self.hub) and self.kind_of(moved(place, tuple(map(sub, self.kinds[0].cell, self.hub)))) == 0
+        )
+
+    def hubs(self, cells: Iterable[Cell]) -> list[Cell]:
+        """Those beside these cells."""
+        return (
+            sorted(filter(self.is_hub, {moved(cell, arm) for cell in cells for arm in ARMS}))
+            if self.hub
+            else []
+        )
+
     # Where cells lie, and what they look like
+
+    def polygons(self, cells: Collection[Cell]) -> Iterator[list[Point]]:
+        """What a shape is made of: its cells, and between bars the part of a hub's square that joins them."""
+        yield from map(self.outline, sorted(cells))
+        for hub in self.hubs(cells) if self.has_bars else ():
+            own = [k for k, arm in enumerate(ARMS) if moved(hub, arm) in cells]
+            x, y = hub[1] * self.pitch[0], hub[0] * self.pitch[1]
+            square = [((x + dx) * self.unit[0], (y + dy) * self.unit[1]) for dx, dy in _HUB_CORNERS]
+            if len(own) == 2 and sum(own) % 2:  # a bend leaves the other half to another piece
+                first = own[0] if own[1] == own[0] + 1 else own[1]
+                yield [square[(first + k) % 4] for k in range(3)]
+            elif len(own) > 1:
+                yield square
 
     def outline(self, cell: Cell) -> list[Point]:
         """The corners as (x, y), y downward, within the cell's layer.
@@ -242,9 +285,11 @@ class Lattice:
     def _maps(self) -> tuple[Integers, Integers]:
         """Symmetry g takes a cell of kind k to `(cell @ matrices[g] + offsets[g, k]) // len(shifts)`."""
         cells = np.array([kind.cell for kind in self.kinds]) + self.shifts[self.phase]
-        centres = np.array([self.centre(tuple(cell)) for cell in cells.tolist()])[
-            :, self.dimensions - 1 :: -1
-        ]
+        centres = np.array([self.centre(tuple(cell)) for cell in cells.tolist()])
+        for hub in self.hubs([self.first_cell])[:1]:  # the centres of bars alone have further symmetries
+            middle = np.mean([self.centre(moved(hub, arm)) for arm in ARMS], axis=0)
+            cells, centres = np.vstack([cells, hub]), np.vstack([centres, middle])
+        centres = centres[:, self.dimensions - 1 :: -1]
         return cell_maps(self.turnings(), self.axes, np.array(self.basis), cells, centres)
 
     def symmetries(self, moves: Moves) -> range:

@@ -120,6 +120,50 @@ TRIANGLE = Lattice(
     sets=_sets(2, "diamonds triamonds tetriamonds pentiamonds hexiamonds heptiamonds"),
 )
 
+# A square is four quarters around a hub, and a column parts it from the next.
+_N, _E, _S, _W = (0, 1), (1, 2), (2, 1), (1, 0)
+_HALVES = {"p◤": (_N, _W), "q◥": (_N, _E), "b◣": (_W, _S), "d◢": (_E, _S)}
+ABOLO = Lattice(
+    "abolo",
+    basis=((3, 0), (0, 4)),
+    kinds=(
+        CellKind(_N, "#", steps=((-1, 0), (1, 1), (1, -1)), corners=((-3, 0), (9, 0), (3, 6))),
+        CellKind(_E, "#", steps=((0, 2), (1, -1), (-1, -1)), corners=((6, -4), (6, 8), (0, 2))),
+        CellKind(_S, "#", steps=((1, 0), (-1, -1), (-1, 1)), corners=((9, 4), (-3, 4), (3, -2))),
+        CellKind(_W, "#", steps=((0, -2), (-1, 1), (1, 1)), corners=((0, 8), (0, -4), (6, 2))),
+    ),
+    turnings=square_turnings,
+    pitch=(3, 4),
+    unit=(1 / 12, 1 / 12),
+    noun="quarter",
+    drawing_rule="a square is '#', and a half 'p', 'q', 'b' or 'd'; or draw the quarters around a '+'",
+    cells_rule="the quarters of a square are [0, 1], [1, 0], [1, 2] and [2, 1], and squares lie 3 by 4 apart",
+    sets=_sets(1, "monaboloes diaboloes triaboloes tetraboloes pentaboloes"),
+    atoms=tuple(_HALVES.values()),
+    hub=(1, 1),
+    blocks=(("#", (_N, _W, _E, _S)), *((mark, half) for marks, half in _HALVES.items() for mark in marks)),
+)
+
+_DIAGONALS = ((-1, -1), (-1, 1), (1, 1), (1, -1))
+STICK = Lattice(
+    "stick",
+    basis=((2, 0), (0, 2)),
+    kinds=(
+        CellKind((0, 1), "-", (*_DIAGONALS, (0, -2), (0, 2)), corners=((-3, -1), (3, -1), (3, 1), (-3, 1))),
+        CellKind((1, 0), "|", (*_DIAGONALS, (-2, 0), (2, 0)), corners=((-1, -3), (1, -3), (1, 3), (-1, 3))),
+    ),
+    turnings=square_turnings,
+    pitch=(4, 4),
+    unit=(1 / 8, 1 / 8),
+    noun="stick",
+    drawing_rule="points are '+', two rows and columns apart, with '-' and '|' between them",
+    cells_rule="as in a drawing, row + column is odd for all sticks",
+    sets=_sets(1, "monosticks disticks tristicks tetrasticks"),
+    hub=(0, 0),
+    has_bars=True,
+    blocks=(("#", ((0, 1), (1, 0), (1, 2), (2, 1))),),
+)
+
 _AXES = ((1, 0, 0), (0, 1, 0), (0, 0, 1))
 
 CUBE = replace(
@@ -151,7 +195,7 @@ SPHERE = replace(
     burrtools=BurrToolsGrid(2, ((1, 1, 0), (0, 1, -1), (0, 1, 1))),
 )
 
-LATTICES = {lattice.name: lattice for lattice in (SQUARE, CUBE, HEX, TRIANGLE, SPHERE, PRISM)}
+LATTICES = {lattice.name: lattice for lattice in (SQUARE, CUBE, HEX, TRIANGLE, SPHERE, PRISM, ABOLO, STICK)}
 
 
 def usual_lattice(dimensions: int) -> Lattice:

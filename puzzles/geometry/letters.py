@@ -7,7 +7,9 @@ from dlx import InputError
 from puzzles.checks import shown
 from puzzles.geometry.drawing import (
     BLANK,
+    HUB,
     check_stowaways,
+    in_phase,
     marks_in,
     rows_of,
     rows_of_cells,
@@ -26,6 +28,8 @@ _WORD = re.compile(r"[a-z]{3,}")
 def is_lettered(value: object, lattice: Lattice | None) -> bool:
     """Whether this is a drawing of two rows or more, with a letter other than X and x."""
     text = text_of(value)
+    if text is not None and lattice is not None and lattice.hub:
+        return HUB in text and any(mark.isalnum() for mark in text)
     if text is None or (lattice is not None and lattice.checkered):
         return False
     marks = set(text)
@@ -65,7 +69,7 @@ def read_laid(value: object, lattice: Lattice) -> dict[str, Cells]:
     for cell, mark, row in marks_in(unspaced(rows, lattice, letters=True), lattice):
         if mark.isalpha() or mark in "123456789":
             cells[mark].append(cell)
-        elif mark not in BLANK:
+        elif mark not in BLANK + "|" * lattice.has_bars:
             advice = "in a drawing in letters, each cell is its piece's letter, and '.' is no cell"
             raise row.fault(cell[-1], f"unexpected character {mark!r}; {advice}")
     return {letter: tuple(cells[letter]) for letter in sorted(cells)}
@@ -73,6 +77,7 @@ def read_laid(value: object, lattice: Lattice) -> dict[str, Cells]:
 
 def read_pieces_picture(value: object, lattice: Lattice) -> dict[str, Shape]:
     """One piece for each letter."""
+    lattice = in_phase(rows_of_cells(text_of(value) or ""), lattice)
     shapes = {letter: Shape.of(lattice, cells) for letter, cells in read_laid(value, lattice).items()}
     for letter, shape in shapes.items():
         shape.warn_of_parts(f"the piece {letter}", "for two pieces, use two letters")

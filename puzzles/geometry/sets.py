@@ -3,6 +3,7 @@
 import re
 from functools import cache
 from itertools import product
+from operator import sub
 
 import numpy as np
 
@@ -10,19 +11,28 @@ from dlx import InputError
 from puzzles.checks import advice, one_of, shown
 from puzzles.geometry.batches import batches
 from puzzles.geometry.drawing import read_drawing
-from puzzles.geometry.lattice import Cells, Integers, Lattice, Orientation
+from puzzles.geometry.lattice import Cells, Integers, Lattice, Orientation, moved
 from puzzles.geometry.lattices import LATTICES
 from puzzles.geometry.shape import Shape
 
 ONE_SIDED = "one-sided-"
 
-MIXED = {"soma": ("cube", 3), "notchable": ("cube", 14)}  # of several sizes: the lattice, and the least
+MIXED = {
+    "soma": ("cube", 3),
+    "notchable": ("cube", 14),
+    "tangram": ("abolo", 1),
+}  # the lattice, and the least size
+COPIES = {"tangram": {"L": 2, "S": 2}}
 
 _SIZES = {name: size for lattice in LATTICES.values() for name, size in lattice.sets}
 _SIZES |= {name: size for name, (_, size) in MIXED.items()}
 SETS = {name: lattice for lattice in LATTICES.values() for name, _ in lattice.sets}
 SETS |= {name: LATTICES[home] for name, (home, _) in MIXED.items()}
-SETS |= {ONE_SIDED + name: lattice for name, lattice in SETS.items() if lattice.dimensions == 2}
+SETS |= {
+    ONE_SIDED + name: lattice
+    for name, lattice in SETS.items()
+    if lattice.dimensions == 2 and name not in MIXED
+}
 
 # The members with customary letters, as they lie when they may not move.
 _LETTERS = {
@@ -31,6 +41,7 @@ _LETTERS = {
     "pentominoes": "F=.##/##./.#. I=##### L=#./#./#./## N=##../.### P=##/##/#. T=###/.#./.#. U=#.#/### "
     "V=#../#../### W=#../##./.## X=.#./###/.#. Y=..#./#### Z=##./.#./.##",
     "soma": "V=#./## L=#./#./## T=###/.#. Z=##./.## A=#./##//../.# B=#./##//#./.. P=#./##//../#.",
+    "tangram": "L=b./#b M=db S=b Q=# P=dp",
 }
 _MIRROR_IMAGES = {"tetrominoes": "J=.#/.#/## Z=##./.##"}  # which have letters of their own in Tetris
 _GREATER = re.compile(r"(one-sided-)?(hept|oct|non|enne|dec|undec|hendec|dodec)[aio]?(.+)")
@@ -44,7 +55,8 @@ def names(lattice: str) -> list[str]:
 
 def smallest(name: str) -> int:
     """The number of cells of a set's first member, without generating it."""
-    return _SIZES[name.removeprefix(ONE_SIDED)]
+    atoms = SETS[name].atoms
+    return _SIZES[name.removeprefix(ONE_SIDED)] * (len(atoms[0]) if atoms else 1)
 
 
 def lookup(text: str, lattice: Lattice) -> tuple[str, dict[str, Orientation]]:
@@ -107,25 +119,34 @@ def _notchable(lattice: Lattice) -> list[Cells]:
 
 def _drawn(letters: str, lattice: Lattice) -> dict[str, Cells]:
     pairs = (pair.split("=") for pair in letters.split())
-    return {letter: read_drawing(drawing, lattice, may_be_optional=False).cells for letter, drawing in pairs}
+    return {
+        letter: read_drawing(drawing, lattice, False).lying_on(lattice).cells for letter, drawing in pairs
+    }
 
 
 @cache
 def connected_shapes(lattice: Lattice, size: int) -> Integers:
     """One of each connected shape of that size, mirror images being the same, in the order of numbering."""
-    grown: list[Cells] = [(kind.cell,) for kind in lattice.kinds]
+    atoms = grown = list(lattice.atoms) or [(kind.cell,) for kind in lattice.kinds]
     if size > 1:
         smaller = [tuple(map(tuple, cells)) for cells in connected_shapes(lattice, size - 1).tolist()]
-        grown = [
-            (*cells, neighbour)
-            for cells in smaller
-            for neighbour in {other for cell in cells for other in lattice.neighbours(cell)}.difference(cells)
-        ]
+        grown = [(*cells, *atom) for cells in smaller for atom in _beside(lattice, cells, atoms)]
+    size = len(grown[0])
     sides = (2 * size * len(lattice.shifts),) * lattice.dimensions
     keys = set()
     for batch in batches(len(grown), size * len(lattice.symmetries("free"))):
         keys.update(_smallest(lattice, np.array(grown[batch]), sides))
     return np.stack(np.unravel_index([key[size:] for key in sorted(keys)], sides), axis=-1)
+
+
+def _beside(lattice: Lattice, cells: Cells, atoms: list[Cells]) -> set[Cells]:
+    """The atoms that touch a shape from outside."""
+    outside = {other for cell in cells for other in lattice.neighbours(cell)}.difference(cells)
+    if not lattice.atoms:
+        return {(cell,) for cell in outside}
+    steps = ((atom, tuple(map(sub, cell, own))) for cell in outside for atom in atoms for own in atom)
+    laid = {tuple(moved(own, step) for own in atom) for atom, step in steps if lattice.is_translation(step)}
+    return {atom for atom in laid if set(atom).isdisjoint(cells)}
 
 
 def _smallest(lattice: Lattice, shapes: Integers, sides: tuple[int, ...]) -> list[tuple[int, ...]]:

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import product
+from operator import sub
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -14,12 +16,12 @@ from puzzles.geometry.seams import Seams
 from puzzles.geometry.shape import Shape
 from puzzles.model.placement import Placement, sorted_together
 
-Goal = Literal["tile", "fit", "most"]
-GOALS: tuple[Goal, ...] = ("tile", "fit", "most")
+Goal = Literal["tile", "fit", "most", "cover"]
+GOALS: tuple[Goal, ...] = ("tile", "fit", "most", "cover")
 Wrap = Literal["cylinder", "torus"]
 WRAPS: tuple[Wrap, ...] = ("cylinder", "torus")
-Rule = Literal["fault-free", "apart"]
-RULES: tuple[Rule, ...] = ("fault-free", "apart")
+# Of the plane of each layer, as matrices on (y, x).
+MOTIONS = {"half-turn": ((-1, 0), (0, -1)), "quarter-turn": ((0, -1), (1, 0)), "mirror": ((1, 0), (0, -1))}
 
 
 class StoredCounts(NamedTuple):
@@ -42,6 +44,7 @@ class Piece:
     colors: tuple[int, ...] = ()  # of each cell, 0 for none; empty if no cell has one
     group: int = 0  # pieces of one group, from 1, need not be parted from each other
     shared_groups: tuple[tuple[int, int], ...] = ()  # (group, how many of the copies may belong to it)
+    cost: float | None = None  # None counts as 1
     family: str = field(default="", compare=False)  # the named set that it came from
 
     @property
@@ -85,16 +88,17 @@ class Puzzle:
     color_pairs: frozenset[tuple[int, int]] | None = None
     hues: Mapping[int, tuple[int, int, int]] = field(default_factory=dict)  # of colors, where a file has them
     wrap: Wrap | None = None
-    rules: frozenset[Rule] = frozenset()
+    rules: frozenset[str] = frozenset()
     labels: Mapping[Cell, str] = field(default_factory=dict)  # of cells, those left open included
     left_open: frozenset[Cell] = frozenset()  # taken off the board by `without`
     stored: StoredCounts | None = None
+    symmetric: str | None = None  # one of the MOTIONS, which must keep a tiling
+    allowed: frozenset[Placement] | None = None  # those that have passed `where`
 
     def __post_init__(self) -> None:
         lattice = self.lattice
-        if "fault-free" in self.rules and not lattice.strips:
-            cause = "it has no straight grid lines"
-            raise InputError(f"the {lattice.name} lattice cannot have the rule 'fault-free': {cause}")
+        if self.goal == "cover" and any(piece.colors for piece in self.pieces):
+            raise InputError('pieces with colors do not go with the goal "cover", whose pieces overlap')
         for period in self.periods:
             if not lattice.is_translation(period):
                 size = f"{max(period)} {'columns wide' if period[-1] else 'rows high'}"
@@ -112,6 +116,8 @@ class Puzzle:
             return None
         ends = np.array([self.board.array.min(axis=0), self.board.array.max(axis=0), *self.left_open])
         sizes = np.ptp(ends, axis=0) + 1
+        beyond = (ends[:, -1].max() + 1) % len(self.lattice.shifts)
+        sizes[-1] += (self.lattice.pattern[..., beyond] < 0).all()  # a column that only parts the cells
         sizes[: -1 if self.wrap == "cylinder" else -2] = 0
         return Seams(tuple(ends.min(axis=0).tolist()), tuple(sizes.tolist()))
 
@@ -135,19 +141,19 @@ class Puzzle:
 
     @property
     def is_plain(self) -> bool:
-        """Whether there is no wrap, rule, color or limit on holes."""
+        """Whether nothing is asked but that the pieces fit: no wrap, rule, color or the like."""
         has_colors = self.board.colors or any(piece.colors for piece in self.pieces)
-        return not (self.wrap or self.rules or has_colors or self.max_holes is not None)
+        return not (self.wrap or self.needs_own_matrix or has_colors or self.max_holes is not None)
 
     @property
     def needs_own_matrix(self) -> bool:
         """Whether the matrix of a part of the board is more than a part of this one."""
-        return bool(self.rules)
+        return bool(self.rules or self.symmetric) or self.goal == "cover" or self.allowed is not None
 
     @cached_property
     def optional(self) -> frozenset[Cell]:
         """The cells that may stay empty."""
-        return self.board.optional if self.goal == "tile" else self.board.cell_set
+        return self.board.optional if self.goal in ("tile", "cover") else self.board.cell_set
 
     def copies(self, piece: Piece) -> tuple[int, int | None]:
         """The fewest and the most copies of a piece in a tiling."""
@@ -174,7 +180,9 @@ class Puzzle:
             cells, colors = sorted_together(tuple(map(self.seams.folded, cells)), colors)
             if len(set(cells)) < len(cells):
                 return None
-        if not self.lattice.is_translation(step) or not self.board.cell_set.issuperset(cells):
+        if self.goal == "cover":
+            cells = tuple(cell for cell in cells if cell in self.board)
+        if not (self.lattice.is_translation(step) and cells and self.board.cell_set.issuperset(cells)):
             return None
         beneath = (self.board.colors.get(cell, 0) for cell in cells)
         if not all(map(self.may_meet, colors, beneath)):
@@ -183,20 +191,18 @@ class Puzzle:
 
     def placements_within(self, piece: Piece, cells: Cells) -> list[Placement]:
         """The placements of the piece that cover none but these cells."""
-        allowed, found = set(cells), {}
-        for orientation in piece.orientations:
-            first, last = orientation.cells[0], orientation.cells[-1]
-            for position in cells:
+        allowed, found, sticks_out = set(cells), {}, self.goal == "cover"
+        for way in piece.orientations:
+            for anchor, position in product(way.cells if sticks_out else way.cells[:1], cells):
                 limits.check()
-                step = tuple(to - start for to, start in zip(position, first, strict=True))
-                if not self.seams and moved(last, step) not in allowed:
+                step = tuple(map(sub, position, anchor))
+                if not (self.seams or sticks_out) and moved(way.cells[-1], step) not in allowed:
                     continue
-                if (placement := self.place(piece, orientation, step)) and allowed.issuperset(
-                    placement.cells
-                ):
+                if (placement := self.place(piece, way, step)) and allowed.issuperset(placement.cells):
                     found[placement] = True
         return list(found)
 
     def placements_on(self, piece: Piece, cells: Cells) -> list[Placement]:
         """The placements of the piece on exactly these cells: several where its colors can lie so."""
-        return self.placements_within(piece, cells) if len(cells) == len(piece.cells) else []
+        near = self.placements_within(piece, cells) if len(cells) <= len(piece.cells) else []
+        return [placement for placement in near if len(placement.cells) == len(cells)]

@@ -25,6 +25,8 @@ class Backtracker:
 
     def __init__(self, packing: HasPuzzle, memo: bool = False, skip_symmetric: bool = False) -> None:
         self._puzzle = puzzle_of(packing)
+        if self._puzzle.symmetric or self._puzzle.goal == "cover" or self._puzzle.allowed is not None:
+            raise dlx.InputError('the naive engine knows neither symmetric, nor where, nor the goal "cover"')
         self._memo = memo
         self._skip_symmetric = skip_symmetric
         self._run = Run({})

@@ -1,27 +1,43 @@
 """The rules of a puzzle, checked on a finished tiling as they are worded."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import gcd
 
-from puzzles.geometry.lattice import Cell, Strips
+from puzzles.geometry.lattice import ARMS, Cell, Cells, Strips, moved
 from puzzles.model.placement import Placement
 from puzzles.model.puzzle import Puzzle
 
+_SQUARE = ((0, 0), (0, 1), (1, 0), (1, 1))
+
 
 def keeps_rules(puzzle: Puzzle, laid: Sequence[Placement]) -> bool:
-    if "apart" in puzzle.rules and _copies_touch(puzzle, laid):
-        return False
-    lines = puzzle.lattice.strips if "fault-free" in puzzle.rules else ()
-    return not any(_has_fault(puzzle, laid, strips) for strips in lines)
-
-
-def _copies_touch(puzzle: Puzzle, laid: Sequence[Placement]) -> bool:
     covering = {cell: placement for placement in laid for cell in placement.cells}
-    return any(
-        other in covering and covering[other] != placement and covering[other].piece == placement.piece
-        for cell, placement in covering.items()
+    touching = [
+        (own.piece, covering[other].piece)
+        for cell, own in covering.items()
         for other in puzzle.neighbours(cell)
-    )
+        if covering.get(other, own) != own
+    ]
+
+    def around(cell: Cell, steps: Cells) -> list[Placement | None]:
+        cells = (moved(cell, step) for step in steps)
+        return [covering.get(puzzle.seams.folded(each) if puzzle.seams else each) for each in cells]
+
+    def is_inside(placement: Placement) -> bool:
+        return all(other in puzzle.board for cell in placement.cells for other in puzzle.neighbours(cell))
+
+    is_broken: dict[str, Callable[[], bool]] = {
+        "fault-free": lambda: any(_has_fault(puzzle, laid, strips) for strips in puzzle.lattice.strips),
+        "apart": lambda: any(own == other for own, other in touching),
+        "isolated": lambda: bool(touching),
+        "no-crossroads": lambda: any(len(set(around(cell, _SQUARE)) - {None}) == 4 for cell in covering),
+        "touch-border": lambda: any(map(is_inside, laid)),
+    }
+    for hub in puzzle.lattice.hubs(covering) if puzzle.lattice.has_bars else ():
+        above, right, below, left = around(hub, ARMS)
+        if above and right and above == below != right == left:
+            return False
+    return not any(is_broken[rule]() for rule in puzzle.rules)
 
 
 def _has_fault(puzzle: Puzzle, laid: Sequence[Placement], strips: Strips) -> bool:

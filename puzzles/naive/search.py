@@ -50,8 +50,9 @@ class NaiveSearch:
         # Tilings below each (board, piece, copies of it, first spot left). When it is full, it stops growing.
         self.memo: dict[tuple[bytes, int, int, int], int] = {}
         room = run.settings.get("memory_limit") or MEMO_BYTES
+        self.has_rules = bool(puzzle.rules) or puzzle.lattice.has_bars
         # Under rules it matters how the covered cells were covered, which the memo does not know.
-        self.memo_size = room // (len(self.grid) + 250) if memo and not puzzle.rules else 0
+        self.memo_size = room // (len(self.grid) + 250) if memo and not self.has_rules else 0
         self.group: list[Motion] = []
         if skip_symmetric and self.supplies:
             first = self.supplies[0].name
@@ -149,7 +150,7 @@ class NaiveSearch:
         self.tried += len(self.grid) // 16
         if empty > self.most_empty or not all(self.grid[square] for square in self.required):
             return False
-        if self.puzzle.rules:
+        if self.has_rules:
             self.run.check()
             if not keeps_rules(self.puzzle, self.laid):
                 return False

@@ -87,13 +87,17 @@ class _Dealer:
         empty = set(self._puzzle.board.cells).difference(*(each.cells for each in tiling))
         around = {other for cell in empty for other in self._puzzle.neighbours(cell)}
         while near := [each for each in untried if anywhere or not around or around.intersection(each.cells)]:
-            untried = [each for each in untried if each not in self._solver.orbit(near[0])]
-            rest = tuple(each for each in tiling if each in laid and each not in self._solver.orbit(near[0]))
-            if self._problem.count_each([rest], 2, **self._settings) == [1]:
+            lifted = set(adapters.orbit(self._problem, near[0]))
+            untried = [each for each in untried if each not in lifted]
+            rest = tuple(each for each in tiling if each in laid - lifted)
+            if lifted.isdisjoint(self._puzzle.placed) and self._is_unique(rest):
                 laid = set(rest)
                 empty = set(self._puzzle.board.cells).difference(*(each.cells for each in rest))
                 around = {other for cell in empty for other in self._puzzle.neighbours(cell)}
                 self._note(rest, tiling, empty)
+
+    def _is_unique(self, placed: Placements) -> bool:
+        return len(list(self._problem.given(placed).solutions(2, **self._settings))) == 1
 
     def _note(self, placed: Placements, tiling: Placements, empty: set[Cell]) -> None:
         if (key := adapters.least_image(self._problem, placed)) not in self.candidates:

@@ -20,7 +20,7 @@ def report_on(solver: PackingSolver, settings: dlx.Settings) -> Report:
         inquiry.add_facts(_facts(solver))
         if solver.disproof or (tiling := solver.solve(inquiry.settings())) is None:
             say_why_none(solver, inquiry)
-            if solver.has_matrix and not solver.disproof:
+            if solver.has_matrix and not (solver.disproof or solver.puzzle.symmetric):
                 inquiry.find_conflict(solver.problem(None, inquiry.settings()))
         elif not solver.has_matrix:
             inquiry.conclude(verdict="solvable")
@@ -106,6 +106,8 @@ def _facts(solver: PackingSolver) -> Iterator[tuple[str, str]]:
     yield "goal", puzzle.goal
     if puzzle.rules:
         yield "rules", ", ".join(sorted(puzzle.rules))
+    if puzzle.symmetric:
+        yield "symmetric", puzzle.symmetric
     if not solver.has_matrix:
         return
     # An option has the cells of its placement, and its piece.

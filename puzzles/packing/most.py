@@ -97,8 +97,8 @@ class _AreaSearch:
     def _priced(self) -> dlx.Problem:
         """Each placement earns its area."""
         layout = self._cover.layout
-        costs = np.repeat([-len(piece.cells) for piece in layout.pieces], list(map(len, layout.cells)))
-        return self._cover.build(None, [], costs.tolist()).given(self._puzzle.placed)
+        costs = layout.by_piece([-len(piece.cells) for piece in layout.pieces])
+        return self._cover.build(None, [], costs).given(self._puzzle.placed)
 
 
 class _Solving(Attempt):

@@ -39,6 +39,11 @@ def count_without_each(
     if not 0 < (size := prod(map(len, groups)) * bool(groups)) <= MOST_CHOICES:
         raise dlx.InputError(f"the groups of cells give {size:,} choices, and may give 1 to {MOST_CHOICES:,}")
 
+    if puzzle.symmetric:
+        raise dlx.InputError(
+            "symmetric does not go with open cells of every choice: few of those are symmetric"
+        )
+
     def named(counts: Mapping[Choice, int]) -> dict[tuple[Any, ...], int]:
         return {tuple(map(list.__getitem__, names, choice)): count for choice, count in counts.items()}
 

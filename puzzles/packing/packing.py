@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack, cast
@@ -14,7 +15,8 @@ from dlx.formats import MAX_ENTRIES, replacing
 from dlx.runtime.settings import UpTo
 from puzzles import render
 from puzzles.budget import limited
-from puzzles.checks import integer, located, one_of
+from puzzles.checks import integer, located, one_of, shown
+from puzzles.compile.cover import Cover
 from puzzles.files.reading import read_puzzle, with_placed, without_cells
 from puzzles.model.placement import Placement
 from puzzles.model.puzzle import Puzzle
@@ -51,6 +53,7 @@ class Packing(render.Drawable):
         goal: str | None = None,
         wrap: str | None = None,
         rules: Iterable[str] | str | None = None,
+        symmetric: str | None = None,
         colors: str | Sequence[str] | None = None,
         labels: str | Sequence[str] | None = None,
         placed: Iterable[Laid] | str | None = None,
@@ -68,6 +71,7 @@ class Packing(render.Drawable):
             goal=goal,
             wrap=wrap,
             rules=rules,
+            symmetric=symmetric,
             colors=colors,
             labels=labels,
             placed=placed,
@@ -114,6 +118,10 @@ class Packing(render.Drawable):
         if settings.get("engine") == "naive":
             return self._backtracker().solutions(limit, up_to, **settings)
         return self._solver.solutions(limit, up_to, settings)
+
+    def cheapest(self, k: int = 1, **settings: Unpack[dlx.Settings]) -> list[tuple[float, Tiling]]:
+        """The k cheapest as (cost, tiling). A piece costs 1 unless it states a `cost`."""
+        return self._solver.cheapest(k, settings)
 
     def sample(self, k: int, seed: int | None = None, **settings: Unpack[dlx.Settings]) -> list[Tiling]:  # type: ignore[misc]
         """`k` independent tilings, each drawn exactly uniformly."""
@@ -198,6 +206,17 @@ class Packing(render.Drawable):
     def without(self, cells: Iterable[Sequence[int] | str]) -> Packing:
         """The puzzle with these cells, given by coordinates or by label, left open. It shares the matrix."""
         return Packing._around(self._solver.with_board(without_cells(self._puzzle, cells)))
+
+    def where(self, test: Callable[[Placement], object]) -> Packing:
+        """The puzzle with only the placements that pass. Its symmetries are those that keep them."""
+        if not callable(test):
+            raise dlx.InputError(f"where: expected a function of a placement, found {shown(test)}")
+        before, fitting = self._puzzle.allowed, self._solver.cover.fitting
+        allowed = frozenset(each for each in fitting if (before is None or each in before) and test(each))
+        puzzle = replace(self._puzzle, allowed=allowed, stored=None)
+        return Packing._around(
+            PackingSolver(puzzle, self._solver.max_entries, Cover(puzzle, lambda: fitting))
+        )
 
     def to_toml(self) -> str:
         """The text of a puzzle file that reads back as this puzzle."""

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 import dlx
+from dlx.adapters import summed
 from dlx.runtime.run import Run
 from dlx.runtime.settings import UpTo
 from puzzles.budget import for_trial, limited, listed_within
@@ -45,8 +46,9 @@ class SeparableSolver:
             return count_levels(self._puzzle, *self._stated(up_to, inner), up_to is not None, inner)
 
     def count_by(self, weights: Sequence[int], up_to: UpTo, run: Run) -> dict[int, int]:
-        stated = self._stated(up_to, for_trial(run.settings))
-        return separable_assemblies(self._puzzle, *stated, up_to is not None, run).count_by(weights)
+        options, problem = self._stated(up_to, for_trial(run.settings))
+        assemblies = separable_assemblies(self._puzzle, options, problem, up_to is not None, run)
+        return assemblies.count_by(summed(problem, weights))
 
     def solve(self, settings: dlx.Settings) -> Tiling | None:
         with limited(settings) as inner:

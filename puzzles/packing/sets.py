@@ -32,14 +32,10 @@ def count_by_set(
         apart = SeparableSolver(solver) if separable else None
         if solver.disproof:
             return {}
-        places = list(map(len, solver.cover_for(up_to).layout.cells))
-        pieces = zip(solver.puzzle.pieces, places, strict=True)
-        widths = [min(own, piece.high or own, len(solver.puzzle.board)).bit_length() for piece, own in pieces]
-        weights = [
-            1 << at
-            for own, at in zip(places, accumulate(widths, initial=0), strict=False)
-            for _ in range(own)
-        ]
+        layout = solver.cover_for(up_to).layout
+        pieces = zip(layout.pieces, map(len, layout.cells), strict=True)
+        widths = [min(places, piece.high or places).bit_length() for piece, places in pieces]
+        weights = layout.by_piece([1 << shift for shift in accumulate(widths[:-1], initial=0)])
         try:
             totals = (
                 apart.count_by(weights, up_to, run)
@@ -87,6 +83,9 @@ def _more_symmetric(
     solver: PackingSolver, up_to: UpTo, selections: Iterable[Selection]
 ) -> Iterator[Selection]:
     """Those that some motion of the board keeps as a whole, though it changes a piece of the puzzle."""
+    if up_to and (solver.puzzle.allowed is not None or solver.puzzle.symmetric):  # then any may have more
+        yield from filter(None, selections)
+        return
     kinds = {piece.orientation_set: number for number, piece in enumerate(solver.puzzle.pieces)}
     own = [kinds[piece.orientation_set] for piece in solver.puzzle.pieces]
     changes = solver.cover.group.changes if up_to else ()

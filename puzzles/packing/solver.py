@@ -9,10 +9,12 @@ from functools import cached_property, partial
 from typing import Protocol
 
 import dlx
+from dlx.adapters import priced
 from dlx.errors import NotThisWay
 from dlx.runtime.settings import UpTo
 from puzzles.boxes.box import Box
 from puzzles.budget import limited, listed_within
+from puzzles.checks import shown
 from puzzles.compile.cover import Cover
 from puzzles.geometry.shape import Shape
 from puzzles.model.placement import Placement
@@ -60,6 +62,8 @@ class PackingSolver:
         self.puzzle, self.max_entries = puzzle, max_entries
         # That of this puzzle's board. A matrix that is too large is refused now, unless there is a shortcut.
         self.cover = cover or Cover.of(puzzle, max_entries, later=self._shortcut is not None)
+        if puzzle.symmetric:
+            self.cover.group  # noqa: B018  which refuses a motion that does not keep the puzzle
         self._whole = whole or self.cover  # of the board as it was before cells were left open
         self._most_empty = puzzle.max_holes  # under the goal "most", None until a search has found it
         self._best: Tiling | None = None  # what that search found
@@ -71,6 +75,8 @@ class PackingSolver:
 
     def with_board(self, puzzle: Puzzle) -> PackingSolver:
         """For the same puzzle on a part of its board. It shares the matrix."""
+        if puzzle.goal == "cover":  # what sticks out is another part
+            return PackingSolver(puzzle, self.max_entries)
         cover = Cover(puzzle, partial(self._whole.within, puzzle.board))
         return PackingSolver(puzzle, self.max_entries, cover, self._whole)
 
@@ -85,8 +91,13 @@ class PackingSolver:
 
     @cached_property
     def disproof(self) -> str | None:
+        for laid in self.puzzle.placed if self.puzzle.needs_own_matrix else ():
+            if laid not in self.cover.layout:
+                return (
+                    f"The piece {shown(laid.piece)} is laid at {list(laid.cells[0])}, where it may not lie."
+                )
         try:
-            return disprove(self.puzzle, self.cover)
+            return None if self.puzzle.goal == "cover" else disprove(self.puzzle, self.cover)
         except dlx.InputError:  # the matrix is too large, and the shortcut must do without it
             if self._shortcut is None:
                 raise
@@ -145,6 +156,21 @@ class PackingSolver:
         found = listed_within(settings, limit, partial(search_by, shortcut) if shortcut else search)
         return (Tiling(solution, self.puzzle) for solution in found)
 
+    def cheapest(self, k: int, settings: dlx.Settings) -> list[tuple[float, Tiling]]:
+        with limited(settings) as inner:
+            try:
+                problem = self.prepared(None, inner)
+            except dlx.Stopped as stop:  # what the search for the most has found are no costs
+                raise dlx.Stopped(str(stop)) from None
+            try:
+                best = priced(problem, [] if self.disproof else self.cover_for(None).costs).cheapest(
+                    k, **inner
+                )
+            except dlx.Stopped as stop:
+                stop.best = [(cost, Tiling(solution, self.puzzle)) for cost, solution in stop.best]
+                raise
+        return [(cost, Tiling(solution, self.puzzle)) for cost, solution in best]
+
     def _shortcut_under(self, settings: dlx.Settings) -> Shortcut | None:
         return self._shortcut if settings.get("engine") in (None, "auto") else None
 
@@ -184,10 +210,6 @@ class PackingSolver:
         # What is left of a board has its own symmetries.
         return self.cover if up_to or self.puzzle.needs_own_matrix else self._whole
 
-    def orbit(self, placement: Placement) -> frozenset[Placement]:
-        """The placements that a tiling has if it has this one."""
-        return frozenset([placement])
-
     def _on_the_empty_board(self, up_to: UpTo) -> dlx.Problem:
         if self.cover_for(up_to) is self.cover:
             return self.cover.problem(self._most_empty, rotations_only=up_to == "rotation")
@@ -205,6 +227,7 @@ class PackingSolver:
     def _may_be_tiled(self) -> bool:
         puzzle = self.puzzle
         pieces = tuple(replace(piece, low=0) for piece in puzzle.pieces)
+        puzzle = replace(puzzle, symmetric=None)
         whole = replace(puzzle, board=Shape(puzzle.lattice, puzzle.board.array), pieces=pieces, goal="tile")
         return not PackingSolver(whole, self.max_entries).disproof
 

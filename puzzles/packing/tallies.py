@@ -17,7 +17,7 @@ def count_by(solver: PackingSolver, word: str, settings: dlx.Settings) -> dict[i
     sizes = {len(piece.cells) for piece in puzzle.pieces}
     with limited(settings) as inner:
         problem = solver.prepared(None, inner)
-        if len(names) < len(puzzle.pieces) or len(sizes) > 1 or puzzle.optional:
+        if len(names) < len(puzzle.pieces) or len(sizes) > 1 or puzzle.optional or puzzle.goal == "cover":
             return problem.count_by([placement.piece in names for placement in problem.options], **inner)
         # The area tells the number, and a plain count has more engines to choose from.
         counts = problem.count_by([0] * len(problem.options), **inner)

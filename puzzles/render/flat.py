@@ -9,7 +9,7 @@ from puzzles.geometry.lattice import Cell, Lattice, Point
 from puzzles.render import palette
 from puzzles.render.look import SPOT, Body, fitted
 from puzzles.render.outline import Edge, area, direction, inset, middle, shrunk, trace
-from puzzles.render.panel import Panel, by_layer
+from puzzles.render.panel import Panel, by_layer, overlaps
 from puzzles.render.scene import CellTarget, Disc, Lines, Mark, Polygon, Scene
 from puzzles.render.space import joints
 from puzzles.render.wrapping import crossings
@@ -38,9 +38,12 @@ class Plan:
     def center(self, cell: Cell) -> Point:
         return middle(self.ring(cell))
 
-    def outline(self, cells: Iterable[Cell]) -> tuple[list[list[Point]], list[Edge]]:
+    def outline(self, cells: Collection[Cell]) -> tuple[list[list[Point]], list[Edge]]:
         """The rings around some cells of one layer, and the seams between them."""
-        rings, seams = trace(map(self._corners, cells))
+        rings, seams = trace(
+            self.lattice.polygons(set(cells)) if self.lattice.hub else map(self._corners, cells)
+        )
+        seams = [] if self.lattice.hub else seams
         point = self._point
         return [[*map(point, ring)] for ring in rings], [(point(a), point(b)) for a, b in seams]
 
@@ -77,12 +80,15 @@ def board(panel: Panel, bodies: Sequence[Body], plan: Plan) -> Scene:
     marks = _ground(panel, plan, covered)
     for laid in panel.unused:
         marks += piece(Body(laid.piece, laid.cells, palette.UNUSED), plan)
+    shared = overlaps(bodies if panel.may_overlap else ())
     for body in bodies:
         limits.check()
         marks += _continuation(panel, body, plan)
         marks += piece(body, plan)
+    marks += _overlaps(shared, bodies, plan)
+    for body in bodies:
         for part in plan.lattice.parts(body.cells) if body.label else ():
-            heart = _heart(part, plan)
+            heart = _heart([cell for cell in part if cell not in shared] or part, plan)
             marks += body.lettering(heart, plan.center(heart), plan.unit)
     marks += [CellTarget(cell, plan.ring(cell)) for cell in sorted({*panel.cells, *panel.labels})]
     return Scene(plan.width, plan.height, marks)
@@ -117,6 +123,16 @@ def _balls(body: Body, plan: Plan) -> list[Mark]:
         Disc(plan.center(cell), radius, body.fill, body.edge, weight, body.name) for cell in sorted(cells)
     ]
     return [Lines(bars, body.edge, 0.36 * unit + 2 * weight), *discs, Lines(bars, body.fill, 0.36 * unit)]
+
+
+def _overlaps(shared: Collection[Cell], bodies: Sequence[Body], plan: Plan) -> list[Mark]:
+    """A cell under several pieces shows them one within another."""
+    marks: list[Mark] = []
+    for cell in sorted(shared):
+        over = [body for body in reversed(bodies) if cell in body.cells]
+        for depth, body in enumerate(over[1:], 1):
+            marks += plan.tiles([cell], body.fill, palette.INK, 1 - 0.8 * depth / len(over), body.name)
+    return marks
 
 
 def _continuation(panel: Panel, body: Body, plan: Plan) -> list[Mark]:

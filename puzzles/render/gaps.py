@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from math import lcm
 
 from puzzles.geometry.lattice import Cell
 from puzzles.render.panel import Laid, Panel, Patch
@@ -16,7 +17,7 @@ def closed_up(panel: Panel) -> Panel:
     axes = [sorted(set(axis)) for axis in zip(*panel.extent(), strict=True)]
     if all(axis[-1] - axis[0] < max(_LONGEST_AXIS, 2 * len(axis)) for axis in axes):
         return panel
-    places = [_places(axis) for axis in axes]
+    places = [_places(axis, lcm(2, len(panel.lattice.shifts))) for axis in axes]
 
     def near(cells: Collection[Cell]) -> list[Cell]:
         return [tuple(new[old] for new, old in zip(places, cell, strict=True)) for cell in cells]
@@ -42,10 +43,10 @@ def closed_up(panel: Panel) -> Panel:
     )
 
 
-def _places(axis: Sequence[int]) -> dict[int, int]:
-    """A new place for each coordinate. Even ones stay even, which hexagons and triangles need."""
-    places = {axis[0]: axis[0] % 2}
+def _places(axis: Sequence[int], period: int) -> dict[int, int]:
+    """A new place for each coordinate, the same within the lattice's period."""
+    places = {axis[0]: axis[0] % period}
     for before, after in pairwise(axis):
         gap = after - before
-        places[after] = places[before] + min(gap, _SHORT_GAP + gap % 2)
+        places[after] = places[before] + min(gap, max(_SHORT_GAP, period) + gap % period)
     return places

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from puzzles.geometry.lattice import Cell, Point
 from puzzles.render import palette
 from puzzles.render.coloring import Coloring
-from puzzles.render.panel import Panel
+from puzzles.render.panel import Panel, overlaps
 from puzzles.render.scene import Label, Polygon, Scene, flow, row, words
 from puzzles.render.symbols import Symbols, columns_of, shortened
 
@@ -53,12 +53,13 @@ class Look:
         self._symbols = Symbols(names)
         self._shortened: set[str] = set()
         self._hues: dict[str, str] = {}
-        self._any_fixed = False
+        self._any_fixed = self._any_overlap = False
 
     def bodies(self, panel: Panel) -> list[Body]:
         """The placements of a panel."""
         self._hues |= panel.hues
         self._any_fixed |= bool(panel.fixed)
+        self._any_overlap |= panel.may_overlap and bool(overlaps(panel.placements))
         bodies = []
         for index, (laid, fill) in enumerate(zip(panel.placements, self._coloring.fills(panel), strict=True)):
             spots = {cell: panel.hues[letter] for cell, letter in panel.piece_colors.get(index, {}).items()}
@@ -84,6 +85,8 @@ class Look:
         entries += [_entry(Body(f"color {letter}", (), hue)) for letter, hue in sorted(self._hues.items())]
         if self._any_fixed:
             entries.append(_entry(Body("laid in advance", (), palette.EMPTY, fixed=True)))
+        if self._any_overlap:
+            entries.append(words("A patch within a cell is another piece on it."))
         return [flow(entries, 10, width)] if entries else []
 
 

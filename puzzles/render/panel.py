@@ -1,7 +1,7 @@
 """What there is to draw, as plain data: a board with the pieces on it, or loose pieces."""
 
-from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
@@ -9,14 +9,16 @@ from puzzles.geometry.lattice import Cell, Cells, Lattice
 from puzzles.geometry.seams import Seams
 
 
-class Laid(Protocol):
+class Spread(Protocol):
+    @property
+    def cells(self) -> Collection[Cell]: ...
+
+
+class Laid(Spread, Protocol):
     """A named piece on some cells."""
 
     @property
     def piece(self) -> str: ...
-
-    @property
-    def cells(self) -> Collection[Cell]: ...
 
 
 class Patch(NamedTuple):
@@ -45,6 +47,7 @@ class Panel:
     colors: Mapping[Cell, str] = field(default_factory=dict)  # of the board
     piece_colors: Mapping[int, Mapping[Cell, str]] = field(default_factory=dict)  # by index of placement
     hues: Mapping[str, str] = field(default_factory=dict)  # how each letter looks
+    may_overlap: bool = False
     seams: Seams | None = None
     shapes: Mapping[str, Cells] = field(default_factory=dict)  # of the pieces, which wrapping cuts up
 
@@ -83,6 +86,13 @@ def piece_names(panels: Sequence[Panel]) -> list[str]:
     declared = [name for panel in panels for name in panel.names]
     laid = {laid.piece for panel in panels for laid in panel.placements}
     return list(dict.fromkeys(declared + sorted(laid)))
+
+
+def overlaps(pieces: Iterable[Spread]) -> set[Cell]:
+    """The cells under more than one."""
+    return {
+        cell for cell, count in Counter(cell for each in pieces for cell in each.cells).items() if count > 1
+    }
 
 
 def by_layer(cells: Collection[Cell]) -> dict[int, list[Cell]]:

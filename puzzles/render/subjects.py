@@ -51,6 +51,7 @@ def _board(puzzle: Puzzle, placements: Sequence[Placement]) -> Panel:
             n: _letters(p.cells, colors_of(p)) for n, p in enumerate(placements) if any(colors_of(p))
         },
         hues=_hues(puzzle),
+        may_overlap=puzzle.goal == "cover",
         seams=puzzle.seams,
         shapes={piece.name: piece.cells for piece in puzzle.pieces},
     )

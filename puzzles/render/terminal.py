@@ -11,7 +11,7 @@ from puzzles.geometry.lattice import Cell, Lattice
 from puzzles.render import palette, wrapping
 from puzzles.render.coloring import Coloring
 from puzzles.render.gaps import closed_up
-from puzzles.render.panel import Panel, by_layer, layer_title, piece_names
+from puzzles.render.panel import Panel, by_layer, layer_title, overlaps, piece_names
 from puzzles.render.symbols import Symbols, columns_of, printable, shortened
 
 WIDTH = 80
@@ -106,7 +106,9 @@ class _Painter:
             color = palette.mix(fill, shade, depth / 3 if self._coloring.by_orientation else depth)
             mark = self._used[laid.piece][variant] = _on(self._symbols.of(laid.piece, variant), color)
             marks |= dict.fromkeys(laid.cells, mark)
-        return marks
+        return marks | dict.fromkeys(
+            overlaps(panel.placements) if panel.may_overlap else (), Span("#", "bold")
+        )
 
     def _blocks(self, panel: Panel, marks: Mapping[Cell, Span], title: str) -> list[Block]:
         if not marks:
@@ -121,14 +123,16 @@ class _Painter:
 
     def _grid(self, lattice: Lattice, cells: Iterable[Cell], marks: Mapping[Cell, Span]) -> Block:
         """Some cells of one layer, placed within the bounds of all that have marks."""
+        if hubs := dict.fromkeys(lattice.hubs(marks), Span("+", "dim")):
+            cells, marks = [*cells, *hubs], {**marks, **hubs}
         *_, rows, columns = zip(*marks, strict=True)
         top, left = min(rows), min(columns)
         widest = max(map(columns_of, {mark.text for mark in marks.values()}))
-        pointed = len(lattice.kinds) > 1
+        pointed = len(lattice.kinds) > 1 and not lattice.hub
         tall = pointed and self._colored and widest == 1
         spaced = self._colored or widest > 1 or (not lattice.checkered and 2 * (max(columns) - left) < WIDTH)
         stride = room = widest + spaced
-        if lattice.checkered and not pointed:  # every other column has a cell
+        if lattice.checkered and len(lattice.kinds) == 1:  # every other column has a cell
             stride = (room + 1) // 2
             room = 2 * stride
         runs: list[dict[int, Span]] = [{} for _ in range((max(rows) - top + 1) * (1 + tall))]
@@ -176,7 +180,9 @@ def _points_up(lattice: Lattice, cell: Cell) -> bool:
 
 def _notes(panel: Panel, colored: bool) -> Iterator[str]:
     """What letters do not show."""
-    if len(panel.lattice.kinds) > 1 and panel.cells and not colored:
+    if panel.may_overlap and overlaps(panel.placements):
+        yield "# is under more than one piece"
+    if len(panel.lattice.kinds) > 1 and panel.cells and not (colored or panel.lattice.hub):
         yield f"the first triangle points {'up' if _points_up(panel.lattice, min(panel.cells)) else 'down'}"
     if panel.seams:
         yield wrapping.note(panel)

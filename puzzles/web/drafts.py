@@ -24,6 +24,7 @@ from puzzles.web.jobs import Json
 CANVAS = (24, 64, 128)  # the editor's layers, rows and columns, in coordinates
 MOST_PIECES = 500  # different ones, in the editor
 
+_RULES = {"fault-free", "apart"}  # that the editor can set
 _PASSED_ON = ("goal", "wrap", "rules", "placed")
 
 
@@ -73,6 +74,9 @@ def draft_of(puzzle: Puzzle) -> Json | None:
     board = puzzle.board
     colored = board.colors or any(piece.colors for piece in puzzle.pieces)
     if colored or puzzle.max_holes is not None or len(puzzle.pieces) > MOST_PIECES:
+        return None
+    is_priced = any(piece.cost is not None for piece in puzzle.pieces)
+    if is_priced or puzzle.symmetric or puzzle.goal == "cover" or puzzle.lattice.hub or puzzle.rules - _RULES:
         return None
     step = _to_origin(board)
     cells, pieces = _moved(board.cells, step), [entry_of(piece) for piece in puzzle.pieces]

@@ -22,7 +22,7 @@ def catalog(job: Job) -> Json:
     """What the page needs to know before it can start."""
     return {
         "examples": [{"name": name, "title": examples.title(name)} for name in examples.names()],
-        "lattices": {name: _lattice(lattice) for name, lattice in LATTICES.items()},
+        "lattices": {name: _lattice(lattice) for name, lattice in LATTICES.items() if not lattice.hub},
         "canvas": drafts.CANVAS,
         "mostPieces": drafts.MOST_PIECES,
         "mostBytes": job.limits.request_bytes // 2,  # of a file: base64 and the rest of a request need room

@@ -24,9 +24,10 @@ def pieces(name: str | None, output: str | None) -> None:
         _list_sets()
         return
     lattice = sets.SETS.get(name.partition(".")[0].strip().lower(), SQUARE)
-    _, members = sets.lookup(name, lattice)
+    family, members = sets.lookup(name, lattice)
     patches = [render.Patch(member, shape.cells) for member, shape in members.items()]
-    sheet = render.Sheet([render.tray(lattice, patches, list(members))])
+    copies = {member: str(count) for member, count in sets.COPIES.get(family, {}).items()}
+    sheet = render.Sheet([render.tray(lattice, patches, list(members), copies)])
     if output in (None, "-"):
         draw(sheet, color_console())
     elif PurePath(output).suffix.lower() == ".txt":

@@ -32,7 +32,9 @@ from puzzles.tiling import puzzle_of
 @click.option(
     "--highest-level", is_flag=True, help="With --separable: the most moves to the first separation."
 )
-@click.option("--cheapest", is_flag=True, help="The cheapest solutions of a matrix with costs, in order.")
+@click.option(
+    "--cheapest", is_flag=True, help="The cheapest solutions in order; by default, the fewest pieces."
+)
 @flags.destination
 @flags.settings
 def solve(
@@ -49,8 +51,8 @@ def solve(
     """Print one solution, or several, or all."""
     if everything and limit:
         raise click.UsageError("Give --limit or --all, not both.")
-    if cheapest and (everything or up_to):
-        raise click.UsageError("--cheapest takes --limit, but not --all or --up-to.")
+    if cheapest and (everything or up_to or separable):
+        raise click.UsageError("--cheapest takes --limit, but not --all or --up-to, nor --separable.")
     if highest_level and (everything or limit or cheapest or not separable):
         raise click.UsageError(
             "--highest-level goes with --separable, and not with --all, --limit or --cheapest."
@@ -115,8 +117,10 @@ def _taken_apart(tilings: Iterable[Any], settings: dlx.Settings) -> Iterator[Tak
 
 def _cheapest(subject: Subject, k: int, settings: dlx.Settings) -> Iterator[Priced]:
     """A search that is stopped gives the best so far before it says so."""
-    if not isinstance(subject, dlx.Problem):
-        raise dlx.InputError("--cheapest needs a matrix with costs, and a puzzle has none")
+    if not isinstance(subject, dlx.Problem | Packing):
+        raise dlx.InputError(
+            "--cheapest needs a packing or a matrix with costs, and SOURCE is a hole filling"
+        )
     try:
         best = subject.cheapest(k, **settings)
     except dlx.Stopped as stop:

@@ -59,14 +59,17 @@ def _solid_lattice(lattice: Lattice) -> tuple[Lattice, BurrToolsGrid]:
 
 def _check(puzzle: Puzzle) -> None:
     """Refuse what BurrTools would take for another puzzle."""
-    if puzzle.wrap:
-        raise _refusal(f"a {puzzle.wrap}")
-    if puzzle.rules:
-        raise _refusal(f"the rule {min(puzzle.rules)!r}")
-    if puzzle.goal == "most":
-        raise _refusal('the goal "most"')
-    if puzzle.placed:
-        raise _refusal("placed pieces")
+    unknown = {
+        f"a {puzzle.wrap}": puzzle.wrap,
+        f"the rule {min(puzzle.rules, default='')!r}": puzzle.rules,
+        f'the goal "{puzzle.goal}"': puzzle.goal in ("most", "cover"),
+        "placed pieces": puzzle.placed,
+        "the key 'symmetric'": puzzle.symmetric,
+        "the test of `where`": puzzle.allowed is not None,
+        "a piece's cost": any(piece.cost is not None for piece in puzzle.pieces),
+    }
+    for what in filter(unknown.get, unknown):
+        raise _refusal(what)
     for piece in puzzle.pieces:
         # On a board one layer thick, turning a flat piece in space is moving it freely in the plane.
         if piece.orientation_set != replace(piece, moves=puzzle.lattice.usual_moves).orientation_set:

@@ -1,0 +1,55 @@
+"""The rules of a puzzle. A rule adds items or strikes placements, and knows no engine."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dlx import InputError
+from puzzles.compile import extras
+from puzzles.compile.extras import Contacts, ExtraItems
+from puzzles.compile.placements import Numbers
+from puzzles.geometry.lattice import Lattice
+from puzzles.model.puzzle import Piece, Puzzle
+
+
+class Rule(NamedTuple):
+    items: Callable[[Contacts], ExtraItems] | None = None
+    entries: Callable[[Piece], int] = lambda piece: piece.lattice.most_neighbours  # the most for each cell
+    passes: Callable[[Contacts, Numbers], NDArray[np.bool_]] | None = None  # for the cells of each placement
+    lacks: Callable[[Lattice], str] = lambda _: ""  # what it needs, if the lattice has not got that
+    is_local: bool = False  # whether it asks the same of a part of the board as of the whole
+
+
+def _touches_border(contacts: Contacts, cells: Numbers) -> NDArray[np.bool_]:
+    return np.asarray(contacts.on_border[cells].any(axis=1))
+
+
+RULES = {  # in the order of their items
+    "fault-free": Rule(
+        extras.GridLines, lambda _: 1, lacks=lambda on: "it has no straight grid lines" * (not on.strips)
+    ),
+    "apart": Rule(
+        extras.Borders, lambda piece: piece.lattice.most_neighbours * (piece.high != 1), is_local=True
+    ),
+    "isolated": Rule(extras.shared_sides, is_local=True),
+    "no-crossroads": Rule(
+        extras.crossroads,
+        lacks=lambda on: "it is for flat squares" * (not on.is_rectilinear or on.dimensions > 2),
+        is_local=True,
+    ),
+    "touch-border": Rule(entries=lambda _: 0, passes=_touches_border),
+}
+_NO_CROSSING = Rule(extras.crossings, lambda _: 2)
+
+
+def rules_of(puzzle: Puzzle) -> list[Rule]:
+    """With that of its lattice. It refuses those that the puzzle cannot have."""
+    for name in sorted(puzzle.rules):
+        if cause := RULES[name].lacks(puzzle.lattice):
+            raise InputError(f"the {puzzle.lattice.name} lattice cannot have the rule {name!r}: {cause}")
+        if puzzle.goal == "cover":
+            raise InputError(f'the rule {name!r} does not go with the goal "cover", whose pieces overlap')
+    may_cross = puzzle.lattice.has_bars and puzzle.goal != "cover"
+    return [rule for name, rule in RULES.items() if name in puzzle.rules] + [_NO_CROSSING] * may_cross
