@@ -13,7 +13,7 @@ from puzzles.packing import packing_for
 
 
 def blob(rng, lattice, size):
-    cells = [(0,) * lattice.dimensions]
+    cells = [lattice.first_cell]
     while len(cells) < size:
         if (cell := rng.choice(lattice.neighbours(rng.choice(cells)))) not in cells:
             cells.append(cell)
@@ -47,9 +47,9 @@ def cut(rng, lattice, cells, largest):
     return parts
 
 
-def solvable_puzzle(rng, size, largest=4):
+def solvable_puzzle(rng, size, largest=4, hubs=False):
     """A puzzle that was made by cutting up its board."""
-    lattice = rng.choice(list(LATTICES.values()))
+    lattice = rng.choice([each for each in LATTICES.values() if bool(each.hub) == hubs])
     cells = board_cells(rng, lattice, size)
     goal = rng.choice(["tile", "tile", "tile", "fit", "most"])
     optional = rng.sample(cells, rng.choice([0, 0, 0, 1, min(3, len(cells))]))
@@ -96,9 +96,9 @@ def disturbed(rng, puzzle):
     return replace(puzzle, pieces=tuple(pieces), placed=())
 
 
-def random_packing(seed, sizes=(4, 9)):
+def random_packing(seed, sizes=(4, 9), hubs=False):
     rng = random.Random(seed)
-    puzzle = solvable_puzzle(rng, rng.randint(*sizes))
+    puzzle = solvable_puzzle(rng, rng.randint(*sizes), hubs=hubs)
     if rng.random() < 0.5:
         puzzle = disturbed(rng, puzzle)
     packing = packing_for(puzzle)

@@ -114,6 +114,10 @@ def area(rings):
 @pytest.mark.parametrize(("seed", "cell", "clearance"), [(0, 10, None), (1, 7.3, 1.46), (2, 25, 0.01)])
 def test_pieces_and_tray_are_closed_solids_apart_on_the_bed(lattice, seed, cell, clearance):
     puzzle, _ = cut(lattice, seed, side=2 if lattice == "sphere" else 3)
+    if puzzle.lattice.has_bars and clearance == 1.46:
+        with pytest.raises(InputError, match="a twentieth"):
+            fabrication.pieces_file(puzzle, ".stl", cell, clearance)
+        clearance = cell / 20
     data, warnings = fabrication.pieces_file(puzzle, ".stl", cell, clearance, tray=True)
     solids = shells(read_stl(data))
     assert len(solids) == len(puzzle.pieces) + 1 and not warnings  # so the balls of a piece are joined
@@ -151,7 +155,8 @@ def test_the_solids_of_a_solution_keep_twice_the_clearance_apart(lattice, seed):
         assert (solids[a] ^ solids[b]).is_empty()
         gap = solids[a].min_gap(solids[b], 0.6)
         near = {other for cell in placements[a].cells for other in puzzle.lattice.neighbours(cell)}
-        assert 0.4999 < gap < (0.57 if near & set(placements[b].cells) else 0.61)
+        touch = near & set(placements[b].cells) and not puzzle.lattice.has_bars  # those end short of a point
+        assert 0.4999 < gap < (0.57 if touch else 0.61)
     in_stl = shells(read_stl(fabrication.solution_file(puzzle, placements, ".stl", 10, 0.25)[0]))
     assert sorted(map(volume, in_stl)) == pytest.approx(sorted(map(volume, named.values())), rel=1e-4)
 

@@ -30,6 +30,10 @@ def drawn(*panels):
 
 
 def box(lattice, size, up=0):
+    if (own := LATTICES[lattice].with_phase(up)).hub:
+        return [
+            cell for cell in itertools.product(range(-2, size), range(size + 2)) if own.kind_of(cell) >= 0
+        ]
     if lattice not in FLAT:
         return list(itertools.product(range(3), range(size // 2), range(size // 2)))
     cells = itertools.product(range(-2, size - 2), range(size if lattice == "square" else 2 * size))
@@ -88,7 +92,7 @@ def test_a_plain_drawing():
     assert str(drawn(panel)) == "L l l\nL L\n  .\n\nl = long"
 
 
-@pytest.mark.parametrize("lattice", LATTICES)
+@pytest.mark.parametrize("lattice", [name for name, each in LATTICES.items() if not each.hub])
 @pytest.mark.parametrize("seed", range(6))
 def test_text_names_every_cell_and_parts_touching_copies(lattice, seed):
     panel = random_panel(lattice, seed, ["A", "a", "second.A", "F'"][: 1 + seed % 4])

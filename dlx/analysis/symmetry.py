@@ -138,7 +138,9 @@ class Group:
             np.ones(len(solutions), bool),
             1 + _IMAGES_AT_ONCE // (len(self) * solutions.shape[1] + 1),
         )
-        for first in range(0, len(solutions) if len(self) > 1 and solutions.size else 0, size):
+        for first in range(
+            0, len(solutions) if len(self) > 1 and solutions.size and preferred.size else 0, size
+        ):
             limits.check()
             rows = np.ascontiguousarray(solutions[first : first + size], np.int32).ravel()
             marks = np.zeros(2 * len(preferred), np.int64)
@@ -174,7 +176,8 @@ def orbit_matrix(matrix: Matrix, symmetry: Symmetry, task: Task) -> Orbits | Non
     # A cycle of options gives the same to all items of a cycle, so it is enough to watch the leader.
     entries = np.flatnonzero(leads[matrix.items])
     keys = option_leaders[matrix.owners[entries]] * count + new_item[matrix.items[entries]]
-    keys, firsts, merged, uses = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
+    keys, firsts, merged = np.unique(keys, return_index=True, return_inverse=True)
+    uses = np.bincount(merged, matrix.amounts[entries]).astype(np.int64)
     owners, items = np.divmod(keys, max(count, 1))
     colors = matrix.colors[entries[firsts]]
     amounts = np.where(colors > 0, 1, uses)

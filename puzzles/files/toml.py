@@ -126,11 +126,12 @@ def _board(board: Shape) -> str:
     if plain and prod(sides) == len(board):
         return _string("x".join(map(str, sides)))
     # A list of cells cannot say which are optional, nor that the odd triangles point up.
-    must_draw = bool(board.optional) or (len(board.lattice.kinds) > 1 and board.lattice.phase)
+    earlier = map(board.lattice.with_phase, range(board.lattice.phase))
+    must_draw = bool(board.optional) or any(each.kinds_of(board.array).min() >= 0 for each in earlier)
     if (must_draw or _is_compact(board)) and (drawing := draw(board)):
         return _block(drawing)
     if must_draw:
-        raise InputError("a TOML puzzle file cannot say which way these triangles point, all being optional")
+        raise InputError(f"a TOML puzzle file cannot say which way these {board.lattice.noun}s point")
     return f"{{cells = {_cells(board.cells)}}}"
 
 

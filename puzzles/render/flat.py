@@ -131,7 +131,8 @@ def _overlaps(shared: Collection[Cell], bodies: Sequence[Body], plan: Plan) -> l
     for cell in sorted(shared):
         over = [body for body in reversed(bodies) if cell in body.cells]
         for depth, body in enumerate(over[1:], 1):
-            marks += plan.tiles([cell], body.fill, palette.INK, 1 - 0.8 * depth / len(over), body.name)
+            fill = palette.mix(body.fill, palette.INK, 0.25)  # so that it shows on a copy too
+            marks += plan.tiles([cell], fill, palette.INK, 1 - 0.8 * depth / len(over), body.name)
     return marks
 
 
