@@ -115,7 +115,7 @@ def area(rings):
 def test_pieces_and_tray_are_closed_solids_apart_on_the_bed(lattice, seed, cell, clearance):
     puzzle, _ = cut(lattice, seed, side=2 if lattice == "sphere" else 3)
     if puzzle.lattice.has_bars and clearance == 1.46:
-        with pytest.raises(InputError, match="a twentieth"):
+        with pytest.raises(dlx.InputError, match="a twentieth"):
             fabrication.pieces_file(puzzle, ".stl", cell, clearance)
         clearance = cell / 20
     data, warnings = fabrication.pieces_file(puzzle, ".stl", cell, clearance, tray=True)

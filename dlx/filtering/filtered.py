@@ -181,7 +181,7 @@ class Filtered:
         self._run.found = self._found = self._found + int(weights.sum())
         if self._totals:
             self._totals.add(rows, weights)
-            self._run.require_room(self._totals.bytes, "keeping the counts")
+            self._run.require_room(self._totals.bytes(self._run.memory_limit), "keeping the counts")
         if self._is_graded:
             if grades.max() > max(self.grades, default=0):
                 self.best = rows[[grades.argmax()]]

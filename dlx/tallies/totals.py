@@ -66,6 +66,8 @@ class Totals:
         self._merge()
         return by_total(self._tables[0][:-1].T, self._tables[0][-1].tolist())
 
-    @property
-    def bytes(self) -> int:
+    def bytes(self, limit: int) -> int:
+        """What the counts will take. It merges, if that may bring them under the limit."""
+        if TOTAL_BYTES * (len(self._tables[0][0]) + self._unmerged) > limit:
+            self._merge()
         return TOTAL_BYTES * len(self._tables[0][0])

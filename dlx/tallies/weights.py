@@ -68,7 +68,7 @@ def count_by(
 
 
 def tallied(subproblem: Subproblem, digits: Array, run: Run, *rivals: EngineAttempt) -> Counter[int]:
-    """Stopped, it leaves a lower bound for each total that an attempt has met."""
+    """Stopped, it leaves a lower bound for each total that the furthest attempt has met."""
     question = Question(Verb.COUNT, subproblem, run, seed=run.seed)
     attempts = lineup(
         question,
@@ -79,9 +79,7 @@ def tallied(subproblem: Subproblem, digits: Array, run: Run, *rivals: EngineAtte
     try:
         return Counter() if subproblem.starved else Counter(winner(question, [*attempts, *rivals]).tally())
     except Stopped as stop:
-        stop.partial = Counter()
-        for attempt in (*attempts, *rivals):
-            stop.partial |= Counter(attempt.tally())
+        stop.partial = Counter(max([*attempts, *rivals], key=lambda attempt: attempt.found).tally())
         raise
 
 
@@ -95,7 +93,7 @@ class _WeighingSearch(TallyingSearch):
 
     def _add(self, batch: Array, weight: int) -> None:
         self._totals.add(batch, weight)
-        self.reserve(self._totals.bytes)
+        self.reserve(self._totals.bytes(self.memory_limit))
 
     def tally(self) -> Counter[int]:
         return self._totals.counts()
