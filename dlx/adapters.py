@@ -17,6 +17,7 @@ from dlx.problem import Problem
 from dlx.protocol import EngineAttempt, Question, Verb
 from dlx.runtime.attempt import Attempt, Refusal
 from dlx.runtime.run import Run
+from dlx.runtime.settings import UpTo
 from dlx.runtime.state import Snapshot
 from dlx.runtime.threads import Steps
 from dlx.statement import Solution
@@ -80,11 +81,11 @@ def prefix_counts(problem: Problem, parts: Iterable[Iterable[Hashable]], run: Ru
     return PrefixCounts(problem._subproblem, [[numbers[item] for item in part] for part in parts], run)
 
 
-def count_by(problem: Problem, weights: Sequence[int], classes: bool, run: Run) -> dict[int, int]:
+def count_by(problem: Problem, weights: Sequence[int], up_to: UpTo, run: Run) -> dict[int, int]:
     """As the verb; or of the classes under the symmetries that keep the weights."""
     from dlx.tallies import weights as tallies
 
-    return tallies.count_by(problem._subproblem, summed(problem, weights), run, classes)
+    return tallies.count_by(problem._subproblem, summed(problem, weights), run, up_to is not None)
 
 
 def count_without_each(

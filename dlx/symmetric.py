@@ -25,33 +25,28 @@ class SymmetricStatement(Statement):
         whole = plain.prepared.stated
         (motion,) = verified(whole, [self._permutation(mapping, "symmetric", whole.item_count)])
         orbits = orbit_matrix(whole, motion, Task())
-        self._places = orbits.places if orbits else np.full(whole.option_count, -1)
+        self._places = (orbits.places if orbits else np.full(whole.option_count, -1)).astype(np.int32)
         leaders = np.unique(cycle_leaders(motion.options)[self._places >= 0])
         members = [leaders]
         while not np.array_equal(images := motion.options[members[-1]], leaders):
             members.append(images)
         table = np.sort(np.column_stack(members), axis=1)
         table[:, 1:][table[:, 1:] == table[:, :-1]] = -1
-        self._members = np.vstack([table, np.full(len(members), -1)]).astype(
-            np.int32
-        )  # the last is for padding
+        padding = np.full(len(members), -1)
+        self._members = np.vstack([table, padding]).astype(np.int32)
         if orbits is None:
             self.prepared = PreparedMatrix(_IMPOSSIBLE)
             return
         # Two symmetries may differ on the cycles of options alone. The old items, unused, tell them apart.
         matrix, unused = orbits.matrix, np.zeros(whole.item_count, np.int64)
         firsts, cycles = np.unique(cycle_leaders(motion.items), return_inverse=True)
-        order = (
-            None if matrix.order is None else np.append(matrix.order, len(firsts) + np.arange(len(unused)))
-        )
+        later = len(firsts) + np.arange(len(unused))
+        order = None if matrix.order is None else np.append(matrix.order, later)
+        low, high = np.append(matrix.low, unused), np.append(matrix.high, unused + 1)
         generators = [
-            Symmetry(
-                np.append(cycles[items[firsts]], len(firsts) + items),
-                self._places[options[leaders]].astype(np.int32),
-            )
+            Symmetry(np.append(cycles[items[firsts]], later[items]), self._places[options[leaders]])
             for items, options in plain.prepared.generators
         ]
-        low, high = np.append(matrix.low, unused), np.append(matrix.high, unused + 1)
         self.prepared = PreparedMatrix(replace(matrix, low=low, high=high, order=order), generators)
 
     def subproblem(self, task: Task) -> Subproblem:
@@ -60,12 +55,9 @@ class SymmetricStatement(Statement):
         chosen = self.places(task.chosen)
         if -1 not in chosen:
             return Subproblem(self.prepared, Task(tuple(set(chosen))))
-        has_options = self.prepared.stated.option_count > 0
-        return (
-            Subproblem(self.prepared, Task((0,), (0,)))
-            if has_options
-            else Subproblem(PreparedMatrix(_IMPOSSIBLE))
-        )
+        if self.prepared.stated.option_count:  # a task that contradicts itself keeps the options' numbers
+            return Subproblem(self.prepared, Task(chosen=(0,), excluded=(0,)))
+        return Subproblem(PreparedMatrix(_IMPOSSIBLE))
 
     def places(self, numbers: Sequence[int]) -> Sequence[int]:
         return list(map(int, self._places[list(numbers)]))
@@ -74,11 +66,8 @@ class SymmetricStatement(Statement):
         return np.sort(self._members[rows].reshape(len(rows), rows.shape[1] * self._members.shape[1]), axis=1)
 
     def summed(self, values: Sequence[Any]) -> Sequence[Any]:
-        return [
-            sum(values[k] for k in cycle if 0 <= k < len(values)) for cycle in self._members[:-1].tolist()
-        ]
+        cycles = self._members[:-1].tolist()
+        return [sum(values[k] for k in cycle if 0 <= k < len(values)) for cycle in cycles]
 
     def require_plain(self, what: str) -> None:
-        raise InputError(
-            f"{what} does not go with symmetric, under which an option stands for its images too"
-        )
+        raise InputError(f"{what} does not go with symmetric, which ties each option to its images")

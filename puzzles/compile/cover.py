@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -34,11 +34,8 @@ class Cover:
     @classmethod
     def of(cls, puzzle: Puzzle, max_entries: int, later: bool = False) -> Cover:
         """A matrix that is too large is refused at once; or `later`, when it is needed."""
-        fitter = Overlapper if puzzle.goal == "cover" else Fitter
-        return cls(
-            puzzle,
-            (lambda: fitter(puzzle, max_entries).lay_out()) if later else fitter(puzzle, max_entries).lay_out,
-        )
+        fitter = partial(Overlapper if puzzle.goal == "cover" else Fitter, puzzle, max_entries)
+        return cls(puzzle, (lambda: fitter().lay_out()) if later else fitter().lay_out)
 
     def keeping_groups(self) -> Cover:
         """For taking apart: the same placements, with only the symmetries that keep the pieces' groups."""
@@ -65,9 +62,8 @@ class Cover:
 
     @cached_property
     def group(self) -> PuzzleGroup:
-        return PuzzleGroup(
-            self.puzzle, self._keep_groups, None if self.puzzle.allowed is None else self.layout
-        )
+        kept = None if self.puzzle.allowed is None else self.layout
+        return PuzzleGroup(self.puzzle, self._keep_groups, kept)
 
     @cached_property
     def costs(self) -> list[float]:

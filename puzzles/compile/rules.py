@@ -26,19 +26,19 @@ def _touches_border(contacts: Contacts, cells: Numbers) -> NDArray[np.bool_]:
     return np.asarray(contacts.on_border[cells].any(axis=1))
 
 
+def _lacks_lines(lattice: Lattice) -> str:
+    return "" if lattice.strips else "it has no straight grid lines"
+
+
+def _lacks_squares(lattice: Lattice) -> str:
+    return "" if lattice.is_rectilinear and lattice.dimensions == 2 else "its cells are not squares"
+
+
 RULES = {  # in the order of their items
-    "fault-free": Rule(
-        extras.GridLines, lambda _: 1, lacks=lambda on: "it has no straight grid lines" * (not on.strips)
-    ),
-    "apart": Rule(
-        extras.Borders, lambda piece: piece.lattice.most_neighbours * (piece.high != 1), is_local=True
-    ),
+    "fault-free": Rule(extras.GridLines, lambda _: 1, lacks=_lacks_lines),
+    "apart": Rule(extras.Borders, lambda own: own.lattice.most_neighbours * (own.high != 1), is_local=True),
     "isolated": Rule(extras.shared_sides, is_local=True),
-    "no-crossroads": Rule(
-        extras.crossroads,
-        lacks=lambda on: "it is for flat squares" * (not on.is_rectilinear or on.dimensions > 2),
-        is_local=True,
-    ),
+    "no-crossroads": Rule(extras.crossroads, lacks=_lacks_squares, is_local=True),
     "touch-border": Rule(entries=lambda _: 0, passes=_touches_border),
 }
 _NO_CROSSING = Rule(extras.crossings, lambda _: 2)

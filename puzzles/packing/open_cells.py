@@ -33,16 +33,11 @@ def count_without_each(
         with located(f"group {number}"):
             members = listed(values, "a list of cells or labels")
             groups.append([frozenset(cells_called(puzzle, [member])) for member in members])
-            names.append(
-                [each if isinstance(each, Hashable) else tuple(listed(each, "a cell")) for each in members]
-            )
+            names.append([each if isinstance(each, Hashable) else tuple(each) for each in members])
     if not 0 < (size := prod(map(len, groups)) * bool(groups)) <= MOST_CHOICES:
         raise dlx.InputError(f"the groups of cells give {size:,} choices, and may give 1 to {MOST_CHOICES:,}")
-
     if puzzle.symmetric:
-        raise dlx.InputError(
-            "symmetric does not go with open cells of every choice: few of those are symmetric"
-        )
+        raise dlx.InputError("symmetric does not go with every choice of open cells, since few are symmetric")
 
     def named(counts: Mapping[Choice, int]) -> dict[tuple[Any, ...], int]:
         return {tuple(map(list.__getitem__, names, choice)): count for choice, count in counts.items()}
@@ -67,19 +62,15 @@ def _one_by_one(
     settings: dlx.Settings = {**for_trial(run.settings), "engine": run.engine}
     try:
         for choice in choices:
-            run.found, run.fraction = (
-                sum(counts.values()) if run.report_due else run.found,
-                len(counts) / len(choices),
-            )
+            run.fraction = len(counts) / len(choices)
             run.check()
-            cells = frozenset[Cell]().union(
-                *(group[place] for group, place in zip(groups, choice, strict=True))
-            )
+            cells = frozenset(cell for own, place in zip(groups, choice, strict=True) for cell in own[place])
             if cells & laid or len(cells) == len(puzzle.board):
                 counts[choice] = int(not (laid or any(puzzle.copies(piece)[0] for piece in puzzle.pieces)))
                 continue
             rest = solver.with_board(puzzle.without(cells))
             counts[choice] = (SeparableSolver(rest) if separable else rest).count(up_to, settings)
+            run.found += counts[choice]
     except dlx.Stopped as stop:
         stop.partial = counts
         raise

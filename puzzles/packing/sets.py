@@ -10,10 +10,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate
 
 import dlx
 from dlx import adapters
+from dlx.errors import partial_as
 from dlx.runtime.run import Run
 from dlx.runtime.settings import UpTo
 from puzzles.budget import for_trial, limited
@@ -36,25 +38,21 @@ def count_by_set(
         pieces = zip(layout.pieces, map(len, layout.cells), strict=True)
         widths = [min(places, piece.high or places).bit_length() for piece, places in pieces]
         weights = layout.by_piece([1 << shift for shift in accumulate(widths[:-1], initial=0)])
+
+        def lower_bounds(totals: Mapping[int, int]) -> tuple[dict[Selection, int], list[Selection]]:
+            """With the selections whose counts are no more than that."""
+            counts = _by_selection(totals, widths)
+            unsettled = list(_more_symmetric(solver, up_to, counts))
+            return counts | dict.fromkeys(unsettled, 1), unsettled
+
+        tally = apart.count_by if apart else partial(adapters.count_by, problem)
+        with partial_as(lambda totals: _named(solver, lower_bounds(totals)[0])):
+            counts, unsettled = lower_bounds(tally(weights, up_to, run))
         try:
-            totals = (
-                apart.count_by(weights, up_to, run)
-                if apart
-                else adapters.count_by(problem, weights, bool(up_to), run)
-            )
-        except dlx.Stopped as stop:
-            counts = _by_selection(stop.partial or {}, widths)
-            stop.partial = _named(solver, counts | dict.fromkeys(_more_symmetric(solver, up_to, counts), 1))
-            raise
-        counts = _by_selection(totals, widths)
-        again = list(_more_symmetric(solver, up_to, counts))
-        counts |= dict.fromkeys(again, 1)  # a lower bound
-        try:
-            for selection in again:
+            for selection in unsettled:
                 alone = _alone(solver, selection)
-                counts[selection] = (SeparableSolver(alone) if apart else alone).count(
-                    up_to, for_trial(inner)
-                )
+                counter = SeparableSolver(alone) if apart else alone
+                counts[selection] = counter.count(up_to, for_trial(inner))
         except dlx.Stopped as stop:
             stop.partial = _named(solver, counts)
             raise

@@ -76,6 +76,8 @@ class PackingSolver:
     def with_board(self, puzzle: Puzzle) -> PackingSolver:
         """For the same puzzle on a part of its board. It shares the matrix."""
         if puzzle.goal == "cover":  # what sticks out is another part
+            if puzzle.allowed is not None:
+                raise dlx.InputError('under the goal "cover", leave cells open before `where`, and not after')
             return PackingSolver(puzzle, self.max_entries)
         cover = Cover(puzzle, partial(self._whole.within, puzzle.board))
         return PackingSolver(puzzle, self.max_entries, cover, self._whole)

@@ -37,9 +37,8 @@ def count(
     source: Source, up_to: UpTo, separable: bool, as_json: bool, settings: dlx.Settings, **by: Any
 ) -> None:
     """Print the number of solutions."""
-    if asked := [
-        f"--{name.replace('_', '-')}" for name, value in by.items() if value not in (None, False, ())
-    ]:
+    asked = [f"--{name.replace('_', '-')}" for name, value in by.items() if value not in (None, False, ())]
+    if asked:
         from puzzles.cli.commands import tables
 
         if by["by"] is not None:

@@ -33,15 +33,11 @@ class Table(NamedTuple):
 def print_table(table: Table, source: Source, separable: bool, as_json: bool, settings: dlx.Settings) -> None:
     def show(counts: Counts, is_complete: bool) -> None:
         more, mark = ({}, "") if is_complete else ({"complete": False}, "+")
-        sys.stdout.writelines(
-            (
-                json.dumps({table.field: key, "count": digits(count), **more})
-                if as_json
-                else harmless(table.line(key, digits(count) + mark))
-            )
-            + "\n"
-            for key, count in counts.items()
-        )
+        for key, count in counts.items():
+            if as_json:
+                print(json.dumps({table.field: key, "count": digits(count), **more}))
+            else:
+                print(harmless(table.line(key, digits(count) + mark)))
 
     invocation = Invocation(settings, has_partial_result=True, separable=separable)
     with invocation.showing_partial(show) as watched:
