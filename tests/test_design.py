@@ -100,12 +100,17 @@ def test_cells_come_back_as_they_were_given():
     floor = Packing("3x3", "dominoes:any")
     assert floor.count_without_each([(0, 0), (1, 1)], up_to="symmetry") == {((0, 0),): 2, ((1, 1),): 1}
     for groups, cause in [
-        (([],), "0 choices"),
+        (([],), "a cell or more"),
         ((["Smarch"],), "group 1: no cell"),
         (("Jan",), "expected a list"),
     ]:
         with pytest.raises(dlx.InputError, match=cause):
             calendar.count_without_each(*groups)
+
+
+def test_overlapping_groups_count_as_their_different_sets():
+    floor = Packing("3x3", "dominoes:any")
+    assert len(floor.count_without_each(*[floor._puzzle.board.cells] * 7, engine="links")) == 36
 
 
 def test_the_notchable_pieces():

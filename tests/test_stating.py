@@ -329,6 +329,9 @@ REFUSED = [
     (lambda: Packing("2x2x2", "##:4", goal="cover").count(separable=True), "overlap"),
     (lambda: puzzles.load("tangram").write("p.xmpuzzle"), "abolo"),
     (lambda: Packing("#z", "#", lattice="abolo"), "column 2 of the drawing: unexpected character 'z'"),
+    (lambda: Packing(" _/|_|", "-", lattice="stick"), "unexpected character '_'"),
+    (lambda: Packing("2x2", "#", lattice="abolo", labels="A B/C D"), "names one quarter"),
+    (lambda: Packing("1x2", "#:any", goal="cover").given([{"piece": "A", "cells": [[0, 0]]}] * 2), "twice"),
     (lambda: Packing("+--+", "-", lattice="stick"), "out of step"),
 ]
 
@@ -346,3 +349,8 @@ def test_the_flags():
     )
     assert run("count --board 3x3 --pieces ##:any --without 1,1 --symmetric half-turn").stdout == "2\n"
     assert "is not one" in run("count holes --symmetric mirror", status=2).stderr
+
+
+@pytest.mark.parametrize(("lattice", "pieces"), [("stick", "disticks"), ("abolo", "monaboloes")])
+def test_heat_maps_of_pieces_of_two_cells(lattice, pieces):
+    run(f"frequencies --board 2x2 --pieces {pieces}:any --lattice {lattice} -o heat.svg")

@@ -134,10 +134,8 @@ class Group:
 
         Only images with a `preferred` option compete, as the solutions themselves all have one.
         """
-        least, size = (
-            np.ones(len(solutions), bool),
-            1 + _IMAGES_AT_ONCE // (len(self) * solutions.shape[1] + 1),
-        )
+        least = np.ones(len(solutions), bool)
+        size = 1 + _IMAGES_AT_ONCE // (len(self) * solutions.shape[1] + 1)
         for first in range(
             0, len(solutions) if len(self) > 1 and solutions.size and preferred.size else 0, size
         ):

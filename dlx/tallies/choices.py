@@ -7,14 +7,14 @@ from each group, and its weight tells which that was.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate, chain, product
+from itertools import accumulate, chain
 from operator import mul
 
 import numpy as np
 
-from dlx.errors import Stopped
+from dlx.errors import InputError, Stopped
 from dlx.model.matrix import Matrix, starts_of
 from dlx.portfolio.entry import portfolio_for
 from dlx.portfolio.first_try import first_try
@@ -27,19 +27,26 @@ from dlx.tallies.lineup import winner
 from dlx.tallies.totals import digits_of
 from dlx.tallies.weights import tallied
 
+_MOST_CHOICES, _CHOICE_BYTES = 5_000_000, 800
+
 Groups = Sequence[Sequence[frozenset[int]]]
 Choice = tuple[int, ...]  # a place in each group
 
 
-def choices_of(groups: Sequence[Sequence[frozenset[object]]]) -> Iterator[Choice]:
+def choices_of(groups: Sequence[Sequence[frozenset[object]]], run: Run) -> list[Choice]:
     """Those whose members share nothing, the last group changing fastest. Each union comes once."""
-    seen = set()
-    for choice in product(*(range(len(group)) for group in groups)):
-        members = [group[place] for group, place in zip(groups, choice, strict=True)]
-        union = frozenset().union(*members)
-        if len(union) == sum(map(len, members)) and union not in seen:
-            seen.add(union)
-            yield choice
+    by_union: dict[frozenset[object], Choice] = {frozenset(): ()}
+    for group in groups:
+        if (size := len(by_union) * len(group)) > _MOST_CHOICES:
+            raise InputError(f"the groups give {size:,} choices or more, over the limit of {_MOST_CHOICES:,}")
+        run.require_room(_CHOICE_BYTES * size, f"keeping {size:,} counts")
+        before, by_union = by_union, {}
+        for union, choice in before.items():
+            run.check()
+            for place, member in enumerate(group):
+                if union.isdisjoint(member):
+                    by_union.setdefault(union | member, (*choice, place))
+    return list(by_union.values())
 
 
 def count_without_each(

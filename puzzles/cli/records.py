@@ -60,10 +60,8 @@ def record_maker(subject: Subject, as_json: bool) -> Record:
 def _tiling_json(solution: Tiling | TakenApart | Priced) -> str:
     more = ""
     if isinstance(solution, Priced):
-        more = (
-            ", "
-            + json.dumps({"cost": solution.cost, "optimal": solution.optimal, "bound": solution.bound})[1:-1]
-        )
+        proof = {"cost": solution.cost, "optimal": solution.optimal, "bound": solution.bound}
+        more = f", {json.dumps(proof)[1:-1]}"
     if isinstance(solution, TakenApart):
         plan = solution.plan
         moves = [{"placements": move.placements, "by": move.by, "away": move.away} for move in plan.moves]

@@ -20,18 +20,8 @@ from puzzles.model.laid import placements_in
 from puzzles.model.placement import Placement, colors_of
 from puzzles.model.puzzle import GOALS, MOTIONS, WRAPS, Piece, Puzzle
 
-OPTIONAL_KEYS = (
-    "name",
-    "lattice",
-    "moves",
-    "goal",
-    "wrap",
-    "rules",
-    "symmetric",
-    "colors",
-    "labels",
-    "placed",
-)
+_WORDS = ("name", "lattice", "moves", "goal", "wrap", "symmetric")
+OPTIONAL_KEYS = (*_WORDS, "rules", "colors", "labels", "placed")
 
 
 def read_document(document: Mapping[str, object], max_entries: int) -> Puzzle:
@@ -101,8 +91,10 @@ def with_placed(puzzle: Puzzle, values: object) -> Puzzle:
     laid_before = set(placed)
     for place, placement in _read_placements(puzzle, values):
         with located(place):
-            if placement in laid_before or (puzzle.goal == "cover" and placement in placed):
+            if placement in laid_before:
                 continue
+            if puzzle.goal == "cover" and placement in placed:
+                raise InputError(f"{shown(placement.piece)} is laid twice on the same cells")
             for cell in placement.cells if puzzle.goal != "cover" else ():
                 if cell in covering:
                     raise InputError(f"{list(cell)} is already covered by {shown(covering[cell].piece)}")

@@ -18,6 +18,7 @@ from puzzles.geometry.shape import Shape
 BLANK = "._-0·"
 OPTIONAL = "?"
 HUB = "+"
+_BARS = "-|_"  # the last looks like one, and is refused
 
 _HEADING = re.compile(r"Layer (-?[0-9]{1,18})")
 _HEADINGS = re.compile(f"(?:{_HEADING.pattern} *)+")
@@ -86,13 +87,13 @@ def read_drawing(
 
 
 def _blanks(lattice: Lattice) -> set[str]:
-    return set(BLANK).difference(*(kind.marks for kind in lattice.kinds))
+    return set(BLANK) - set(_BARS * lattice.has_bars)
 
 
 def _spelt_out(rows: list[Row], lattice: Lattice, may_be_optional: bool) -> list[Row]:
     """A drawing in the lattice's blocks, as one in its cells. Any other stays as it is."""
     marks = {mark for row in rows for mark in row.text}
-    if not lattice.blocks or HUB in marks or not marks.isdisjoint("-|" * lattice.has_bars):
+    if not lattice.blocks or HUB in marks or not marks.isdisjoint(_BARS * lattice.has_bars):
         return rows
     blocks, cells = dict(lattice.blocks), dict[Cell, str]()
     blocks |= {OPTIONAL: lattice.blocks[0][1]} if may_be_optional else {}
@@ -181,7 +182,12 @@ def check_stowaways(rows: list[Row]) -> None:
 
 
 def _check_characters(rows: list[Row], lattice: Lattice, may_be_optional: bool, letters: bool) -> None:
-    allowed = "".join(kind.marks for kind in lattice.kinds) + BLANK + " " + OPTIONAL * may_be_optional
+    allowed = (
+        "".join(kind.marks for kind in lattice.kinds)
+        + "".join(_blanks(lattice))
+        + " "
+        + OPTIONAL * may_be_optional
+    )
     allowed += HUB + "123456789" * letters if lattice.hub else ""
     for row in rows:
         if strangers := [mark for mark in set(row.text) - set(allowed) if not (letters and mark.isalpha())]:

@@ -25,6 +25,10 @@ def read_labels(value: object, board: Shape) -> dict[Cell, str]:
         raise InputError(f"expected the labels as text, a row to a line, found {shown(value)}")
     rows = _rows(text)
     check_stowaways(rows)
+    if board.lattice.hub and len(rows) < (height := np.ptp(board.array[:, 0]) + 1):
+        raise InputError(
+            f"a label names one {board.lattice.noun}, so they need the {height} rows of a tiling"
+        )
     written = {start: row for start, row in numbered(rows, board.lattice) if row.text}
     own = {start: list(cells) for start, cells in groupby(board.cells, key=lambda cell: cell[:-1])}
     origin = _origin(board, {start: row.text.split() for start, row in written.items()})

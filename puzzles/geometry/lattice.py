@@ -209,17 +209,13 @@ class Lattice:
         return tuple(moved(self.hub, arm) for arm in ARMS)
 
     def is_hub(self, place: Cell) -> bool:
-        return (
-            bool(self.hub) and self.kind_of(moved(place, tuple(map(sub, self.kinds[0].cell, self.hub)))) == 0
-        )
+        step = tuple(map(sub, self.kinds[0].cell, self.hub))
+        return bool(self.hub) and self.kind_of(moved(place, step)) == 0
 
     def hubs(self, cells: Iterable[Cell]) -> list[Cell]:
         """Those beside these cells."""
-        return (
-            sorted(filter(self.is_hub, {moved(cell, arm) for cell in cells for arm in ARMS}))
-            if self.hub
-            else []
-        )
+        beside = {moved(cell, arm) for cell in cells for arm in ARMS} if self.hub else ()
+        return sorted(filter(self.is_hub, beside))
 
     # Where cells lie, and what they look like
 

@@ -103,6 +103,7 @@ class Puzzle:
             if not lattice.is_translation(period):
                 size = f"{max(period)} {'columns wide' if period[-1] else 'rows high'}"
                 cause = f"its box is {size}, so the {lattice.noun}s at the two edges do not fit together"
+                cause += "; draw it without the last line of points" * lattice.has_bars
                 raise InputError(f"this board on the {lattice.name} lattice cannot be a {self.wrap}: {cause}")
 
     @property

@@ -97,6 +97,7 @@ def _facts(solver: PackingSolver) -> Iterator[tuple[str, str]]:
     """Those that take no work come first."""
     puzzle = solver.puzzle
     board = f"{counted(len(puzzle.board), 'cell')} on the {puzzle.lattice.name} lattice"
+    board += f", each a {puzzle.lattice.noun}" * bool(puzzle.lattice.hub)
     if puzzle.board.optional:
         board += f", {len(puzzle.board.optional)} of them optional"
     if puzzle.wrap:
@@ -106,6 +107,8 @@ def _facts(solver: PackingSolver) -> Iterator[tuple[str, str]]:
     yield "goal", puzzle.goal
     if puzzle.rules:
         yield "rules", ", ".join(sorted(puzzle.rules))
+    if puzzle.allowed is not None:
+        yield "where", f"{counted(len(puzzle.allowed), 'placement')} passed"
     if puzzle.symmetric:
         yield "symmetric", puzzle.symmetric
     if not solver.has_matrix:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
-from math import prod
 from typing import Any
 
 import dlx
@@ -19,9 +18,6 @@ from puzzles.geometry.lattice import Cell
 from puzzles.packing.separable import SeparableSolver
 from puzzles.packing.solver import PackingSolver, require_matrix_engine
 
-MOST_CHOICES = 5_000_000
-_CHOICE_BYTES = 800
-
 Groups = Sequence[Sequence[frozenset[Cell]]]
 
 
@@ -34,8 +30,8 @@ def count_without_each(
             members = listed(values, "a list of cells or labels")
             groups.append([frozenset(cells_called(puzzle, [member])) for member in members])
             names.append([each if isinstance(each, Hashable) else tuple(each) for each in members])
-    if not 0 < (size := prod(map(len, groups)) * bool(groups)) <= MOST_CHOICES:
-        raise dlx.InputError(f"the groups of cells give {size:,} choices, and may give 1 to {MOST_CHOICES:,}")
+    if not (groups and all(groups)):
+        raise dlx.InputError("expected one group of cells or more, and a cell or more in each")
     if puzzle.symmetric:
         raise dlx.InputError("symmetric does not go with every choice of open cells, since few are symmetric")
 
@@ -45,8 +41,7 @@ def count_without_each(
     with limited(settings) as inner, Run(inner, all_cores=True) as run, partial_as(named):
         run.refuse("count_without_each", "checkpoint", "cluster")
         require_matrix_engine(inner)
-        run.require_room(_CHOICE_BYTES * size, f"keeping {size:,} counts")
-        choices = list(choices_of(groups))
+        choices = choices_of(groups, run)
         # What is left of a board has its own symmetries, lines and neighbours, and its own most.
         if up_to or separable or puzzle.needs_own_matrix or puzzle.goal == "most":
             return named(_one_by_one(solver, groups, choices, up_to, separable, run))

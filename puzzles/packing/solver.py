@@ -95,9 +95,7 @@ class PackingSolver:
     def disproof(self) -> str | None:
         for laid in self.puzzle.placed if self.puzzle.needs_own_matrix else ():
             if laid not in self.cover.layout:
-                return (
-                    f"The piece {shown(laid.piece)} is laid at {list(laid.cells[0])}, where it may not lie."
-                )
+                return f"Piece {shown(laid.piece)} is laid at {list(laid.cells[0])}, where it may not lie."
         try:
             return None if self.puzzle.goal == "cover" else disprove(self.puzzle, self.cover)
         except dlx.InputError:  # the matrix is too large, and the shortcut must do without it

@@ -91,10 +91,8 @@ class _Booklet:
             contents = []
             for card in hardest_first:
                 scene = self._content(card, answers, unit, width - 2 * _PADDING)
-                fits = (
-                    scene.width <= width - 2 * _PADDING and scene.height <= height - _HEADING - 2 * _PADDING
-                )
-                if not fits and unit > _UNITS[-1]:
+                room = height - _HEADING - scene.height, width - scene.width
+                if min(room) < 2 * _PADDING and unit > _UNITS[-1]:
                     break
                 contents.append(scene)
             else:

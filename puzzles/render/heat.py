@@ -73,7 +73,8 @@ class HeatMap(Drawable):
 
     @staticmethod
     def _are_edges(panel: Panel, placements: Sequence[Placement]) -> bool:
-        pairs = all(len(p.cells) == 2 and not colors_of(p) for p in placements) and not panel.layered
+        pairs = all(len(p.cells) == 2 and not colors_of(p) for p in placements)
+        pairs &= not (panel.layered or panel.lattice.has_bars)
         return pairs and all(p.cells[1] in panel.lattice.neighbours(p.cells[0]) for p in placements)
 
     def _edge_map(self, panel: Panel, placements: Sequence[Placement], unit: float) -> Scene:

@@ -40,9 +40,8 @@ def _next_on_border(edge: Edge, following: dict[Edge, Edge]) -> Edge:
 
 
 def _turns(a: Point, b: Point, c: Point) -> bool:
-    return (
-        abs((b[0] - a[0]) * (c[1] - b[1]) - (b[1] - a[1]) * (c[0] - b[0])) > 0.01
-    )  # sides are over 0.2 long
+    cross = (b[0] - a[0]) * (c[1] - b[1]) - (b[1] - a[1]) * (c[0] - b[0])
+    return abs(cross) > 0.01  # sides are over 0.2 long
 
 
 def triples(ring: Sequence[Point]) -> Iterator[tuple[Point, Point, Point]]:

@@ -69,7 +69,7 @@ def challenges(
     if not is_solvable:
         invocation.say_why_none(packing)
     elif len(dealt) < cards:
-        say(f"dlx: warning: only {len(dealt)} different cards with one solution were found, not {cards}")
+        say(f"dlx: warning: of {cards} different cards with one solution, only {len(dealt)} could be found")
     return Status.ANSWERED if dealt else Status.NO_SOLUTION
 
 

@@ -59,13 +59,14 @@ def _solid_lattice(lattice: Lattice) -> tuple[Lattice, BurrToolsGrid]:
 
 def _check(puzzle: Puzzle) -> None:
     """Refuse what BurrTools would take for another puzzle."""
+    if puzzle.allowed is not None:
+        raise InputError("a BurrTools file cannot hold the test of `where`; write the matrix as .dlx")
     unknown = {
         f"a {puzzle.wrap}": puzzle.wrap,
         f"the rule {min(puzzle.rules, default='')!r}": puzzle.rules,
         f'the goal "{puzzle.goal}"': puzzle.goal in ("most", "cover"),
         "placed pieces": puzzle.placed,
         "the key 'symmetric'": puzzle.symmetric,
-        "the test of `where`": puzzle.allowed is not None,
         "a piece's cost": any(piece.cost is not None for piece in puzzle.pieces),
     }
     for what in filter(unknown.get, unknown):
