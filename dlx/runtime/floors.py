@@ -48,8 +48,8 @@ _COSTS = {
     "greedy":  (5,  5,  2),
     "solve":   (4,  3,  2),
     "parts":   (4,  3,  2),
-    "beam":    (15, 6,  4),
-    "windows": (10, 4,  4),
+    "beam":    (15, 6,  3),
+    "windows": (10, 2,  2),
 }
 # fmt: on
 UNPRICED, PRICED, CUTTING = ({name: row[column] for name, row in _COSTS.items()} for column in range(3))
