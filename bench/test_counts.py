@@ -82,6 +82,8 @@ def _rows(cases: dict[str, Case]) -> list[tuple[str, str]]:
 @pytest.mark.parametrize(("name", "solver"), _rows(MATRICES))
 def test_matrix(benchmark: Any, name: str, solver: str) -> None:
     bare = MATRICES[name].make()
+    if solver == "xcover":
+        peers.xcover(problems.queens(4))  # which compiles it, if a first run is to be the measurement
 
     def run() -> Answer:
         if solver in ("xcover", "miniexact"):

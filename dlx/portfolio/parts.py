@@ -52,7 +52,8 @@ class Splitting(EngineAttempt):
     def work_left(self) -> float | None:
         if self._child and self._is_last:
             return self._child.work_left
-        return math.inf if self._is_split else None
+        is_long_shot = self._may_probe_more and self.question.matrix.item_count <= TUNING.many_items
+        return math.inf if self._is_split or is_long_shot else None
 
     @property
     def at_least(self) -> bool:
@@ -67,7 +68,9 @@ class Splitting(EngineAttempt):
         task = self.question.subproblem.task.narrowed(excluded=self.question.dead)
         while True:
             fixed, per_entry = self._budgets.pop(0)
-            simpler = yield from self.metered(simplify(matrix, task, fixed + per_entry * len(matrix.items)))
+            trials = not self.question.lists  # a search meets a solution sooner than they end
+            budget = fixed + per_entry * len(matrix.items)
+            simpler = yield from self.metered(simplify(matrix, task, budget, trials))
             if simpler is None:
                 return None
             parts = Parts(simpler.matrix, TUNING.tiny_part)

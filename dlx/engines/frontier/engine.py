@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from dlx.engines.frontier.layered import LayeredWork
 
 
-_SET_UP, _SET_UP_PER_ENTRY = 10_000_000, 300
+_SET_UP, _SET_UP_PER_ENTRY = 4_000_000, 300
 _TELLING = 1_000  # moves; the first few layers say nothing of the later ones
 
 
@@ -30,7 +30,7 @@ class SweepAttempt(EngineAttempt):
         entries = len(question.matrix.items)
         ordering = question.subproblem.prepared.ordering_work
         super().__init__("frontier", question, _SET_UP + _SET_UP_PER_ENTRY * entries + ordering)
-        self.warm_up = TUNING.warm_up
+        self.warm_up = TUNING.slice  # its first layers soon tell
         self.saves = question.verb is Verb.COUNT
         self.resumes = self.saves and bool(question.resumed and question.resumed.layers)
         if self.resumes:

@@ -32,12 +32,12 @@ class Simplified(NamedTuple):
     complete: bool  # whether probing ended within its budget
 
 
-def simplify(matrix: Matrix, task: Task, budget: int) -> Metered[Simplified | None]:
+def simplify(matrix: Matrix, task: Task, budget: int, trials: bool = True) -> Metered[Simplified | None]:
     """None if there is plainly no solution. It yields the work of each slice.
 
     Probing ends when the budget is spent. The rest is linear in the size of the matrix.
     """
-    live = yield from _deduced(matrix, task, budget)
+    live = yield from _deduced(matrix, task, budget, trials)
     if live is None:
         return None
     tally, reported = live.tally, int(live.tally["work"])
@@ -69,7 +69,7 @@ def hopeless(matrix: Matrix, task: Task, budget: int) -> Array | None:
     return marks
 
 
-def _deduced(matrix: Matrix, task: Task, budget: int) -> Metered[Candidates | None]:
+def _deduced(matrix: Matrix, task: Task, budget: int, may_try: bool = True) -> Metered[Candidates | None]:
     left = residue(matrix, task)
     if left is None:
         return None
@@ -83,7 +83,7 @@ def _deduced(matrix: Matrix, task: Task, budget: int) -> Metered[Candidates | No
             tally["widest"] = 0
         if outcome == PAUSED:
             outcome = deduce(_NO_OPTION, work + TUNING.slice)
-        elif tally["widest"] and (option := trials.next()) != _NO_OPTION:
+        elif may_try and tally["widest"] and (option := trials.next()) != _NO_OPTION:
             tally["work"] += _TRIAL_COST
             if deduce(option, work + _LONGEST_TRIAL) == CONTRADICTION:
                 outcome = trials.succeed()
