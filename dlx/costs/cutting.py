@@ -19,6 +19,7 @@ TRUSTED_UNITS = 10**6  # HiGHS works to within 1e-6, so among costs up to this i
 _SET_UP, _SET_UP_PER_ENTRY = 30_000_000, 2_000  # the least that it takes to get anywhere
 _ROOT_COST, _ROOT_COST_PER_ENTRY = 10_000_000, 1_500  # between two calls from HiGHS
 _TREE_COST, _TREE_COST_PER_ENTRY = 1_000_000, 300
+_ENTRY_BYTES = 24
 _MEMORY_FACTOR = 5  # over the linear program
 
 
@@ -77,7 +78,8 @@ class BranchAndCut(CostAttempt):
             shared.offer_unchecked(options)
             return math.inf
         program = shared.program.core(options)
-        self.reserve(_MEMORY_FACTOR * bytes_for(program))
+        forbidden = _ENTRY_BYTES * len(shared) * len(options)
+        self.reserve(_MEMORY_FACTOR * (bytes_for(program) + forbidden))
         ceiling = shared.cutoff + 1 / (2 * shared.costs.scale)
         settings = {"mip_rel_gap": 0.0, "objective_bound": ceiling, "threads": max(self.threads // 2, 1)}
         solver = loaded(program, np.ones(program.column_count), len(options), **settings)
