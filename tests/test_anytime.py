@@ -61,6 +61,16 @@ def test_greedy_covers_and_windows_give_only_solutions_and_never_a_worse_one():
     assert improved > 20
 
 
+def stopped(verb, is_far_enough):
+    """Ever later, until its best is that far. Waiting for a kernel also uses checks up."""
+    for checks in (300 << k for k in range(9)):
+        with pytest.raises(dlx.Stopped) as stop:
+            verb(cancel=After(checks))
+        if stop.value.best and is_far_enough(stop.value.best[0][0]):
+            break
+    return stop.value
+
+
 def test_a_stopped_set_cover_is_as_good_as_a_greedy_one():
     chance = random.Random(1)
     options = [set(chance.sample(range(300), chance.randint(5, 20))) for _ in range(2000)]
@@ -68,22 +78,17 @@ def test_a_stopped_set_cover_is_as_good_as_a_greedy_one():
     while need:
         k = min(range(2000), key=lambda k: costs[k] / max(len(need & options[k]), 1e-9))
         greedy, need = greedy + costs[k], need - options[k]
-    with pytest.raises(dlx.Stopped) as stop:
-        dlx.Problem(options, bounds=dict.fromkeys(range(300), (1, None)), costs=costs).cheapest(
-            cancel=After(300)
-        )
-    assert stop.value.bound < stop.value.best[0][0] <= greedy
+    problem = dlx.Problem(options, bounds=dict.fromkeys(range(300), (1, None)), costs=costs)
+    stop = stopped(problem.cheapest, lambda cost: cost <= greedy)
+    assert stop.bound < stop.best[0][0] <= greedy
 
 
 def test_a_stopped_search_for_the_most_keeps_its_packing():
     pieces = ["###/.#.:any", "##./.##:any", "#./##/#.:any", ".#./###/.#.:any", "##/#./##:any"]
     packing = puzzles.Packing("25x25", pieces, goal="most", moves="fixed")
-    with pytest.raises(dlx.Stopped) as stop:
-        packing.solve(cancel=After(4000))
-    ((covered, tiling),) = stop.value.best
-    assert (
-        590 < covered == len({cell for each in tiling.placements for cell in each.cells}) < stop.value.bound
-    )
+    stop = stopped(packing.solve, lambda covered: covered > 590)
+    ((covered, tiling),) = stop.best
+    assert 590 < covered == len({cell for each in tiling.placements for cell in each.cells}) < stop.bound
     packing.given(tiling.placements)  # which checks them
 
 

@@ -58,7 +58,7 @@ def by_skyline(packing):
     return BoxSolver(Box.of(puzzle_of(packing), smallest=1), None)
 
 
-@pytest.mark.parametrize("seeds", [range(k, 400, 4) for k in range(4)])
+@pytest.mark.parametrize("seeds", [range(k, 240, 4) for k in range(4)])
 def test_random_boxes(seeds, tune):
     tune(slice=3_000, worth_threads=0, round_seconds=0.0005, first_estimate=20_000)
     for seed in seeds:

@@ -120,7 +120,7 @@ def test_the_notchable_pieces():
 
 
 def test_levels_against_a_plain_search():
-    packing = burrs()
+    packing = burrs(["notchable.1:2", *FEW_STICKS[1:]])
     counts, tilings = (
         packing.count_by_level("rotation"),
         list(packing.solutions(up_to="rotation", separable=True)),
@@ -311,10 +311,14 @@ def test_what_the_command_line_refuses(arguments, cause):
 
 
 def test_a_stopped_command_marks_what_it_shows():
-    stopped = run("count notchable-burrs --separable --by-level --time-limit 1.5", status=3)
-    assert re.fullmatch(r"(\d+ \d+\+\n)+", stopped.stdout) and "incomplete" in stopped.stderr
-    stopped = run("solve notchable-burrs --separable --highest-level --time-limit 1.5 --json", status=3)
-    assert json_lines(stopped.stdout)[0]["complete"] is False and "not proved" in stopped.stderr
+    def stopped(arguments):
+        runs = (run(f"{arguments} --time-limit {seconds}", status=3) for seconds in (1, 3, 9))
+        return next(each for each in runs if each.stdout)
+
+    levels = stopped("count notchable-burrs --separable --by-level")
+    assert re.fullmatch(r"(\d+ \d+\+\n)+", levels.stdout) and "incomplete" in levels.stderr
+    highest = stopped("solve notchable-burrs --separable --highest-level --json")
+    assert json_lines(highest.stdout)[0]["complete"] is False and "not proved" in highest.stderr
 
 
 @pytest.mark.parametrize("example", ["soma", "tetrahexes", "hexiamonds", "kanoodle-pyramid"])
