@@ -122,7 +122,7 @@ class Engine(ABC):
 
     name: str
     verbs: frozenset[Verb]
-    splits = False  # whether its work falls into tasks, which a cluster can take
+    splits = False  # whether a cluster can share its work
 
     def refusal(self, matrix: Matrix) -> str | None:
         """Why it does not take this matrix, as far as a quick look can tell."""

@@ -97,7 +97,7 @@ class Portfolio(Scheduler[EngineAttempt]):
         is_ahead = is_alone or (account.spent > 20 * TUNING.slice and account is self.favourite)
         # Threads blur the counted work, and the draws of a seed should not depend on how many there are.
         super()._equip(account, threads if is_ahead or self.question.verb is not Verb.SAMPLE else 1)
-        account.attempt.on_cluster |= self.on_cluster and is_ahead
+        account.attempt.on_cluster = self.on_cluster and is_ahead
 
     @property
     def fraction(self) -> float:
@@ -122,6 +122,8 @@ class Portfolio(Scheduler[EngineAttempt]):
                 search = at if at and at.tasks else None
             else:
                 sweep = sweep or account.attempt.snapshot()
+        if sweep is None and (resumed := self.question.resumed) and resumed.layers:  # it did not fit here
+            sweep = Snapshot(resumed.engine, layers=resumed.layers)
         return replace(search, layers=sweep.layers) if search and sweep else search or sweep
 
     def log_accounts(self) -> None:

@@ -17,10 +17,11 @@ import numpy as np
 
 from dlx.errors import InputError, NotThisWay
 from dlx.model.matrix import Array, Matrix, Task
-from dlx.runtime.state import BurnsideTerm, RunState, Snapshot, WeightedTask
+from dlx.runtime.state import BurnsideTerm, RunState, Snapshot, StreamedRows, WeightedTask
 
 FORMAT = 1
 _RECORD = "dlx-checkpoint.json"
+_SLICE_BYTES = 1 << 20
 
 
 def fingerprint(matrix: Matrix, task: Task) -> str:
@@ -65,7 +66,12 @@ def _write_archive(file: IO[bytes], record: dict[str, Any], state: RunState) -> 
         for index, term in enumerate(state.terms):
             for name, array in (term.snapshot.layers or {}).items():
                 with archive.open(f"{index}/{name}.npy", "w", force_zip64=True) as member:
-                    np.lib.format.write_array(member, np.asarray(array), allow_pickle=False)
+                    if isinstance(array, StreamedRows):
+                        header = {"descr": "<i8", "fortran_order": False, "shape": array.shape}
+                        np.lib.format.write_array_header_1_0(member, header)
+                        member.writelines(np.ascontiguousarray(rows, "<i8").data for rows in array.slices())
+                    else:
+                        np.lib.format.write_array(member, np.asarray(array), allow_pickle=False)
 
 
 def _term_as_json(term: BurnsideTerm) -> dict[str, Any]:
@@ -133,7 +139,9 @@ def _require_same(path: Path, record: dict[str, Any], problem: str, question: st
 
 
 def _term_from_json(archive: zipfile.ZipFile, index: int, term: dict[str, Any]) -> BurnsideTerm:
-    def array(name: str) -> Array:
+    def array(name: str) -> Array | StreamedRows:
+        if name[-1].isdigit():  # a chunk of a layer, which may not fit this machine
+            return _StoredRows(archive, f"{index}/{name}.npy")
         with archive.open(f"{index}/{name}.npy") as member:
             values: Array = np.lib.format.read_array(member, allow_pickle=False)
             member.read()  # the checksum is tested at the end
@@ -149,6 +157,27 @@ def _term_from_json(archive: zipfile.ZipFile, index: int, term: dict[str, Any]) 
     )
     symmetry = None if term["symmetry"] is None else list(_numbers(term["symmetry"]))
     return BurnsideTerm(weight, symmetry, snapshot)
+
+
+class _StoredRows(StreamedRows):
+    def __init__(self, archive: zipfile.ZipFile, name: str) -> None:
+        self._path, self._name, self._checksum = str(archive.filename), name, archive.getinfo(name).CRC
+        with archive.open(name) as member:
+            np.lib.format.read_magic(member)
+            (rows, stride), transposed, dtype = np.lib.format.read_array_header_1_0(member)
+            self.shape, self._start = (rows, stride), member.tell()
+            size = sum(map(len, iter(lambda: member.read(_SLICE_BYTES), b"")))  # which tests the checksum
+        if transposed or dtype != "<i8" or size != self.nbytes:
+            raise ValueError(f"{name} is no table of words")
+
+    def slices(self) -> Iterator[Array]:
+        length = 8 * self.shape[1] * (1 + _SLICE_BYTES // (8 * self.shape[1]))
+        with zipfile.ZipFile(self._path) as archive, archive.open(self._name) as member:
+            if self._checksum != archive.getinfo(self._name).CRC:
+                raise OSError(None, "the checkpoint has changed")
+            member.read(self._start)
+            while data := member.read(length):
+                yield np.frombuffer(data, "<i8").reshape(-1, self.shape[1])
 
 
 def _numbers(values: list[Any]) -> tuple[int, ...]:

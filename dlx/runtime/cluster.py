@@ -9,10 +9,42 @@ from importlib.metadata import version
 from typing import Any
 
 from dlx.errors import InputError, Stopped
-from dlx.limits import waited_for
+from dlx.limits import Result, waited_for
 from dlx.runtime.tuning import TUNING
 
 _DASK = ("dask", "distributed")
+_MOST_BEGINNINGS = 6
+
+
+class LayerLost(Stopped):
+    """Every copy of some part of a sweep is gone, so it must begin again from its checkpoint, if any."""
+
+
+def begun_again(call: Callable[[], Result]) -> Result:
+    for _ in range(_MOST_BEGINNINGS - 1):
+        with suppress(LayerLost):
+            return call()
+    return call()
+
+
+def asked(client: Any, call: Callable[[], Result], failure: type[Exception] = Stopped) -> Result:
+    """The result of a call to Dask. A `failure` is raised if it fails although the scheduler is there."""
+    try:
+        if client.status != "running":
+            raise OSError("the connection is closed")
+        return waited_for(call, TUNING.silence_seconds)
+    except (InputError, Stopped):
+        raise
+    except Exception as error:  # Dask's errors have no common base
+        reason = error or type(error).__name__
+        if failure is Stopped or client.status != "running" or isinstance(error, TimeoutError):
+            raise Stopped(f"the cluster's scheduler was lost: {reason}") from error
+        raise failure(f"the cluster keeps losing work: {reason}") from error
+
+
+def held(value: Result) -> Result:
+    """As a task's result, a value reaches each worker once, and unlike scattered data it outlives them."""
+    return value
 
 
 def dismissed(call: Callable[[], object]) -> None:

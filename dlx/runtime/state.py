@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from dlx.model.matrix import Array, Task
 
@@ -13,6 +15,23 @@ class WeightedTask(NamedTuple):
 
     task: Task
     weight: int = 1
+
+
+class StreamedRows(ABC):
+    """Rows of 64-bit words that lie in a file or on a cluster, and only pass through this machine."""
+
+    shape: tuple[int, int]
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    @property
+    def nbytes(self) -> int:
+        return 8 * self.shape[0] * self.shape[1]
+
+    @abstractmethod
+    def slices(self) -> Iterator[Array]:
+        """Raises OSError if they are out of reach."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +44,7 @@ class Snapshot:
     engine: str | None = None
     found: int = 0
     tasks: tuple[WeightedTask, ...] = ()
-    layers: dict[str, Array] | None = None
+    layers: dict[str, Any] | None = None  # arrays and streamed rows
     fraction: float = 0.0  # of the work that is done, for the progress bar
 
     @property

@@ -8,7 +8,7 @@ from contextlib import closing
 from contextvars import copy_context
 from typing import TYPE_CHECKING, TypeVar
 
-from dlx.limits import Limits
+from dlx.limits import Limits, check
 from dlx.runtime.interrupts import deferred_interrupt
 from dlx.runtime.tuning import TUNING
 
@@ -47,6 +47,17 @@ class ThreadGroup:
     def close(self) -> None:
         if self._executor is not None:
             self._executor.shutdown()
+
+
+def finished(steps: Generator[object, None, Result]) -> Result:
+    """The result, with no pause but to check the limits."""
+    while True:
+        check()
+        try:
+            next(steps)
+        except StopIteration as end:
+            result: Result = end.value
+            return result
 
 
 def run_all(jobs: Sequence[Steps[Result]], threads: int) -> Steps[list[Result]]:

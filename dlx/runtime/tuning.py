@@ -15,6 +15,7 @@ class Tuning:
 
     # Clusters.
     connect_seconds: float = 5
+    census_seconds: float = 2  # between two looks at the workers
     silence_seconds: float = 30  # a scheduler that does not answer for so long is lost
 
     # Checkpoints.

@@ -10,7 +10,7 @@ from __future__ import annotations
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from concurrent.futures import CancelledError
 from contextlib import closing
 from functools import partial
@@ -18,9 +18,8 @@ from importlib.metadata import version
 from typing import Any
 from uuid import uuid4
 
-from dlx.errors import InputError, Stopped
-from dlx.limits import Result, waited_for
-from dlx.runtime.cluster import dismissed, require_version
+from dlx.errors import Stopped
+from dlx.runtime.cluster import asked, dismissed, held, require_version
 from dlx.runtime.state import WeightedTask
 from dlx.runtime.tuning import TUNING
 from dlx.search.method import Method
@@ -29,7 +28,6 @@ from dlx.search.pool import Pool, RoundResult
 _SHORT_SHIFT, _LONG_SHIFT = 0.05, 1.0  # while workers lack tasks, and otherwise
 _MOST_BATCHES = 16
 _MOST_LOSSES = 20  # in a row
-_CENSUS_SECONDS = 2
 
 
 def _shift(
@@ -42,10 +40,6 @@ def _shift(
         while not pool.done and time.perf_counter() < end and len(gain.batches) < _MOST_BATCHES:
             gain.add(pool.round())
         return gain, pool.open_tasks()
-
-
-def _held(method: Method) -> Method:
-    return method
 
 
 class ClusterPool:
@@ -70,7 +64,7 @@ class ClusterPool:
             self._answered.wait(TUNING.round_seconds)
             self._answered.clear()
         ready = [future for future in self._running if future.done()]
-        results = self._asked(lambda: list(map(_result, ready))) if ready else []
+        results = asked(self._client, lambda: list(map(_result, ready))) if ready else []
         losses = [result for result in results if isinstance(result, BaseException)]
         self._losses = self._losses + len(losses) if len(losses) == len(results) else 0
         if losses and self._losses > _MOST_LOSSES:
@@ -89,32 +83,23 @@ class ClusterPool:
     def close(self) -> None:
         dismissed(partial(self._client.cancel, [*self._running, self._remote_method]))
 
-    def _asked(self, call: Callable[[], Result]) -> Result:
-        try:
-            if self._client.status != "running":
-                raise OSError("the connection is closed")
-            return waited_for(call, TUNING.silence_seconds)
-        except (InputError, Stopped):
-            raise
-        except Exception as error:  # Dask's errors have no common base
-            raise Stopped(f"the cluster's scheduler was lost: {error or type(error).__name__}") from error
-
     def _submit(self) -> None:
         """Keep two calls under way for each thread, so that none waits for the network."""
         client = self._client
         if time.perf_counter() > self._next_census or client.status != "running":
-            self.workers = max(sum(self._asked(client.nthreads).values()), 1)
-            self._next_census = time.perf_counter() + _CENSUS_SECONDS
+            self.workers = max(sum(asked(client, client.nthreads).values()), 1)
+            self._next_census = time.perf_counter() + TUNING.census_seconds
         if self._remote_method is None:
-            # As a result it reaches each worker once, and unlike scattered data it outlives them.
-            self._remote_method = self._asked(partial(client.submit, _held, self._method, pure=False))
+            self._remote_method = asked(client, partial(client.submit, held, self._method, pure=False))
         slots = 2 * self.workers
         seconds = _SHORT_SHIFT if len(self._queue) + len(self._running) < slots else _LONG_SHIFT
         while self._queue and len(self._running) < slots:
             tasks = [self._queue[k] for k in range(max(len(self._queue) // slots, 1))]
             # The tasks ride inside a partial, where Dask does not take their tuples for its own tasks.
             call = partial(_shift, tasks=tasks, listing=self._listing, seconds=seconds, ours=self._version)
-            future = self._asked(partial(client.submit, call, self._remote_method, key=f"dlx-{uuid4().hex}"))
+            future = asked(
+                client, partial(client.submit, call, self._remote_method, key=f"dlx-{uuid4().hex}")
+            )
             future.add_done_callback(lambda _: self._answered.set())
             self._running[future] = [self._queue.popleft() for _ in tasks]
 

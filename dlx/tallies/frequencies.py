@@ -65,6 +65,8 @@ class _FrequenciesBySearch(TallyingSearch):
 
 
 class _FrequenciesBySweep(SweepAttempt):
+    consumes = False
+
     def _begun(self, matrix: Matrix) -> FrequencySweep:
         return FrequencySweep(matrix, threads=self.threads, memory_limit=self.memory_limit)
 

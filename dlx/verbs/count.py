@@ -16,6 +16,14 @@ from dlx.subproblem import PreparedMatrix, Subproblem
 
 def count(subproblem: Subproblem, run: Run, classes: bool = False, total: int | None = None) -> int:
     """The `total` of all solutions, if that is known, spares the classes their largest term."""
+    if run.client is None:
+        return _count(subproblem, run, classes, total)
+    from dlx.runtime.cluster import begun_again
+
+    return begun_again(lambda: _count(subproblem, run, classes, total))
+
+
+def _count(subproblem: Subproblem, run: Run, classes: bool, total: int | None) -> int:
     tried = run.checkpoint is None and not classes
     if run.checkpoint is None:  # with one, the first report must wait until it is read
         run.check()

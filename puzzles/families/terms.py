@@ -10,6 +10,7 @@ from typing import Any
 import dlx
 from dlx.engines.registry import NAMES
 from dlx.runtime.attempt import Attempt, OutOfMemory, Refusal
+from dlx.runtime.cluster import LayerLost
 from dlx.runtime.floors import SEQUENCE
 from dlx.runtime.retrying import Retrying
 from dlx.runtime.run import Run
@@ -49,7 +50,7 @@ def sequence(
 
 def begun(family: Family, verb: str) -> Run:
     run = Run(family.settings, all_cores=True)
-    run.refuse(verb, "checkpoint", "cluster")
+    run.refuse(verb, "checkpoint", *([] if verb == "sequence" else ["cluster"]))
     with located("engine"):
         one_of(run.engine, (*NAMES, "naive"))
     return run
@@ -57,6 +58,8 @@ def begun(family: Family, verb: str) -> Run:
 
 def _stream(family: Family, start: int, last: int | None) -> Generator[tuple[int, int], None, None]:
     with begun(family, "sequence") as run, closing(Terms(family, last, run)) as terms:
+        if run.cluster is not None:
+            run.connect()
         for n in itertools.count(start) if last is None else range(start, last + 1):
             try:
                 count = terms.at(n)
@@ -102,9 +105,10 @@ class Terms:
         while n not in (self.strip.n, self._counted_term[0]):
             if not self.is_swept:
                 return self._counted(n)
+            self.strip.on_cluster = self.strip.preferred
             try:
                 next(self._steps)
-            except (OutOfMemory, Refusal):  # of a sweep that had no rival
+            except (OutOfMemory, Refusal, LayerLost):  # the boards are then counted one by one
                 self.close()
             self._run.check()
         by_sweep = n == self.strip.n
@@ -121,6 +125,7 @@ class Terms:
             run.require_room(family.bytes_at(n), f"the board for N = {n}")
         room = max(run.memory_limit - self.strip.bytes, 1)
         own: dlx.Settings = {"time_limit": None, "memory_limit": room, "cancel": None, "progress": None}
+        own["cluster"] = run.client
         count = family.packing(n).count(family.up_to, **(family.settings | own))
         if run.inner:
             run.working, run.nodes = run.inner.engine, run.nodes + run.inner.nodes

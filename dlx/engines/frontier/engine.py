@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from dlx.engines.frontier.sizes import SIZES
 from dlx.model.matrix import Matrix
 from dlx.protocol import Engine, EngineAttempt, Question, Verb
 from dlx.runtime.attempt import Refusal, too_large
@@ -25,6 +26,7 @@ _TELLING = 1_000  # moves; the first few layers say nothing of the later ones
 
 class SweepAttempt(EngineAttempt):
     wants_orders = True  # unless it has an order of its own
+    consumes = True  # unless it goes back over its layers
 
     def __init__(self, question: Question) -> None:
         entries = len(question.matrix.items)
@@ -45,11 +47,22 @@ class SweepAttempt(EngineAttempt):
         if (smaller := self.question.subproblem.restricted()) is None:
             return
         matrix, self.numbers = smaller
-        layered = self._layered = self._begun(matrix)
+        layered, run = self._begun(matrix), self.question.run
+        if self.question.verb is Verb.COUNT:
+            layered.consumes, layered.client = (
+                self.consumes and run.checkpoint is run.client is None,
+                run.client,
+            )
+            layered.on_cluster = self.on_cluster
+            if run.client is not None and run.engine == self.engine:
+                layered.spread_from = 16 * SIZES.whole_layer
         if self.wants_orders and matrix is self.question.matrix:
             layered.orders = self.question.subproblem.prepared.orders
-        work = layered.work
         try:
+            if self.resumes and self.question.resumed and self.question.resumed.layers:
+                layered.restore(self.question.resumed.layers)
+                self.question.resumed = replace(self.question.resumed, layers=None)
+            self._layered, work = layered, layered.work
             with closing(layered.steps()) as steps:
                 for _ in steps:
                     self.work += (layered.work - work) // layered.workers
@@ -58,6 +71,7 @@ class SweepAttempt(EngineAttempt):
                         raise Refusal(self.engine, f"it lists at most {TUNING.rival_solutions} solutions")
                     yield
                     layered.allow(self.threads, self.memory_limit)
+                    layered.on_cluster = self.on_cluster
         except TooWide as short:
             self._layered = None
             raise too_large(self.engine, short.needed, self.question.run.memory_limit) from None
@@ -76,11 +90,7 @@ class SweepAttempt(EngineAttempt):
         if question.verb is not Verb.COUNT:
             draws = question.draws if question.verb is Verb.SAMPLE else None
             return Sampler(matrix, draws, question.chance(), **means)
-        sweep = Sweep(matrix, list(question.group.items), **means)
-        if question.resumed and question.resumed.layers:
-            sweep.restore(question.resumed.layers)
-            question.resumed = replace(question.resumed, layers=None)  # which lets go of the stored layer
-        return sweep
+        return Sweep(matrix, list(question.group.items), **means)
 
     @property
     def work_left(self) -> float | None:
@@ -88,7 +98,7 @@ class SweepAttempt(EngineAttempt):
         if layered is None or layered.nodes < _TELLING:
             return None
         # A sweep that seems bound to run out of memory is put back, but may still prove that wrong.
-        excess = max(layered.peak_bytes / self.memory_limit, 1) ** 2
+        excess = 1 if layered.client else max(layered.peak_bytes / self.memory_limit, 1) ** 2
         return layered.work_left * excess / (self.threads if layered.projected > 100 * TUNING.slice else 1)
 
     @property
@@ -111,8 +121,11 @@ class SweepAttempt(EngineAttempt):
 
 class FrontierEngine(Engine):
     name, verbs = "frontier", frozenset([Verb.COUNT, Verb.FIRST, Verb.LIST, Verb.SAMPLE])
+    splits = True
 
     def attempts(self, question: Question) -> list[EngineAttempt]:
+        if question.run.client and question.run.engine == self.name and question.verb is not Verb.COUNT:
+            raise Refusal(self.name, "on a cluster it only counts")
         return [SweepAttempt(question)]
 
 

@@ -46,7 +46,7 @@ class Finder(Sampler):
         late = early[-1:]
         yield from self._forward(stepper, late, schedule.meeting, forecast)
         origins = list(early[-1].chunks)  # row for row, as `mirrored` takes them
-        finishing = yield from mirrored(early[-1], layout, self._memory)
+        finishing = yield from mirrored(stepper, early[-1])
         meeting = yield from _common_state(late[-1], finishing.chunks[0][:, : layout.words])
         self.count = int(meeting is not None)
         if meeting is None:

@@ -20,12 +20,11 @@ class Forecast:
 
     def __init__(self, layout: FieldLayout) -> None:
         self._entropy = layout.entropy[: layout.schedule.end + 1]
-        self._layers_held = 2 if layout.schedule.mirror is None else 3
         self._largest = 0.0  # the logarithm of the largest size so far
         self._slope = 0.0
         self.done = 0
         self.total = PER_STEP * layout.schedule.end
-        self.bytes = 0
+        self.bytes = 0  # of the largest layer
         self.at_least = True  # the layers may yet grow by more than can be told from here
         self._doubled_at = 0  # the step at which the layers were last half as large as the largest, or so
         self._doubled = 0.0
@@ -48,4 +47,4 @@ class Forecast:
         sizes = np.exp(np.minimum(self._slope * entropies, _BOLDEST * self._largest))
         work_per_state = work / states if states else layer.stride
         self.total += int(len(ahead) * (PER_STEP + PER_WORD * work_per_state * sizes.mean()))
-        self.bytes = int(sizes.max()) * 8 * layer.stride * self._layers_held
+        self.bytes = int(sizes.max()) * 8 * layer.stride

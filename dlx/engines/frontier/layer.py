@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -28,8 +29,9 @@ class Layer:
 
     step: int
     words: int
-    chunks: list[Array]
+    chunks: list[Any]  # arrays, or `StreamedRows` in a file or on a cluster
     factor: int = 1
+    sample: Array | None = None  # states drawn at random, once the chunks are on a cluster
 
     @classmethod
     def initial(cls, words: int) -> Layer:
@@ -52,7 +54,7 @@ class Layer:
         return [int.from_bytes(limbs.tobytes(), "little") for limbs in records[:, self.words :].astype("<i8")]
 
     def total(self) -> int:
-        return self.factor * sum(sum(self.counts(chunk)) for chunk in self.chunks)
+        return self.factor * sum(sum(self.counts(records)) for records in self.slices())
 
     def factored(self) -> Layer:
         """With one state left, its count moves into the factor. So independent parts are multiplied."""
@@ -64,15 +66,32 @@ class Layer:
     def slices(self) -> Iterator[Array]:
         rows = max(1, _SLICE // self.stride)
         for chunk in self.chunks:
-            for first in range(0, len(chunk), rows):
-                yield chunk[first : first + rows]
+            for records in [chunk] if isinstance(chunk, np.ndarray) else chunk.slices():
+                for first in range(0, len(records), rows):
+                    yield records[first : first + rows]
+
+    def groups(self, count: int) -> list[Layer]:
+        """The chunks that have records, in at most so many layers of about one size."""
+        groups: dict[int, Layer] = {}
+        size, before = self.size, 0
+        for chunk in filter(len, self.chunks):
+            groups.setdefault(before * count // size, Layer(self.step, self.words, [])).chunks.append(chunk)
+            before += len(chunk)
+        return list(groups.values())
 
     def some_states(self, count: int) -> Array:
         """States drawn at random, the same ones every time."""
+        if self.sample is not None or not count:
+            return np.zeros((0, self.words), np.int64) if self.sample is None else self.sample
         picks = np.sort(np.random.default_rng(0).integers(self.size, size=count))
         starts = starts_of(np.array([len(chunk) for chunk in self.chunks]))
         runs = zip(self.chunks, starts, np.split(picks, np.searchsorted(picks, starts[1:-1])), strict=False)
         return np.concatenate([chunk[own - start, : self.words] for chunk, start, own in runs])
+
+    def crowd(self, keys: Array) -> float:
+        """The words of the records that share a typical one's key, told from the keys of some states."""
+        groups = np.unique(fingerprints(keys), return_counts=True)[1]
+        return float(self.size * self.stride * (groups @ groups - len(keys)) / len(keys) ** 2)
 
     def buckets(self, mask: Array, count: int, memory: Memory, threads: int) -> Steps[list[Array]]:
         """Rearrange the records so that those that agree on the masked bits are in one bucket.
@@ -107,7 +126,7 @@ def widened(records: Array, stride: int) -> Array:
     return wide
 
 
-def joined(pieces: list[Array], memory: Memory) -> Array:
+def joined(pieces: Sequence[Array], memory: Memory) -> Array:
     """The records of one or more pieces in one chunk."""
     stride = max(piece.shape[1] for piece in pieces)
     out = memory.array(sum(map(len, pieces)), stride)

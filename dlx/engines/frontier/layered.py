@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -12,10 +16,15 @@ from dlx.engines.frontier.forecast import PER_STEP, PER_WORD, Forecast
 from dlx.engines.frontier.layer import Layer
 from dlx.engines.frontier.layout import FieldLayout
 from dlx.engines.frontier.memory import Memory, TooWide
+from dlx.engines.frontier.parts import Job, Key, in_parts, merged
 from dlx.engines.frontier.schedule import schedule
+from dlx.engines.frontier.sizes import SIZES
 from dlx.engines.frontier.stepper import Stepper
 from dlx.model.matrix import Array, Matrix
 from dlx.runtime.threads import Steps
+
+if TYPE_CHECKING:
+    from dlx.engines.frontier.cluster import Workers
 
 _HEADROOM = 1.5  # for what is not in the layers, and because forecasts tend to be low
 _THREADED_WORDS = 1 << 16  # a smaller layer stays on one thread
@@ -33,6 +42,11 @@ def plan(matrix: Matrix, symmetries: Sequence[Array], orders: Sequence[Array] = 
     return min(layouts, key=lambda layout: np.logaddexp.reduce(layout.entropy[: layout.schedule.end + 1]))
 
 
+def largest_crowd(layer: Layer) -> float:
+    """The words of the records that may share a key, if the parts are to be of about one size."""
+    return min(SIZES.part / 2, layer.size * layer.stride / SIZES.crowds)
+
+
 class LayeredWork:
     """A computation by layers. Nothing happens until `steps` is iterated."""
 
@@ -46,6 +60,11 @@ class LayeredWork:
         self.at_least = True  # whether those are only lower bounds
         self.orders: Sequence[Array] = ()  # good orders of the items, if the caller knows them
         self.workers = 1  # the threads at work on the present layer
+        self.consumes = False  # whether a layer may go while the next is made, as nobody will ask for it
+        self.client: Any = None  # of a cluster, for the layers of `spread_from` bytes or that do not fit here
+        self.spread_from = math.inf
+        self.on_cluster = True  # whether it may use that now; if not, it waits
+        self._cluster: Workers | None = None
         self._matrix, self._threads, self._memory = matrix, threads, Memory(memory_limit)
         self._tally = np.zeros(len(TALLY), np.int64)
         self._stepping: tuple[Stepper, int] | None = None  # who is at work, and its tally when it began
@@ -68,6 +87,9 @@ class LayeredWork:
     def snapshot(self) -> dict[str, Array]:
         return {}
 
+    def restore(self, snapshot: Mapping[str, Array]) -> None:
+        raise NotImplementedError
+
     @property
     def work(self) -> int:
         """In nominal nanoseconds."""
@@ -86,19 +108,63 @@ class LayeredWork:
         raise NotImplementedError
 
     def _advance(self, stepper: Stepper, layer: Layer, stop: int) -> Steps[Layer]:
-        before, first = stepper.tally.copy(), layer.step
+        first, later = layer.step, None
+        if not (self._is_spread(layer) or (self.consumes and layer.size * layer.stride >= 2 * SIZES.part)):
+            with self._here(layer), self._tallied(stepper, layer):
+                later = yield from stepper.advance(layer, stop)
+        if later is None:
+            last, mask = stepper.block(layer, stop, *[largest_crowd(layer)] * 2)
+            job, key = partial(Stepper.through, stop=last), partial(np.bitwise_and, mask)
+            later = merged((yield from self._in_parts(stepper, job, key, layer)), layer.factor)
+        self._other_work += PER_STEP * (later.step - first) + _PER_CALL
+        return later.factored() if later.sample is None else later
+
+    def _in_parts(self, stepper: Stepper, job: Job, key: Key | None, *layers: Layer) -> Steps[list[Any]]:
+        """The job's results on the parts of these layers, wherever there is room for them."""
+        with self._tallied(stepper, layers[0]):
+            if not any(map(self._is_spread, layers)):
+                with self._here(layers[0]):
+                    return (yield from in_parts(stepper, job, key, layers, self.consumes))
+            workers = yield from self._workers(stepper)
+            return (yield from workers.in_parts(job, key, layers))
+
+    def _is_spread(self, layer: Layer) -> bool:
+        return bool(layer.size) and (layer.sample is not None or layer.bytes >= self.spread_from)
+
+    def _workers(self, stepper: Stepper) -> Steps[Workers]:
+        from dlx.engines.frontier.cluster import Workers
+
+        while not self.on_cluster:
+            yield
+        self._cluster = self._cluster or Workers(self.client, stepper)
+        return self._cluster
+
+    @contextmanager
+    def _here(self, layer: Layer) -> Iterator[None]:
+        """With a cluster, running out of memory only ends this block."""
+        try:
+            yield
+        except TooWide:
+            if self.client is None:
+                raise
+            self.spread_from = layer.bytes
+
+    @contextmanager
+    def _tallied(self, stepper: Stepper, layer: Layer) -> Iterator[None]:
+        before = stepper.tally.copy()
         stepper.threads, self._stepping = self._threads, (stepper, int(before[WORK]))
         self.workers = self._threads if layer.size * layer.stride > _THREADED_WORDS else 1
         try:
-            layer = yield from stepper.advance(layer, stop)
+            yield
         finally:
             self._stepping = None  # which would keep its scratch memory
         self._tally += stepper.tally - before
         self.nodes = int(self._tally[MOVES])
-        self._other_work += PER_STEP * (layer.step - first) + _PER_CALL
-        return layer
 
     def _foresee(self, forecast: Forecast, layer: Layer, passes: float = 1) -> None:
         forecast.update(layer, int(self._tally[WORK]), int(self._tally[STATES]))
-        self.projected, self.peak_bytes = int(passes * forecast.total), forecast.bytes
+        self.projected = int(passes * forecast.total)
+        self.peak_bytes = int(
+            forecast.bytes * (1.3 if self.consumes and forecast.bytes > 64 * SIZES.part else 2)
+        )
         self.fraction, self.at_least = min(0.99, forecast.done / max(1, self.projected)), forecast.at_least

@@ -2,15 +2,15 @@
 
 The ways to finish from a state use only the options of the last part of the schedule. The mirror takes those
 to the options of the first part, so they have been counted already: they are the ways to reach, at the
-halfway step, the mirror image of all that the state lacks.
+halfway step, the mirror image of all that the state lacks. Call that image its partner.
 """
 
 import numpy as np
 
 from dlx.engines.frontier.layer import Layer, widened
 from dlx.engines.frontier.layout import FieldLayout
-from dlx.engines.frontier.memory import Memory
 from dlx.engines.frontier.sizes import SIZES
+from dlx.engines.frontier.stepper import Stepper
 from dlx.model.matrix import Array
 from dlx.native import Kernel
 from dlx.runtime.threads import Steps, run_all
@@ -18,32 +18,58 @@ from dlx.runtime.threads import Steps, run_all
 _pair_up = Kernel("dlx.engines.frontier.kernels.records", "pair_up")
 
 
-def mirrored(layer: Layer, layout: FieldLayout, memory: Memory) -> Steps[Layer]:
+class Mirror:
+    def __init__(self, layout: FieldLayout) -> None:
+        schedule, mirror = layout.schedule, layout.schedule.mirror
+        assert mirror is not None
+        self._full, self._steady = np.zeros((2, layout.words), np.int64)
+        self._routes: dict[tuple[int, int], Array] = {}  # where each value of a byte goes, by byte and word
+        items = layout.open_at(schedule.meeting)
+        for item in items:
+            self._full[layout.word[item]] |= layout.matrix.low[item] << layout.shift[item]
+            for bit in range(layout.widths[item]):
+                byte, shift = divmod(int(layout.offsets[mirror[item]]) + bit, 8)
+                route = self._routes.setdefault((byte, layout.word[item]), np.zeros(256, np.int64))
+                route |= (np.arange(256) >> shift & 1) << layout.shift[item] + bit
+        middle = schedule.options[slice(*schedule.starts[[schedule.halfway, schedule.meeting]])]
+        items = np.setdiff1d(items, layout.matrix.items[layout.matrix.entries_of(middle)[0]])
+        items = items[np.isin(mirror[items], items) & (mirror[mirror[items]] == items)]
+        np.bitwise_or.at(self._steady, layout.word[items], layout.bits[items])
+
+    def partners(self, states: Array) -> Array:
+        """Of states at the halfway step."""
+        lacking = np.repeat(self._full[:, None], len(states), axis=1)
+        for (byte, word), route in self._routes.items():
+            lacking[word] -= route[states[:, byte // 8] >> byte % 8 * 8 & 255]
+        return lacking.T
+
+    def key(self, states: Array) -> Array:
+        """The same for two halfway states, if the middle steps take one to the other's partner."""
+        keys: Array = (states & self._steady) + (self.partners(states) & self._steady)
+        return keys
+
+
+def mirrored(stepper: Stepper, layer: Layer) -> Steps[Layer]:
     """The layer at the halfway step, turned into the ways to finish from each state at the meeting step."""
-    schedule, words = layout.schedule, layout.words
-    assert schedule.mirror is not None
-    full = np.zeros(words, np.int64)
-    routes: dict[tuple[int, int], Array] = {}  # where each value of a byte goes, by byte and word
-    for item in layout.open_at(schedule.meeting):
-        full[layout.word[item]] |= layout.matrix.low[item] << layout.shift[item]
-        for bit in range(layout.widths[item]):
-            byte, shift = divmod(int(layout.offsets[schedule.mirror[item]]) + bit, 8)
-            route = routes.setdefault((byte, layout.word[item]), np.zeros(256, np.int64))
-            route |= (np.arange(256) >> shift & 1) << layout.shift[item] + bit
-    out, filled = memory.array(layer.size, layer.stride), 0
+    mirror, out, filled = Mirror(stepper.layout), stepper.memory.array(layer.size, layer.stride), 0
     for records in layer.slices():
         own = out[filled : filled + len(records)]
         own[:] = widened(records, out.shape[1])
-        lacking = np.repeat(full[:, None], len(records), axis=1)
-        for (byte, word), route in routes.items():
-            lacking[word] -= route[records[:, byte // 8] >> byte % 8 * 8 & 255]
-        own[:, :words], filled = lacking.T, filled + len(records)
+        own[:, : layer.words], filled = mirror.partners(records), filled + len(records)
         yield
-    return Layer(schedule.meeting, words, [out], layer.factor)
+    return Layer(stepper.layout.schedule.meeting, layer.words, [out])
 
 
-def meet(reaching: Layer, finishing: Layer, memory: Memory, threads: int) -> Steps[int]:
-    """The sum over the states of the ways to reach each times the ways to finish from it."""
+def meet_itself(stepper: Stepper, layer: Layer) -> Steps[int]:
+    """The rest of a sweep from the halfway step, for states that the mirror's key puts together."""
+    finishing = yield from mirrored(stepper, layer)
+    reaching = yield from stepper.through(layer, finishing.step)
+    return (yield from meet(stepper, reaching, finishing))
+
+
+def meet(stepper: Stepper, reaching: Layer, finishing: Layer) -> Steps[int]:
+    """The sum over the states of the ways to reach each times the ways to finish from it, but for factors."""
+    memory, threads = stepper.memory, stepper.threads
     if not (reaching.size and finishing.size):
         return 0
     words, stride = reaching.words, max(reaching.stride, finishing.stride)
@@ -65,4 +91,4 @@ def meet(reaching: Layer, finishing: Layer, memory: Memory, threads: int) -> Ste
         return total
 
     totals = yield from run_all([products(thread) for thread in range(min(threads, count))], threads)
-    return sum(totals) * reaching.factor * finishing.factor
+    return sum(totals)

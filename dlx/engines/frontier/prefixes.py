@@ -10,6 +10,7 @@ A state that is dead for the whole matrix may serve a prefix, so nothing is prun
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from dlx.engines.frontier.layer import Layer
 from dlx.engines.frontier.layered import LayeredWork
 from dlx.engines.frontier.layout import FieldLayout
 from dlx.engines.frontier.schedule import Schedule, schedule
+from dlx.engines.frontier.sizes import SIZES
 from dlx.engines.frontier.stepper import Stepper
 from dlx.model.matrix import Array, Matrix
 from dlx.runtime.threads import Steps
@@ -64,7 +66,9 @@ class PrefixSweep(LayeredWork):
         for part, (end, mask) in enumerate(zip(begins[1:].tolist(), masks, strict=True)):
             while layer.step < end:
                 layer = yield from self._advance(stepper, layer, end)
-            self.count = _total(layer, layout, mask, needed) if part < possible else 0
+            job = partial(_total, later=mask, needed=needed)
+            totals = (yield from self._in_parts(stepper, job, None, layer)) if part < possible else []
+            self.count = sum(totals) * layer.factor
             self.parts, self._layer = part + 1, layer
             yield
             self._layer = Layer.initial(1)  # or it would stay beside the next two
@@ -97,11 +101,11 @@ def _later_bits(layout: FieldLayout, outer: Array, ends: Array) -> Array:
     return np.invert(np.bitwise_xor.accumulate(changes)[:-1])
 
 
-def _total(layer: Layer, layout: FieldLayout, later: Array, needed: list[int]) -> int:
+def _total(stepper: Stepper, layer: Layer, later: Array, needed: list[int]) -> Steps[int]:
     """The ways to reach a state without the `later` bits, in which the `needed` items have enough."""
+    layout, total = stepper.layout, 0
     if any(layout.first[item] >= layer.step for item in needed):
         return 0
-    total = 0
     for records in layer.slices():
         records = records[~(records[:, : layer.words] & later).any(axis=1)]
         for item in needed:
@@ -109,4 +113,6 @@ def _total(layer: Layer, layout: FieldLayout, later: Array, needed: list[int]) -
                 value = records[:, layout.word[item]] >> layout.shift[item] & ~(-1 << layout.widths[item])
                 records = records[value >= layout.matrix.low[item]]
         total += sum(layer.counts(records))
-    return total * layer.factor
+        if layer.size > SIZES.whole_layer:
+            yield
+    return total

@@ -30,6 +30,10 @@ class Position:
     reaching: Layer
     finishing: Layer | None = None
 
+    @property
+    def layers(self) -> list[Layer]:
+        return [self.reaching] if self.finishing is None else [self.reaching, self.finishing]
+
 
 def pack(position: Position, tally: Array) -> dict[str, Array]:
     layout, schedule = position.layout, position.layout.schedule
@@ -96,8 +100,8 @@ def _layout(arrays: Mapping[str, Array], matrix: Matrix) -> FieldLayout:
 
 def _layer(arrays: Mapping[str, Array], name: str, layout: FieldLayout) -> Layer:
     keys = takewhile(arrays.__contains__, (f"{name}_{number}" for number in count()))
-    chunks = [_integers(arrays[key]) for key in keys]
+    chunks = [arrays[key] for key in keys]
     (step,) = _integers(arrays[f"{name}_step"]).tolist()
     _require(0 <= step <= layout.schedule.end)
-    _require(all(chunk.ndim == 2 and chunk.shape[1] > layout.words for chunk in chunks))
+    _require(all(len(chunk.shape) == 2 and chunk.shape[1] > layout.words for chunk in chunks))
     return Layer(step, layout.words, chunks, int.from_bytes(arrays[f"{name}_factor"].tobytes(), "little"))

@@ -68,11 +68,12 @@ def schedule(matrix: Matrix, order: Array, symmetries: Sequence[Array] = ()) -> 
     exclusive = (matrix.colors == 0) & (2 * weights(matrix) > matrix.high[matrix.items])
     anchor = least(np.where(exclusive, position[matrix.items], matrix.item_count + matrix.owners))
 
-    images = ((least(position[mirror][matrix.items]), mirror) for mirror in symmetries)
+    # Of an option and its image, the earlier is in the first half. So the middle has very few.
+    mirrors = [mirror for mirror in symmetries if (mirror[mirror] == np.arange(len(mirror))).all()]
+    images = ((least(position[mirror][matrix.items]), mirror) for mirror in mirrors)
     for image, mirror in sorted(images, key=lambda pair: -_reach(lead, pair[0]))[:1]:
-        reach = _reach(lead, image)
-        phase = np.where(lead < reach, 0, np.where(image < reach, 2, 1))
-        if np.mean(phase == 0) > SIZES.worth_meeting and _joins_exactly(matrix, options, phase):
+        phase, spared = 1 + np.sign(lead - image), np.mean(lead < _reach(lead, image))
+        if spared > SIZES.worth_meeting and _joins_exactly(matrix, options, phase):
             places, starts = _grouped(phase, lead, anchor)
             halfway, meeting = np.searchsorted(phase[places[starts[:-1]]], [1, 2]).tolist()
             return Schedule(options[places], starts, np.asarray(mirror, np.int64), halfway, meeting)

@@ -9,6 +9,7 @@ class Sizes:
     whole_layer: int = 1 << 16  # a layer up to this is not dealt into buckets
     bucket: int = 1 << 13  # an average one, which fits the cache of a core
     crowd: int = 1 << 14  # more steps go into one dealing while no more than this must share a bucket
+    part: int = 1 << 21  # a layer of several times this is worked on part by part
     workspace: int = 1 << 20  # a bucket that outgrows this is split
     longest_tailored: int = 6  # one record; a longer one gets no kernel of its own
 
@@ -18,6 +19,7 @@ class Sizes:
     crowd_sample: int = 2048  # enough to judge the crowding by
     filter_from: int = 256  # a sampler keeps smaller layers whole
 
+    crowds: int = 64  # the fewest that a layer falls into, to be split into parts
     pruning_effort: int = 1  # options to look at in each step, for each state, in search of ways to prune
     most_ways: int = 62  # to cover one item, for its pruning test to fit a word
     sampler_bytes: int = 1 << 28  # of the layers that it keeps, or a quarter of the limit

@@ -43,9 +43,9 @@ class Stepper:
     def __init__(self, layout: FieldLayout, memory: Memory, threads: int, *, prunes: bool = True) -> None:
         self.builder = ProgramBuilder(layout, memory)
         self.tally = np.zeros(len(TALLY), np.int64)
-        self._layout, self._memory, self.threads = layout, memory, threads
+        self.layout, self.memory, self.threads = layout, memory, threads
         self._program: Program | None = None
-        self._prunes, self._pruning = prunes, False  # whether it may, and whether the program does
+        self.prunes, self._pruning = prunes, False  # whether it may, and whether the program does
         self._workspace_words = min(SIZES.workspace, memory.limit // (128 * threads))  # a quarter in all
         self._largest = 0
         self._workspaces: list[Workspace] = []  # those not in use
@@ -58,11 +58,11 @@ class Stepper:
         if not size:
             return Layer(stop, layer.words, [])
         if size * layer.stride <= SIZES.whole_layer:
-            return (yield from self._whole(layer, stop)).factored()
-        last, mask = self._block(layer, stop)
+            return (yield from self._whole(layer, stop))
+        last, mask = self.block(layer, stop, SIZES.crowd, SIZES.workspace / 8)
         program = self.builder.program(layer.step, last, self._effort(size))
         count = -(-size * layer.stride // SIZES.bucket)
-        buckets = yield from layer.buckets(mask, count, self._memory, self.threads)
+        buckets = yield from layer.buckets(mask, count, self.memory, self.threads)
         share = max(1, min(_CHUNK // SIZES.bucket, count // (4 * self.threads)))
         jobs = [
             self._run(program, buckets[n : n + share], layer.step, last, mask) for n in range(0, count, share)
@@ -70,12 +70,17 @@ class Stepper:
         chunks = yield from run_all(jobs, self.threads)
         return Layer(last, layer.words, list(chain.from_iterable(chunks)), layer.factor)
 
+    def through(self, layer: Layer, stop: int) -> Steps[Layer]:
+        while layer.step < stop:
+            layer = yield from self.advance(layer, stop)
+        return layer
+
     def program_at(self, now: int, effort: int = 0) -> Program:
         """A program that has this step, and those that are likely to be wanted next."""
         old = self._program
         if old is not None and old.first <= now < old.last and (self._pruning or not effort):
             return old
-        tables = min(16 if effort else 128, self._memory.limit >> 19)
+        tables = min(16 if effort else 128, self.memory.limit >> 19)
         first = now if old is None or now >= old.first else self.builder.horizon(now, -tables // 2)
         self._program = old = None  # its tables make room for the next
         last = max(now + 1, self.builder.horizon(first, tables))
@@ -84,13 +89,13 @@ class Stepper:
 
     def _effort(self, size: int) -> int:
         """How many options it is worth looking at, in each step, for ways to prune."""
-        return size * SIZES.pruning_effort if self._prunes and size >= SIZES.prune_from else 0
+        return size * SIZES.pruning_effort if self.prunes and size >= SIZES.prune_from else 0
 
     def _whole(self, layer: Layer, stop: int) -> Steps[Layer]:
         """Advance a small layer until it has grown a good deal."""
         now, size = layer.step, layer.size
         program = self.program_at(now, self._effort(size))
-        records = layer.chunks[0] if len(layer.chunks) == 1 else joined(layer.chunks, self._memory)
+        records = layer.chunks[0] if len(layer.chunks) == 1 else joined(layer.chunks, self.memory)
         reached, result = self._call(program, records, now, min(stop, program.last), max(64, 2 * size))
         yield
         if reached > now:
@@ -98,27 +103,30 @@ class Stepper:
         chunks = yield from self._run(program, [records], now, now + 1, np.full(layer.words, -1))
         return Layer(now + 1, layer.words, chunks, layer.factor)
 
-    def _block(self, layer: Layer, stop: int) -> tuple[int, Array]:
-        """How far a big layer can go in one dealing, and the bits to deal it by."""
-        states, weight = layer.some_states(SIZES.crowd_sample), layer.size * layer.stride
+    def block(self, layer: Layer, stop: int, aim: float, room: float) -> tuple[int, Array]:
+        """How far a big layer can go in one dealing, and the bits to deal it by.
+
+        It takes further steps while a crowd is within `aim` words. Even the first must keep it within `room`.
+        """
+        states, touched = (
+            layer.some_states(SIZES.crowd_sample),
+            self.builder.touched(layer.step, layer.step + 1),
+        )
 
         def crowd(mask: Array) -> float:
-            """The words of the records that agree with a typical one on these bits."""
-            groups = np.unique(fingerprints(states & mask), return_counts=True)[1]
-            return float(weight * (groups @ groups - SIZES.crowd_sample) / SIZES.crowd_sample**2)
+            return layer.crowd(states & mask)
 
-        touched, room = self.builder.touched(layer.step, layer.step + 1), SIZES.workspace / 8
         if crowd(packed(touched == 0)) > room:  # then by the bits that the step touches least, too
             masks = (packed(touched <= level) for level in np.unique(touched))
             roomy = (mask for mask in masks if crowd(mask) <= room)
             return layer.step + 1, next(roomy, packed(touched >= 0))
-        entropy, last = self._layout.entropy, layer.step + 1
+        entropy, last = self.layout.entropy, layer.step + 1
         # A layer that is about to grow is looked at again soon, for the forecast and the size of the buckets.
-        alarm = entropy[layer.step] * (1 + 1.5 / np.log(layer.size))
+        alarm = entropy[layer.step] * (1 + 1.5 / np.log(layer.size + 1))
         stop = min(stop, layer.step + _LONGEST_BLOCK, self.builder.horizon(layer.step, 64))
         while last < stop and entropy[last] <= alarm:
             further = touched + self.builder.touched(last, last + 1)
-            if crowd(packed(further == 0)) > SIZES.crowd:
+            if crowd(packed(further == 0)) > aim:
                 break
             touched, last = further, last + 1
         return last, packed(touched == 0)
@@ -140,7 +148,7 @@ class Stepper:
                 pending += [(reached, part) for part in parts]
                 yield
             if words >= _CHUNK or not pending:
-                chunks.append(joined(done, self._memory))
+                chunks.append(joined(done, self.memory))
                 done, words = [], 0
         return chunks
 
@@ -157,7 +165,7 @@ class Stepper:
             advance = self._kernel(program, stride)
             why, reached, at, size = advance(program, workspace, len(records), now, last, ceiling)
             if reached > now:
-                records = self._memory.array(size, stride)
+                records = self.memory.array(size, stride)
                 records.ravel()[:] = workspace.records[at : at + records.size]
             self._put_away(workspace)
             if reached > now or (why == FULL and workspace.capacity == most):
@@ -180,7 +188,7 @@ class Stepper:
         if workspace is not None and workspace.stride == stride and workspace.capacity >= capacity:
             return workspace
         del workspace
-        capacity, array = min(2 << capacity.bit_length(), most), self._memory.array
+        capacity, array = min(2 << capacity.bit_length(), most), self.memory.array
         slots = array(SLOTS << (capacity - 1).bit_length(), dtype=np.uint32)
         assert 3 * capacity * stride < 1 << 32  # a slot holds the place of a record
         lists = array(capacity + 1), array(capacity + 1)

@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dlx import limits
 from dlx.model.matrix import Array, Matrix, Task, starts_of
 from dlx.native import Kernel
-from dlx.runtime.threads import Metered
+from dlx.runtime.threads import Metered, finished
 from dlx.runtime.tuning import TUNING
 from dlx.transform.restrict import residue
 from dlx.transform.simplify.candidates import CONTRADICTION, PAUSED, Candidates
@@ -54,13 +53,7 @@ def simplify(matrix: Matrix, task: Task, budget: int, trials: bool = True) -> Me
 
 def hopeless(matrix: Matrix, task: Task, budget: int) -> Array | None:
     """Marks the options that probing finds to be in no solution. None if there is plainly no solution."""
-    steps = _deduced(matrix, task, budget)
-    try:
-        while True:
-            next(steps)
-            limits.check()
-    except StopIteration as end:
-        live: Candidates | None = end.value
+    live = finished(_deduced(matrix, task, budget))
     if live is None:
         return None
     marks, trail = np.zeros(matrix.option_count, bool), live.trail[: live.tally["trail"]]

@@ -1,0 +1,202 @@
+"""The parts of a layer on the workers of a Dask cluster, which moves them and spills them to disk.
+
+One task splits a group of chunks into a piece for each part, and another does the job on a part's pieces.
+Tasks have no side effects, and each new chunk is copied to a second worker before the old layer is let go.
+So the death of a worker costs one job, which is done again.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextvars import Context
+from dataclasses import dataclass, replace
+from functools import partial
+from importlib.metadata import version
+from itertools import cycle
+from typing import Any
+
+from dask.delayed import delayed
+from distributed import KilledWorker
+
+from dlx.engines.frontier.layer import Layer, joined
+from dlx.engines.frontier.memory import Memory, TooWide
+from dlx.engines.frontier.parts import Job, Key, split
+from dlx.engines.frontier.sizes import SIZES
+from dlx.engines.frontier.stepper import Stepper
+from dlx.errors import Stopped
+from dlx.limits import Result
+from dlx.model.matrix import Array
+from dlx.runtime.cluster import LayerLost, asked, held, require_version
+from dlx.runtime.state import StreamedRows
+from dlx.runtime.threads import Steps, finished
+from dlx.runtime.tuning import TUNING
+
+_MOST_TRIES = 5  # at one job, each with parts of half the size
+_PARTS_IN_MEMORY = 32  # of one thread of a worker
+_TASK_SHARE = 0.4  # of that memory; Dask's own data takes the rest
+_UNSTATED_MEMORY = 1 << 31
+
+
+@dataclass(eq=False)
+class RemoteChunk(StreamedRows):
+    shape: tuple[int, int]
+    copies: list[Any]  # futures
+
+    @property
+    def future(self) -> Any:
+        for future in self.copies:
+            if future.status == "finished":
+                return future
+        raise LayerLost("the cluster keeps losing every copy of a part of the sweep")
+
+    def slices(self) -> Iterator[Array]:
+        try:  # outside the limits, since a checkpoint is saved after they have stopped the run
+            yield Context().run(asked, self.future.client, self.future.result)
+        except Stopped as stop:
+            raise OSError(None, str(stop)) from None
+
+
+class Workers:
+    """Does the jobs of one stepper."""
+
+    def __init__(self, client: Any, stepper: Stepper) -> None:
+        self._client, self._stepper, self._version = client, stepper, version("dlx-puzzles")
+        make = partial(Stepper, stepper.layout, threads=1, prunes=stepper.prunes)
+        self._make = asked(client, partial(client.submit, held, make, pure=False))
+        self._workers: dict[str, Any] = {}
+        self._trouble: tuple[object, float] = None, 0  # and since when
+
+    def upload(self, layer: Layer) -> Steps[None]:
+        """Move a layer there from here, or from a file."""
+        if layer.sample is not None:
+            return
+        yield from self._census()
+        client, chunks, samples = self._client, [], []
+        for records, address in zip(layer.slices(), cycle(self._workers)):
+            futures = asked(client, partial(client.scatter, [records], [address], hash=False), LayerLost)
+            chunks.append(RemoteChunk(records.shape, futures))
+            samples.append(_sample(replace(layer, chunks=[records]), len(records) / layer.size))
+            yield
+        if chunks:
+            layer.chunks, layer.sample = chunks, joined(samples, Memory(1 << 62))
+
+    def in_parts(self, job: Job, key: Key | None, layers: Sequence[Layer]) -> Steps[list[Any]]:
+        for layer in layers:
+            yield from self.upload(layer)
+        for tries in range(_MOST_TRIES):
+            yield from self._census()
+            try:
+                return (yield from self._try(job, key, layers, tries))
+            except (KilledWorker, CancelledError, OSError, TooWide):
+                continue
+        raise Stopped("the cluster's workers keep dying, or have too little memory for a part of the sweep")
+
+    def _try(self, job: Job, key: Key | None, layers: Sequence[Layer], tries: int) -> Steps[list[Any]]:
+        workers = self._workers.values()
+        room = min((own["memory_limit"] or _UNSTATED_MEMORY) // own["nthreads"] for own in workers)
+        largest, threads = max(layer.bytes for layer in layers), sum(own["nthreads"] for own in workers)
+        count = max(
+            largest * _PARTS_IN_MEMORY // room, min(2 * threads, largest // 8 // SIZES.whole_layer), 1
+        )
+        inputs = list(zip(*(_pieces(layer, key, count, count << tries) for layer in layers), strict=True))
+        shells = [Layer(layer.step, layer.words, []) for layer in layers]
+        work = partial(_work, job, shells, int(room * _TASK_SHARE), 1 / len(inputs), self._version)
+        outputs = [delayed(work, nout=2)(self._make, *pieces) for pieces in inputs]
+        futures = asked(
+            self._client, partial(self._client.compute, [own for pair in outputs for own in pair])
+        )
+        try:
+            yield from self._awaited(futures[1::2])
+            reports = asked(self._client, partial(self._client.gather, futures[1::2]), OSError)
+            results = [result for result, _, _ in reports]
+            if isinstance(results[0], Layer):
+                copies = yield from self._copied(futures[::2])
+                for (result, shape, _), own in zip(reports, copies, strict=True):
+                    result.chunks = [RemoteChunk(shape, own)]
+        finally:
+            futures.clear()  # or a traceback would keep their tasks running
+        self._stepper.tally += sum(tally for _, _, tally in reports)
+        return results
+
+    def _copied(self, futures: list[Any]) -> Steps[list[list[Any]]]:
+        yield from self._awaited(futures)
+        client, copies = self._client, [[future] for future in futures]
+        holders = asked(client, partial(client.who_has, futures))
+        for own in copies:
+            if others := [each for each in self._workers if each not in holders[own[0].key][:1]]:
+                own.append(asked(client, partial(client.submit, held, own[0], workers=others, pure=False)))
+        yield from self._awaited(own[-1] for own in copies)
+        return copies
+
+    def _awaited(self, futures: Iterable[Any]) -> Steps[None]:
+        """Raises OSError if a worker is lost meanwhile, and else any error of the tasks."""
+        workers, census = set(self._workers), time.perf_counter() + TUNING.census_seconds
+        for future in futures:
+            while not future.done():
+                time.sleep(TUNING.round_seconds / 10)
+                yield
+                if time.perf_counter() > census:
+                    yield from self._census()
+                    census = time.perf_counter() + TUNING.census_seconds
+                if not workers <= self._workers.keys():
+                    raise OSError("a worker is lost")
+            if future.status == "error":
+                raise asked(self._client, future.exception, OSError)
+            if future.status != "finished":
+                raise CancelledError
+
+    def _census(self) -> Steps[None]:
+        """Dask would wait for ever for a first worker, and for one that is paused and cannot spill."""
+        while True:
+            workers = asked(self._client, partial(self._client.scheduler_info, n_workers=-1))["workers"]
+            paused = [address for address, own in workers.items() if own["status"] == "paused"]
+            trouble = [(address, workers[address]["metrics"]["spilled_bytes"]) for address in paused]
+            if trouble != self._trouble[0] or (workers and not paused):
+                self._trouble = trouble, time.perf_counter()
+            elif time.perf_counter() > self._trouble[1] + TUNING.silence_seconds:
+                full = f"worker {', '.join(paused)} is out of memory, and its disk is full or not in use"
+                raise Stopped(full if paused else "the cluster has no workers left")
+            if workers:
+                self._workers = workers
+                return
+            time.sleep(TUNING.round_seconds)
+            yield
+
+
+def _pieces(layer: Layer, key: Key | None, groups: int, count: int) -> list[Any]:
+    """For each part, the tasks that give its records. Without a key, any grouping will do."""
+    futures = [[chunk.future for chunk in group.chunks] for group in layer.groups(groups)]
+    if key is None:
+        return futures
+    task = delayed(partial(_split, layer.words, key, count), nout=count)
+    return list(map(list, zip(*map(task, futures), strict=True)))
+
+
+def _split(words: int, key: Key, count: int, chunks: list[Array]) -> list[Array]:
+    return finished(split(Layer(0, words, chunks), key, count, Memory(1 << 62), 1))
+
+
+def _work(
+    job: Job,
+    shells: list[Layer],
+    limit: int,
+    share: float,
+    ours: str,
+    make: Callable[..., Stepper],
+    *pieces: list[Array],
+) -> tuple[Array | None, tuple[Result | Layer, object, Array]]:
+    """The records, which stay here; and for the caller the rest of the result, their shape and the tally."""
+    require_version("a worker that joined late", "dlx-puzzles", version("dlx-puzzles"), ours)
+    stepper, records = make(Memory(limit)), None
+    parts = [replace(shell, chunks=list(own)) for shell, own in zip(shells, pieces, strict=True)]
+    result = finished(job(stepper, *parts))
+    if isinstance(result, Layer):
+        records = joined([Layer.initial(result.words).chunks[0][:0], *result.chunks], stepper.memory)
+        result = replace(result, chunks=[], sample=_sample(result, share))
+    return records, (result, getattr(records, "shape", None), stepper.tally)
+
+
+def _sample(part: Layer, share: float) -> Array:
+    return part.some_states(min(part.size, 1 + int(share * SIZES.crowd_sample)))
