@@ -1,25 +1,26 @@
-"""Check the terms in docs/reference/records.md modulo a large prime, by a counter apart from the engines.
+"""Check the b-files in docs/reference/b-files modulo a prime, by counters apart from the engines.
 
     python bench/records.py [A233807 ...]
 
-It goes through the cells row by row, with a sorted list of the ways in which those ahead are covered.
+Two go through the cells row by row, and count the ways in which those ahead are covered: in a table of all
+ways if the pieces are two rows high, else in a sorted list. Dominoes are counted by Pfaffians.
 """
 
-import re
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import combinations
 from pathlib import Path
 
 import numba
 import numpy as np
 
-PRIME = 2**61 - 1
+PRIME, SMALL_PRIME = 2**61 - 1, 2**31 - 1  # the second where numbers are multiplied
 USED = 1 << 62  # in a state: the piece that may be used only once is on the board
 
 Cell = tuple[int, int]
 Cells = frozenset[Cell]
-Turn = Callable[[int, int], Cell]
+Counter = Callable[[int], tuple[int, int]]  # from n to the remainder of its term, and the prime
 
 
 def shapes(*drawings: str) -> list[list[Cell]]:
@@ -30,7 +31,7 @@ def shapes(*drawings: str) -> list[list[Cell]]:
 
 
 MONOMINO, SQUARE, STAIRS = shapes("#"), shapes("##/##"), shapes("#../##./###")
-DOMINO, ELL = shapes("##", "#/#"), shapes("##/#.", "##/.#", "#./##", ".#/##")
+DOMINO, BAR, ELL = shapes("##", "#/#"), shapes("###", "#/#/#"), shapes("##/#.", "##/.#", "#./##", ".#/##")
 
 
 @numba.njit
@@ -55,6 +56,29 @@ def merge(states, counts, size, option, sums, sum_counts, summed, out, out_count
     return end + summed - at
 
 
+@numba.njit
+def step_table(table, options, out):
+    """The ways to reach each state after the next cell, which is bit 0 of a state."""
+    for state in range(len(out)):
+        covered = 2 * state + 1
+        total = np.uint64(0)
+        for option in options:
+            if covered & option == option and covered ^ option < len(table):
+                total += table[covered ^ option]  # fewer than 8 of these
+        total = (total & np.uint64(PRIME)) + (total >> np.uint64(61))
+        out[state] = total - np.uint64(PRIME) if total >= PRIME else total
+
+
+def covers_by_table(starting: list[list[int]]) -> int:
+    table, spare = np.zeros((2, 1 << max(map(max, starting)).bit_length() - 1), np.uint64)
+    table[0] = 1
+    for options in starting:
+        assert len(options) <= 8
+        step_table(table, np.array(options), spare)
+        table, spare = spare, table
+    return int(table[0])
+
+
 def covers(cells: list[Cell], often: Iterable[Cells], once: Iterable[Cells] = ()) -> int:
     """The ways to cover the cells, with at most one of the options in `once`."""
     number = {cell: index for index, cell in enumerate(cells)}
@@ -65,6 +89,8 @@ def covers(cells: list[Cell], often: Iterable[Cells], once: Iterable[Cells] = ()
             bits = sum(1 << number[cell] - first for cell in option)
             assert bits < USED
             starting[first].append(bits | flag)
+    if 0 < max(map(max, starting)) < 2 ** (len(cells) ** 0.5 + 2):
+        return covers_by_table(starting)
     layer, sums, spare = np.zeros((3, 2, 1), np.int64)
     layer[1, 0] = size = 1
     for options in starting:
@@ -87,40 +113,71 @@ def placements(side: int, pieces: list[list[Cell]]) -> list[Cells]:
     return [cells for cells in laid if max(map(max, cells)) < side]
 
 
-def tilings(pieces: list[list[Cell]], once: list[list[Cell]] | None = None) -> Callable[[int], int]:
-    return lambda side: covers(square(side), placements(side, pieces), placements(side, once or []))
+def tilings(pieces: list[list[Cell]], once: list[list[Cell]] | None = None, step: int = 1) -> Counter:
+    def count(n: int) -> tuple[int, int]:
+        side = step * n
+        return covers(square(side), placements(side, pieces), placements(side, once or [])), PRIME
+
+    return count
 
 
-def kept_by(turn: Turn, side: int) -> int:
-    """The domino tilings that a symmetry keeps: covers of the cells' orbits by whole orbits of dominoes."""
+@numba.njit
+def pfaffian(band):
+    """Of the skew matrix whose entry (i, i + d) is band[i, d], by eliminating two rows at a time."""
+    size, width = band.shape
+    product, first, second = 1, np.zeros(width, np.int64), np.zeros(width, np.int64)
+    for row in range(0, size, 2):
+        pivot, inverse = band[row, 1], 1
+        assert pivot  # the pivots so far multiply to a count of tilings, which the prime seldom divides
+        product = product * pivot % SMALL_PRIME
+        for bit in range(30, -1, -1):
+            inverse = (
+                inverse * inverse % SMALL_PRIME * (pivot if SMALL_PRIME - 2 >> bit & 1 else 1) % SMALL_PRIME
+            )
+        first[:-1], second[:] = band[row, 1:] * inverse % SMALL_PRIME, band[row + 1]
+        for j in range(1, min(width, size - row - 1)):
+            entries, plus, minus = band[row + 1 + j], second[j], SMALL_PRIME - first[j]
+            for k in range(j + 1, width):
+                total = np.uint64(entries[k - j] + plus * first[k]) + np.uint64(minus * second[k])
+                entries[k - j] = total % np.uint64(SMALL_PRIME)
+    return product
 
-    def orbit(cells: Cells) -> frozenset[Cells]:
-        images = [cells]
-        while (image := frozenset(turn(*cell) for cell in images[-1])) != cells:
-            images.append(image)
-        return frozenset(images)
 
-    least = {cell: min(map(min, orbit(frozenset([cell])))) for cell in square(side)}
-    orbits = set(map(orbit, placements(side, DOMINO)))
-    apart = [own for own in orbits if len(frozenset().union(*own)) == 2 * len(own)]
-    return covers(
-        sorted(set(least.values())), [frozenset(least[cell] for cell in next(iter(own))) for own in apart]
-    )
+def matchings(lines: list[list[Cell]], extra: Iterable[tuple[Cell, Cell]] = ()) -> int:
+    """Of the grid on these cells, with `extra` edges within the last line.
+
+    The cells are numbered to and fro along the lines. Every edge of the grid then spans an even number of
+    cells, so the edges of a matching cross evenly often, and each counts +1 in the Pfaffian.
+    """
+    path = [cell for index, line in enumerate(lines) for cell in line[:: -1 if index % 2 else 1]]
+    number = {cell: index for index, cell in enumerate(path)}
+    edges = [((r, c), other) for r, c in path for other in [(r + 1, c), (r, c + 1)] if other in number]
+    band = np.zeros((len(path), 2 * len(lines[-1]) + 1), np.int64)
+    for edge in [*edges, *extra]:
+        low, high = sorted(number[cell] for cell in edge)
+        band[low, high - low] += 1
+    return 0 if len(path) % 2 else int(pfaffian(band))
 
 
-def domino_classes(side: int) -> int:
+def domino_classes(n: int) -> tuple[int, int]:
     """By Burnside's lemma. No tiling is its own image in a diagonal, whose cells no domino could cover."""
-    last = side - 1
-    turns: list[tuple[int, Turn]] = [
-        (1, lambda r, c: (r, c)),
-        (1, lambda r, c: (last - r, last - c)),
-        (2, lambda r, c: (c, last - r)),
-        (2, lambda r, c: (r, last - c)),
-    ]
-    return sum(alike * kept_by(turn, side) for alike, turn in turns) * pow(8, -1, PRIME) % PRIME
+    if not n:
+        return 1, SMALL_PRIME
+    rows = [[(r, c) for c in range(2 * n)] for r in range(2 * n)]
+    hooks = [[(k, c) for c in range(k)] + [(r, k) for r in range(k, -1, -1)] for k in range(n)]
+    middle, corner = rows[n - 1], hooks[-1]
+    plain = matchings(rows)
+    half_turn = matchings(rows[:n], zip(middle[:n], middle[::-1], strict=False))
+    quarter_turn = matchings(hooks, zip(corner[: n - 1], corner[::-1], strict=False))
+    # Cells whose dominoes cross the mirror may pair up in any way: all the ways add up to 1.
+    mirror = matchings(rows[:n], combinations(middle, 2))
+    return (plain + half_turn + 2 * quarter_turn + 2 * mirror) * pow(
+        8, -1, SMALL_PRIME
+    ) % SMALL_PRIME, SMALL_PRIME
 
 
 SEQUENCES = {
+    "A139772": tilings(BAR, step=3),
     "A219952": tilings(ELL + SQUARE),
     "A219994": tilings(ELL + DOMINO),
     "A220061": tilings(ELL + MONOMINO),
@@ -134,25 +191,26 @@ SEQUENCES = {
 }
 
 
+def terms(name: str) -> Iterator[tuple[int, int]]:
+    text = (Path(__file__).parent.parent / f"docs/reference/b-files/b{name[1:]}.txt").read_text()
+    for line in text.splitlines():
+        n, term = map(int, line.split())
+        yield n, term
+
+
 def main() -> None:
     names = sys.argv[1:] or list(SEQUENCES)
     if not SEQUENCES.keys() >= set(names):
         sys.exit(f"{__doc__}\nThe sequences are {', '.join(SEQUENCES)}.")
-    page = (Path(__file__).parent.parent / "docs/reference/records.md").read_text(encoding="utf-8")
-    sections = dict(re.findall(r"^## (A\d+)\n(.*?)(?=^## |\Z)", page, re.MULTILINE | re.DOTALL))
+    sys.set_int_max_str_digits(0)
     wrong = 0
     for name in names:
-        for side, term in re.findall(r"^(\d+) (\d+)$", sections[name], re.MULTILINE):
+        for n, term in terms(name):
             began = time.process_time()
-            agrees = SEQUENCES[name](int(side)) == int(term) % PRIME
-            wrong += not agrees
-            print(
-                name,
-                side,
-                "agrees" if agrees else "DIFFERS",
-                f"{time.process_time() - began:.0f} s",
-                flush=True,
-            )
+            remainder, prime = SEQUENCES[name](n)
+            wrong += remainder != term % prime
+            verdict = "agrees" if remainder == term % prime else "DIFFERS"
+            print(name, n, verdict, f"{time.process_time() - began:.0f} s", flush=True)
     sys.exit(bool(wrong))
 
 

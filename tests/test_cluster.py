@@ -3,6 +3,8 @@
 import os
 import socket
 import threading
+import time
+import zipfile
 
 import psutil
 import pytest
@@ -10,6 +12,9 @@ from distributed import Client, LocalCluster
 from oracle import queens
 
 import dlx
+import puzzles
+from dlx.engines.frontier.cluster import Workers
+from dlx.engines.frontier.sizes import SIZES
 from dlx.search import cluster
 
 
@@ -62,9 +67,115 @@ def test_another_version_is_refused(client):
         cluster._shift(None, [], False, 1, "0.0")
 
 
-def test_frontier_stays_on_one_machine(client):
+def test_what_stays_on_one_machine_is_refused(client):
     with pytest.raises(dlx.InputError, match="one machine"):
-        queens(5).count(cluster=client, engine="frontier")
+        queens(5).count(cluster=client, engine="cached")
+    with pytest.raises(dlx.InputError, match="only counts"):
+        list(queens(5).solutions(cluster=client, engine="frontier"))
+
+
+FLOOR, FLOOR_TILINGS = puzzles.Packing("8x8", "tetrominoes:any"), 19077209438  # OEIS A263425
+
+
+@pytest.fixture
+def jobs(monkeypatch, tune):
+    """Small layers go to the cluster. Before its nth job there, the sweep calls `jobs[n]`, if it is set."""
+    tune(SIZES, least_part=1 << 9, crowds=4)
+    tune(census_seconds=0.2, note_seconds=0, first_save_seconds=0)
+    calls, in_parts = {"done": 0}, Workers.in_parts
+
+    def counted(*arguments):
+        calls["done"] += 1
+        calls.pop(calls["done"], int)()
+        return in_parts(*arguments)
+
+    monkeypatch.setattr(Workers, "in_parts", counted)
+    return calls
+
+
+@pytest.mark.parametrize("crowds", [1, 10**4], ids=["each part meets itself", "two layers meet"])
+def test_a_sweep_agrees_with_a_search(client, jobs, crowds, tune):
+    tune(SIZES, least_part=8, crowds=crowds)
+    for board in "4x6", "#####./######/######/######/#.....":
+        floor, done = puzzles.Packing(board, "tetrominoes:any"), jobs["done"]
+        assert floor.count(engine="frontier", cluster=client) == floor.count(engine="links") > 0
+        assert jobs["done"] > done
+
+
+def test_a_sequence(client, jobs):
+    terms = puzzles.sequence("7xN", "tetrominoes:any", 4, engine="frontier", cluster=client.scheduler.address)
+    assert list(terms) == [(1, 0), (2, 0), (3, 0), (4, 9157)]  # OEIS A230031
+    assert jobs["done"] > 2
+
+
+def test_a_leading_sweep_that_is_short_of_memory_moves(client, jobs):
+    assert FLOOR.count(cluster=client) == FLOOR_TILINGS
+    assert not jobs["done"]
+    assert FLOOR.count(cluster=client, memory_limit=700_000) == FLOOR_TILINGS
+    assert jobs["done"]
+
+
+@pytest.mark.parametrize("victims", [1, 2])
+def test_a_sweep_outlives_its_workers(client, jobs, victims):
+    client.wait_for_workers(2)
+    FLOOR.count(engine="frontier", cluster=client)
+    needed, pids = jobs["done"], list(client.run(os.getpid).values())[:victims]
+    jobs[needed + 3] = lambda: [psutil.Process(pid).kill() for pid in pids]
+    assert FLOOR.count(engine="frontier", cluster=client) == FLOOR_TILINGS
+    assert (jobs["done"] > 2 * needed + 1) == (victims == 2)  # with one copy left, it does not begin again
+
+
+@pytest.mark.parametrize("places", ["here, cluster, here", "cluster, cluster, cluster"])
+def test_a_sweep_moves_by_its_checkpoint(client, jobs, places, tmp_path, tune):
+    tune(report_seconds=0)
+    *stops, last = [{"cluster": client} if place == "cluster" else {} for place in places.split(", ")]
+    settings, nodes = {"engine": "frontier", "checkpoint": tmp_path / "run"}, 0
+    for place in stops:
+        cancel, reports = threading.Event(), []
+
+        def watch(report, reports=reports, cancel=cancel, enough=nodes + 20_000):
+            reports.append(report.nodes)
+            if report.nodes > enough:
+                cancel.set()
+
+        with pytest.raises(dlx.Stopped, match="cancelled"):
+            FLOOR.count(**settings, **place, cancel=cancel, progress=watch)
+        assert min(filter(None, reports)) >= nodes
+        nodes = reports[-1]
+    assert FLOOR.count(**settings, **last) == FLOOR_TILINGS
+
+
+def test_a_checkpoint_too_large_for_this_machine_is_kept(client, tmp_path, tune):
+    tune(report_seconds=0)
+    cancel, path = threading.Event(), tmp_path / "run"
+    with pytest.raises(dlx.Stopped):
+        FLOOR.count(
+            engine="frontier",
+            checkpoint=path,
+            cancel=cancel,
+            progress=lambda p: p.nodes > 1e5 and cancel.set(),
+        )
+    with pytest.raises(dlx.Stopped, match="past the memory limit"):
+        FLOOR.count(engine="frontier", checkpoint=path, memory_limit=100_000)
+    with pytest.raises(dlx.Stopped, match="time limit"):
+        FLOOR.count(checkpoint=path, memory_limit=100_000, time_limit=0.3)
+    assert "0/reaching_0.npy" in zipfile.ZipFile(path).namelist()
+    assert FLOOR.count(checkpoint=path, memory_limit=100_000, cluster=client) == FLOOR_TILINGS
+
+
+def test_workers_that_cannot_spill_are_a_clear_stop(client, jobs, tmp_path, tune):
+    def pause(dask_worker, fraction):
+        dask_worker.memory_manager.memory_pause_fraction = fraction
+
+    tune(silence_seconds=1.5)
+    jobs[3] = lambda: (client.run(pause, fraction=0.01), time.sleep(0.3))
+    try:
+        with pytest.raises(dlx.Stopped, match="out of memory, and its disk is full"):
+            FLOOR.count(engine="frontier", cluster=client, checkpoint=tmp_path / "run")
+    finally:
+        client.run(pause, fraction=0.8)
+    assert "0/reaching_0.npy" in zipfile.ZipFile(tmp_path / "run").namelist()
+    assert FLOOR.count(engine="frontier", checkpoint=tmp_path / "run") == FLOOR_TILINGS
 
 
 def test_an_unreachable_scheduler(tune):

@@ -54,6 +54,7 @@ def regime(request, monkeypatch, tune):
     tune(SIZES, worth_meeting=0)
     if request.param != "as shipped":
         tune(SIZES, whole_layer=6, bucket=24, crowd=24, workspace=64, crowd_sample=16, filter_from=2)
+        tune(SIZES, split_from=0, least_part=4, crowds=1)
         tune(SIZES, prune_from=0, pruning_effort=10_000, most_ways=3, sampler_bytes=100)
     if request.param == "wide states":
         packed = layout.field_offsets
@@ -93,10 +94,36 @@ def test_meeting_in_the_middle_agrees_with_brute_force(regime):
     for _ in range(120):
         options, bounds, group = symmetric_options(rng)
         sweep = Sweep(matrix_of(options, bounds, group[0]), group, memory_limit=ROOM)
-        meets = ["finishing_step" in sweep.snapshot() for _ in sweep.steps()]
+        meets = [len(sweep.snapshot().get("mirror", ())) for _ in sweep.steps()]
         assert sweep.count == len(brute_force(options, bounds)), (options, bounds)
         met += any(meets) and sweep.count > 0
     assert met > 15
+
+
+@pytest.mark.parametrize("crowds", [1, 10**6], ids=["each part meets itself", "two layers meet"])
+def test_layers_that_are_let_go_part_by_part(regime, crowds, tune):
+    tune(SIZES, crowds=crowds)
+    rng = random.Random(3)
+    cases = [symmetric_options(rng) for _ in range(60)]
+    cases = [(matrix_of(*case[:2], case[2][0]), case[2], len(brute_force(*case[:2]))) for case in cases]
+    cases += [
+        (*tiling(box(6, 6), DOMINO)[:2], 6728),
+        (*tiling(box(4, 5), TETROMINOES)[:2], 454),
+    ]  # OEIS A230031
+    for matrix, group, expected in cases:
+        sweep = Sweep(matrix, group, threads=rng.choice([1, 3]), memory_limit=ROOM)
+        sweep.consumes = True
+        assert finished(sweep).count == expected
+
+
+def test_a_sweep_that_lets_go_needs_less_memory(tune):
+    tune(SIZES, least_part=1 << 12, whole_layer=1 << 12)
+    matrix, group, _ = tiling(box(11, 12), TETROMINOES)
+    keeping, consuming = (Sweep(matrix, group, memory_limit=50 << 20) for _ in range(2))
+    consuming.consumes = True
+    with pytest.raises(TooWide):
+        finished(keeping)
+    assert finished(consuming).count % 1000003 == 214238  # as f3cedf0 counts it, with three whole layers
 
 
 @pytest.mark.parametrize(

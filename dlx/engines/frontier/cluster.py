@@ -97,9 +97,7 @@ class Workers:
         workers = self._workers.values()
         room = min((own["memory_limit"] or _UNSTATED_MEMORY) // own["nthreads"] for own in workers)
         largest, threads = max(layer.bytes for layer in layers), sum(own["nthreads"] for own in workers)
-        count = max(
-            largest * _PARTS_IN_MEMORY // room, min(2 * threads, largest // 8 // SIZES.whole_layer), 1
-        )
+        count = max(largest * _PARTS_IN_MEMORY // room, min(2 * threads, largest // 8 // SIZES.least_part), 1)
         inputs = list(zip(*(_pieces(layer, key, count, count << tries) for layer in layers), strict=True))
         shells = [Layer(layer.step, layer.words, []) for layer in layers]
         work = partial(_work, job, shells, int(room * _TASK_SHARE), 1 / len(inputs), self._version)

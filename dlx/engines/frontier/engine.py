@@ -55,7 +55,7 @@ class SweepAttempt(EngineAttempt):
             )
             layered.on_cluster = self.on_cluster
             if run.client is not None and run.engine == self.engine:
-                layered.spread_from = 16 * SIZES.whole_layer
+                layered.spread_from = 8 * SIZES.least_part
         if self.wants_orders and matrix is self.question.matrix:
             layered.orders = self.question.subproblem.prepared.orders
         try:

@@ -16,9 +16,8 @@ from dlx.engines.frontier.forecast import PER_STEP, PER_WORD, Forecast
 from dlx.engines.frontier.layer import Layer
 from dlx.engines.frontier.layout import FieldLayout
 from dlx.engines.frontier.memory import Memory, TooWide
-from dlx.engines.frontier.parts import Job, Key, in_parts, merged
+from dlx.engines.frontier.parts import Job, Key, in_parts, largest_crowd, merged, part_count
 from dlx.engines.frontier.schedule import schedule
-from dlx.engines.frontier.sizes import SIZES
 from dlx.engines.frontier.stepper import Stepper
 from dlx.model.matrix import Array, Matrix
 from dlx.runtime.threads import Steps
@@ -40,11 +39,6 @@ def plan(matrix: Matrix, symmetries: Sequence[Array], orders: Sequence[Array] = 
         yield
         layouts.append(FieldLayout(matrix, schedule(matrix, order, symmetries)))
     return min(layouts, key=lambda layout: np.logaddexp.reduce(layout.entropy[: layout.schedule.end + 1]))
-
-
-def largest_crowd(layer: Layer) -> float:
-    """The words of the records that may share a key, if the parts are to be of about one size."""
-    return min(SIZES.part / 2, layer.size * layer.stride / SIZES.crowds)
 
 
 class LayeredWork:
@@ -109,7 +103,7 @@ class LayeredWork:
 
     def _advance(self, stepper: Stepper, layer: Layer, stop: int) -> Steps[Layer]:
         first, later = layer.step, None
-        if not (self._is_spread(layer) or (self.consumes and layer.size * layer.stride >= 2 * SIZES.part)):
+        if not (self._is_spread(layer) or (self.consumes and part_count(layer, self._memory) > 1)):
             with self._here(layer), self._tallied(stepper, layer):
                 later = yield from stepper.advance(layer, stop)
         if later is None:
@@ -164,7 +158,5 @@ class LayeredWork:
     def _foresee(self, forecast: Forecast, layer: Layer, passes: float = 1) -> None:
         forecast.update(layer, int(self._tally[WORK]), int(self._tally[STATES]))
         self.projected = int(passes * forecast.total)
-        self.peak_bytes = int(
-            forecast.bytes * (1.3 if self.consumes and forecast.bytes > 64 * SIZES.part else 2)
-        )
+        self.peak_bytes = int(forecast.bytes * (1.4 if self.consumes else 2))
         self.fraction, self.at_least = min(0.99, forecast.done / max(1, self.projected)), forecast.at_least

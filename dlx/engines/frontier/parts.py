@@ -24,12 +24,25 @@ Key = Callable[[Array], Array]  # from states to rows of words
 _MOST_PARTS = 16  # on one machine, where about three are in flight beside the layer
 
 
+def part_count(layer: Layer, memory: Memory) -> int:
+    """On one machine. Splitting costs some 5% of the time, so it waits until memory matters."""
+    words = layer.bytes // 8
+    if words < min(SIZES.split_from, memory.limit // 32):
+        return 1
+    return min(max(words // SIZES.least_part, 1), _MOST_PARTS)
+
+
+def largest_crowd(layer: Layer) -> float:
+    """The words of the records that may share a key, if the parts are to be of about one size."""
+    return min(SIZES.crowd_in_part, layer.size * layer.stride / SIZES.crowds)
+
+
 def in_parts(
     stepper: Stepper, job: Job, key: Key | None, layers: Sequence[Layer], consumes: bool
 ) -> Steps[list[Any]]:
     """The job's result on each part. Unless it `consumes` the layers, they are whole at every yield."""
-    count = min(_MOST_PARTS, max(layer.size * layer.stride for layer in layers) // SIZES.part)
-    if key is None or count < 2:
+    count = max(part_count(layer, stepper.memory) for layer in layers)
+    if key is None or count == 1:
         return [(yield from job(stepper, *layers))]
     split_layers = []
     for layer in layers:

@@ -10,10 +10,10 @@ from dlx.engines.frontier import saved
 from dlx.engines.frontier.arrays import MOVES
 from dlx.engines.frontier.forecast import Forecast
 from dlx.engines.frontier.layer import Layer, joined
-from dlx.engines.frontier.layered import LayeredWork, largest_crowd, plan
+from dlx.engines.frontier.layered import LayeredWork, plan
 from dlx.engines.frontier.meeting import Mirror, meet, meet_itself, mirrored
 from dlx.engines.frontier.memory import TooWide
-from dlx.engines.frontier.parts import merged
+from dlx.engines.frontier.parts import largest_crowd, merged, part_count
 from dlx.engines.frontier.saved import Position
 from dlx.engines.frontier.sizes import SIZES
 from dlx.engines.frontier.stepper import Stepper
@@ -91,7 +91,7 @@ class Sweep(LayeredWork):
         if at.finishing is None:
             yield from self._sweep(stepper, forecast, at, at.layout.schedule.halfway)
             half = at.reaching
-            if half.size * half.stride >= 2 * SIZES.part or self._is_spread(half):
+            if part_count(half, self._memory) > 1 or self._is_spread(half):
                 key = Mirror(at.layout).key
                 if half.crowd(key(half.some_states(SIZES.crowd_sample))) <= largest_crowd(half):
                     return sum((yield from self._in_parts(stepper, meet_itself, key, half))) * half.factor**2
