@@ -1,8 +1,13 @@
 """The ways in which a call can end without an answer."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
+
+# Where a server wants the warnings about one request. The `warnings` module has one place for all threads.
+warnings_wanted: ContextVar[list[str] | None] = ContextVar("warnings_wanted", default=None)
 
 
 class InputError(ValueError):
@@ -27,6 +32,14 @@ class Stopped(Exception):
         self.best: list[tuple[float, Any]] = []
         self.bound: float | None = None
         self.partial: Any = None
+
+
+def warn(message: str, stacklevel: int = 1) -> None:
+    """For input that is valid, and keeps its meaning, but is probably a slip."""
+    if (wanted := warnings_wanted.get()) is None:
+        warnings.warn(message, stacklevel=stacklevel + 1)
+    else:
+        wanted.append(message)
 
 
 @contextmanager

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import warnings
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from types import MappingProxyType
@@ -12,7 +11,7 @@ from typing import Any, Unpack, cast
 import numpy as np
 
 from dlx.engines import registry
-from dlx.errors import InputError, Stopped, partial_as
+from dlx.errors import InputError, Stopped, partial_as, warn
 from dlx.model.checking import check_cover
 from dlx.model.description import Colored, Description
 from dlx.model.encoding import Bounds, entries_of_arrays, entries_of_options, entries_of_table, listed, whole
@@ -52,7 +51,7 @@ class Problem:
         self._statement = Statement(entries, secondary, bounds, costs, order, symmetries)
         self._task = Task()
         if secondary and (slip := probable_slip(entries, secondary)):
-            warnings.warn(slip, stacklevel=2)
+            warn(slip, stacklevel=2)
 
     @classmethod
     def _of(cls, statement: Statement, task: Task) -> Problem:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -11,7 +10,7 @@ import numpy as np
 
 from dlx import limits
 from dlx.analysis.symmetry import Asymmetry, Symmetry, verified
-from dlx.errors import InputError
+from dlx.errors import InputError, warn
 from dlx.model.description import Description
 from dlx.model.encoding import Bounds, Entries, checked_bounds, checked_costs, listed, matrix_of, whole
 from dlx.model.matrix import Array, Task
@@ -59,7 +58,7 @@ class Statement(Mapping[Any, tuple[Hashable, ...]]):
         if self.unusable.size:
             more = f" (and so for {self.unusable.size - 1} more)" if self.unusable.size > 1 else ""
             label = entries.labels[int(self.unusable[0])]
-            warnings.warn(f"option {label!r} has no primary item, so it is never chosen{more}", stacklevel=3)
+            warn(f"option {label!r} has no primary item, so it is never chosen{more}", stacklevel=3)
 
     def _permutation(self, mapping: Any, place: str, size: int) -> Array:
         if not isinstance(mapping, Mapping):

@@ -1,7 +1,6 @@
 """Checks on the values that people write, with messages that name the place and the cause."""
 
 import reprlib
-import warnings
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -10,7 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from dlx import InputError
+from dlx import InputError, errors
 
 Word = TypeVar("Word", bound=str)
 
@@ -31,8 +30,7 @@ def located(place: str) -> Iterator[None]:
 
 
 def warn(message: str) -> None:
-    """For input that is valid, and keeps its meaning, but is probably a slip."""
-    warnings.warn(": ".join((*_places.get(), message)), stacklevel=2)
+    errors.warn(": ".join((*_places.get(), message)), stacklevel=2)
 
 
 def shown(value: object) -> str:

@@ -15,15 +15,18 @@ from puzzles.packing import Packing
 _EXERCISES_SHARE = 0.6  # of the time
 
 
-def compile_all(progress: Callable[[dlx.Progress], object] | None = None) -> None:
-    threads = ThreadPoolExecutor(cores())
+def compile_all(
+    progress: Callable[[dlx.Progress], object] | None = None, in_background: bool = False
+) -> None:
+    """`in_background` it leaves room for others: one kernel at a time, and no rare variants."""
+    threads = ThreadPoolExecutor(1 if in_background else cores())
     with Run({"progress": progress}) as run:
         try:
             futures = [threads.submit(copy_context().run, exercise) for exercise in _exercises()]
-            _await_all([future.result for future in futures], run, _EXERCISES_SHARE)
+            _await_all([future.result for future in futures], run, 1.0 if in_background else _EXERCISES_SHARE)
         finally:
             threads.shutdown(wait=False, cancel_futures=True)
-        _await_all(other_variants(), run, 1.0)
+        _await_all([] if in_background else other_variants(), run, 1.0)
 
 
 def _await_all(waits: list[Callable[[], object]], run: Run, end: float) -> None:
@@ -37,6 +40,7 @@ def _await_all(waits: list[Callable[[], object]], run: Run, end: float) -> None:
 def _exercises() -> Iterator[Callable[[], object]]:
     box, floor = partial(Packing, "3x20", "pentominoes"), partial(Packing, "10x10", "dominoes:any")
     wide = partial(Packing, "9x8", "tetrominoes:any")
+    yield partial(Packing("6x10", "pentominoes").sample, 1)  # as a newcomer to the page soon does
     for engine in "scan", "bits", "links", "weighted":
         yield partial(box().count, engine=engine)
     for sparse in _tables(), dlx.Problem([[k // 2] for k in range(4)]):

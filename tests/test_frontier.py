@@ -107,8 +107,8 @@ def test_layers_that_are_let_go_part_by_part(regime, crowds, tune):
     cases = [symmetric_options(rng) for _ in range(60)]
     cases = [(matrix_of(*case[:2], case[2][0]), case[2], len(brute_force(*case[:2]))) for case in cases]
     cases += [
-        (*tiling(box(6, 6), DOMINO)[:2], 6728),
-        (*tiling(box(4, 5), TETROMINOES)[:2], 454),
+        (*tiling(box(6, 6), DOMINO)[::2], 6728),
+        (*tiling(box(4, 5), TETROMINOES)[::2], 454),
     ]  # OEIS A230031
     for matrix, group, expected in cases:
         sweep = Sweep(matrix, group, threads=rng.choice([1, 3]), memory_limit=ROOM)
@@ -118,7 +118,7 @@ def test_layers_that_are_let_go_part_by_part(regime, crowds, tune):
 
 def test_a_sweep_that_lets_go_needs_less_memory(tune):
     tune(SIZES, least_part=1 << 12, whole_layer=1 << 12)
-    matrix, group, _ = tiling(box(11, 12), TETROMINOES)
+    matrix, _, group = tiling(box(11, 12), TETROMINOES)
     keeping, consuming = (Sweep(matrix, group, memory_limit=50 << 20) for _ in range(2))
     consuming.consumes = True
     with pytest.raises(TooWide):

@@ -1,12 +1,11 @@
 """Reading Knuth's DLX text, and the dialects of aaw/cover, xcover and miniexact."""
 
 import re
-import warnings
 from collections.abc import Iterator
 from itertools import chain, dropwhile, islice
 
 from dlx import limits
-from dlx.errors import InputError
+from dlx.errors import InputError, warn
 from dlx.files.listing import Contents, Listing
 from dlx.files.storage import blocks_of_lines, quoted
 
@@ -84,7 +83,7 @@ def _warn_of_slashed_names(text: str, name: str) -> None:
     for use in _SLASHED_NAME.finditer(options) if declared else ():
         if use[0] in declared:
             advice = "begins a comment here; if it is an item, give it a name without the slashes"
-            warnings.warn(f"{name}: {quoted(use[0])} {advice}", stacklevel=2)
+            warn(f"{name}: {quoted(use[0])} {advice}", stacklevel=2)
             return
 
 

@@ -1,10 +1,9 @@
 """From the bytes of a file, through the reader of its format, to what it says."""
 
-import warnings
 from itertools import islice
 from pathlib import PurePath
 
-from dlx.errors import InputError
+from dlx.errors import InputError, warn
 from dlx.files import knuth, npy, table
 from dlx.files.listing import Contents
 from dlx.files.recognition import debris_named, is_drawing, no_puzzle_file
@@ -26,7 +25,7 @@ def contents_of(data: bytes, name: str, format: str | None, max_entries: int) ->
         if format != "dlx":
             return table.parse(text, name, max_entries, DELIMITERS[format])
         if not told and is_drawing(text):
-            warnings.warn(f"{name}: this is read as Knuth's text, but {_DRAWN}", stacklevel=4)
+            warn(f"{name}: this is read as Knuth's text, but {_DRAWN}", stacklevel=4)
         return knuth.parse(text, name, max_entries)
 
 
@@ -56,7 +55,7 @@ def _recognised(data: bytes, name: str, max_entries: int) -> Contents:
         if not name.lower().endswith(".txt") and not knuth.resembles(text):
             raise no_puzzle_file(name, data, ", or else items without any option: then say --format dlx")
         warning = "read as Knuth's text, this has no option; it may be no puzzle file"
-        warnings.warn(f"{name}: {warning}", stacklevel=5)
+        warn(f"{name}: {warning}", stacklevel=5)
     return contents
 
 

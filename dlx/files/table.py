@@ -1,14 +1,13 @@
 """Tables of 0 and 1 in text: one option a row, one item a column."""
 
 import re
-import warnings
 from array import array
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import chain, islice
 
 import numpy as np
 
-from dlx.errors import InputError
+from dlx.errors import InputError, warn
 from dlx.files.listing import Contents, first_repeat
 from dlx.files.rows import BIT, HEAD, Row, RowReader, TablePlan, plan_of, trimmed, with_x_as_one
 from dlx.files.storage import quoted, too_many_entries
@@ -54,7 +53,7 @@ def _parse(
     for row in chain(head[plan.skipped :], rows):
         body.add(row)
     for line in reader.struck_out[:1]:
-        warnings.warn(f"{name}: the line {quoted(line)} is a comment, and no option", stacklevel=2)
+        warn(f"{name}: the line {quoted(line)} is a comment, and no option", stacklevel=2)
     return body.contents()
 
 
@@ -156,7 +155,7 @@ class _TableBody:
         has_blanks = not has_zeros and self._entries < width * len(lengths)
         if has_blanks and self._names is None and written.min() > width:
             warning = f"the empty columns after column {self._left + width} are not taken for items"
-            warnings.warn(f"{self._name}: {warning}", stacklevel=2)
+            warn(f"{self._name}: {warning}", stacklevel=2)
         return width
 
     def _row_labels(self) -> Sequence[Hashable]:

@@ -50,7 +50,7 @@ class Look:
 
     def __init__(self, names: Sequence[str], color_by: str | None = None) -> None:
         self._coloring = Coloring(names, color_by)
-        self._symbols = Symbols(names)
+        self._symbols = Symbols(names, in_one_case=True)
         self._shortened: set[str] = set()
         self._hues: dict[str, str] = {}
         self._any_fixed = self._any_overlap = False

@@ -1,9 +1,10 @@
 """Parts of a picture by themselves, for a page on which puzzles are solved."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from puzzles.geometry.lattice import Cell, Lattice
+from puzzles.geometry.colors import letter
+from puzzles.geometry.lattice import Lattice, Orientation
 from puzzles.model.placement import Placement
 from puzzles.model.puzzle import Puzzle
 from puzzles.render import figure, palette, spatial, vector
@@ -12,7 +13,7 @@ from puzzles.render.gaps import closed_up
 from puzzles.render.instructions import Instructions, Slides
 from puzzles.render.look import Body
 from puzzles.render.panel import Panel
-from puzzles.render.scene import padded
+from puzzles.render.scene import column, padded, paragraph
 from puzzles.render.subjects import solution_panels
 
 
@@ -21,9 +22,12 @@ def clickable(panel: Panel) -> str:
     return vector.svg(figure.bare_board(closed_up(panel)), "The board", targets=True)
 
 
-def clickable_page(drawable: Drawable) -> str:
+def clickable_page(drawable: Drawable, remark: str = "") -> str:
     """The usual picture, with those polygons."""
-    return vector.svg(figure.page([drawable]), targets=True)
+    scene = figure.page([drawable])
+    if remark:
+        scene = column([scene, padded(paragraph(remark, max(scene.width, 400) - 24), 12)], 0)
+    return vector.svg(scene, targets=True)
 
 
 def keeps_coordinates(panel: Panel) -> bool:
@@ -31,9 +35,11 @@ def keeps_coordinates(panel: Panel) -> bool:
     return closed_up(panel) is panel
 
 
-def thumbnail(lattice: Lattice, cells: Collection[Cell], index: int) -> str:
+def thumbnail(lattice: Lattice, shape: Orientation, index: int) -> str:
     """The `index`th piece of a puzzle as a small SVG, in its color."""
-    scene = figure.loose_piece(lattice, Body("", cells, palette.piece_color(index)), 18)
+    letters = {cell: letter(color) for cell, color in zip(*shape, strict=False) if color}
+    spots = {cell: palette.hues(set(letters.values()))[own] for cell, own in letters.items()}
+    scene = figure.loose_piece(lattice, Body("", shape.cells, palette.piece_color(index), "", spots), 18)
     return vector.svg(padded(scene, 1), "A piece", paper=False)
 
 

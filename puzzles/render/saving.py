@@ -45,15 +45,18 @@ def _encoded(drawables: Sequence[Drawable], ending: str, title: str, color_by: s
 
 
 def save_booklet(puzzle: Puzzle, cards: Sequence[Challenge], path: str, title: str) -> None:
-    sheets, ending = booklet(puzzle, cards, title), Path(path).suffix.lower()
-    if ending == ".pdf":
-        content = _pdf(sheets, title)
-    elif ending == ".html":
-        content = pages.printed(sheets, title).encode()
-    else:
-        content = vector.svg(column(sheets, 0), title).encode()
+    content = booklet_file(puzzle, cards, Path(path).suffix.lower(), title)
     with replacing(path) as file:
         file.write(content)
+
+
+def booklet_file(puzzle: Puzzle, cards: Sequence[Challenge], ending: str, title: str) -> bytes:
+    sheets = booklet(puzzle, cards, title)
+    if ending == ".pdf":
+        return _pdf(sheets, title)
+    return (
+        pages.printed(sheets, title) if ending == ".html" else vector.svg(column(sheets, 0), title)
+    ).encode()
 
 
 def _pdf(sheets: Sequence[Scene], title: str) -> bytes:

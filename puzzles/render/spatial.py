@@ -131,24 +131,22 @@ def _pulled_apart(boxes: Floats, middles: Floats) -> Floats:
 
 
 def _frames(lattice: Lattice, boxes: Floats, steps: Sequence[Step]) -> list[list[float]]:
-    """The camera rests on one part until that falls in two, and at the end it takes in everything."""
+    """Between two moves, the parts of both are in sight. So all that moves stays in the picture."""
     frames: list[list[float]] = []
-    now, seen = boxes.copy(), []
-    for number, step in enumerate(steps, 1):
-        seen.append(now[list(step.part)])
+    now, last_part = boxes.copy(), list[int]()
+    for step in steps:
+        frames.append(_frame(now[[*last_part, *step.part]]))
         now[list(step.moving)] += space.shift(lattice, step.by)
-        if step.away or number == len(steps):
-            frames += [_frame(np.concatenate(seen), 1.05)] * len(seen)
-            seen = []
+        last_part = list(step.part)
     return [*frames, _frame(now)]
 
 
-def _frame(boxes: Floats, margin: float = 1) -> list[float]:
+def _frame(boxes: Floats) -> list[float]:
     if not len(boxes):
         return [0, 0, 0, 1]
     middle = (boxes.min(axis=(0, 1)) + boxes.max(axis=(0, 1))) / 2
     radius = np.linalg.norm(np.abs(boxes - middle).max(axis=1), axis=1).max()
-    return _rounded([*middle, margin * radius])
+    return _rounded([*middle, radius])
 
 
 def _rounded(numbers: Iterable[float]) -> list[float]:

@@ -51,7 +51,9 @@ def _characters() -> frozenset[str]:
 class Symbols:
     """One character for each piece, and further ones for copies that touch."""
 
-    def __init__(self, names: Sequence[str]) -> None:
+    def __init__(self, names: Sequence[str], *, in_one_case: bool = False) -> None:
+        """`in_one_case` avoids c beside C, which look alike in a picture, for as long as it can."""
+        self._in_one_case = in_one_case
         self._given = {(name, 0): name for name in names if name in _characters()}
         self._taken = set(self._given.values())
         self._spare = self._unused()
@@ -68,8 +70,10 @@ class Symbols:
         return self._given[name, variant]
 
     def _is_free(self, char: str) -> bool:
-        return char.isascii() and char.isalnum() and char not in self._taken
+        is_confusing = self._in_one_case and char.swapcase() in self._taken
+        return char.isascii() and char.isalnum() and char not in self._taken and not is_confusing
 
     def _unused(self) -> Iterator[str]:
+        yield from filter(self._is_free, _alphabet() if self._in_one_case else "")
         yield from (char for char in _alphabet() if char not in self._taken)
         yield from cycle(_alphabet())  # past several hundred kinds of piece, characters have to repeat

@@ -4,7 +4,7 @@
 //   viewer.load(model)       another solid, seen from the same side
 //   viewer.turn(yaw, pitch)  by so many degrees
 //   viewer.zoom(factor)
-//   viewer.pull(share)       from 0, together, to 1, where no piece touches another
+//   viewer.pull(share)       from 0, together, to 1, where no piece touches another; back at 0, the step is as it was
 //   viewer.goTo(step)        0 is assembled, and `model.moves.length` is apart
 //   viewer.play(way)         1 takes it apart, -1 puts it together, and 0 pauses
 //   viewer.show(piece, yes)  shows or hides a piece, by its index
@@ -192,16 +192,17 @@ function write(pen, text, [x, y], size, color, room) {
 
 // Each piece has its label on the face of which most shows.
 function writeLabels(pen, buffer, camera, model, ratio, ink) {
-  const size = Math.min(0.42 * camera.scale, 20 * ratio);
-  if (size < 7 * ratio) return;
+  const size = clamp(0.42 * camera.scale, 11 * ratio, 20 * ratio);
+  const isCrowded = model.pieces.length > 60 && 0.42 * camera.scale < 7 * ratio;
+  if (isCrowded) return;
   const best = new Map();
   buffer.shapes.forEach((shape, owner) => {
     const shows = owner && buffer.owners[buffer.indexAt(shape.center)] === owner;
-    if (shows && shape.area > 1.1 * (best.get(shape.piece)?.area ?? size * size)) best.set(shape.piece, shape);
+    if (shows && shape.area > 1.1 * (best.get(shape.piece)?.area ?? (0.3 * camera.scale) ** 2)) best.set(shape.piece, shape);
   });
   for (const [piece, { center, ground }] of best) {
     const color = dot(ground, [0.299, 0.587, 0.114]) > 135 ? "#1f2430" : "#fff";
-    write(pen, model.pieces[piece].label, center, size, color, 0.8 * camera.scale);
+    write(pen, model.pieces[piece].label, center, size, color, Math.max(0.8 * camera.scale, size));
   }
   for (const { text, at } of model.labels) {
     const point = camera.point(at);
@@ -303,7 +304,10 @@ export class Viewer {
 
   pull(share) {
     this.#pulled = clamp(share, 0, 1);
-    if (share > 0) this.#time = this.#goal = this.#playing = 0;
+    if (share > 0) {
+      this.#time = this.#goal = this.#playing ? Math.round(this.#time) : this.#goal;
+      this.#playing = 0;
+    }
     this.#changed();
   }
 
@@ -450,7 +454,8 @@ export class Viewer {
     const heading = `${this.#backward ? "Undo step" : "Step"} ${number} of ${moves.length}`;
     const resting = this.#time === 0 && this.#goal === 0;
     const say = (node, text) => node.textContent === text || (node.textContent = text);
-    say(status, resting || !words ? (reached ? "Apart." : this.#pulled ? "Pulled apart." : "Assembled.") : `${heading}: ${words}`);
+    const told = resting || !words ? (reached ? "Apart." : "Assembled.") : `${heading}: ${words}`;
+    say(status, this.#pulled ? "Pulled apart." : told);
     say(together, this.#playing < 0 ? "Pause" : "Play together");
     say(apart, this.#playing > 0 ? "Pause" : "Play apart");
     pull.value = 100 * this.#pulled;
@@ -463,12 +468,13 @@ export class Viewer {
     const { pieces, moves, frames, pulledFrame } = this.#model;
     const done = Math.floor(this.#time);
     const eased = (1 - Math.cos(Math.PI * (this.#time - done))) / 2;
-    const offsets = pieces.map((piece) => plus([0, 0, 0], piece.out, this.#pulled));
+    const offsets = pieces.map(() => [0, 0, 0]);
     moves.slice(0, done + 1).forEach((move, index) => {
       for (const piece of move.pieces) offsets[piece] = plus(offsets[piece], move.by, index < done ? 1 : eased);
     });
-    const frame = blend(frames[done], frames[done + 1] ?? frames[done], eased ** 3);
-    return [offsets, blend(frame, pulledFrame, this.#pulled)];
+    const frame = blend(frames[done], frames[done + 1] ?? frames[done], eased);
+    const pulled = offsets.map((offset, piece) => blend(offset, pieces[piece].out, this.#pulled));
+    return [pulled, blend(frame, pulledFrame, this.#pulled)];
   }
 
   #draw(kind, mostPixels, sharpest) {

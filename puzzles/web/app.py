@@ -1,12 +1,14 @@
 """The routes: a fixed list of files, and `POST /api/ACTION` with a JSON object.
 
 An answer is lines of JSON: {"progress": ...} while the work goes on, then one of {"result": ...},
-{"stopped": ...} and {"error": ...}. Closing the connection cancels the work.
+{"stopped": ...} and {"error": ...}. Closing the connection cancels the work. So does `stop` with the `job`
+that a report names, after which the answer still comes, with the best `solution` so far if there is one.
 """
 
 import asyncio
 import json
 from collections.abc import AsyncIterator, Awaitable, Callable
+from functools import partial
 from importlib import resources
 from pathlib import PurePath
 
@@ -19,7 +21,7 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from puzzles import render
-from puzzles.web import editing, judging, saving, searching
+from puzzles.web import designing, editing, judging, saving, searching
 from puzzles.web.guard import Guard
 from puzzles.web.jobs import Action, Busy, Job, Jobs, Json
 
@@ -27,7 +29,7 @@ Endpoint = Callable[[Request], Awaitable[Response]]
 
 _MEDIA = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _LINES = "application/x-ndjson"
-_SEARCHES = searching.ACTIONS | judging.ACTIONS | saving.ACTIONS
+_SEARCHES = searching.ACTIONS | judging.ACTIONS | saving.ACTIONS | designing.ACTIONS
 _BEAT = 0.2  # seconds between reports of progress
 
 
@@ -39,13 +41,27 @@ def application(jobs: Jobs) -> Starlette:
         if (media := _MEDIA.get(PurePath(file.name).suffix))
     ]
     routes.append(Route("/viewer.js", _constant(render.viewer_script().encode(), _MEDIA[".js"])))
+    at_once = {"stop": partial(_stop, jobs), "warm-up": partial(_warm_up, jobs)}
     routes += [
         Route(f"/api/{name}", _acting(jobs, action, name in _SEARCHES), methods=["POST"])
-        for name, action in (editing.ACTIONS | _SEARCHES).items()
+        for name, action in (editing.ACTIONS | at_once | _SEARCHES).items()
     ]
     return Starlette(
         routes=routes, middleware=[Middleware(Guard)], exception_handlers={HTTPException: _refuse}
     )
+
+
+def _stop(jobs: Jobs, job: Job) -> Json:
+    for other in jobs.unfinished.copy():
+        if other.token == job.request.get("job"):
+            other.cancel.set()
+    return {}
+
+
+def _warm_up(jobs: Jobs, _: Job) -> Json:
+    if (job := jobs.warm_up) is None or job.answer.done():
+        return {"done": True}
+    return {"done": False, "compiling": job.clock.is_paused, **(job.progress or {})}
 
 
 def _constant(content: bytes, media: str) -> Endpoint:
@@ -86,7 +102,8 @@ class _Following(StreamingResponse):
 
     async def _lines(self) -> AsyncIterator[str]:
         while not self._answer.done():
-            yield _line({"progress": self._job.progress})
+            job = self._job
+            yield _line({"progress": job.progress, "job": job.token, "compiling": job.clock.is_paused})
             await asyncio.wait([self._answer], timeout=_BEAT)
         yield _line(self._answer.result()[1])
 

@@ -1,22 +1,25 @@
 """A draft is a packing as the editor holds it: with every piece spelt out, next to the origin.
 
 {name, lattice, goal, cells, optional, pieces: [{name, cells, count, moves}], placed: [{piece, cells}]}, and
-only where the puzzle has them: wrap, rules, labels: [{cell, text}], without (the cells left open), and a
-piece's group or sharedGroups.
+only where the puzzle has them: wrap, symmetric, rules, labels: [{cell, text}], colors: [{cell, color}],
+without (the cells left open); a piece's cost, colors, group or sharedGroups; and the colors of a laid piece.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
 import dlx
 from puzzles import Packing
 from puzzles.checks import integer, keyed, listed, located, one_of, shown, text
-from puzzles.files.reading import read_puzzle
+from puzzles.files.reading import read_puzzle, with_placed
+from puzzles.geometry.colors import LETTERS
 from puzzles.geometry.drawing import draw
-from puzzles.geometry.lattice import Cell, Lattice, moved
+from puzzles.geometry.forms import read_cell
+from puzzles.geometry.lattice import Cell, Lattice, Orientation, moved
 from puzzles.geometry.lattices import LATTICES
 from puzzles.geometry.shape import Shape
+from puzzles.model.placement import Placement, colors_of
 from puzzles.model.puzzle import Piece, Puzzle
 from puzzles.packing import packing_for
 from puzzles.web.jobs import Json
@@ -24,14 +27,12 @@ from puzzles.web.jobs import Json
 CANVAS = (24, 64, 128)  # the editor's layers, rows and columns, in coordinates
 MOST_PIECES = 500  # different ones, in the editor
 
-_RULES = {"fault-free", "apart"}  # that the editor can set
-_PASSED_ON = ("goal", "wrap", "rules", "placed")
+_PASSED_ON = ("goal", "wrap", "symmetric", "rules")
 
 
 def read_draft(draft: Json, max_entries: int) -> Packing:
-    keys = keyed(
-        draft, ("lattice", "cells", "pieces"), ("name", "optional", "labels", "without", *_PASSED_ON)
-    )
+    optional_keys = ("name", "optional", "labels", "colors", "placed", "without", *_PASSED_ON)
+    keys = keyed(draft, ("lattice", "cells", "pieces"), optional_keys)
     lattice = lattice_of(keys)
     with located("board"):
         cells, optional = read_cells(keys["cells"], lattice), read_cells(keys.get("optional", ()), lattice)
@@ -39,8 +40,9 @@ def read_draft(draft: Json, max_entries: int) -> Packing:
         raise dlx.InputError("the board has no cell")
     entries = [dict(table(entry, "a piece")) for entry in listed(keys["pieces"], "a list of pieces")]
     shared = [_read_shared_groups(entry.pop("sharedGroups", ())) for entry in entries]
+    colors = [read_shape(own, lattice).colors if own.get("colors") else () for own in entries]
     for entry in entries:
-        entry["shape"] = {"cells": entry.pop("cells", ())}
+        entry["shape"], _ = {"cells": entry.pop("cells", ())}, entry.pop("colors", None)
     puzzle = read_puzzle(
         draw(Shape.of(lattice, cells, cells & optional)),
         entries,
@@ -49,10 +51,45 @@ def read_draft(draft: Json, max_entries: int) -> Packing:
         name=keys.get("name") or None,
         **{key: keys.get(key) for key in _PASSED_ON},
     )
-    pieces = (replace(piece, shared_groups=own) for piece, own in zip(puzzle.pieces, shared, strict=True))
-    labels = {cell: label for cell, label in _read_labels(keys.get("labels", ()), lattice) if cell in cells}
-    packing = packing_for(replace(puzzle, pieces=tuple(pieces), labels=labels), max_entries)
+    pieces = zip(puzzle.pieces, shared, colors, strict=True)
+    puzzle = replace(
+        puzzle,
+        board=replace(puzzle.board, colors=_read_colors(keys, lattice, cells)),
+        pieces=tuple(replace(piece, shared_groups=groups, colors=own) for piece, groups, own in pieces),
+        labels={
+            cell: label for cell, label in _read_labels(keys.get("labels", ()), lattice) if cell in cells
+        },
+    )
+    if (placed := keys.get("placed")) and any(colors):
+        placed = list(map(read_placement, listed(placed, "a list of placements")))
+    packing = packing_for(with_placed(puzzle, placed) if placed else puzzle, max_entries)
     return packing.without(keys["without"]) if keys.get("without") else packing
+
+
+def read_shape(entry: Json, lattice: Lattice) -> Orientation:
+    """A piece's `cells`, and its `colors` if it has any."""
+    if not (cells := tuple(sorted(read_cells(entry.get("cells"), lattice)))):
+        raise dlx.InputError("a piece has no cell")
+    colors = _read_colors(entry, lattice, cells)
+    return Orientation(cells, tuple(colors.get(cell, 0) for cell in cells) if colors else ())
+
+
+def _read_colors(entry: Json, lattice: Lattice, cells: Collection[Cell]) -> dict[Cell, int]:
+    marks = _read_marks(entry.get("colors") or (), lattice, "color")
+    return {cell: integer(color, 1, len(LETTERS)) for cell, color in marks if cell in cells}
+
+
+def _read_marks(values: object, lattice: Lattice, key: str) -> Iterable[tuple[Cell, object]]:
+    for value in listed(values, f"a list of cells, each with its {key}"):
+        keys = keyed(table(value, f"a cell with its {key}"), ("cell", key), ())
+        yield min(read_cells([keys["cell"]], lattice)), keys[key]
+
+
+def read_placement(value: object) -> Placement:
+    keys = keyed(table(value, "a placement"), ("piece", "cells"), ("colors",))
+    cells = tuple(map(read_cell, listed(keys["cells"], "a list of cells")))
+    colors = tuple(integer(color, 0) for color in listed(keys.get("colors", ()), "a list of colors"))
+    return Placement(text(keys["piece"]), cells, colors)
 
 
 def _read_shared_groups(values: object) -> tuple[tuple[int, int], ...]:
@@ -61,22 +98,19 @@ def _read_shared_groups(values: object) -> tuple[tuple[int, int], ...]:
 
 
 def _read_labels(values: object, lattice: Lattice) -> Iterable[tuple[Cell, str]]:
-    for value in listed(values, "a list of labels"):
-        keys = keyed(table(value, "a label"), ("cell", "text"), ())
-        (cell,), label = read_cells([keys["cell"]], lattice), text(keys["text"])
+    for cell, value in _read_marks(values, lattice, "text"):
+        label = text(value)
         if label.split() != [label] or not label.isprintable():
             raise dlx.InputError(f"a label is one word, not {shown(label)}")
         yield cell, label
 
 
-def draft_of(puzzle: Puzzle) -> Json | None:
+def draft_of(puzzle: Puzzle, without: Iterable[Cell] = ()) -> Json | None:
     """The puzzle as a draft; None if the editor could not hold all of it."""
     board = puzzle.board
-    colored = board.colors or any(piece.colors for piece in puzzle.pieces)
-    if colored or puzzle.max_holes is not None or len(puzzle.pieces) > MOST_PIECES:
-        return None
-    is_priced = any(piece.cost is not None for piece in puzzle.pieces)
-    if is_priced or puzzle.symmetric or puzzle.goal == "cover" or puzzle.lattice.hub or puzzle.rules - _RULES:
+    is_colored = board.colors or any(piece.colors for piece in puzzle.pieces)
+    has_own_colors = is_colored and (puzzle.hues or not puzzle.has_plain_colors)
+    if has_own_colors or puzzle.max_holes is not None or len(puzzle.pieces) > MOST_PIECES:
         return None
     step = _to_origin(board)
     cells, pieces = _moved(board.cells, step), [entry_of(piece) for piece in puzzle.pieces]
@@ -90,20 +124,32 @@ def draft_of(puzzle: Puzzle) -> Json | None:
         "cells": cells,
         "optional": _moved(board.optional, step),
         "pieces": pieces,
-        "placed": [{"piece": laid.piece, "cells": _moved(laid.cells, step)} for laid in puzzle.placed],
-        **_present(wrap=puzzle.wrap, rules=sorted(puzzle.rules), labels=labels),
+        "placed": [{**laid_entry(laid), "cells": _moved(laid.cells, step)} for laid in puzzle.placed],
+        **_present(wrap=puzzle.wrap, symmetric=puzzle.symmetric, rules=sorted(puzzle.rules), labels=labels),
+        **_present(colors=_colors(board.colors.items(), step), without=_moved(without, step)),
     }
 
 
 def entry_of(piece: Piece) -> Json:
     shared = [{"group": group, "copies": copies} for group, copies in piece.shared_groups]
+    step = _to_origin(Shape.of(piece.lattice, piece.cells))
+    colors = _colors(zip(piece.cells, piece.colors, strict=False), step)
     return {
         "name": piece.name,
-        "cells": _moved(piece.cells, _to_origin(Shape.of(piece.lattice, piece.cells))),
+        "cells": _moved(piece.cells, step),
         "count": piece.count,
         "moves": piece.moves,
-        **_present(group=piece.group, sharedGroups=shared),
+        **_present(group=piece.group, sharedGroups=shared, colors=colors),
+        **({} if piece.cost is None else {"cost": piece.cost}),
     }
+
+
+def laid_entry(laid: Placement) -> Json:
+    return {"piece": laid.piece, "cells": laid.cells, **_present(colors=colors_of(laid))}
+
+
+def _colors(colors: Iterable[tuple[Cell, int]], step: Cell) -> list[Json]:
+    return [{"cell": moved(cell, step), "color": color} for cell, color in sorted(colors) if color]
 
 
 def _present(**values: object) -> Json:

@@ -1,28 +1,39 @@
 """What the page asks for without a search: files, sets of pieces, and pictures of what is being edited."""
 
+import re
 from dataclasses import replace
+from itertools import chain, repeat
 
 import dlx
 from puzzles import HoleFilling, Packing, examples, formats, render
-from puzzles.checks import integer, listed, one_of
+from puzzles.checks import integer, listed, one_of, text, warn
+from puzzles.compile.rules import RULES
 from puzzles.files import burrtools
 from puzzles.files.entries import read_pieces
+from puzzles.files.reading import without_cells
 from puzzles.geometry import sets
-from puzzles.geometry.lattice import MOVES, Cells, Lattice
+from puzzles.geometry.colors import LETTERS
+from puzzles.geometry.lattice import MOVES, Lattice
 from puzzles.geometry.lattices import LATTICES
 from puzzles.model.puzzle import Piece
-from puzzles.render import panels_of
+from puzzles.render import palette, panels_of
+from puzzles.render.parts import clickable_page
 from puzzles.tiling import puzzle_of
 from puzzles.web import drafts, sources
 from puzzles.web.jobs import Action, Job, Json
 from puzzles.web.poses import poses_of
+from puzzles.web.wording import for_the_page
+
+# The page keeps in a comment what are flags on the command line, and no keys of a puzzle file.
+_SAVED_WITH = re.compile(rb"(?m)^\W*# Saved with (.*)")
 
 
 def catalog(job: Job) -> Json:
     """What the page needs to know before it can start."""
     return {
         "examples": [{"name": name, "title": examples.title(name)} for name in examples.names()],
-        "lattices": {name: _lattice(lattice) for name, lattice in LATTICES.items() if not lattice.hub},
+        "lattices": {name: _lattice(lattice) for name, lattice in LATTICES.items()},
+        "colors": [{"letter": letter, "hue": palette.hues(letter)[letter]} for letter in LETTERS],
         "canvas": drafts.CANVAS,
         "mostPieces": drafts.MOST_PIECES,
         "mostBytes": job.limits.request_bytes // 2,  # of a file: base64 and the rest of a request need room
@@ -43,15 +54,31 @@ def _lattice(lattice: Lattice) -> Json:
         "balls": lattice.balls,
         "gridLines": bool(lattice.strips),
         "slides": bool(lattice.slides),
+        "rules": [name for name, rule in RULES.items() if not rule.lacks(lattice)],
+        "firstCell": lattice.first_cell,
+        "square": [lattice.basis[0][0], lattice.basis[1][1]] if lattice.hub else None,  # its rows and columns
+        "bars": lattice.has_bars,
     }
 
 
 def open_source(job: Job) -> Json:
     """A draft to edit; or what a file holds that cannot be edited; or its problems, to choose from."""
     source = drafts.table(job.request.get("source"), "source")
-    if "draft" not in source and source.get("problem") is None and len(titles := _problems(source)) > 1:
+    titles = [] if "draft" in source else _problems(source)
+    if source.get("problem") is None and len(titles) > 1:
         return {"problems": titles}
     subject = sources.subject_of(job)
+    saved = None if "draft" in source else _SAVED_WITH.search(sources.file_of(source)[0])
+    flags = saved[1].decode(errors="replace") if saved else ""
+    return {
+        **_opened(subject, re.findall(r"--without (\S+)", flags)),
+        "savedWith": saved and {"separable": "--separable" in flags.split()},
+        "problemTitles": titles,
+        "warnings": list(map(for_the_page, job.warnings)),
+    }
+
+
+def _opened(subject: formats.Subject, without: list[str]) -> Json:
     if isinstance(subject, dlx.Problem):
         items = f"{len(subject.primary):,} primary and {len(subject.secondary):,} secondary items"
         return {
@@ -60,9 +87,14 @@ def open_source(job: Job) -> Json:
         }
     if isinstance(subject, HoleFilling):
         return {"kind": "holes", "about": "Hole filling: the table's pieces fill as many cells as they can."}
-    if draft := drafts.draft_of(puzzle_of(subject)):
+    try:
+        left_open = without_cells(puzzle_of(subject), without).left_open
+    except dlx.InputError as error:
+        left_open = frozenset()
+        warn(f"the cells that the file's comment names are not left open: {error}")
+    if draft := drafts.draft_of(puzzle_of(subject), left_open):
         return {"draft": draft}
-    about = "The editor cannot hold this puzzle's colors, limit on holes or size, so it is solved as it is."
+    about = "The editor cannot hold this file's own colors, limit on holes or size, so it is solved as it is."
     return {"kind": "packing", "about": about}
 
 
@@ -89,21 +121,19 @@ def additions(job: Job) -> Json:
     lattice = drafts.lattice_of(job.request)
     name = one_of(job.request.get("set"), sets.names(lattice.name))
     entries = (drafts.table(entry, "a piece") for entry in listed(job.request.get("pieces"), "a list"))
-    present = [
-        Piece("", lattice, _shape(entry.get("cells"), lattice), one_of(entry.get("moves"), MOVES))
-        for entry in entries
-    ]
+    shapes = [(drafts.read_shape(entry, lattice), one_of(entry.get("moves"), MOVES)) for entry in entries]
+    present = [Piece("", lattice, shape.cells, moves, colors=shape.colors) for shape, moves in shapes]
     members = read_pieces(name, lattice, lattice.usual_moves)
     sizes = {len(member.cells) for member in members}
     rivals = [(index, piece) for index, piece in enumerate(present) if len(piece.cells) in sizes]
     twins = {piece.orientation_set: index for index, piece in reversed(rivals)}
-    shapes = {way for _, piece in rivals for way in replace(piece, moves=lattice.usual_moves).orientations}
+    ways = {way for _, piece in rivals for way in replace(piece, moves=lattice.usual_moves).orientations}
     return {
         "members": [
             {
                 "piece": drafts.entry_of(member),
                 "twin": twins.get(member.orientation_set),
-                "resembles": member.orientations[0] in shapes,
+                "resembles": member.orientations[0] in ways,
             }
             for member in members
         ]
@@ -113,30 +143,26 @@ def additions(job: Job) -> Json:
 def thumbnails(job: Job) -> Json:
     """A picture of each piece of a draft, in the color that it has in a tiling."""
     lattice = drafts.lattice_of(job.request)
-    shapes = [_shape(cells, lattice) for cells in listed(job.request.get("shapes"), "a list of shapes")]
-    if sum(map(len, shapes)) > job.limits.cells:
+    cells = listed(job.request.get("shapes"), "a list of shapes")
+    colors = chain(listed(job.request.get("colors", ()), "a list of colors"), repeat(None))
+    shapes = [drafts.read_shape({"cells": own, "colors": next(colors)}, lattice) for own in cells]
+    if sum(len(shape.cells) for shape in shapes) > job.limits.cells:
         raise dlx.InputError(f"the pieces have more than {job.limits.cells:,} cells")
-    return {"pictures": [render.thumbnail(lattice, cells, index) for index, cells in enumerate(shapes)]}
+    return {"pictures": [render.thumbnail(lattice, shape, index) for index, shape in enumerate(shapes)]}
 
 
 def poses(job: Job) -> Json:
     """Each way in which a piece may lie, with its picture and the pose that each motion leads to."""
     lattice, index = drafts.lattice_of(job.request), integer(job.request.get("index"), 0)
-    shape, moves = _shape(job.request.get("cells"), lattice), one_of(job.request.get("moves"), MOVES)
-    if len(shape) > job.limits.cells // 20:
+    shape, moves = drafts.read_shape(job.request, lattice), one_of(job.request.get("moves"), MOVES)
+    if len(shape.cells) > job.limits.cells // 20:
         raise dlx.InputError("this piece is too large to lay by hand")
     return {
         "poses": [
-            {"cells": cells, "leads": leads, "picture": render.thumbnail(lattice, cells, index)}
-            for cells, leads in poses_of(lattice, shape, moves)
+            {**way._asdict(), "leads": leads, "picture": render.thumbnail(lattice, way, index)}
+            for way, leads in poses_of(lattice, shape, moves)
         ]
     }
-
-
-def _shape(values: object, lattice: Lattice) -> Cells:
-    if not (cells := drafts.read_cells(values, lattice)):
-        raise dlx.InputError("a piece has no cell")
-    return tuple(sorted(cells))
 
 
 def view(job: Job) -> Json:
@@ -165,11 +191,13 @@ def survey(job: Job) -> Json:
 
 
 def picture(job: Job) -> Json:
-    """The puzzle and its pieces, to save."""
+    """To save: the tiling of these `placements`; or else the puzzle and its pieces, over any `remark`."""
     subject = sources.subject_of(job)
     if isinstance(subject, dlx.Problem):
         raise dlx.InputError("a bare matrix has no picture")
-    return {"picture": subject.to_svg()}
+    if remark := text(job.request.get("remark") or ""):
+        return {"picture": clickable_page(subject, remark)}
+    return {"picture": (sources.tiling_of(job) if job.request.get("placements") else subject).to_svg()}
 
 
 def toml(job: Job) -> Json:

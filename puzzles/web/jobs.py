@@ -1,6 +1,8 @@
 """Work in threads, within limits on its amount, time and memory."""
 
 import logging
+import math
+import secrets
 import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -8,8 +10,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import dlx
+from dlx.clock import Clock
+from dlx.errors import warnings_wanted
 from dlx.limits import Limits
 from puzzles.files.spelling import digits
+from puzzles.web.wording import for_the_page
 
 Json = Mapping[str, Any]
 
@@ -37,6 +42,10 @@ class Job:
     def __init__(self, request: Json, limits: Quotas) -> None:
         self.request, self.limits = request, limits
         self.cancel = threading.Event()
+        self.token = secrets.token_hex(8)  # by which the page can stop it, and still have its answer
+        self.on_stop: Callable[[dlx.Stopped], Json] = lambda _: {}  # what it has by then
+        self.warnings: list[str] = []
+        self.clock = Clock()
         self.progress: Json | None = None
         self.settings: dlx.Settings = {
             "cancel": self.cancel,
@@ -60,6 +69,12 @@ class Jobs:
         self.unfinished: set[Job] = set()
         self._searches = ThreadPoolExecutor(self.limits.running, "search")
         self._edits = ThreadPoolExecutor(2, "edit")
+        self.warm_up: Job | None = None
+
+    def begin_warm_up(self, action: Action) -> None:
+        """Work that nobody waits for, on a thread of its own and with no time limit."""
+        job = self.warm_up = Job({}, Quotas(seconds=math.inf))
+        job.answer = ThreadPoolExecutor(1, "warm-up").submit(_answer, action, job)
 
     def start(self, action: Action, request: Json, is_search: bool) -> Job:
         if len(self.unfinished) >= self.limits.jobs:
@@ -76,18 +91,22 @@ class Jobs:
         job.answer.cancel()
 
     def cancel_all(self) -> None:
-        for job in self.unfinished.copy():
+        for job in filter(None, [*self.unfinished, self.warm_up]):
             job.cancel.set()
 
 
 def _answer(action: Action, job: Job) -> tuple[int, Json]:
+    warnings_wanted.set(job.warnings)
     try:
-        with Limits(job.limits.seconds, job.cancel):  # for reading and drawing too, and all searches together
-            return 200, {"result": action(job)}
+        try:
+            # For reading and drawing too, and for all searches together.
+            with Limits(job.limits.seconds, job.cancel) as limits:
+                job.clock = limits.clock
+                return 200, {"result": action(job)}
+        except dlx.Stopped as stop:
+            return 200, {"stopped": str(stop), "found": digits(stop.found), **job.on_stop(stop)}
     except dlx.InputError as error:
-        return 400, {"error": str(error)}
-    except dlx.Stopped as stop:
-        return 200, {"stopped": str(stop), "found": digits(stop.found)}
+        return 400, {"error": for_the_page(str(error))}
     except Exception as error:
-        logging.getLogger(__name__).exception("%s failed", action.__name__)
+        logging.getLogger(__name__).exception("a request failed")
         return 500, {"error": f"the server failed ({type(error).__name__}); its terminal has the details"}

@@ -5,21 +5,21 @@ from math import cos, radians, sin
 import numpy as np
 
 from puzzles.geometry.congruence import Floats
-from puzzles.geometry.lattice import Cells, Lattice, Moves, Orientation, images
+from puzzles.geometry.lattice import Lattice, Moves, Orientation, images, orientations
 
 
-def poses_of(lattice: Lattice, shape: Cells, moves: Moves) -> list[tuple[Cells, dict[str, int]]]:
+def poses_of(lattice: Lattice, shape: Orientation, moves: Moves) -> list[tuple[Orientation, dict[str, int]]]:
     """Each pose, with the index of the pose to which each motion leads. The given one comes first."""
-    ways = {cells: index for index, cells in enumerate(lattice.orientations(shape, moves))}
+    ways = {way: index for index, way in enumerate(orientations(lattice, shape, moves))}
     motions = _motions(lattice)
 
-    def leads(cells: Cells) -> dict[str, int]:
-        after = {name: images(lattice, Orientation(cells))[g].cells for name, g in motions.items()}
+    def leads(way: Orientation) -> dict[str, int]:
+        after = {name: images(lattice, way)[g] for name, g in motions.items()}
         # No symmetry of the lattice leads to a pose in which balls lie askew.
-        onward = {"other": (ways[cells] + 1) % len(ways)} if lattice.balls else {}
+        onward = {"other": (ways[way] + 1) % len(ways)} if lattice.balls else {}
         return {name: ways[image] for name, image in after.items() if image in ways} | onward
 
-    return [(cells, leads(cells)) for cells in ways]
+    return [(way, leads(way)) for way in ways]
 
 
 def _motions(lattice: Lattice) -> dict[str, int]:

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from typing import Any
 
 import dlx
-from puzzles.checks import one_of
+from puzzles.checks import one_of, text
 from puzzles.files import burrtools
-from puzzles.tiling import puzzle_of
+from puzzles.tiling import HasPuzzle, puzzle_of
 from puzzles.web.jobs import Action, Job, Json
 from puzzles.web.sources import packing_of, tiling_of
 
 
 def burrtools_file(job: Job) -> Json:
     puzzle = puzzle_of(packing_of(job))
-    return _file(burrtools.dumps(puzzle), ["a BurrTools file has no labels"] if puzzle.labels else [])
+    return file_answer(burrtools.dumps(puzzle), ["a BurrTools file has no labels"] if puzzle.labels else [])
 
 
 def pieces_file(job: Job) -> Json:
@@ -22,7 +22,7 @@ def pieces_file(job: Job) -> Json:
     from puzzles import fabrication
 
     ending, tray = one_of(job.request.get("ending"), fabrication.ENDINGS), bool(job.request.get("tray"))
-    return _file(*fabrication.pieces_file(puzzle_of(packing_of(job)), ending, tray=tray, **_sizes(job)))
+    return file_answer(*fabrication.pieces_file(puzzle_of(packing_of(job)), ending, tray=tray, **_sizes(job)))
 
 
 def solution_file(job: Job) -> Json:
@@ -30,7 +30,9 @@ def solution_file(job: Job) -> Json:
     from puzzles import fabrication
 
     ending, tiling = one_of(job.request.get("ending"), fabrication.SOLID_ENDINGS), tiling_of(job)
-    return _file(*fabrication.solution_file(puzzle_of(tiling), tiling.placements, ending, **_sizes(job)))
+    return file_answer(
+        *fabrication.solution_file(puzzle_of(tiling), tiling.placements, ending, **_sizes(job))
+    )
 
 
 def steps_file(job: Job) -> Json:
@@ -41,7 +43,11 @@ def steps_file(job: Job) -> Json:
     if (plan := tiling.disassembly(**job.settings)) is None:
         raise dlx.InputError("this tiling does not come apart by sliding, so there are no steps")
     instructions = Instructions(puzzle_of(tiling), tiling.placements, plan)
-    return _file(pages.html([instructions], puzzle_of(tiling).name or "", None).encode())
+    return file_answer(pages.html([instructions], title_of(job, tiling), None).encode())
+
+
+def title_of(job: Job, subject: HasPuzzle) -> str:
+    return text(job.request.get("title") or puzzle_of(subject).name or "")
 
 
 def _sizes(job: Job) -> dict[str, Any]:
@@ -49,7 +55,7 @@ def _sizes(job: Job) -> dict[str, Any]:
     return {key: job.request[key] for key in ("cell", "clearance") if key in job.request}
 
 
-def _file(content: bytes, warnings: Sequence[str] = ()) -> Json:
+def file_answer(content: bytes, warnings: Sequence[str] = ()) -> Json:
     return {"base64": b64encode(content).decode(), "warnings": warnings}
 
 

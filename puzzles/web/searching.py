@@ -17,6 +17,7 @@ from puzzles.files.spelling import digits, option_text
 from puzzles.formats import Subject
 from puzzles.render.parts import clickable_page
 from puzzles.tiling import puzzle_of
+from puzzles.web.drafts import laid_entry
 from puzzles.web.jobs import Action, Job, Json
 from puzzles.web.sources import packing_of, placements_of, subject_of, tiling_of
 
@@ -31,19 +32,32 @@ def solution(job: Job) -> Json:
     `solutions`, whose order repeats, without that one: the page sends back its key as `first`.
     """
     subject, index = subject_of(job), integer(job.request.get("index", 0), 0, _LAST_PAGE)
-    if index == 0:
-        return _shown(job, subject, subject.solve(**settings_for(job, subject)))
+    if index == 0:  # under the goal "most", a stop has the best so far
+        job.on_stop = lambda stop: shown(job, subject, stop.best[0][1]) if stop.best else {}
+        return shown(job, subject, subject.solve(**settings_for(job, subject)))
     first = job.request.get("first")
     listed = subject.solutions(index + 1, **settings_for(job, subject))
     others = (found for found in listed if _key(found) != first)
-    return _shown(job, subject, next(islice(others, index - 1, None), None))
+    return shown(job, subject, next(islice(others, index - 1, None), None))
 
 
 def random_solution(job: Job) -> Json:
     subject = subject_of(job)
     if job.request.get("separable"):
         raise dlx.InputError("a random tiling is drawn from all, not from those that come apart")
-    return _shown(job, subject, next(iter(subject.sample(1, **job.settings)), None))
+    return shown(job, subject, next(iter(subject.sample(1, **job.settings)), None))
+
+
+def cheapest(job: Job) -> Json:
+    packing = packing_of(job)
+    if job.request.get("separable"):
+        raise dlx.InputError("the cheapest tiling is sought among all, not among those that come apart")
+
+    def first(best: list[tuple[float, Tiling]]) -> Json:
+        return {**shown(job, packing, best[0][1]), "cost": best[0][0]} if best else {"solution": None}
+
+    job.on_stop = lambda stop: first(stop.best)
+    return first(packing.cheapest(**job.settings))
 
 
 def count(job: Job) -> Json:
@@ -63,7 +77,7 @@ def hint(job: Job) -> Json:
         return {"solvable": False}
     more = set(tiling.placements).difference(puzzle_of(packing).placed)
     first = min(more, key=lambda laid: laid.cells, default=None)
-    return {"solvable": True, "placement": first and {"piece": first.piece, "cells": first.cells}}
+    return {"solvable": True, "placement": first and laid_entry(first)}
 
 
 def reason(job: Job) -> Json:
@@ -89,7 +103,7 @@ def settings_for(job: Job, subject: Subject) -> dict[str, Any]:
     return {**job.settings, "separable": True}
 
 
-def _shown(job: Job, subject: Subject, found: Any) -> Json:
+def shown(job: Job, subject: Subject, found: Any) -> Json:
     if found is None:
         return {"solution": None}
     if isinstance(subject, dlx.Problem):
@@ -107,7 +121,7 @@ def _details(tiling: Tiling) -> Json:
     solid = puzzle_of(tiling).lattice.dimensions == 3 and tiling.placements
     return {
         "picture": clickable_page(tiling),
-        "placements": placements_of(tiling),
+        "placements": placements_of(tiling.placements),
         "model": render.viewer_model(puzzle_of(tiling), tiling.placements) if solid else None,
     }
 
@@ -121,6 +135,7 @@ def _key(found: Any) -> str:
 ACTIONS: dict[str, Action] = {
     "solution": solution,
     "random": random_solution,
+    "cheapest": cheapest,
     "count": count,
     "hint": hint,
     "reason": reason,

@@ -10,8 +10,9 @@ from types import FrameType
 import uvicorn
 
 from dlx import InputError
+from puzzles.precompiling import compile_all
 from puzzles.web.app import application
-from puzzles.web.jobs import Jobs
+from puzzles.web.jobs import Job, Jobs, Json
 
 HOST = "127.0.0.1"
 USUAL_PORT = 8421
@@ -55,9 +56,18 @@ def listen(port: int | None) -> socket.socket:
 
 def run(port: int | None, open_browser: bool, announce: Callable[[str], None]) -> None:
     with listen(port) as listener:
-        server = Server(Jobs())
+        server = Server(jobs := Jobs())
+        jobs.begin_warm_up(_compile_kernels)
         address = f"http://{HOST}:{listener.getsockname()[1]}/"
         announce(address)
         if open_browser:  # which blocks for as long as a browser in the terminal is open
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        server.run([listener])
+        try:
+            server.run([listener])
+        finally:
+            jobs.cancel_all()
+
+
+def _compile_kernels(job: Job) -> Json:
+    compile_all(job.settings["progress"], in_background=True)
+    return {}

@@ -1,6 +1,7 @@
 """What a request brings: a puzzle, as an example's name, a file's bytes or a draft; and a tiling of it."""
 
 import binascii
+from collections.abc import Iterable
 from dataclasses import replace
 
 import dlx
@@ -8,10 +9,9 @@ from puzzles import Packing, Tiling, examples, formats
 from puzzles.checks import integer, keyed, listed, one_of, text
 from puzzles.files.reading import with_placed
 from puzzles.formats import Subject
-from puzzles.geometry.forms import read_cell
-from puzzles.model.placement import Placement, colors_of
+from puzzles.model.placement import Placement
 from puzzles.tiling import puzzle_of
-from puzzles.web.drafts import read_draft, table
+from puzzles.web.drafts import laid_entry, read_draft, read_placement, table
 from puzzles.web.jobs import Job, Json
 
 
@@ -56,22 +56,13 @@ def _cell_count(subject: Subject) -> int:
     return sum(len(row) for grid in (subject.game_board, subject.table) for row in grid)
 
 
-def placements_of(tiling: Tiling) -> list[Json]:
-    """A tiling as the page keeps it, to send it back as `placements`."""
-    return [
-        {"piece": laid.piece, "cells": laid.cells, "colors": colors_of(laid)} for laid in tiling.placements
-    ]
+def placements_of(placements: Iterable[Placement]) -> list[Json]:
+    """As the page keeps them, to send them back as `placements`."""
+    return [{"colors": (), **laid_entry(laid)} for laid in placements]
 
 
 def tiling_of(job: Job) -> Tiling:
     """The request's `placements`, each checked against its puzzle."""
     puzzle = puzzle_of(packing_of(job))
-    placements = map(_read_placement, listed(job.request.get("placements"), "a list of placements"))
+    placements = map(read_placement, listed(job.request.get("placements"), "a list of placements"))
     return Tiling(with_placed(replace(puzzle, placed=()), list(placements)).placed, puzzle)
-
-
-def _read_placement(value: object) -> Placement:
-    keys = keyed(table(value, "a placement"), ("piece", "cells"), ("colors",))
-    cells = tuple(map(read_cell, listed(keys["cells"], "a list of cells")))
-    colors = tuple(integer(color, 0) for color in listed(keys.get("colors", ()), "a list of colors"))
-    return Placement(text(keys["piece"]), cells, colors)

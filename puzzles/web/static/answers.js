@@ -4,6 +4,7 @@
 // for a version stops when the page leaves it; what was known is there again when Undo comes back to it.
 
 import { onRefresh, subject } from "./state.js";
+import { keepPlace, keptPlace } from "./storage.js";
 import { Tasks } from "./tasks.js";
 
 const MOST_VERSIONS = 24;
@@ -12,7 +13,7 @@ const PAUSE = 150; // milliseconds: a drag, typing, or a held Undo makes many ve
 class Answers extends Tasks {
   known = new Map();
   settlesAt = 0; // no request is sent before
-  place = { page: 0, random: null }; // among the tilings
+  place = { page: 0, picked: null }; // among the tilings; `picked` is {solution, caption, remark}, off the pages
 
   constructor(question) {
     super();
@@ -33,17 +34,31 @@ export const versions = new Map(); // the latest last
 let current = { subject: null, answers: null };
 let lastChange = -Infinity;
 
-/** A puzzle as a request brings it. Neither its name nor its canvas has a bearing on any answer. */
-export function sourceOf({ source, id, size, name, separable, ...draft }) {
+/** A puzzle as a request brings it, without what a draft has only on the page: that bears on no answer. */
+export function sourceOf({ source, id, size, name, separable, card, isExample, followsToday, ...draft }) {
   return source ?? { draft };
+}
+
+export const questionOf = (puzzle) => ({ source: sourceOf(puzzle), separable: Boolean(puzzle.separable) });
+
+/** Let a reload come back to the place among the tilings, with these answers. */
+export function keepThroughReload(...names) {
+  const { key, answers } = current;
+  const known = [...answers.known].filter(([name]) => names.includes(name));
+  keepPlace({ key, place: answers.place, known });
+}
+
+function begun(key, question) {
+  const kept = keptPlace?.key === key && { place: keptPlace.place, known: new Map(keptPlace.known) };
+  return Object.assign(new Answers(question), kept);
 }
 
 export function answers() {
   const shown = subject();
   if (shown === current.subject) return current.answers;
-  const question = { source: sourceOf(shown), separable: Boolean(shown.separable) };
+  const question = questionOf(shown);
   const key = JSON.stringify(shown.source ? [shown.id, question.separable] : question);
-  const found = versions.get(key) ?? new Answers(question);
+  const found = versions.get(key) ?? begun(key, question);
   versions.delete(key);
   versions.set(key, found);
   if (versions.size > MOST_VERSIONS) versions.delete(versions.keys().next().value);
@@ -52,7 +67,7 @@ export function answers() {
     const now = performance.now();
     [found.settlesAt, lastChange] = [now - lastChange < PAUSE ? now + PAUSE : now, now];
   }
-  current = { subject: shown, answers: found };
+  current = { subject: shown, key, answers: found };
   return found;
 }
 

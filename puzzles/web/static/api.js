@@ -1,7 +1,12 @@
 // Talking to the server. An answer is lines of JSON: reports of progress, and then the outcome.
 
 /** A limit ended the search. What it had found by then is not the answer. */
-export class Stopped extends Error {}
+export class Stopped extends Error {
+  constructor(outcome) {
+    super(outcome.stopped);
+    this.outcome = outcome;
+  }
+}
 
 /** An error that is no fault of the puzzle's, so that the same request may work later. */
 const passing = (message) => Object.assign(new Error(message), { mayPass: true });
@@ -11,8 +16,8 @@ export async function ask(action, request = {}, { signal, onProgress } = {}) {
   for await (const line of lines(action, request, signal)) {
     if ("result" in line) return line.result;
     if ("error" in line) throw line.busy ? passing(line.error) : new Error(line.error);
-    if ("stopped" in line) throw new Stopped(line.stopped);
-    onProgress?.(line.progress);
+    if ("stopped" in line) throw new Stopped(line);
+    onProgress?.(line);
   }
   throw passing("the server stopped before it answered");
 }

@@ -5,7 +5,7 @@ import { toggleOpen } from "./labels.js";
 import { keyOf, keysOf } from "./lattice.js";
 import { Painter } from "./painter.js";
 import { draft, edit, lattice, onRefresh } from "./state.js";
-import { areaRange } from "./supply.js";
+import { areaRange, cellsToCover } from "./supply.js";
 
 const painter = new Painter($("board"), "board", {
   onEdit: edit,
@@ -19,6 +19,9 @@ $("wrap").addEventListener("change", ({ target }) => {
   const placed = draft().wrap ? [] : draft().placed; // which may lie across a seam
   edit("the change of edges", { wrap: target.value || undefined, placed });
 });
+$("symmetric").addEventListener("change", ({ target }) =>
+  edit("the change of symmetry", { symmetric: target.value || undefined }),
+);
 $("rules").addEventListener("change", () => {
   const chosen = rules.filter((box) => box.checked).map((box) => box.value);
   edit("the change of rules", { rules: chosen.length ? chosen.sort() : undefined });
@@ -31,8 +34,11 @@ onRefresh(() => {
   note($("areas"), ...compareAreas(puzzle));
   $("goal").value = puzzle.goal;
   $("wrap").value = puzzle.wrap ?? "";
-  for (const box of rules) box.checked = Boolean(puzzle.rules?.includes(box.value));
-  $("fault-free").hidden = !lattice().gridLines;
+  $("symmetric").value = puzzle.symmetric ?? "";
+  for (const box of rules) {
+    box.checked = Boolean(puzzle.rules?.includes(box.value));
+    box.parentNode.hidden = !box.checked && !lattice().rules.includes(box.value);
+  }
 });
 
 function compareAreas(puzzle) {
@@ -41,13 +47,13 @@ function compareAreas(puzzle) {
   const cells = puzzle.cells.length - open.size;
   const optional = puzzle.optional.filter((cell) => !open.has(keyOf(cell))).length;
   const [least, most] = areaRange(puzzle);
-  const needed = goal === "tile" ? cells - optional : 0;
+  const needed = cellsToCover(puzzle);
   const remark = `${optional ? ` (${optional} optional)` : ""}${open.size ? ` and ${open.size} left open` : ""}`;
   const both = `Board ${plural(cells, "cell")}${remark}, pieces ${span(least, most)}`;
   if (!cells || !pieces.length) return ["", both];
-  if (least > cells) return ["warning", `${both}: ${grouped(least - cells)} too many`];
+  if (least > cells && goal !== "cover") return ["warning", `${both}: ${grouped(least - cells)} too many`];
   if (most < needed) return ["warning", `${both}: ${grouped(needed - most)} too few`];
-  if (least !== most) return ["good", both];
+  if (least !== most || least > cells) return ["good", both];
   return ["good", `${both}: ${least === cells ? "they match" : `${grouped(cells - least)} to spare`}`];
 }
 

@@ -5,9 +5,33 @@ import { cellOf } from "./lattice.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
+const DOUBLE_TAP = 350; // milliseconds
+
 export const keyAt = (x, y) => document.elementFromPoint(x, y)?.dataset?.cell;
 
 export const polygonsIn = (box) => [...box.querySelectorAll("[data-cell]")];
+
+/**
+ * Call `action` with the key of each cell that is clicked or tapped; a double click counts once. The picture may be
+ * redrawn between the press and the release, which for the browser is no click on the cell.
+ */
+export function onTap(box, action) {
+  let [pressed, clicks, last] = [null, 0, {}];
+  box.addEventListener(
+    "pointerdown",
+    ({ target, button }) => (pressed = button ? null : target.dataset.cell),
+  );
+  box.addEventListener("mousedown", ({ detail }) => (clicks = detail));
+  box.addEventListener("pointerup", ({ x, y, pointerType, timeStamp }) => {
+    const key = pressed;
+    pressed = null;
+    if (!key || key !== keyAt(x, y)) return;
+    const isQuick = pointerType === "mouse" ? clicks > 1 : timeStamp - last.timeStamp < DOUBLE_TAP;
+    if (isQuick && key === last.key) return;
+    last = { key, timeStamp };
+    action(key);
+  });
+}
 
 /** Text on a cell's polygon, at that share of its height. */
 export function writeOn(polygon, text, className, level = 0.5) {

@@ -2,7 +2,7 @@
 
 import { answers, survey } from "./answers.js";
 import { $, allow, grouped, listed, onClick, plural, say } from "./dom.js";
-import { leavingOpen, openLabels, today } from "./labels.js";
+import { onToday, openLabels, today } from "./labels.js";
 import { draft, edit, lacking, mode, onRefresh, refresh, subject } from "./state.js";
 
 const KINDS = { all: "in all", rotation: "up to rotation", symmetry: "up to symmetry" };
@@ -38,7 +38,10 @@ function showConditions(laid) {
   $("laid").hidden = !laid || mode() === "hand";
   const names = [...new Set(draft()?.placed.map(({ piece }) => piece))];
   const which = draft()?.pieces.length > 1 && names.length <= 12 ? `: ${listed(names)}` : "";
-  say($("laid-text"), `With ${plural(laid, "piece")} laid ${draft() ? "by hand" : "in advance"}${which}.`);
+  say(
+    $("laid-text"),
+    `With ${plural(laid, "piece")} laid ${draft() && !draft().card ? "by hand" : "in advance"}${which}.`,
+  );
   $("laid-off").hidden = !draft();
   $("opened").hidden = !draft()?.labels?.length;
   const advice = mode() === "solve" ? " Click a label to leave its cell open." : "";
@@ -54,8 +57,8 @@ for (const [kind, words] of Object.entries(KINDS)) {
     refresh();
   });
 }
-onClick($("laid-off"), () => edit("taking all off", { placed: [] }));
-onClick($("today"), () => edit("Today", leavingOpen(draft(), today(draft()))));
+onClick($("laid-off"), () => edit("taking all off", { placed: [], card: undefined }));
+onClick($("today"), () => edit("Today", onToday(draft())));
 
 onRefresh(() => {
   const laid = draft()?.placed.length ?? (lacking() ? 0 : (survey()?.laid ?? 0));

@@ -3,22 +3,28 @@
 import { answers } from "./answers.js";
 import { $, button, element, grouped, sentence } from "./dom.js";
 import { onRefresh, refresh } from "./state.js";
-import { chores } from "./tasks.js";
+import { cancel, chores } from "./tasks.js";
 
 const rows = new WeakMap(); // a task or a notice → its row, which stays so that no click on it is lost
 
+const all = (kind) => [chores, answers()].flatMap((tasks) => [...tasks[kind].values()]);
+
+/** Notices with the same text share a row, and its buttons act on them all. */
+const alike = (notice) => all("notices").filter(({ text }) => text === notice.text);
+
 function taskRow(task) {
   if (!rows.has(task)) {
-    const cancel = button("Cancel", () => task.controller.abort("cancelled"));
+    const stop = button(task.keepsBest ? "Stop" : "Cancel", () => cancel(task));
     const bar = element("progress", { max: 1, ariaLabel: task.doing });
-    rows.set(task, element("div", { className: "task" }, element("span"), bar, cancel));
+    rows.set(task, element("div", { className: "task" }, element("span"), bar, stop));
   }
   const [text, bar] = rows.get(task).children;
-  const { found = "0", fraction } = task.progress ?? {};
+  const { found = "0", fraction } = task.report.progress ?? {};
   if (fraction) bar.value = fraction;
   else bar.removeAttribute("value");
   const parts = [`${task.doing}… ${Math.floor((performance.now() - task.started) / 1000)} s`];
-  if (found !== "0" && found.length < 20) parts.push(`${grouped(found)} so far`);
+  if (task.report.compiling) parts.push("compiling the solver, for the first time only");
+  else if (found !== "0" && found.length < 20) parts.push(`${grouped(found)} so far`);
   text.textContent = parts.join(" · ");
   return rows.get(task);
 }
@@ -26,11 +32,11 @@ function taskRow(task) {
 function noticeRow(notice) {
   if (!rows.has(notice)) {
     const close = () => {
-      notice.closed = true;
+      for (const each of alike(notice)) each.closed = true;
       refresh();
     };
     const retry = () => {
-      notice.retry();
+      for (const each of alike(notice)) each.retry?.();
       refresh();
     };
     const row = element(
@@ -50,8 +56,7 @@ function arrange(box, wanted) {
   box.append(...wanted.filter((row) => !row.parentNode));
 }
 
-function showDock(...sources) {
-  const all = (kind) => sources.flatMap((tasks) => [...tasks[kind].values()]);
+function showDock() {
   const distinct = new Map(all("notices").map((notice) => [notice.text, notice]));
   arrange($("alert"), [...distinct.values()].filter((notice) => !notice.closed).map(noticeRow));
   arrange(
@@ -62,4 +67,4 @@ function showDock(...sources) {
   );
 }
 
-onRefresh(() => showDock(chores, answers()));
+onRefresh(showDock);

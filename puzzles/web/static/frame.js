@@ -1,13 +1,35 @@
 // What surrounds the views: the name, the mode, the choice of lattice, Enlarge, and Undo and Redo.
 
 import { survey } from "./answers.js";
-import { $, allow, capitalized, choose, isStale, onClick, picture, radio, say, speak, typed } from "./dom.js";
+import {
+  $,
+  allow,
+  capitalized,
+  choose,
+  isStale,
+  note,
+  onClick,
+  picture,
+  radio,
+  say,
+  speak,
+  typed,
+} from "./dom.js";
 import { draft, edit, lattice, look, mode, onRefresh, refresh, state, subject, workspace } from "./state.js";
 
 const showName = typed($("name"), (name, gesture) => edit("the change of name", { name }, gesture));
 
+/** The step that Undo or Redo would take. In a piece's dialog, they keep to that piece. */
+function nextStep(way) {
+  const step = state.history[way === "undo" ? "past" : "future"].at(-1);
+  const { sketch } = workspace();
+  return !sketch || (step?.before.sketch?.id === sketch.id && step.after.sketch?.id === sketch.id)
+    ? step
+    : null;
+}
+
 function travel(way) {
-  const label = state.history[way]();
+  const label = nextStep(way) && state.history[way]();
   if (label) speak(`${capitalized(way)}: ${label}`);
   refresh();
 }
@@ -28,15 +50,16 @@ function showSlots() {
   $("about").hidden = Boolean(draft());
   if (draft()) return;
   say($("about-text"), subject().about);
+  note($("about-warnings"), "warning", ...(subject().warnings ?? []));
   const pieces = survey()?.pieces;
   if (isStale($("about-pieces"), pieces)) $("about-pieces").replaceChildren(pieces ? picture(pieces) : "");
 }
 
 function showHistory() {
-  for (const [way, steps] of Object.entries({ undo: state.history.past, redo: state.history.future })) {
+  for (const way of ["undo", "redo"]) {
     for (const button of [$(way), $(`piece-${way}`)]) {
-      allow(button, steps.length > 0);
-      button.title = `${capitalized(way)} ${steps.at(-1)?.label ?? ""} (Ctrl+${way === "undo" ? "Z" : "Y"})`;
+      allow(button, Boolean(nextStep(way)));
+      button.title = `${capitalized(way)} ${nextStep(way)?.label ?? ""} (Ctrl+${way === "undo" ? "Z" : "Y"})`;
     }
   }
 }

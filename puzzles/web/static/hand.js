@@ -1,8 +1,9 @@
 // The Lay by hand view: pieces go on and off the board, each move a step of the history.
 
 import { answers, survey } from "./answers.js";
-import { Cursor } from "./cells.js";
+import { Cursor, onTap } from "./cells.js";
 import { $, allow, isStale, note, onClick, picture, prompt } from "./dom.js";
+import { followDrags } from "./dragging.js";
 import { landing } from "./landing.js";
 import { isSlid, keyOf } from "./lattice.js";
 import { drawReason } from "./reasons.js";
@@ -17,6 +18,7 @@ const MOTIONS = { r: "turn", t: "tip", f: "flip", o: "other" };
 const table = $("table");
 let held = null; // {piece, poses, pose}; until the poses have come, {piece, waiting}
 let pointed = null; // the key of the cell under the pointer or the cursor
+let refusal = null; // {text, puzzle, pose}: why the last click did nothing, for as long as those stay
 let hints = { version: null, wanted: 0 }; // clicks on Hint that are still to be served, from that version on
 
 const cursor = new Cursor(table, {
@@ -30,43 +32,69 @@ const laidOn = (key) => draft().placed.find((laid) => laid.cells.some((cell) => 
 const left = (piece) =>
   range(piece.count)[1] - draft().placed.filter((laid) => laid.piece === piece.name).length;
 
-const landingAt = (key) => landing(lattice(), draft(), held.pose.cells, key);
+const landingAt = (key) => landing(lattice(), draft(), held.pose, key);
 
 function point(key) {
   pointed = key;
   for (const polygon of table.querySelectorAll(".ghost")) polygon.classList.remove("ghost", "blocked");
   if (!key || !held?.pose || laidOn(key)) return;
-  const { cells, fits } = landingAt(key);
-  for (const cell of cells) cursor.polygon(keyOf(cell))?.classList.add("ghost", ...(fits ? [] : ["blocked"]));
+  const { laid, fits } = landingAt(key);
+  for (const cell of laid.cells)
+    cursor.polygon(keyOf(cell))?.classList.add("ghost", ...(fits ? [] : ["blocked"]));
+}
+
+function refuse(text) {
+  refusal = { text, puzzle: draft(), pose: held?.pose };
+  refresh();
 }
 
 function act(key) {
-  const { placed, pieces } = draft();
+  const { placed, pieces, card } = draft();
   const laid = laidOn(key);
   if (held && !held.pose) held.waiting.push(() => act(key));
+  else if (laid && placed.indexOf(laid) < card?.laid) refuse(`The card's ${laid.piece} stays where it is`);
   else if (laid) {
     edit(`taking ${laid.piece} back`, { placed: placed.filter((other) => other !== laid) });
     pickUp(
       pieces.findIndex((piece) => piece.name === laid.piece),
-      laid.cells,
+      laid,
     );
-  } else if (held) {
-    const { cells, fits } = landingAt(key);
-    if (fits) edit(`laying ${held.piece.name}`, { placed: [...placed, { piece: held.piece.name, cells }] });
-    else point(key);
-  }
+  } else if (held) lay(key);
+  else refuse("Pick a piece first");
 }
 
-/** Take a piece in the hand, lying as `cells` do. What is done before its poses have come waits for them. */
-function pickUp(index, cells = []) {
+function lay(key) {
+  if (held && !held.pose) return held.waiting.push(() => lay(key));
+  if (!held) return;
+  const { name } = held.piece;
+  const { laid, fits } = landingAt(key);
+  const isTwice = draft().placed.some(
+    (other) => other.piece === name && `${other.cells}` === `${laid.cells}`,
+  );
+  if (fits && !isTwice)
+    return edit(`laying ${name}`, { placed: [...draft().placed, { piece: name, ...laid }] });
+  pointed = key;
+  refuse(`The piece ${name} does not fit there. Turn it, or try another place`);
+}
+
+/** Take a piece in the hand, lying as it was laid. What is done before its poses have come waits for them. */
+function pickUp(index, { cells = [], colors = [] } = {}) {
   const piece = draft().pieces[index];
-  const request = { lattice: draft().lattice, cells: piece.cells, moves: piece.moves, index };
+  const request = {
+    lattice: draft().lattice,
+    cells: piece.cells,
+    colors: piece.colors,
+    moves: piece.moves,
+    index,
+  };
   const taken = (held = { piece, waiting: [] });
   const hold = ({ poses }) => {
     if (held !== taken) return;
     Object.assign(held, {
       poses,
-      pose: poses.find((pose) => isSlid(lattice(), pose.cells, cells)) ?? poses[0],
+      pose:
+        poses.find((pose) => isSlid(lattice(), pose.cells, cells) && `${pose.colors}` === `${colors}`) ??
+        poses[0],
     });
     for (const action of taken.waiting) action();
   };
@@ -114,7 +142,7 @@ function showHand() {
   const isLost = held && !held.pose && !chores.running.has("poses");
   if (held && (isLost || !pieces.includes(held.piece) || !left(held.piece))) held = null;
   if (isStale($("held"), held?.pose)) {
-    $("held").replaceChildren(held?.pose ? picture(held.pose.picture) : "");
+    for (const id of ["held", "dragged"]) $(id).replaceChildren(held?.pose ? picture(held.pose.picture) : "");
     table.style.setProperty(
       "--held",
       $("held").querySelector(":is(path, circle)[fill]")?.getAttribute("fill") ?? "",
@@ -124,7 +152,9 @@ function showHand() {
     allow($(motion), Boolean(held) && (!held.pose || motion in held.pose.leads));
   $("tip").hidden = lattice().dimensions === 2;
   $("other").hidden = !lattice().balls;
-  allow($("take-all"), placed.length > 0);
+  allow($("take-all"), placed.length > (draft().card?.laid ?? 0));
+  if (refusal?.puzzle !== draft() || refusal.pose !== held?.pose) refusal = null;
+  note($("refusal"), "warning", ...(refusal ? [refusal.text] : []));
   const copies = (piece) => (left(piece) === Infinity ? "any" : `${left(piece) || 1}`);
   showTiles($("tray"), copies, choose).forEach((tile, index) => {
     tile.ariaPressed = pieces[index] === held?.piece;
@@ -149,21 +179,21 @@ function show() {
   point(pointed);
 }
 
-// The picture may be redrawn between the press and the release, which makes no click on a cell.
-let pressed = null;
-table.addEventListener(
-  "pointerdown",
-  ({ target, button }) => (pressed = button ? null : target.dataset.cell),
-);
-table.addEventListener("pointerup", ({ target }) => {
-  const key = pressed;
-  pressed = null;
-  if (!key || key !== target.dataset.cell) return;
+onTap(table, (key) => {
   cursor.show(key);
   act(key);
 });
+followDrags($("tray"), {
+  onStart: (index) => draft().pieces[index] === held?.piece || pickUp(index), // which keeps it as it was turned
+  onMove: point,
+  onDrop: lay,
+});
 table.addEventListener("pointerover", ({ target }) => point(target.dataset.cell));
-table.addEventListener("pointerleave", () => point(null));
+// A finger leaves as it lifts, and the piece that did not fit should stay in sight.
+table.addEventListener(
+  "pointerleave",
+  ({ pointerType }) => (pointerType === "mouse" || !refusal) && point(null),
+);
 document.addEventListener("keydown", (event) => {
   const isTyping = event.target.matches("input:not([type=radio], [type=checkbox]), select, dialog *");
   const motion = MOTIONS[event.key.toLowerCase()];
@@ -171,5 +201,7 @@ document.addEventListener("keydown", (event) => {
 });
 for (const motion of Object.values(MOTIONS)) onClick($(motion), () => move(motion));
 onClick($("hint"), hint);
-onClick($("take-all"), () => edit("taking all off", { placed: [] }));
+onClick($("take-all"), () =>
+  edit("taking all off", { placed: draft().placed.slice(0, draft().card?.laid ?? 0) }),
+);
 onRefresh(show);

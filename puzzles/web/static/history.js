@@ -16,6 +16,11 @@ export class History {
     [this.now, this.future] = [after, []];
   }
 
+  /** Take back the last step, if it is that gesture's, as if it had never been. */
+  retract(gesture) {
+    if (!this.future.length && this.past.at(-1)?.gesture === gesture) this.now = this.past.pop().before;
+  }
+
   /** Forget the last steps, for as long as they pass the test. */
   forget(test) {
     while (this.past.length && test(this.past.at(-1))) this.past.pop();

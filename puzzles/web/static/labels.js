@@ -1,7 +1,7 @@
-// Labelled cells, which a click leaves open; and a calendar's, which start on today.
+// Labelled cells, which a click leaves open; and a calendar's, which follow today until a date is chosen.
 
 import { keyOf, keysOf, sorted } from "./lattice.js";
-import { draft, edit } from "./state.js";
+import { draft, edit, onRefresh } from "./state.js";
 import { areaRange } from "./supply.js";
 
 const MONTHS = "january february march april may june july august september october november december".split(
@@ -34,23 +34,53 @@ export function openLabels(puzzle) {
 
 const spareCells = (puzzle) => puzzle.cells.length - areaRange(puzzle)[0];
 
-/** The cells that show today's date, if the board is a calendar with room to leave them open. */
-export function today(puzzle) {
+/** If the board is a calendar with room for a date: the cells of its months, its days, and any weekdays. */
+export function calendarOf(puzzle) {
   const labels = labelsOf(puzzle);
-  const present = puzzle.labels?.filter(({ cell }) => labels.has(keyOf(cell))) ?? [];
-  const find = (...wanted) => present.find(({ text }) => `${meaning(text)}` === `${wanted}`)?.cell;
-  if (!MONTHS.every((_, month) => find("month", month))) return null;
+  if (!labels.size) return null;
+  const present = puzzle.labels.filter(({ cell }) => labels.has(keyOf(cell)));
+  const cellFor = new Map(present.toReversed().map(({ cell, text }) => [`${meaning(text)}`, cell]));
+  const group = (sort, length, first = 0) =>
+    Array.from({ length }, (_, k) => cellFor.get(`${sort},${first + k}`));
+  const [months, days, weekdays] = [group("month", 12), group("number", 31, 1), group("weekday", 7)];
+  const groups = weekdays.every(Boolean) ? [months, days, weekdays] : [months, days];
+  return groups.flat().every(Boolean) && groups.length <= spareCells(puzzle) ? groups : null;
+}
+
+/** The cells that show today's date, or null. */
+export function today(puzzle) {
   const now = new Date();
-  const [month, day] = [find("month", now.getMonth()), find("number", now.getDate())];
-  const cells = [month, day, find("weekday", now.getDay())].filter(Boolean);
-  return day && cells.length <= spareCells(puzzle) ? sorted(cells) : null;
+  const places = [now.getMonth(), now.getDate() - 1, now.getDay()];
+  const cells = calendarOf(puzzle)?.map((group, sort) => group[places[sort]]);
+  return cells ? sorted(cells) : null;
 }
 
 /** The changes that leave just these cells open. A piece that lies on one of them comes off. */
 export function leavingOpen(puzzle, cells) {
   const keys = keysOf(cells);
   const placed = puzzle.placed.filter((laid) => !laid.cells.some((cell) => keys.has(keyOf(cell))));
-  return { without: cells.length ? sorted(cells) : undefined, placed };
+  return { without: cells.length ? sorted(cells) : undefined, placed, followsToday: undefined };
+}
+
+export const onToday = (puzzle) => ({ ...leavingOpen(puzzle, today(puzzle)), followsToday: true });
+
+/** Each draft turns to a new day once, so that Undo can go back to yesterday's. */
+export function followTheDay() {
+  const turned = new Set();
+  const turn = () => {
+    const puzzle = draft();
+    const day = `${puzzle?.id} ${new Date().toDateString()}`;
+    if (!puzzle?.followsToday || turned.has(day)) return;
+    turned.add(day);
+    const cells = today(puzzle);
+    if (cells && `${cells}` !== `${puzzle.without}`)
+      edit("the new day", { ...onToday(puzzle), isExample: puzzle.isExample });
+  };
+  onRefresh(turn);
+  addEventListener("focus", turn);
+  document.addEventListener("visibilitychange", turn);
+  setInterval(turn, 60_000);
+  turn();
 }
 
 /** Leave a cell open, or no longer. Where no more can stay open, it takes the place of one of its own sort. */

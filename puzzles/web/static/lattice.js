@@ -18,7 +18,7 @@ export const modulo = (number, by) => ((number % by) + by) % by;
 export const kindOf = ({ pattern }, cell) =>
   cell.reduce((table, place) => table[modulo(place, table.length)], pattern);
 
-export const isTranslation = (lattice, step) => kindOf(lattice, step) === 0;
+export const isTranslation = (lattice, step) => kindOf(lattice, moved(lattice.firstCell, step)) === 0;
 
 /** The least translation along one axis. */
 export function strideAlong(lattice, axis) {
@@ -26,11 +26,18 @@ export function strideAlong(lattice, axis) {
   for (let length = 1; ; length++) if (isTranslation(lattice, along(length))) return along(length);
 }
 
-/** The columns from a cell to the next in its row. */
-export function spacing({ pattern, dimensions }) {
+/** The layers, rows and columns in one unit of a canvas's size: a cell, or a square of quarters or of sticks. */
+export function spacing({ pattern, dimensions, square }) {
+  if (square) return [1, ...square];
   const row = dimensions === 3 ? pattern[0][0] : pattern[0];
-  return row.length / row.filter((kind) => kind >= 0).length;
+  return [1, 1, row.length / row.filter((kind) => kind >= 0).length];
 }
+
+/** The units of a canvas's width that are about as wide as a square. */
+export const cellsPerUnit = ({ corners, square }) => (square ? 1 : corners.length);
+
+/** The last row and column, which close the squares of a canvas of sticks. */
+export const rimOf = ({ bars }) => [0, Number(bars), Number(bars)];
 
 /** Whether one shape is the other, slid. */
 export function isSlid(lattice, first, second) {

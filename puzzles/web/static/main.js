@@ -2,14 +2,17 @@
 
 import { ask } from "./api.js";
 import "./board.js";
+import { followCompiling } from "./compiling.js";
 import "./counts.js";
 import { $, note } from "./dom.js";
 import "./frame.js";
 import "./hand.js";
+import { followTheDay } from "./labels.js";
 import { listExamples, openExample } from "./opening.js";
 import "./pieces.js";
 import "./saving.js";
 import "./solve.js";
+import "./studies.js";
 import "./dock.js"; // last, since the views start the work that it shows
 import { onRefresh, refresh, state, workspace } from "./state.js";
 import { onOverwritten, restored, store } from "./storage.js";
@@ -49,6 +52,7 @@ async function start() {
   const catalog = await ask("catalog");
   const history = restored(catalog);
   Object.assign(state, { catalog }, history && { history });
+  followCompiling();
   listExamples();
   if (!history) {
     await openExample(FIRST_EXAMPLE);
@@ -57,6 +61,7 @@ async function start() {
   keepSafeFromNowOn();
   refresh();
   document.body.inert = false;
+  followTheDay();
 }
 
 document.body.inert = true; // there is nothing to act on yet

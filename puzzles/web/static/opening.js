@@ -1,10 +1,10 @@
 // Puzzles that come in: examples, files, the work of other tabs, and a new one.
 
-import { $, button, element, onChoice, onClick } from "./dom.js";
-import { leavingOpen, today } from "./labels.js";
+import { $, button, element, onChoice, onClick, sentence } from "./dom.js";
+import { onToday, today } from "./labels.js";
 import { sizeFor } from "./shapes.js";
-import { blankDraft, draft, load, refresh, state } from "./state.js";
-import { otherRecords } from "./storage.js";
+import { blankDraft, draft, load, refresh, state, step, workspace } from "./state.js";
+import { otherRecords, workIn } from "./storage.js";
 import { chores } from "./tasks.js";
 
 /** `reading` gives the source. Of two that are opened at once, the later one stays. */
@@ -13,18 +13,29 @@ function open(name, reading) {
     const source = await reading();
     return { source, ...(await ask("open", { source })) };
   };
-  const opened = chores.run("open", `Opening ${name}`, work, ({ source, problems, draft, kind, about }) => {
-    if (problems) chooseProblem(problems, source, name);
-    else load(`opening ${name}`, draft ? prepared(draft, name) : { source, kind, about, name });
+  const opened = chores.run("open", `Opening ${name}`, work, (found) => {
+    if (found.problems) return chooseProblem(found.problems, found.source, name);
+    load(`opening ${name}`, prepared(found, name));
+    if (found.draft && found.warnings.length)
+      chores.tell("open", "warning", found.warnings.map(sentence).join(" "));
   });
   refresh();
   return opened;
 }
 
-function prepared(opened, name) {
-  const size = sizeFor(state.catalog.lattices[opened.lattice], opened.cells);
-  const date = !opened.placed.length && today(opened);
-  return { ...opened, name: opened.name || name, size, ...(date && leavingOpen(opened, date)) };
+/** BurrTools names a problem, not a puzzle, and often just "Problem". So there the file's name serves. */
+function prepared({ source, draft, kind, about, warnings, savedWith, problemTitles }, stem) {
+  const problem = problemTitles.length > 1 ? `: ${problemTitles[source.problem - 1]}` : "";
+  const name = (!problemTitles.length && draft?.name) || stem + problem;
+  const common = { name, separable: savedWith?.separable, isExample: Boolean(source.example) };
+  if (!draft) return { source, kind, about, warnings, ...common };
+  const size = sizeFor(state.catalog.lattices[draft.lattice], draft.cells);
+  return {
+    ...draft,
+    ...common,
+    size,
+    ...(!savedWith && !draft.placed.length && today(draft) && onToday(draft)),
+  };
 }
 
 export function openExample(example) {
@@ -56,16 +67,19 @@ function chooseProblem(titles, source, name) {
 let kept = []; // the puzzles of other tabs, open or closed
 
 export function listExamples() {
-  const isWork = (puzzle) => puzzle?.source || puzzle?.cells?.length || puzzle?.pieces?.length;
-  const entries = otherRecords().flatMap(({ time, history }) => {
+  const listed = new Map();
+  const options = [];
+  kept = [];
+  for (const { time, history } of otherRecords()) {
     const when = new Date(time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
-    const title = (puzzle) => `${puzzle.name || `Untitled, ${puzzle.lattice}`} (${when})`;
-    return Object.values(history.now.slots)
-      .filter(isWork)
-      .map((puzzle) => [title(puzzle), puzzle]);
-  });
-  kept = entries.map(([, puzzle]) => puzzle);
-  const options = entries.map(([title], index) => new Option(title, `#${index}`));
+    for (const [text, puzzle] of workIn(history)) {
+      if (listed.has(text)) continue;
+      listed.set(text, puzzle);
+      options.push(
+        new Option(`${puzzle.name || `Untitled, ${puzzle.lattice}`} (${when})`, `#${kept.push(puzzle) - 1}`),
+      );
+    }
+  }
   $("example").replaceChildren(
     new Option("Examples…", ""),
     ...state.catalog.examples.map(({ name, title }) => new Option(title, name)),
@@ -81,7 +95,12 @@ addEventListener("focus", () => state.catalog && document.activeElement !== $("e
 onClick($("open"), () => $("file").click());
 onClick($("new"), () => {
   chores.running.get("open")?.controller.abort();
-  load("New", blankDraft(draft()?.lattice ?? Object.keys(state.catalog.lattices)[0]));
+  if (draft()) return load("New", blankDraft(draft().lattice));
+  const { file, ...slots } = workspace().slots;
+  step("New", { shown: Object.keys(state.catalog.lattices)[0], slots });
+  if (!draft().cells.length && !draft().pieces.length) return;
+  chores.tell("open", "", "the file is closed, and this draft is as you left it. New again would empty it");
+  refresh();
 });
 onClick($("problem-close"), () => $("problem-dialog").close());
 $("file").addEventListener("change", ({ target }) => {

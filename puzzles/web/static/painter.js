@@ -4,7 +4,18 @@
 import { Cursor, keyAt, polygonsIn, writeOn } from "./cells.js";
 import { allow, button, choose, element, isStale, radio, svgElement, typed } from "./dom.js";
 import { cellOf, corners, keyOf } from "./lattice.js";
-import { canvasOf, largestSize, layerOf, marksOf, painted, resized, withRoom } from "./shapes.js";
+import {
+  canvasOf,
+  colored,
+  colorsOf,
+  largestSize,
+  layerOf,
+  marksOf,
+  painted,
+  resized,
+  withRoom,
+} from "./shapes.js";
+import { state } from "./state.js";
 
 const SIDES = ["Layers", "Rows", "Columns"];
 const ROOMS = [
@@ -14,7 +25,17 @@ const ROOMS = [
   ["→", "to the right", 2, false],
   ["Beneath", "beneath", 0, true],
 ];
-const TOOLS = { cell: "Cells", optional: "Optional", open: "Leave open", scroll: "Scroll" };
+const TOOLS = { cell: "Cells", optional: "Optional", color: "Colors", open: "Leave open", scroll: "Scroll" };
+const COLORS = {
+  r: "Red",
+  g: "Green",
+  y: "Yellow",
+  o: "Orange",
+  p: "Purple",
+  c: "Cyan",
+  k: "Black",
+  w: "White",
+};
 const ZOOMS = [1, 1.5, 2, 3, 4, 6, 8];
 const SCALE = 40; // text is not drawn well at sizes under one
 
@@ -34,6 +55,7 @@ export class Painter {
   #sides = SIDES.map((side) => element("label", {}, side, element("input", { type: "number", min: 1 })));
   #layers = element("div", { className: "choice", role: "radiogroup", ariaLabel: "Layer" });
   #tools = element("div", { className: "choice", role: "radiogroup", ariaLabel: "Tool" });
+  #palette = element("select", { ariaLabel: "Color", onchange: () => this.#showControls() });
   #zoomers = [
     button("−", () => this.#zoomBy(-1), { ariaLabel: "Zoom out", title: "Zoom out" }),
     button("+", () => this.#zoomBy(1), { ariaLabel: "Zoom in", title: "Zoom in" }),
@@ -64,7 +86,7 @@ export class Painter {
     const clear = button("Clear", () => this.#paintAll("Clear", everywhere(), null));
     box.className = "painter";
     box.append(
-      row("row spread", this.#tools, row("row small zoom", ...this.#zoomers)),
+      row("row spread", this.#tools, this.#palette, row("row small zoom", ...this.#zoomers)),
       this.#layers,
       this.#canvas,
       row(
@@ -80,7 +102,8 @@ export class Painter {
       actKeys: options.actKeys,
       onAct: (key) => this.#begin(key),
       onMove: (key, event) => event.shiftKey && this.#paint([key]),
-      describe: (key) => marksOf(this.#shape).get(key) ?? "empty",
+      describe: (key) =>
+        this.#colorAt(key)?.letter.concat(" color") ?? marksOf(this.#shape).get(key) ?? "empty",
     });
   }
 
@@ -102,8 +125,28 @@ export class Painter {
     this.show(this.#lattice, this.#shape);
   }
 
+  /** What the tool paints: a kind of cell, or the number of a color. */
   get #mark() {
+    if (this.#tool === "color") return Number(this.#palette.value);
     return this.#tool === "optional" ? "optional" : "cell";
+  }
+
+  #colorAt(key, colors = colorsOf(this.#shape)) {
+    return state.catalog.colors[colors.get(key) - 1];
+  }
+
+  /** The usual colors, and any others that the shape has. */
+  #showPalette() {
+    const { colors } = state.catalog;
+    const usual = Object.keys(COLORS).map((own) => 1 + colors.findIndex(({ letter }) => letter === own));
+    const chosen = Number(this.#palette.value) || usual[0];
+    const numbers = [...new Set([...usual, ...colorsOf(this.#shape).values(), chosen])];
+    const name = ({ letter }) => (letter in COLORS ? `${COLORS[letter]} (${letter})` : `Color ${letter}`);
+    if (isStale(this.#palette, `${numbers}`))
+      this.#palette.replaceChildren(...numbers.map((number) => new Option(name(colors[number - 1]), number)));
+    this.#palette.value = chosen;
+    this.#palette.style.borderLeftColor = colors[chosen - 1].hue;
+    this.#palette.hidden = this.#tool !== "color";
   }
 
   #cellsInSight() {
@@ -112,10 +155,10 @@ export class Painter {
 
   #showControls() {
     const { size, optional, labels } = this.#shape;
-    const offered = { cell: true, optional, open: labels?.length, scroll: this.#zoom };
+    const offered = { cell: true, optional, color: true, open: labels?.length, scroll: this.#zoom };
     if (!offered[this.#tool]) this.#tool = "cell";
     Object.values(offered).forEach((is, k) => (this.#tools.children[k].hidden = !is));
-    this.#tools.hidden = Object.values(offered).filter(Boolean).length < 2;
+    this.#showPalette();
     choose(this.#tools, this.#tool);
     for (const part of [this.#layers, this.#sides[0], this.#rooms.at(-1), ...this.#forLayers])
       part.hidden = this.#lattice.dimensions === 2;
@@ -157,19 +200,25 @@ export class Painter {
     const svg = svgElement("svg", { class: Math.max(...this.#shape.size) > 24 ? "dense" : "" });
     svg.append(svgElement("g")); // for the layer beneath, where that lies out of line
     let [width, height] = [0, 0];
+    let [left, top] = this.#lattice.rise.map((length) => SCALE * length);
     for (const cell of this.#cellsInSight()) {
       const points = this.#outline(cell);
-      for (const [x, y] of points) [width, height] = [Math.max(width, x), Math.max(height, y)];
+      for (const [x, y] of points)
+        [left, top, width, height] = [
+          Math.max(left, -x),
+          Math.max(top, -y),
+          Math.max(width, x),
+          Math.max(height, y),
+        ];
       svg.append(svgElement("polygon", { points: points.join(" "), "data-cell": keyOf(cell) }));
     }
-    const [left, top] = this.#lattice.rise.map((length) => 2 + SCALE * length);
-    svg.setAttribute("viewBox", [-left, -top, width + left + 2, height + top + 2].join(" "));
+    svg.setAttribute("viewBox", [-left - 2, -top - 2, width + left + 4, height + top + 4].join(" "));
     this.#canvas.replaceChildren(svg);
     this.#cursor.show();
   }
 
   #drawShape() {
-    const marks = marksOf(this.#shape);
+    const [marks, colors] = [marksOf(this.#shape), colorsOf(this.#shape)];
     const labels = new Map(this.#shape.labels?.map(({ cell, text }) => [keyOf(cell), text]));
     const back = this.#lattice.rise.slice(0, 2).map((length) => -length);
     const isInLine = !back.some(Boolean);
@@ -180,6 +229,9 @@ export class Painter {
       const beneath = this.#layer > 0 && marks.has(key.replace(/^\d+/, this.#layer - 1));
       polygon.setAttribute("class", marks.get(key) ?? (beneath && isInLine ? "beneath" : "empty"));
       if (labels.has(key) && marks.has(key)) writeOn(polygon, labels.get(key), "label");
+      const color = this.#colorAt(key, colors);
+      polygon.style.fill = color?.hue ?? "";
+      if (color && !labels.has(key)) writeOn(polygon, color.letter, "color");
       if (beneath && !isInLine)
         shadows.push(
           svgElement("polygon", { class: "beneath", points: this.#outline(cellOf(key), back).join(" ") }),
@@ -217,18 +269,23 @@ export class Painter {
   /** A stroke that starts on a cell with the tool's own mark erases. */
   #begin(key) {
     if (this.#tool === "open") return this.#options.onOpen(key);
-    this.#stroke = { mark: marksOf(this.#shape).get(key) === this.#mark ? null : this.#mark };
+    const marks = (this.#tool === "color" ? colorsOf : marksOf)(this.#shape);
+    this.#stroke = { mark: marks.get(key) === this.#mark ? null : this.#mark };
     this.#paint([key]);
   }
 
+  #painted(keys, mark) {
+    return (this.#tool === "color" ? colored : painted)(this.#shape, keys, mark);
+  }
+
   #paint(keys) {
-    if (this.#tool !== this.#mark) return;
+    if (this.#tool === "open" || this.#tool === "scroll") return;
     const { mark } = this.#stroke;
-    this.#edit(mark ? "painting" : "erasing", painted(this.#shape, keys, mark), this.#stroke);
+    this.#edit(mark ? "painting" : "erasing", this.#painted(keys, mark), this.#stroke);
   }
 
   #paintAll(label, cells, mark) {
-    this.#edit(label, painted(this.#shape, cells.map(keyOf), mark));
+    this.#edit(label, this.#painted(cells.map(keyOf), mark));
   }
 
   #resize(axis, side, gesture) {

@@ -2,8 +2,8 @@
 
 import { $, element, isStale, note, onChoice, onClick, plural, say, typed } from "./dom.js";
 import { sketchPiece } from "./sketch.js";
-import { draft, edit, lattice, onRefresh, state } from "./state.js";
-import { COUNT_ADVICE, countOf, freeName, MOVES, range, withPieces } from "./supply.js";
+import { draft, edit, lattice, onRefresh, refresh, state } from "./state.js";
+import { COUNT_ADVICE, countOf, freeName, MOST_COPIES, MOVES, range, withPieces } from "./supply.js";
 import { chores } from "./tasks.js";
 import { showTiles } from "./tiles.js";
 
@@ -29,6 +29,8 @@ function addSet(set) {
   chores.run(`set ${set}`, `Adding the ${set}`, askUntilCurrent, (members) => members && add(set, members));
 }
 
+const oneMore = (copies) => (copies === MOST_COPIES ? copies : copies + 1);
+
 /** A member that is there already gets one more copy: as a piece of its own, it would multiply every count. */
 function add(set, members) {
   const before = draft().pieces;
@@ -36,7 +38,7 @@ function add(set, members) {
   for (const { piece, twin } of members) {
     if (twin === null)
       pieces.push({ ...piece, name: freeName([piece.name, `${set}.${piece.name}`], pieces) });
-    else pieces[twin] = { ...pieces[twin], count: countOf(range(pieces[twin].count).map((end) => end + 1)) };
+    else pieces[twin] = { ...pieces[twin], count: countOf(range(pieces[twin].count).map(oneMore)) };
   }
   const { mostPieces } = state.catalog;
   if (pieces.length > mostPieces) throw new Error(`the editor holds ${mostPieces} different pieces`);
@@ -63,8 +65,9 @@ const showCount = typed($("count"), (text, gesture) => {
   if (typing.gesture !== gesture || typing.to !== draft()) typing = { gesture, from: draft() };
   const counted = (piece) => ({ ...piece, count: countOf(range(text)) });
   if (range(text)) edit("the change of counts", withPieces(typing.from, counted), gesture);
+  else state.history.retract(gesture); // 3..1 was 3 and 3.. on its way
   typing.to = draft();
-  showRemarks();
+  refresh();
 });
 
 function showRemarks() {

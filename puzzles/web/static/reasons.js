@@ -6,7 +6,7 @@ import { button, element, isStale, sentence } from "./dom.js";
 import { keysOf } from "./lattice.js";
 import { withCells } from "./shapes.js";
 import { draft, edit } from "./state.js";
-import { freedom, MOVES, withPieces } from "./supply.js";
+import { areaRange, cellsToCover, freedom, MOVES, withPieces } from "./supply.js";
 
 const slipLines = new WeakMap();
 
@@ -16,11 +16,26 @@ export function reason() {
   return answers().need("why", "Looking for the reason", (ask) => ask("why", { slips }));
 }
 
+export const reasonText = (verdict, why) =>
+  `${verdict}. ${sentence(why.proof ?? "a complete search found none")}`;
+
 /** The lines of a note that begins with `verdict`. */
 export function reasonLines(verdict, why) {
   if (!why) return [verdict];
-  if (!slipLines.has(why)) slipLines.set(why, (why.slips ?? []).map(slipLine));
-  return [`${verdict}. ${sentence(why.proof ?? "a complete search found none")}`, ...slipLines.get(why)];
+  if (!slipLines.has(why)) slipLines.set(why, [...shortage(), ...(why.slips ?? []).map(slipLine)]);
+  return [reasonText(verdict, why), ...slipLines.get(why)];
+}
+
+/** Pieces that are too few were often meant without limit, whether or not there is a tiling then. */
+function shortage() {
+  if (!draft() || areaRange(draft())[1] >= cellsToCover(draft())) return [];
+  const offer = "Set the count to any";
+  const mend = () =>
+    edit(
+      `“${offer}”`,
+      withPieces(draft(), (piece) => ({ ...piece, count: "any" })),
+    );
+  return [element("p", {}, "The pieces are too few. ", button(offer, mend))];
 }
 
 function slipLine(slip) {

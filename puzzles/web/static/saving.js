@@ -1,8 +1,12 @@
 // Files that go out: the puzzle, its picture, and what is needed to make it.
 
 import { answers, sourceOf } from "./answers.js";
-import { $, allow, element, listed, onClick, sentence } from "./dom.js";
-import { openLabels } from "./labels.js";
+import { polygonsIn } from "./cells.js";
+import { beforeDealing } from "./challenges.js";
+import { $, allow, element, onClick, picture, sentence } from "./dom.js";
+import { labelsOf } from "./labels.js";
+import { keyOf } from "./lattice.js";
+import { drawReason, reasonText } from "./reasons.js";
 import { solutionOnShow } from "./solve.js";
 import { draft, lacking, mode, onRefresh, refresh, subject } from "./state.js";
 import { chores } from "./tasks.js";
@@ -10,7 +14,13 @@ import { chores } from "./tasks.js";
 const dialog = $("save-dialog");
 const offers = [...dialog.querySelectorAll("[data-action]")];
 
-const solution = () => (mode() === "solve" ? solutionOnShow() : null);
+const SHADES = { marked: "#a3231b", dark: "#1f2430" };
+
+/** The one on show, or that which has been laid by hand. */
+function solution() {
+  if (mode() === "solve") return solutionOnShow();
+  return answers().known.get("standing")?.solved ? { placements: draft().placed } : null;
+}
 
 function sourceWith(changes) {
   const source = sourceOf({ ...subject(), ...changes });
@@ -32,23 +42,59 @@ function save(ending, make) {
   refresh();
 }
 
-/** A puzzle file cannot leave a cell open, only drop it with its label. So it gets the whole board. */
+/** The flags that leave the draft's open cells open. A label names a cell only if no other has it. */
+function withoutFlags(puzzle) {
+  const labels = labelsOf(puzzle);
+  const copies = (label) =>
+    [...labels.values()].filter((own) => own.toLowerCase() === label?.toLowerCase()).length;
+  const word = (cell) => (copies(labels.get(keyOf(cell))) === 1 ? labels.get(keyOf(cell)) : keyOf(cell));
+  return (puzzle.without ?? []).map((cell) => `--without ${word(cell)}`);
+}
+
+/** A puzzle file has no key for open cells or for taking apart. So they go in a comment, which the page reads. */
 function saveToml() {
   const source = sourceWith({ without: undefined });
-  const open = draft() ? openLabels(draft()) : [];
-  const flags = open.map((label) => `--without ${label}`).join(" ");
+  const flags = [
+    ...(draft() ? withoutFlags(draft()) : []),
+    ...(subject().separable ? ["--separable"] : []),
+  ].join(" ");
+  const remark = flags ? `these flags: ${flags}` : draft()?.labels?.length && "no cell left open";
   save(".toml", async (ask) => {
     const { text } = await ask("toml", { source });
-    if (!open.length) return { content: text };
-    const warning = `the file has the whole board; ${flags} leaves ${listed(open)} open on the command line`;
-    return { content: `# Saved with these cells left open: ${flags}\n${text}`, warnings: [warning] };
+    const warnings = flags
+      ? [`the page opens this file as it is now; on the command line, add ${flags}`]
+      : [];
+    return { content: remark ? `# Saved with ${remark}\n${text}` : text, warnings };
   });
 }
 
-/** The solution on show, or else the board and its pieces. */
+/** The polygons that can be clicked go, but for those that draw a proof. */
+function withReason(text, why) {
+  const svg = picture(text);
+  svg.removeAttribute("style");
+  drawReason(svg, why);
+  for (const polygon of polygonsIn(svg)) {
+    const shade = SHADES[polygon.classList[0]];
+    if (!shade) polygon.remove();
+    for (const [name, value] of Object.entries({ fill: shade, "fill-opacity": 0.5 }))
+      polygon.setAttribute(name, value);
+  }
+  return new XMLSerializer().serializeToString(svg);
+}
+
+/** The solution; or else the board and its pieces, with the reason if there is no tiling. */
 function saveSvg() {
-  const [source, shown] = [sourceWith({}), solution()?.picture?.replace(/<polygon data-cell.*\n/g, "")];
-  save(".svg", async (ask) => ({ content: shown ?? (await ask("picture", { source })).picture }));
+  const { picture: shown, placements } = solution() ?? {};
+  if (shown) return save(".svg", () => ({ content: shown.replace(/<polygon data-cell.*\n/g, "") }));
+  const source = sourceWith(placements ? { placed: [] } : {});
+  const { known, question } = answers();
+  const hasNone = !placements && (known.get("page 0") === null || known.get("count all") === "0");
+  save(".svg", async (ask) => {
+    const why = hasNone && (known.get("why") ?? (await ask("why", question)));
+    const remark = why && reasonText("There is no tiling", why);
+    const { picture: text } = await ask("picture", { source, placements, remark });
+    return { content: why ? withReason(text, why) : text };
+  });
 }
 
 function saveOffer({ action, ending, suffix = "" }) {
@@ -56,7 +102,8 @@ function saveOffer({ action, ending, suffix = "" }) {
   if (!sizes.every(([, input]) => input.reportValidity())) return;
   const given = sizes.filter(([, input]) => input.value).map(([key, input]) => [key, input.valueAsNumber]);
   const request = {
-    source: sourceWith({}),
+    source: sourceWith(action === "booklet-file" && draft() ? beforeDealing(draft()) : {}),
+    title: subject().name,
     placements: solution()?.placements,
     ending,
     tray: $("make-tray").checked,
@@ -65,6 +112,7 @@ function saveOffer({ action, ending, suffix = "" }) {
   dialog.close();
   save(suffix + ending, async (ask) => {
     const { base64, warnings } = await ask(action, request);
+    if (base64 === null) throw new Error("there is no card: that takes a tiling with pieces left to lay");
     return { content: Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)), warnings };
   });
 }

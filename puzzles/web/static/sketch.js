@@ -2,7 +2,7 @@
 // and whatever replaces the draft takes the sketch away with it.
 
 import { $, isStale, onClick, say, typed } from "./dom.js";
-import { isSlid } from "./lattice.js";
+import { cellsPerUnit, isSlid } from "./lattice.js";
 import { Painter } from "./painter.js";
 import { sizeFor } from "./shapes.js";
 import { draft, edit, lattice, look, onRefresh, state, step, workspace } from "./state.js";
@@ -19,7 +19,7 @@ const painter = new Painter($("piece-shape"), "piece", {
   actKeys: [" "],
   help: "Drag to paint or erase; or arrows, Space, Shift+arrows. Enter keeps the piece.",
 });
-const fields = ["name", "count"].map((key) => [
+const fields = ["name", "count", "cost"].map((key) => [
   key,
   typed($(`piece-${key}`), (text, gesture) => change(`the change of ${key}`, { [key]: text }, gesture)),
 ]);
@@ -28,19 +28,23 @@ let refused = null; // the id of a sketch that Keep has turned down, and whose f
 /** Open the dialog on the draft's `index`th piece, or with null on a new one. */
 export function sketchPiece(index) {
   const { pieces } = draft();
-  const { dimensions, corners, moves } = lattice();
+  const [{ dimensions, square, moves }, across] = [lattice(), cellsPerUnit(lattice())];
   const fresh = { name: freeName([..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"], pieces), cells: [], count: "1", moves };
   const piece = pieces[index] ?? fresh;
-  const least = dimensions === 3 ? [3, 4, 4 * corners.length] : [1, 5, 7 * corners.length];
-  look({ sketch: { ...piece, id: uniqueId(), index, size: sizeFor(lattice(), piece.cells, least) } });
+  const least = dimensions === 3 ? [3, 4, 4 * across] : square ? [1, 3, 4] : [1, 5, 7 * across];
+  const size = sizeFor(lattice(), piece.cells, least);
+  look({ sketch: { ...piece, cost: `${piece.cost ?? ""}`, id: uniqueId(), index, size } });
 }
 
-function faultOf({ name, cells, count, index }) {
+const costOf = (text = "") => (text.trim() ? Number(text) : undefined);
+
+function faultOf({ name, cells, count, cost, index }) {
   const others = draft().pieces.filter((_, each) => each !== index);
   if (others.length >= state.catalog.mostPieces) return `The editor holds ${others.length} different pieces.`;
   if (!cells.length) return "Paint at least one cell.";
   if (!name.trim()) return "Give the piece a name.";
   if (others.some((piece) => piece.name === name.trim())) return "Another piece has that name.";
+  if (!(Math.abs(costOf(cost) ?? 0) < 1e300)) return "A cost is a number, such as 3 or 2.5.";
   return range(count) ? "" : COUNT_ADVICE;
 }
 
@@ -61,11 +65,12 @@ function keep() {
     refused = sketch().id;
     return show();
   }
-  const { name, count, moves, cells, index } = sketch();
+  const { name, count, cost, moves, cells, colors, index } = sketch();
   const { pieces } = draft();
   const old = pieces[index];
-  const kept = old && isSlid(lattice(), old.cells, cells) ? old.cells : cells;
-  const piece = { ...old, name: name.trim(), cells: kept, count: countOf(range(count)), moves };
+  const kept = old && !colors && isSlid(lattice(), old.cells, cells) ? old.cells : cells;
+  const supply = { count: countOf(range(count)), cost: costOf(cost), moves };
+  const piece = { ...old, name: name.trim(), cells: kept, colors, ...supply };
   if (!old) return finish(`drawing ${piece.name}`, { pieces: [...pieces, piece] });
   const isSame = Object.keys(piece).every((key) => piece[key] === old[key]);
   finish(
@@ -74,9 +79,11 @@ function keep() {
   );
 }
 
-/** Undo brings back a drawing that was given up. */
+/** Undo brings back a drawing that was given up. To give that up again is no new step, so Undo can go on. */
 function cancel() {
-  if (!sketch().isChanged) return look({ sketch: null });
+  const next = state.history.future.at(-1);
+  const wasBroughtBack = next?.before.sketch === sketch() && !next.after.sketch;
+  if (!sketch().isChanged || wasBroughtBack) return look({ sketch: null });
   forgetStrokes();
   step("Cancel", { sketch: null });
 }
@@ -85,7 +92,7 @@ function show() {
   if (!sketch()) return dialog.open && dialog.close();
   const { id, index, moves } = sketch();
   painter.show(lattice(), sketch());
-  for (const [key, showValue] of fields) showValue(sketch()[key], id);
+  for (const [key, showValue] of fields) showValue(sketch()[key] ?? "", id);
   if (isStale($("piece-moves"), sketch())) $("piece-moves").value = moves;
   say($("piece-title"), index === null ? "Draw a piece" : "Change a piece");
   say($("piece-fault"), refused === id ? faultOf(sketch()) : "");

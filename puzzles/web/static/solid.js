@@ -1,6 +1,6 @@
 // A solid tiling in the viewer, where it can be turned, pulled apart, and played through its disassembly.
 
-import { answers } from "./answers.js";
+import { answers, keepThroughReload } from "./answers.js";
 import { $, allow, choose, isStale, onClick } from "./dom.js";
 import { refresh, subject } from "./state.js";
 import { Viewer } from "./viewer.js";
@@ -8,6 +8,7 @@ import { Viewer } from "./viewer.js";
 let viewer = null;
 let view = "turn"; // or "layers"
 let shown = null; // the solution
+let stepped = null; // the plan in the viewer, which remembers its `step` when it leaves
 
 const nameOf = (solution) => `apart ${solution.key}`;
 
@@ -15,6 +16,14 @@ const needPlan = (solution) =>
   answers().need(nameOf(solution), "Taking it apart", (ask) =>
     ask("disassembly", { placements: solution.placements }),
   );
+
+export function takeApart(solution) {
+  view = "turn";
+  answers().notices.delete(nameOf(solution));
+  needPlan(solution);
+}
+
+const noteStep = () => stepped && (stepped.step = Math.round(viewer.state.step));
 
 /** Show a solution if it is a solid, and its plan once that is asked for. The result is what to say of it. */
 export function showSolid(solution, slides) {
@@ -30,9 +39,12 @@ export function showSolid(solution, slides) {
   allow($("take-apart"), !plan && !answers().running.has(nameOf(solution)));
   const model = plan?.model ?? solution.model;
   if (isStale($("solid"), model)) {
+    noteStep();
     if (viewer) viewer.load(model);
     else viewer = new Viewer($("solid"), model);
     if (isStale(viewer, subject().id)) viewer.reset();
+    stepped = plan?.model ? plan : null;
+    if (stepped?.step) viewer.goTo(stepped.step);
   }
   if (!plan) return [];
   if (!plan.model) return ["This assembly does not come apart by sliding"];
@@ -48,8 +60,11 @@ $("views").addEventListener("change", ({ target }) => {
   refresh();
 });
 onClick($("take-apart"), () => {
-  view = "turn";
-  answers().notices.delete(nameOf(shown));
-  needPlan(shown);
+  takeApart(shown);
   refresh();
+});
+addEventListener("pagehide", () => {
+  if (!stepped || !shown) return;
+  noteStep();
+  keepThroughReload("page 0", `page ${answers().place.page}`, nameOf(shown));
 });

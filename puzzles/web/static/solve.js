@@ -1,7 +1,7 @@
 // The Solve view: a first solution at once, then the others, or a random one.
 
 import { answers, survey } from "./answers.js";
-import { Cursor, polygonsIn, writeOn } from "./cells.js";
+import { Cursor, onTap, polygonsIn, writeOn } from "./cells.js";
 import { knownCount } from "./counts.js";
 import {
   $,
@@ -20,11 +20,13 @@ import {
 import { labelsOf, toggleOpen } from "./labels.js";
 import { keysOf } from "./lattice.js";
 import { drawReason, reason, reasonLines } from "./reasons.js";
-import { showSolid } from "./solid.js";
+import { showSolid, takeApart } from "./solid.js";
 import { draft, lacking, mode, onRefresh, refresh, subject } from "./state.js";
+import { range } from "./supply.js";
 
 const box = $("picture");
 const noun = () => ({ matrix: "solution", holes: "best filling" })[subject().kind] ?? "tiling";
+let picturedLabels = null; // a picture that is out of date can still be clicked, if it has the same
 const cursor = new Cursor(box, {
   onAct: (key) => draft() && toggleOpen(key),
   describe: (key) => labelsOf(subject()).get(key) ?? "no label",
@@ -33,7 +35,7 @@ const cursor = new Cursor(box, {
 /** The solution on show: null if there is none at all, and undefined until that is known. */
 export function solutionOnShow() {
   const { place, known } = answers();
-  return place.random ?? known.get(`page ${place.page}`);
+  return place.picked?.solution ?? known.get(`page ${place.page}`);
 }
 
 /** Fetch a page if need be, and go there. A page after the last tells how many there are. */
@@ -41,21 +43,57 @@ function turnTo(page) {
   const version = answers();
   const { known } = version;
   const request = { index: page, first: known.get("page 0")?.key, detailed: true };
-  const fetched = async (ask) => known.get(`page ${page}`) ?? (await ask("solution", request)).solution;
-  version.run("finding", "Searching", fetched, (solution) => {
+  const keepsBest = page === 0 && known.get("survey")?.goal === "most";
+  const fetched = (ask) =>
+    known.get(`page ${page}`)
+      ? { solution: known.get(`page ${page}`) }
+      : ask("solution", request, { keepsBest });
+  version.run("finding", "Searching", fetched, ({ solution, stopped }) => {
+    if (stopped)
+      return pick(version, { solution, stopped }, "", `It covers ${plural(solution.cells, "cell")}`);
     known.set(`page ${page}`, solution);
-    if (solution) version.place = { page, random: null };
+    if (solution) version.place = { page, picked: null };
     else known.set("count all", `${page}`);
   });
 }
 
-function drawRandom() {
+/** Show a solution that is on no page. That of a search which was stopped never passes for the best. */
+function pick(version, { solution, stopped }, caption, remark) {
+  const warning = `The search was stopped, so there may be a better one${remark ? `. ${remark}` : ""}`;
+  const words = stopped
+    ? { caption: "The best so far", remark: warning, tone: "warning" }
+    : { caption, remark };
+  version.place = { ...version.place, picked: { solution, ...words } };
+}
+
+/** Ask for a special solution. `describe` gives its caption and a remark, and `none` acts if there is none. */
+function seek(action, doing, describe, none) {
   const version = answers();
-  const draw = (ask) => ask("random", { detailed: true });
-  version.run("finding", "Drawing at random", draw, ({ solution }) => {
-    if (solution) version.place = { ...version.place, random: solution };
+  const work = (ask) => ask(action, { detailed: true }, { keepsBest: action !== "random" });
+  version.run("finding", doing, work, (found) => {
+    if (found.solution) pick(version, found, ...describe(found));
+    else if (none) none(version);
     else version.known.set("page 0", null).set("count all", "0");
   });
+}
+
+const hasCosts = () => !draft() || draft().pieces.some((piece) => piece.cost !== undefined);
+
+function seekCheapest() {
+  const describe = ({ cost, solution }) =>
+    hasCosts()
+      ? ["The cheapest", `It costs ${cost}`]
+      : ["The fewest pieces", `It has ${plural(solution.pieces, "piece")}`];
+  seek("cheapest", "Seeking the cheapest", describe);
+}
+
+function seekHighest() {
+  const describe = ({ solution }) => {
+    takeApart(solution);
+    return ["The highest level"];
+  };
+  const none = (version) => version.tell("highest", "warning", "no assembly comes apart by sliding");
+  seek("highest-level", "Taking every assembly apart", describe, none);
 }
 
 function show() {
@@ -65,7 +103,7 @@ function show() {
   const solution = solutionOnShow();
   if (board && solution === undefined && !running.has("finding") && !notices.has("finding")) turnTo(0);
   const why = solution === null ? reason() : undefined;
-  showPaging(solution);
+  showPaging(solution, board);
   // For a moment the last picture stays, paled, so that the empty board does not flash up at every edit.
   const isWaiting =
     solution === undefined && ["survey", "finding"].some((name) => running.get(name)?.isSlow === false);
@@ -78,11 +116,15 @@ function show() {
   drawReason(box.querySelector("svg"), why);
   const apart = showSolid(solution, board?.slides);
   if (solution === null) note($("verdict"), "warning", ...reasonLines(`There is no ${noun()}`, why));
-  else note($("verdict"), "", ...(solution ? coverage(solution, board) : []), ...apart);
+  else {
+    const { remark, tone = "" } = answers().place.picked ?? {};
+    note($("verdict"), tone, ...(remark ? [remark] : solution ? coverage(solution, board) : []), ...apart);
+  }
 }
 
 function showPicture(solution, board) {
   const svg = solution ? solution.picture : board?.picture;
+  picturedLabels = draft()?.labels;
   if (!isStale(box, lacking(), svg, solution?.text)) return;
   const text = solution?.text && element("pre", { tabIndex: 0 }, solution.text);
   box.replaceChildren(lacking() ? prompt(lacking()) : svg ? picture(svg) : (text ?? ""));
@@ -98,36 +140,41 @@ function showPicture(solution, board) {
   cursor.show();
 }
 
-function coverage({ cells }, { goal, laid }) {
+function coverage({ cells }, { goal, laid } = {}) {
   if (goal !== "most" && subject().kind !== "holes") return [];
   return [`${laid ? "With what is laid, the" : "The"} most that can be covered is ${plural(cells, "cell")}`];
 }
 
-function showPaging(solution) {
-  const { page, random } = answers().place;
+function showPaging(solution, board) {
+  const { page, picked } = answers().place;
   const total = Number(knownCount("all"));
   const among = total < 1e9 ? ` of ${grouped(total)}` : "";
-  say(
-    $("page"),
-    random ? `A random ${noun()}` : solution ? `${capitalized(noun())} ${grouped(page + 1)}${among}` : "",
-  );
-  allow($("previous"), Boolean(solution) && (page > 0 || Boolean(random)));
-  allow($("next"), !lacking() && solution !== null && (!solution || page + 1 !== total));
-  allow($("random"), !lacking() && solution !== null && !subject().separable);
+  say($("page"), picked?.caption ?? (solution ? `${capitalized(noun())} ${grouped(page + 1)}${among}` : ""));
+  const isOpen = !lacking() && solution !== null;
+  allow($("previous"), Boolean(solution) && (page > 0 || Boolean(picked)));
+  allow($("next"), isOpen && (!solution || page + 1 !== total));
+  for (const id of ["random", "cheapest"]) allow($(id), isOpen && !subject().separable);
+  allow($("highest"), isOpen);
+  const hasChoice = draft()?.pieces.some(({ count }) => new Set(range(count)).size > 1);
+  $("cheapest").hidden = !(draft() ? hasChoice : subject().kind === "packing");
+  say($("cheapest"), hasCosts() ? "Cheapest" : "Fewest pieces");
+  if (board || lacking()) $("highest").hidden = !board?.slides;
 }
 
 function step(by) {
   const { place, known } = answers();
-  turnTo(!known.has("page 0") ? 0 : place.random && by < 0 ? place.page : place.page + by);
+  turnTo(!known.has("page 0") ? 0 : place.picked && by < 0 ? place.page : place.page + by);
   refresh();
 }
 
 onClick($("previous"), () => step(-1));
 onClick($("next"), () => step(1));
-onClick($("random"), drawRandom);
-box.addEventListener("click", ({ target }) => {
-  if (!target.dataset.cell || !box.matches(".labelled:not(.stale)")) return;
-  cursor.show(target.dataset.cell);
-  toggleOpen(target.dataset.cell);
+onClick($("random"), () => seek("random", "Drawing at random", () => [`A random ${noun()}`]));
+onClick($("cheapest"), seekCheapest);
+onClick($("highest"), seekHighest);
+onTap(box, (key) => {
+  if (!picturedLabels || picturedLabels !== draft()?.labels) return;
+  cursor.show(key);
+  toggleOpen(key);
 });
 onRefresh(show);

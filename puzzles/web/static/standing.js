@@ -4,6 +4,7 @@ import { answers } from "./answers.js";
 import { needCount } from "./counts.js";
 import { grouped, plural } from "./dom.js";
 import { reason, reasonLines } from "./reasons.js";
+import { draft } from "./state.js";
 
 /** {tone, lines} for a note, as far as they are known; `why` there is no tiling; and whether it `isOver`. */
 export function standing() {
@@ -11,6 +12,13 @@ export function standing() {
   if (!judged) return { lines: [] };
   const { solved, best, reach } = judged;
   if (solved) return { tone: "good", lines: ["Solved!"], isOver: true };
+  const { card } = draft();
+  // A challenge does not give away whether the player is on the right track, until a hint is asked for.
+  if (card && !answers().known.has("hint"))
+    return {
+      tone: "",
+      lines: [`Card ${card.number}, grade ${card.grade}: there is one way to lay the rest`],
+    };
   if (reach < best) {
     const short = `From here at most ${plural(reach, "cell")} can be covered, but the best is ${grouped(best)}`;
     return { tone: "warning", lines: [`No tiling remains. ${short}`], isOver: true };

@@ -1,13 +1,15 @@
 // All that the page shows follows from two things, and `refresh` redraws whatever differs from them.
 //
 // The workspace is the user's work: {shown, slots, sketch}. `slots` holds a draft for each lattice (see
-// drafts.py; here it also has an `id` and the `size` of its canvas) and under "file" a puzzle that cannot be
+// drafts.py, and `sourceOf` in answers.js for what it has only here) and under "file" a puzzle that cannot be
 // edited. `shown` names one of them, and `sketch` is the piece being drawn. A workspace is never changed in
 // place: `edit` makes the next one, and the history keeps them all.
 //
 // The answers are the server's. They belong to the version of the puzzle that asked for them (answers.js).
 
+import { $, note } from "./dom.js";
 import { History } from "./history.js";
+import { cellsPerUnit } from "./lattice.js";
 import { uniqueId } from "./storage.js";
 
 export const state = {
@@ -22,8 +24,19 @@ const blanks = {};
 /** Call `view` whenever anything may have changed. */
 export const onRefresh = (view) => views.push(view);
 
+/** A view that fails stops no other, so that Undo, New and the other drafts always stay in reach. */
 export function refresh() {
-  if (state.catalog) for (const view of views) view();
+  if (!state.catalog) return;
+  const faults = [];
+  for (const view of views) {
+    try {
+      view();
+    } catch (error) {
+      reportError(error);
+      faults[0] = "This puzzle cannot be shown whole. Undo, choose another lattice, or press New";
+    }
+  }
+  note($("fault"), "bad", ...faults);
 }
 
 export const workspace = () => state.history.now;
@@ -41,8 +54,10 @@ export const lattice = () => state.catalog.lattices[workspace().shown];
 export const mode = () => (draft() ? state.mode : "solve");
 
 export function blankDraft(name) {
-  const { dimensions, corners } = state.catalog.lattices[name];
-  const size = dimensions === 3 ? [3, 3, 3 * corners.length] : [1, 6, 10 * corners.length];
+  const lattice = state.catalog.lattices[name];
+  const across = cellsPerUnit(lattice);
+  const size =
+    lattice.dimensions === 3 ? [3, 3, 3 * across] : lattice.square ? [1, 4, 6] : [1, 6, 10 * across];
   const empty = { cells: [], optional: [], pieces: [], placed: [] };
   return { id: uniqueId(), size, name: "", lattice: name, goal: "tile", ...empty };
 }
@@ -53,10 +68,16 @@ export function step(label, changes, gesture) {
   refresh();
 }
 
-/** A step that changes the puzzle on show. */
+/** A step that changes the puzzle on show. It is then the user's own, and only laying pieces keeps its card. */
 export function edit(label, changes, gesture) {
   const { shown, slots } = workspace();
-  step(label, { slots: { ...slots, [shown]: { ...subject(), ...changes } } }, gesture);
+  const { isExample, card, ...puzzle } = subject();
+  const keepsCard = Object.keys(changes).every((key) => key === "placed" || key === "name");
+  step(
+    label,
+    { slots: { ...slots, [shown]: { ...puzzle, ...(keepsCard && { card }), ...changes } } },
+    gesture,
+  );
 }
 
 /** A step that shows another puzzle. It takes the place of its lattice's draft, and of no other. */

@@ -4,7 +4,8 @@ import { History } from "./history.js";
 
 const PREFIX = "dlx-puzzles.1.";
 const MOST_RECORDS = 8;
-const MOST_HISTORY = 400_000; // characters, beside the present
+const PLACE = `${PREFIX}place`;
+const MOST_HISTORY = 500_000; // characters, beside the present
 
 export const uniqueId = () => `${Date.now().toString(36)}${Math.random().toString(36).slice(2, 10)}`;
 
@@ -31,28 +32,57 @@ function records() {
 
 export const otherRecords = () => records().filter(({ key }) => key !== ownKey);
 
-/** This tab's history; in a new tab, that of the tab which was worked in last. */
-export function restored({ lattices }) {
-  const isSound = ({ shown, slots }) =>
-    (shown in lattices || shown in slots) &&
-    Object.values(slots).every(
-      (slot) => slot.source || (slot.lattice in lattices && slot.size && slot.pieces),
-    );
-  const all = records().filter(({ history }) => attempt(() => isSound(history.now)));
-  return (all.find(({ key }) => key === ownKey) ?? all[0])?.history ?? null;
+/** The puzzles of a history that could not be had again from the menu, each by a text that tells it from others. */
+export function workIn({ now }) {
+  const isWork = (puzzle) =>
+    !puzzle.isExample && (puzzle.source || puzzle.cells?.length || puzzle.pieces?.length);
+  const puzzles = attempt(() => Object.values(now.slots).filter(isWork)) ?? [];
+  return new Map(puzzles.map((puzzle) => [JSON.stringify({ ...puzzle, id: null }), puzzle]));
 }
 
-/** Whether it could be kept. Where room is short, the steps go first, and then the oldest records. */
+/** The other records, those to let go first at the start: any whose work is all in a later one, then the oldest. */
+function byWorth(own) {
+  const seen = new Set(workIn(own).keys());
+  const [needed, spare] = [[], []];
+  for (const { key, history } of otherRecords()) {
+    const work = [...workIn(history).keys()];
+    (work.every((text) => seen.has(text)) ? spare : needed).unshift(key);
+    for (const text of work) seen.add(text);
+  }
+  return [...spare, ...needed];
+}
+
+/** This tab's history; in a new tab, that of the tab which was worked in last. A damaged draft is left out. */
+export function restored({ lattices, canvas }) {
+  const fits = (size) => canvas.every((most, axis) => size[axis] >= 1 && size[axis] <= most);
+  const isSound = ([name, slot]) =>
+    attempt(() =>
+      name === "file" ? slot.source : slot.lattice in lattices && slot.pieces && fits(slot.size),
+    );
+  const all = records();
+  const { history } = all.find(({ key }) => key === ownKey) ?? all[0] ?? {};
+  if (!history) return null;
+  const { shown, slots, sketch } = history.now;
+  const sound = Object.fromEntries(Object.entries(slots).filter(isSound));
+  history.now = {
+    shown: shown in lattices || shown in sound ? shown : Object.keys(lattices)[0],
+    slots: sound,
+    sketch: shown in lattices && attempt(() => fits(sketch.size)) ? sketch : null,
+  };
+  return history;
+}
+
+/** Whether it could be kept. Where room is short, the steps go first, and then other records. */
 export function store(history) {
   attempt(() => sessionStorage.setItem(PREFIX, ownKey));
   const isNew = attempt(() => localStorage.getItem(ownKey)) === null;
-  for (const { key } of isNew ? otherRecords().slice(MOST_RECORDS - 1) : []) localStorage.removeItem(key);
+  for (const key of isNew ? byWorth(history).slice(0, 1 - MOST_RECORDS) : []) localStorage.removeItem(key);
   const written = (text) => attempt(() => (localStorage.setItem(ownKey, text), true));
   if (written(packed(history, MOST_HISTORY))) return true;
   const bare = packed(history, 0);
   if (written(bare)) return true;
-  const others = otherRecords().map(({ key }) => [key, localStorage.getItem(key)]);
-  for (const [key] of others.toReversed()) {
+  const others = byWorth(history).map((key) => [key, localStorage.getItem(key)]);
+  for (const [key] of others) {
     localStorage.removeItem(key);
     if (written(bare)) return true;
   }
@@ -60,45 +90,56 @@ export function store(history) {
   return false;
 }
 
-/** The states share most of their parts, so each part is written once, and named by its number. */
+/**
+ * The states share most of their parts, so each part is written once, and named by its number. A puzzle is a part,
+ * or {fields} with the number of each. Where room is short, the nearest steps are kept, back and forth alike.
+ */
 function packed({ now, past, future }, room) {
-  const numbers = new Map();
-  const parts = [];
-  const number = (part) => {
-    if (!numbers.has(part)) numbers.set(part, parts.push(JSON.stringify(part)) - 1);
-    return numbers.get(part);
+  const [texts, numbers, parts] = [new Map(), new Map(), []];
+  const number = (part, written = () => part) => {
+    if (!texts.has(part)) texts.set(part, JSON.stringify(written()) ?? "null");
+    if (!numbers.has(texts.get(part))) numbers.set(texts.get(part), parts.push(texts.get(part)) - 1);
+    return numbers.get(texts.get(part));
   };
+  const fieldsOf = (puzzle) =>
+    Object.fromEntries(Object.entries(puzzle).filter(([, value]) => value !== undefined));
+  const puzzleNumber = (puzzle) =>
+    number(puzzle, () => puzzle && { fields: mapped(fieldsOf(puzzle), number) });
   const state = ({ shown, slots, sketch }) => ({
     shown,
-    slots: mapped(slots, number),
-    sketch: number(sketch),
+    slots: mapped(slots, puzzleNumber),
+    sketch: puzzleNumber(sketch),
   });
-  const present = state(now);
-  const nearest = (steps) => {
-    const kept = [];
-    for (const { label, before, after } of steps.toReversed()) {
-      const known = parts.length;
+  const states = { now: state(now), past: [], future: [] };
+  for (let distance = 1; room > 0 && distance <= Math.max(past.length, future.length); distance++) {
+    for (const [kept, steps] of [
+      [states.past, past],
+      [states.future, future],
+    ]) {
+      if (room <= 0 || distance > steps.length) continue;
+      const [{ label, before, after }, known] = [steps.at(-distance), parts.length];
       const step = { label, before: state(before), after: state(after) };
-      room -= parts.slice(known).reduce((sum, part) => sum + part.length, 300);
-      if (room < 0) return (parts.fill("null", known), kept.reverse());
-      kept.push(step);
+      room -= parts.slice(known).reduce((sum, part) => sum + part.length, JSON.stringify(step).length);
+      if (room < 0) parts.length = known;
+      else kept.unshift(step);
     }
-    return kept.reverse();
-  };
-  const states = JSON.stringify({
-    now: present,
-    past: nearest(past),
-    future: room < 0 ? [] : nearest(future),
-  });
-  return `{"time":${Date.now()},"states":${states},"parts":[${parts}]}`;
+  }
+  return `{"time":${Date.now()},"states":${JSON.stringify(states)},"parts":[${parts}]}`;
 }
 
 function unpacked({ time, states, parts }) {
-  const part = (number) => parts[number];
+  const whole = parts.map((part) => (part?.fields ? mapped(part.fields, (number) => parts[number]) : part));
+  const part = (number) => whole[number];
   const state = ({ shown, slots, sketch }) => ({ shown, slots: mapped(slots, part), sketch: part(sketch) });
   const step = ({ label, before, after }) => ({ label, before: state(before), after: state(after) });
   return { time, history: new History(state(states.now), states.past.map(step), states.future.map(step)) };
 }
+
+/** Where this tab stands in a puzzle's answers, for the next load only. */
+export const keepPlace = (place) => attempt(() => sessionStorage.setItem(PLACE, JSON.stringify(place)));
+
+export const keptPlace = attempt(() => JSON.parse(sessionStorage.getItem(PLACE)));
+attempt(() => sessionStorage.removeItem(PLACE));
 
 const mapped = (table, change) =>
   Object.fromEntries(Object.entries(table).map(([key, value]) => [key, change(value)]));

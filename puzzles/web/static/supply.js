@@ -1,18 +1,20 @@
 // The pieces of a draft: their counts, moves and names, and what a change to them does to those that are laid.
 
-import { isSlid } from "./lattice.js";
+import { isSlid, keyOf, keysOf } from "./lattice.js";
 import { lattice } from "./state.js";
 
 export const MOVES = { free: "Turn and mirror", "one-sided": "Turn only", fixed: "As drawn" };
+export const MOST_COPIES = 1e9;
 export const COUNT_ADVICE = "A count is a number, a range such as 0..3, or any.";
 
 /** [fewest, most] for a count such as 2, 0..3 or any; null for anything else. */
 export function range(count) {
   const text = count.trim().toLowerCase();
   if (text === "any") return [0, Infinity];
-  const [, low, dots, high] = text.match(/^(\d{1,9}) *(?:(\.\.) *(\d{1,9}|any|))?$/) ?? [];
+  const [, low, dots, high] = text.match(/^(\d+) *(?:(\.\.) *(\d+|any|))?$/) ?? [];
   const most = !dots ? Number(low) : /\d/.test(high) ? Number(high) : Infinity;
-  return Number(low) <= most ? [Number(low), most] : null;
+  const isWithin = (most === Infinity ? Number(low) : most) <= MOST_COPIES && !/\d{19}/.test(text);
+  return Number(low) <= most && isWithin ? [Number(low), most] : null;
 }
 
 export function countOf([low, high]) {
@@ -26,6 +28,11 @@ export function areaRange({ pieces, goal }) {
   return [goal === "most" ? 0 : area(0), area(1)];
 }
 
+export function cellsToCover({ goal, cells, optional, without = [] }) {
+  const spared = keysOf([...optional, ...without]);
+  return goal === "tile" || goal === "cover" ? cells.filter((cell) => !spared.has(keyOf(cell))).length : 0;
+}
+
 export const freedom = (moves) => -Object.keys(MOVES).indexOf(moves);
 
 /** The draft's pieces after `change`, which gives null to remove one. A laid copy stays if it is still allowed. */
@@ -34,8 +41,8 @@ export function withPieces(draft, change) {
   const room = new Map();
   for (const piece of draft.pieces) {
     const next = after.get(piece.name);
-    const liesSo =
-      next && freedom(next.moves) >= freedom(piece.moves) && isSlid(lattice(), piece.cells, next.cells);
+    const isAlike = next && isSlid(lattice(), piece.cells, next.cells) && next.colors === piece.colors;
+    const liesSo = isAlike && freedom(next.moves) >= freedom(piece.moves);
     room.set(piece.name, liesSo ? range(next.count)[1] : 0);
   }
   const placed = draft.placed

@@ -5,35 +5,40 @@ import { onRefresh, refresh, workspace } from "./state.js";
 
 export class Tasks {
   question = {}; // what each request brings
-  running = new Map(); // name → {doing, started, isSlow, progress, controller}
+  running = new Map(); // name → {doing, started, isSlow, report, controller, keepsBest}
   notices = new Map(); // name → {tone, text, retry, closed, lasts}
 
   /**
    * Run `work` in place of any of that name, and hand its result to `then`. It is given an `ask` that throws
-   * once the work is no longer wanted, so a late answer changes nothing.
+   * once the work is no longer wanted, so a late answer changes nothing. With `keepsBest`, a search that is
+   * stopped gives the best solution that it has, with the reason as `stopped`.
    */
   async run(name, doing, work, then = () => {}, pause = 0) {
     this.running.get(name)?.controller.abort();
     this.notices.delete(name);
     const task = { doing, started: performance.now(), isSlow: false, controller: new AbortController() };
     const { signal } = task.controller;
-    const onProgress = (progress) => {
-      Object.assign(task, { progress, isSlow: true });
+    const onProgress = (report) => {
+      Object.assign(task, { report, isSlow: true });
       refresh();
     };
     this.running.set(name, task);
     try {
       await new Promise((resolve) => setTimeout(resolve, pause));
-      const result = await work(async (action, request) => {
+      const result = await work(async (action, request, { keepsBest } = {}) => {
         signal.throwIfAborted();
-        return await ask(action, { ...this.question, ...request }, { signal, onProgress });
+        task.keepsBest = keepsBest;
+        return await ask(action, { ...this.question, ...request }, { signal, onProgress }).catch((error) => {
+          if (keepsBest && error.outcome?.solution) return error.outcome;
+          throw error;
+        });
       });
       signal.throwIfAborted();
       this.running.delete(name);
       then(result);
     } catch (error) {
       const retry = () => this.run(name, doing, work, then);
-      if (signal.reason === "cancelled") this.tell(name, "", `${doing}: cancelled, with no answer`, retry);
+      if (task.isCancelled) this.tell(name, "", `${doing}: cancelled, with no answer`, retry);
       else if (error instanceof Stopped)
         this.tell(name, "warning", `${doing}: ${error.message}. The command line has no such limit`, retry);
       else if (!signal.aborted) this.tell(name, "bad", error.message, error.mayPass ? retry : null);
@@ -52,6 +57,13 @@ export class Tasks {
     this.running.clear();
     this.notices.clear();
   }
+}
+
+/** At the user's wish. A search that keeps its best is asked to stop, so that its answer still comes. */
+export function cancel(task) {
+  task.isCancelled = true;
+  if (task.keepsBest) ask("stop", { job: task.report.job }).catch(() => task.controller.abort());
+  else task.controller.abort();
 }
 
 /** Opening and saving, which go on whatever becomes of the puzzle. Their notices last until the next edit. */

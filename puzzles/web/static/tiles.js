@@ -4,26 +4,31 @@ import { element, isStale, picture, say } from "./dom.js";
 import { draft } from "./state.js";
 import { chores } from "./tasks.js";
 
-let thumbnails = { key: null, pictures: [] };
+let thumbnails = { key: null, pictures: null };
 
-/** A picture of each piece, once they have come. */
+/** A picture of each piece, once they have come. After a failure they are asked for when its notice has gone. */
 function pictures() {
   const { lattice, pieces } = draft();
-  if (!isStale(pictures, lattice, pieces)) return thumbnails.pictures;
-  const request = { lattice, shapes: pieces.map((piece) => piece.cells) };
-  const key = JSON.stringify(request);
-  if (key !== thumbnails.key) {
-    const asked = (thumbnails = { key, pictures: [] });
+  const request = {
+    lattice,
+    shapes: pieces.map(({ cells }) => cells),
+    colors: pieces.map(({ colors }) => colors),
+  };
+  const key = isStale(pictures, lattice, pieces) ? JSON.stringify(request) : thumbnails.key;
+  const isAwaited = chores.running.has("thumbnails") || chores.notices.has("thumbnails");
+  if (key !== thumbnails.key || !(thumbnails.pictures || isAwaited)) {
+    const asked = (thumbnails = { key, pictures: null });
     const keep = (result) => (asked.pictures = result.pictures);
     chores.run("thumbnails", "Drawing the pieces", (ask) => ask("thumbnails", request), keep);
   }
-  return thumbnails.pictures;
+  return thumbnails.pictures ?? [];
 }
 
 function tile(onChoose, index) {
   const made = element("button", { type: "button" });
   made.addEventListener("click", (event) => made.ariaDisabled !== "true" && onChoose(index, event));
-  made.append(element("div", { className: "thumb", ariaHidden: "true" }), element("span"), element("b"));
+  const thumb = element("div", { className: "thumb", ariaHidden: "true" });
+  made.append(thumb, element("span"), element("b"), element("small"));
   return made;
 }
 
@@ -34,11 +39,12 @@ export function showTiles(box, countOf, onChoose) {
   while (box.children.length < pieces.length) box.append(tile(onChoose, box.children.length));
   return pieces.map((piece, index) => {
     const made = box.children[index];
-    const [thumb, name, badge] = made.children;
+    const [thumb, name, badge, cost] = made.children;
     const count = countOf(piece);
     if (isStale(thumb, drawn[index])) thumb.replaceChildren(drawn[index] ? picture(drawn[index]) : "");
     say(name, piece.name);
     say(badge, { 1: "", any: "any" }[count] ?? `×${count}`);
+    say(cost, piece.cost === undefined ? "" : `cost ${piece.cost}`);
     made.title = made.ariaLabel = badge.textContent ? `${piece.name} (${badge.textContent})` : piece.name;
     return made;
   });
