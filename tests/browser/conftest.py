@@ -43,6 +43,13 @@ playwright = pytest.importorskip("playwright.sync_api")
 playwright.expect.set_options(timeout=PATIENCE)
 
 
+def pytest_collection_modifyitems(items):
+    """What does not depend on the browser runs in the first alone."""
+    items[:] = [
+        item for item in items if not (item.get_closest_marker("one_browser") and "firefox" in item.name)
+    ]
+
+
 @pytest.fixture(scope="package")
 def server():
     with serving() as running:
