@@ -131,14 +131,12 @@ def _pulled_apart(boxes: Floats, middles: Floats) -> Floats:
 
 
 def _frames(lattice: Lattice, boxes: Floats, steps: Sequence[Step]) -> list[list[float]]:
-    """Between two moves, the parts of both are in sight. So all that moves stays in the picture."""
-    frames: list[list[float]] = []
-    now, last_part = boxes.copy(), list[int]()
+    """Each has every piece in sight, and so has any blend of two while a move is under way."""
+    now, frames = boxes.copy(), [_frame(boxes)]
     for step in steps:
-        frames.append(_frame(now[[*last_part, *step.part]]))
         now[list(step.moving)] += space.shift(lattice, step.by)
-        last_part = list(step.part)
-    return [*frames, _frame(now)]
+        frames.append(_frame(now))
+    return frames
 
 
 def _frame(boxes: Floats) -> list[float]:

@@ -14,9 +14,10 @@ from contextvars import Context
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib.metadata import version
-from itertools import cycle
+from itertools import chain, cycle
 from typing import Any
 
+import dask.base
 from dask.delayed import delayed
 from distributed import KilledWorker
 
@@ -101,10 +102,9 @@ class Workers:
         inputs = list(zip(*(_pieces(layer, key, count, count << tries) for layer in layers), strict=True))
         shells = [Layer(layer.step, layer.words, []) for layer in layers]
         work = partial(_work, job, shells, int(room * _TASK_SHARE), 1 / len(inputs), self._version)
-        outputs = [delayed(work, nout=2)(self._make, *pieces) for pieces in inputs]
-        futures = asked(
-            self._client, partial(self._client.compute, [own for pair in outputs for own in pair])
-        )
+        outputs = [_results(work, 2, self._make, *pieces) for pieces in inputs]
+        compute = partial(self._client.compute, list(chain(*outputs)), optimize_graph=False)
+        futures = asked(self._client, compute)
         try:
             yield from self._awaited(futures[1::2])
             reports = asked(self._client, partial(self._client.gather, futures[1::2]), OSError)
@@ -168,8 +168,15 @@ def _pieces(layer: Layer, key: Key | None, groups: int, count: int) -> list[Any]
     futures = [[chunk.future for chunk in group.chunks] for group in layer.groups(groups)]
     if key is None:
         return futures
-    task = delayed(partial(_split, layer.words, key, count), nout=count)
-    return list(map(list, zip(*map(task, futures), strict=True)))
+    task = partial(_split, layer.words, key, count)
+    return list(map(list, zip(*(_results(task, count, own) for own in futures), strict=True)))
+
+
+def _results(task: Callable[..., Any], count: int, *arguments: Any) -> list[Any]:
+    """They are taken out of the task's tuple first of all, or each might read all of it from the disk."""
+    together = delayed(task, nout=count)(*arguments)
+    with dask.base.annotate(priority=1):
+        return list(together)
 
 
 def _split(words: int, key: Key, count: int, chunks: list[Array]) -> list[Array]:

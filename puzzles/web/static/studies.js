@@ -25,7 +25,7 @@ function begin(study) {
   chores.run("study", study.doing, work, (result) => {
     opened.result = result;
     refresh();
-    $("study").scrollIntoView({ block: "nearest" });
+    $("study").scrollIntoView();
   });
   refresh();
 }
