@@ -5,8 +5,7 @@
 
 import os
 
-from dlx.files.recognition import UnknownFormat as UnknownFormat
-from dlx.files.recognition import debris_named as debris_named
+from dlx.files.recognition import UnknownFormat as UnknownFormat, debris_named as debris_named
 from dlx.files.storage import ENDINGS, MAX_ENTRIES, PathLike, decode, read_bytes, replacing
 from dlx.model.matrix import Task
 from dlx.problem import Problem

@@ -1,7 +1,5 @@
 """What every engine offers: given a `Question`, an `Engine` makes attempts at it."""
 
-from __future__ import annotations
-
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence

@@ -1,7 +1,5 @@
 """A problem as it was stated, beside its matrix: the way in for labels and items, and the way out."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any

@@ -1,7 +1,5 @@
 """A problem's solutions that one symmetry keeps. The labels stay, and the engines see cycles of options."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any

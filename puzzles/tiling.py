@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any, Protocol, Unpack
 
 import dlx
 from puzzles import render
-from puzzles.model.placement import Placement as Placement
-from puzzles.model.placement import as_data
+from puzzles.model.placement import Placement as Placement, as_data
 from puzzles.model.puzzle import Puzzle
 
 if TYPE_CHECKING:

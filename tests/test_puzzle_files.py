@@ -6,8 +6,7 @@ from contextlib import suppress
 
 import pytest
 import tiling_oracle as oracle
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from test_packing_counts import assert_agrees
 
 import puzzles

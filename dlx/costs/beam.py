@@ -3,8 +3,6 @@
 A pass that has had to drop no state is exact. That settles a narrow problem, whatever its costs.
 """
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

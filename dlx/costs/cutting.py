@@ -1,7 +1,5 @@
 """HiGHS's branch and cut, on a core of the options, as an attempt that takes turns like the others."""
 
-from __future__ import annotations
-
 import math
 from typing import Any
 

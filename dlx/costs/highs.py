@@ -1,7 +1,5 @@
 """Loading a program into HiGHS, and running its branch and cut within our limits."""
 
-from __future__ import annotations
-
 import atexit
 import math
 import queue

@@ -1,7 +1,5 @@
 """Attempts that prove nothing, and see to it that a run which is stopped has a good solution."""
 
-from __future__ import annotations
-
 import heapq
 import random
 from collections.abc import Callable, Iterator

@@ -1,7 +1,5 @@
 """What the attempts at `cheapest` know together."""
 
-from __future__ import annotations
-
 import heapq
 import math
 import threading

@@ -1,7 +1,5 @@
 """HiGHS's simplex method, in slices of counted work. Nothing that it says is trusted."""
 
-from __future__ import annotations
-
 import highspy
 import numpy as np
 

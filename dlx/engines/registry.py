@@ -8,16 +8,7 @@ from dlx.errors import InputError
 from dlx.protocol import Engine, EngineAttempt, Question
 from dlx.runtime.attempt import Refusal
 
-_FOLDERS = (
-    "links",
-    "bits",
-    "scan",
-    "frontier",
-    "weighted",
-    "sat",
-    "cached",
-    "planar",
-)
+_FOLDERS = ("links", "bits", "scan", "frontier", "weighted", "sat", "cached", "planar")
 
 NAMES = ("auto", *_FOLDERS)
 

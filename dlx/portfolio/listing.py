@@ -5,8 +5,6 @@ of them ends with all of its own in hand, those that the source has yet to meet 
 a search proves quicker than the source, it takes over the source's open tasks.
 """
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing

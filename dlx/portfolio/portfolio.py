@@ -1,7 +1,5 @@
 """The scheduler for engines' attempts at one question: their floors, progress and checkpoints."""
 
-from __future__ import annotations
-
 import logging
 import math
 from collections.abc import Callable, Iterable

@@ -1,7 +1,5 @@
 """The portfolio for the cheapest solutions."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from contextlib import closing

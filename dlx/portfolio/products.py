@@ -1,7 +1,5 @@
 """Listing all the combinations of the solutions of independent parts, in bounded memory."""
 
-from __future__ import annotations
-
 from collections.abc import Generator, Iterator
 
 import numpy as np

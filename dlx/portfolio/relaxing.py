@@ -4,8 +4,6 @@ The proof weighs the items so that the options cannot add up, as a coloring of a
 what the items still lack when the fractions come as near to a cover as they can.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from dlx.protocol import EngineAttempt, Question

@@ -3,8 +3,6 @@
 docs/internals/checkpoint-file.md describes the format. Files of every released format must stay readable.
 """
 
-from __future__ import annotations
-
 import hashlib
 import json
 import os

@@ -1,7 +1,5 @@
 """When a checkpoint is read and saved."""
 
-from __future__ import annotations
-
 import os
 import warnings
 from collections.abc import Callable, Iterator

@@ -1,7 +1,5 @@
 """The connection to a Dask cluster. Dask would wait for ever on a silent scheduler, so no call is direct."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable
 from contextlib import suppress

@@ -12,8 +12,6 @@ leader, the attempts divide the time by their shares. Rule 1 is the promise: wha
 attempt that would end alone in T, its first step included, ends within about T / floor.
 """
 
-from __future__ import annotations
-
 import logging
 import math
 from collections.abc import Callable, Iterable, Mapping

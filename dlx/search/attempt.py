@@ -1,7 +1,5 @@
 """A depth-first search as an attempt: it estimates its tree, plans, and works through the tasks."""
 
-from __future__ import annotations
-
 import logging
 import math
 from collections.abc import Callable, Iterator

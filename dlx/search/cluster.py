@@ -5,8 +5,6 @@ left. That call has no side effects, and its result is entered once, so Dask may
 dies. Long tasks come back in pieces, which is all the splitting that there is.
 """
 
-from __future__ import annotations
-
 import threading
 import time
 from collections import deque

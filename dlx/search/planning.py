@@ -3,8 +3,6 @@
 Plans of one engine are compared by the estimated work of their trees, so the choice repeats.
 """
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

@@ -4,8 +4,6 @@ One way is a count for each. The other is a single tally, in which a filler opti
 from each group, and its weight tells which that was.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace

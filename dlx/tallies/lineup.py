@@ -1,7 +1,5 @@
 """The portfolio for a question that no one engine's verb answers."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 
 from dlx.engines import registry

@@ -1,7 +1,5 @@
 """The counts of a chain of ever larger problems, from one sweep of the last."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from dlx.engines.frontier.engine import SweepAttempt

@@ -1,7 +1,5 @@
 """Tallies from a search, which meets every solution, or one of each few that a symmetry makes alike."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from collections import defaultdict
 from contextlib import closing

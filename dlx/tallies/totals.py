@@ -1,7 +1,5 @@
 """Counting solutions by the total of whole-number weights, a batch at a time."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Sequence
 

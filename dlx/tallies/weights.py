@@ -1,7 +1,5 @@
 """Counts by the total of whole-number weights. Weights in a mixed radix tell any few numbers at once."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Sequence

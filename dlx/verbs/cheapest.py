@@ -1,7 +1,5 @@
 """The cheapest solutions: by listing them all if that is quick, and else by attempts that cooperate."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from contextlib import closing

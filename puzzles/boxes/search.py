@@ -1,7 +1,5 @@
 """The skyline search as an attempt. It has the threads, forecasts and snapshots of any other search."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial

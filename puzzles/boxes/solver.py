@@ -1,7 +1,5 @@
 """The verbs for a box. The skyline search takes turns with the engines, if there can be a matrix."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 from collections.abc import Callable, Iterable, Iterator

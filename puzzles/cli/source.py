@@ -1,7 +1,5 @@
 """From what the command line says about the problem to the problem."""
 
-from __future__ import annotations
-
 import os
 import re
 import sys

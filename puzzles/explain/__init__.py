@@ -4,7 +4,6 @@ This package asks what can be asked of any matrix. Packings and hole fillings ad
 """
 
 from puzzles.explain.report import Report as Report
-from puzzles.explain.subjects import explain
-from puzzles.explain.subjects import why_none as why_none
+from puzzles.explain.subjects import explain, why_none as why_none
 
 __all__ = ["explain"]

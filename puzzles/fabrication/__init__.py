@@ -6,10 +6,10 @@
 All lengths are millimetres. Each function gives warnings, for the person who will make the thing.
 """
 
-from puzzles.fabrication.files import pieces_file as pieces_file
-from puzzles.fabrication.files import solution_file as solution_file
-from puzzles.fabrication.files import write_pieces as write_pieces
-from puzzles.fabrication.files import write_solution as write_solution
-from puzzles.fabrication.request import ENDINGS as ENDINGS
-from puzzles.fabrication.request import SOLID_ENDINGS as SOLID_ENDINGS
-from puzzles.fabrication.request import check as check
+from puzzles.fabrication.files import (
+    pieces_file as pieces_file,
+    solution_file as solution_file,
+    write_pieces as write_pieces,
+    write_solution as write_solution,
+)
+from puzzles.fabrication.request import ENDINGS as ENDINGS, SOLID_ENDINGS as SOLID_ENDINGS, check as check

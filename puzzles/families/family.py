@@ -1,7 +1,5 @@
 """A size with an N in it, and the pieces to lay on each of its boards."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property

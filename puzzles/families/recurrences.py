@@ -1,7 +1,5 @@
 """The least linear recurrence of a family, and how far it can be trusted."""
 
-from __future__ import annotations
-
 from contextlib import closing
 from dataclasses import dataclass
 from typing import Any

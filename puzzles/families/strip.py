@@ -1,7 +1,5 @@
 """The terms of a strip, from one sweep along a long board."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import closing
 

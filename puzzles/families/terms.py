@@ -1,7 +1,5 @@
 """The counts of a family's boards, one after another."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Generator
 from contextlib import closing
@@ -22,13 +20,7 @@ from puzzles.families.strip import Strip
 
 
 def sequence(
-    board: str,
-    pieces: object,
-    to: int | None = None,
-    *,
-    start: int = 1,
-    up_to: UpTo = None,
-    **keywords: Any,
+    board: str, pieces: object, to: int | None = None, *, start: int = 1, up_to: UpTo = None, **keywords: Any
 ) -> Generator[tuple[int, int], None, None]:
     """(n, count) for each n from `start` up to and including `to`, or without end, as they become known.
 

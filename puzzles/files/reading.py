@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
+from typing import TypeVar
 
 from dlx import InputError, limits
-from puzzles.checks import advice, keyed, listed, located, one_of, shown, text
+from puzzles.checks import Word, advice, keyed, listed, located, one_of, shown, text
 from puzzles.compile.rules import RULES
 from puzzles.files.entries import pieces_called, read_pieces
 from puzzles.geometry.colors import with_colors
@@ -23,63 +25,40 @@ from puzzles.model.puzzle import GOALS, MOTIONS, WRAPS, Piece, Puzzle
 _WORDS = ("name", "lattice", "moves", "goal", "wrap", "symmetric")
 OPTIONAL_KEYS = (*_WORDS, "rules", "colors", "labels", "placed")
 
+Value = TypeVar("Value")
+
 
 def read_document(document: Mapping[str, object], max_entries: int) -> Puzzle:
-    """The puzzle in the table of a TOML or JSON file."""
-    return read_puzzle(**keyed(document, ("board", "pieces"), OPTIONAL_KEYS), max_entries=max_entries)
+    """The puzzle in the table of a TOML or JSON file. A key that is None counts as left out."""
+    keys = keyed(document, ("board", "pieces"), OPTIONAL_KEYS)
 
+    def given(key: str, read: Callable[[object], Value]) -> Value | None:
+        with located(key):
+            return None if keys.get(key) is None else read(keys[key])
 
-def read_puzzle(
-    board: object,
-    pieces: object,
-    max_entries: int,
-    *,
-    lattice: object = None,
-    moves: object = None,
-    goal: object = None,
-    wrap: object = None,
-    rules: object = None,
-    symmetric: object = None,
-    colors: object = None,
-    labels: object = None,
-    placed: object = None,
-    name: object = None,
-) -> Puzzle:
-    with located("lattice"):
-        chosen = None if lattice is None else LATTICES[one_of(lattice, LATTICES)]
+    def word(key: str, words: Collection[Word]) -> Word | None:
+        return given(key, lambda value: one_of(value, words))
+
+    lattice = LATTICES.get(word("lattice", LATTICES) or "")
     with located("board"):
-        shape = ShapeReader(chosen, most_board_cells(max_entries), is_board=True).read(board)
-    if colors is not None:
-        with located("colors"):
-            shape = with_colors(shape, colors)
-    with located("labels"):
-        names = {} if labels is None else read_labels(labels, shape)
-    with located("wrap"):
-        joined = None if wrap is None else one_of(wrap, WRAPS)
-    with located("rules"):
-        words = (
-            [] if rules is None else [rules] if isinstance(rules, str) else listed(rules, "a list of rules")
-        )
-        kept = frozenset(one_of(word, RULES) for word in words)
-    with located("symmetric"):
-        motion = None if symmetric is None else one_of(symmetric, MOTIONS)
-    with located("moves"):
-        allowed = shape.lattice.usual_moves if moves is None else one_of(moves, MOVES)
-    with located("goal"):
-        aim = "tile" if goal is None else one_of(goal, GOALS)
-    with located("name"):
-        title = None if name is None else text(name)
+        bare = ShapeReader(lattice, most_board_cells(max_entries), is_board=True).read(keys["board"])
+    shape = given("colors", partial(with_colors, bare)) or bare
     puzzle = Puzzle(
         shape,
-        read_pieces(pieces, shape.lattice, allowed),
-        aim,
-        name=title,
-        wrap=joined,
-        rules=kept,
-        labels=names,
-        symmetric=motion,
+        labels=given("labels", lambda labels: read_labels(labels, shape)) or {},
+        wrap=word("wrap", WRAPS),
+        rules=given("rules", _read_rules) or frozenset(),
+        symmetric=word("symmetric", MOTIONS),
+        goal=word("goal", GOALS) or "tile",
+        name=given("name", text),
+        pieces=read_pieces(keys["pieces"], shape.lattice, word("moves", MOVES) or shape.lattice.usual_moves),
     )
-    return puzzle if placed is None else with_placed(puzzle, placed)
+    return puzzle if keys.get("placed") is None else with_placed(puzzle, keys["placed"])
+
+
+def _read_rules(value: object) -> frozenset[str]:
+    words = [value] if isinstance(value, str) else listed(value, "a list of rules")
+    return frozenset(one_of(word, RULES) for word in words)
 
 
 def with_placed(puzzle: Puzzle, values: object) -> Puzzle:

@@ -118,7 +118,7 @@ class ShapeReader:
         if not layered and len(ones) and _looks_like_cells(rows, shape.lattice):
             warn(
                 f"{shown(grid)} is read as a grid of 0 and 1, with {len(ones)} cells; if these are the "
-                "coordinates of cells, write {cells = [...]}, and if not, a drawing is plainer",
+                "coordinates of cells, write {cells = [...]}, and if not, a drawing is plainer"
             )
         blanks = self._from_ranks(zeros).cells if self.is_board else ()
         return Shape(shape.lattice, shape.array, blanks=blanks)

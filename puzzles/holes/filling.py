@@ -46,12 +46,7 @@ class Filling(render.Drawable):
         used = {placement.piece for placement in self.placements}
         pieces = [render.Patch(name, cells) for name, cells in self._grids.pieces.items()]
         on_board = render.Panel(
-            SQUARE,
-            cells_of(board, 0),
-            self.placements,
-            names=names,
-            title="Board",
-            solid=cells_of(board, 1),
+            SQUARE, cells_of(board, 0), self.placements, names=names, title="Board", solid=cells_of(board, 1)
         )
         on_table = render.Panel(
             SQUARE,

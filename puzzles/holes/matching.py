@@ -1,7 +1,5 @@
 """One piece to a hole. Shapes do not compete, so of each shape the scarcer side is used up."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 
 import dlx

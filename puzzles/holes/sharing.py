@@ -1,7 +1,5 @@
 """Several pieces to a hole. Now the holes compete for pieces, and the optimum is an integer program."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple

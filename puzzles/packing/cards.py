@@ -4,8 +4,6 @@ From each of several tilings, one piece after another is lifted, and stays off i
 one. Each stage is a candidate. The cards are those nearest to an even rise of the grades.
 """
 
-from __future__ import annotations
-
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """The likely slips in a puzzle. A hint is given only after the mended puzzle has been solved."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple

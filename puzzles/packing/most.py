@@ -4,8 +4,6 @@ Two attempts take turns. Asking `solve` for the largest area that is not ruled o
 where the pieces fit snugly. Where many cells must stay empty, `cheapest` rules out many areas at once.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from contextlib import closing

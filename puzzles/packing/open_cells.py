@@ -1,7 +1,5 @@
 """A packing's counts for each choice of cells to leave open."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 

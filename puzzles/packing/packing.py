@@ -17,7 +17,7 @@ from puzzles import render
 from puzzles.budget import limited
 from puzzles.checks import integer, located, one_of, shown
 from puzzles.compile.cover import Cover
-from puzzles.files.reading import read_puzzle, with_placed, without_cells
+from puzzles.files.reading import OPTIONAL_KEYS, read_document, with_placed, without_cells
 from puzzles.model.placement import Placement
 from puzzles.model.puzzle import Puzzle
 from puzzles.packing.solver import PackingSolver
@@ -60,24 +60,11 @@ class Packing(render.Drawable):
         name: str | None = None,
         max_entries: int = MAX_ENTRIES,
     ) -> None:
+        arguments = locals()
         with located("max_entries"):
             max_entries = integer(max_entries, 1)
-        puzzle = read_puzzle(
-            board,
-            pieces,
-            max_entries,
-            lattice=lattice,
-            moves=moves,
-            goal=goal,
-            wrap=wrap,
-            rules=rules,
-            symmetric=symmetric,
-            colors=colors,
-            labels=labels,
-            placed=placed,
-            name=name,
-        )
-        self._solver = PackingSolver(puzzle, max_entries)
+        document = {key: arguments[key] for key in ("board", "pieces", *OPTIONAL_KEYS)}
+        self._solver = PackingSolver(read_document(document, max_entries), max_entries)
 
     @classmethod
     def _around(cls, solver: PackingSolver) -> Packing:

@@ -5,8 +5,6 @@ That gives classes under the symmetries which keep every piece. The few choices 
 one of mirror twins only, are counted again by themselves.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace

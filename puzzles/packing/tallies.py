@@ -1,7 +1,5 @@
 """A packing's counts by the number of a piece, and by placement."""
 
-from __future__ import annotations
-
 import dlx
 from puzzles.budget import limited
 from puzzles.checks import located, text

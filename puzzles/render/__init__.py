@@ -11,29 +11,29 @@ name is imported when it is first used.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from puzzles.render.drawable import COLOR_BY as COLOR_BY
-from puzzles.render.drawable import ENDINGS as ENDINGS
-from puzzles.render.drawable import MOST_PICTURES as MOST_PICTURES
-from puzzles.render.drawable import Drawable as Drawable
-from puzzles.render.drawable import Sheet as Sheet
-from puzzles.render.drawable import colored as colored
-from puzzles.render.drawable import panels_of as panels_of
+from puzzles.render.drawable import (
+    COLOR_BY as COLOR_BY,
+    ENDINGS as ENDINGS,
+    MOST_PICTURES as MOST_PICTURES,
+    Drawable as Drawable,
+    Sheet as Sheet,
+    colored as colored,
+    panels_of as panels_of,
+)
 
 if TYPE_CHECKING:
     from puzzles.render.booklet import card_puzzle as card_puzzle
     from puzzles.render.heat import HeatMap as HeatMap
     from puzzles.render.instructions import Instructions as Instructions
     from puzzles.render.pages import viewer_script as viewer_script
-    from puzzles.render.panel import Panel as Panel
-    from puzzles.render.panel import Patch as Patch
-    from puzzles.render.panel import tray as tray
-    from puzzles.render.parts import clickable as clickable
-    from puzzles.render.parts import thumbnail as thumbnail
-    from puzzles.render.parts import viewer_model as viewer_model
-    from puzzles.render.saving import save as save
-    from puzzles.render.saving import save_booklet as save_booklet
-    from puzzles.render.subjects import puzzle_panels as puzzle_panels
-    from puzzles.render.subjects import solution_panels as solution_panels
+    from puzzles.render.panel import Panel as Panel, Patch as Patch, tray as tray
+    from puzzles.render.parts import (
+        clickable as clickable,
+        thumbnail as thumbnail,
+        viewer_model as viewer_model,
+    )
+    from puzzles.render.saving import save as save, save_booklet as save_booklet
+    from puzzles.render.subjects import puzzle_panels as puzzle_panels, solution_panels as solution_panels
     from puzzles.render.symbols import printable as printable
 else:
     _MODULES = {

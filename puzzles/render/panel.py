@@ -72,10 +72,7 @@ class Panel:
 
 
 def tray(
-    lattice: Lattice,
-    shapes: Sequence[Laid],
-    names: Sequence[str],
-    counts: Mapping[str, str] | None = None,
+    lattice: Lattice, shapes: Sequence[Laid], names: Sequence[str], counts: Mapping[str, str] | None = None
 ) -> Panel:
     """A panel of loose pieces."""
     return Panel(lattice, (), shapes, names=names, counts=counts or {}, loose=True)

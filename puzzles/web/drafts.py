@@ -12,7 +12,7 @@ from typing import Any
 import dlx
 from puzzles import Packing
 from puzzles.checks import integer, keyed, listed, located, one_of, shown, text
-from puzzles.files.reading import read_puzzle, with_placed
+from puzzles.files.reading import read_document, with_placed
 from puzzles.geometry.colors import LETTERS
 from puzzles.geometry.drawing import draw
 from puzzles.geometry.forms import read_cell
@@ -27,7 +27,7 @@ from puzzles.web.jobs import Json
 CANVAS = (24, 64, 128)  # the editor's layers, rows and columns, in coordinates
 MOST_PIECES = 500  # different ones, in the editor
 
-_PASSED_ON = ("goal", "wrap", "symmetric", "rules")
+_PASSED_ON = ("lattice", "goal", "wrap", "symmetric", "rules")
 
 
 def read_draft(draft: Json, max_entries: int) -> Packing:
@@ -43,14 +43,9 @@ def read_draft(draft: Json, max_entries: int) -> Packing:
     colors = [read_shape(own, lattice).colors if own.get("colors") else () for own in entries]
     for entry in entries:
         entry["shape"], _ = {"cells": entry.pop("cells", ())}, entry.pop("colors", None)
-    puzzle = read_puzzle(
-        draw(Shape.of(lattice, cells, cells & optional)),
-        entries,
-        max_entries,
-        lattice=lattice.name,
-        name=keys.get("name") or None,
-        **{key: keys.get(key) for key in _PASSED_ON},
-    )
+    board, name = draw(Shape.of(lattice, cells, cells & optional)), keys.get("name") or None
+    document = {"board": board, "pieces": entries, "name": name, **{key: keys.get(key) for key in _PASSED_ON}}
+    puzzle = read_document(document, max_entries)
     pieces = zip(puzzle.pieces, shared, colors, strict=True)
     puzzle = replace(
         puzzle,

@@ -5,8 +5,6 @@ Tasks have no side effects, and each new chunk is copied to a second worker befo
 So the death of a worker costs one job, which is done again.
 """
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError

@@ -5,8 +5,6 @@ are ways to reach its source, times ways to finish from its result. Where the la
 some are kept, and those between are computed again.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from dlx.engines.frontier.arrays import FinishingWays, Program

@@ -11,8 +11,6 @@ cleared, and another item may have its bits. There are four kinds:
 - a flag, for each color of an item that has a counter. Flags are numbered after the items.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property

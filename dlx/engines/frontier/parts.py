@@ -4,8 +4,6 @@ States whose keys differ never meet during a job, so the layers are split by tha
 each part alone. Here that lets a part go as soon as it is done; `cluster` spreads the parts over machines.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import Any
 

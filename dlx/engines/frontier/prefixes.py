@@ -7,8 +7,6 @@ states in which no later part is touched and the items of no part are within the
 A state that is dead for the whole matrix may serve a prefix, so nothing is pruned.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 

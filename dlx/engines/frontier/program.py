@@ -1,18 +1,10 @@
 """A run of steps, made ready for the kernels."""
 
-from __future__ import annotations
-
 from functools import cached_property
 
 import numpy as np
 
-from dlx.engines.frontier.arrays import (
-    TABLE,
-    Counters,
-    MaskTests,
-    Program,
-    UndecidedOptions,
-)
+from dlx.engines.frontier.arrays import TABLE, Counters, MaskTests, Program, UndecidedOptions
 from dlx.engines.frontier.layout import FieldLayout
 from dlx.engines.frontier.memory import Memory
 from dlx.engines.frontier.sizes import SIZES

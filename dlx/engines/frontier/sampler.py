@@ -5,8 +5,6 @@ counts. Only a few layers are kept, and those between are computed again. That i
 matters of a layer are the states that agree with some walker on the bits that the steps between leave alone.
 """
 
-from __future__ import annotations
-
 import random
 from bisect import bisect_right
 from collections import Counter, defaultdict

@@ -8,8 +8,6 @@ reaching_*        the layer: its `step`, its `factor` in bytes, lowest first, an
 finishing_*       after the halfway step, the ways to finish from each state at the meeting step
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import count, takewhile

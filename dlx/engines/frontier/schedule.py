@@ -1,7 +1,5 @@
 """The order in which a sweep decides the options."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property

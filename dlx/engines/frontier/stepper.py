@@ -6,8 +6,6 @@ the cache, and on any thread. Counts only ever add up, so any split gives the ri
 leaves some states in the layer twice.
 """
 
-from __future__ import annotations
-
 import threading
 from itertools import chain, combinations
 

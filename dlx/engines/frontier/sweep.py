@@ -1,7 +1,5 @@
 """Counting by one sweep, which can be saved and taken up again."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 
 import numpy as np

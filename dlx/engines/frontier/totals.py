@@ -1,7 +1,5 @@
 """Counts by total weight: the total is a field of the state that never closes."""
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import replace
 

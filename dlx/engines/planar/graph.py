@@ -1,7 +1,5 @@
 """A matrix as a graph whose perfect matchings are its solutions: items are vertices, and options edges."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 

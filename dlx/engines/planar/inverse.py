@@ -5,8 +5,6 @@ through the elimination gives the inverse on the vertices that had a slot at eac
 with just before it loses its slot, when all its neighbours that have not been dealt with have one.
 """
 
-from __future__ import annotations
-
 import random
 from bisect import bisect_right
 from collections.abc import Callable, Generator, Iterator

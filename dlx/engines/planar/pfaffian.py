@@ -1,7 +1,5 @@
 """The number of perfect matchings, from the Pfaffian's residues."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import islice
 

@@ -1,7 +1,5 @@
 """The planar engine at work."""
 
-from __future__ import annotations
-
 import math
 import sys
 from collections.abc import Iterator

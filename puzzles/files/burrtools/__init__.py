@@ -1,5 +1,4 @@
 """BurrTools' `.xmpuzzle` files, on the grids of cubes, prisms and spheres."""
 
-from puzzles.files.burrtools.reader import problems as problems
-from puzzles.files.burrtools.reader import read as read
+from puzzles.files.burrtools.reader import problems as problems, read as read
 from puzzles.files.burrtools.writer import dumps as dumps

@@ -12,10 +12,7 @@ from llvmlite import ir
 from numba.core import types
 from numba.extending import intrinsic
 
-from dlx.engines.frontier.arrays import (
-    TABLE,
-    MaskTests,
-)
+from dlx.engines.frontier.arrays import TABLE, MaskTests
 from dlx.model.matrix import Array
 from dlx.native.jit import kernel, raw, step
 from dlx.native.lanes import load
