@@ -15,11 +15,7 @@ from dlx.model.matrix import NO_MATRIX
 from dlx.portfolio.entry import portfolio_for
 from dlx.problem import Problem
 from dlx.protocol import EngineAttempt, Question, Verb
-from dlx.runtime.attempt import Attempt, Refusal
-from dlx.runtime.run import Run
-from dlx.runtime.settings import UpTo
-from dlx.runtime.state import Snapshot
-from dlx.runtime.threads import Steps
+from dlx.runtime import Attempt, Refusal, Run, Snapshot, Steps, UpTo
 from dlx.statement import Solution
 from dlx.subproblem import PreparedMatrix, Subproblem
 from dlx.verbs.count import count

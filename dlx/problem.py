@@ -18,7 +18,7 @@ from dlx.model.encoding import Bounds, entries_of_arrays, entries_of_options, en
 from dlx.model.estimate import Estimate
 from dlx.model.matrix import Array, Task
 from dlx.model.slips import probable_slip
-from dlx.runtime.run import Run
+from dlx.runtime import Run
 from dlx.runtime.settings import Settings, UpTo
 from dlx.statement import Solution, Statement
 from dlx.subproblem import Subproblem

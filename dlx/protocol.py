@@ -12,10 +12,7 @@ import numpy as np
 
 from dlx.analysis.symmetry import Group
 from dlx.model.matrix import Array, Matrix
-from dlx.runtime.attempt import Attempt
-from dlx.runtime.run import Run
-from dlx.runtime.state import Snapshot
-from dlx.runtime.tuning import TUNING
+from dlx.runtime import TUNING, Attempt, Run, Snapshot
 from dlx.subproblem import Subproblem
 
 

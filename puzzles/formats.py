@@ -16,7 +16,7 @@ from puzzles.packing import packing_for
 
 if TYPE_CHECKING:
     from puzzles.holes import HoleFilling
-    from puzzles.model.puzzle import Puzzle
+    from puzzles.model import Puzzle
     from puzzles.packing import Packing
 
 Subject: TypeAlias = "Packing | HoleFilling | dlx.Problem"

@@ -8,8 +8,8 @@ from itertools import product
 
 import dlx
 from dlx.native.handle import other_variants
+from dlx.runtime import Run
 from dlx.runtime.machine import cores
-from dlx.runtime.run import Run
 from puzzles.packing import Packing
 
 _EXERCISES_SHARE = 0.6  # of the time

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, Protocol, Unpack
 
 import dlx
 from puzzles import render
+from puzzles.model import Puzzle
 from puzzles.model.placement import Placement as Placement, as_data
-from puzzles.model.puzzle import Puzzle
 
 if TYPE_CHECKING:
     from puzzles.disassembly.plan import Disassembly

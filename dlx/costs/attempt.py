@@ -6,8 +6,7 @@ from contextlib import closing
 
 from dlx.costs.incumbents import Incumbents
 from dlx.protocol import EngineAttempt, Question
-from dlx.runtime.attempt import Refusal
-from dlx.runtime.threads import Metered, Steps
+from dlx.runtime import Metered, Refusal, Steps
 
 
 class CostAttempt(EngineAttempt):

@@ -17,7 +17,7 @@ from dlx.engines.frontier.stepper import Stepper
 from dlx.model.matrix import Array
 from dlx.native import Kernel
 from dlx.protocol import Question
-from dlx.runtime.threads import Metered
+from dlx.runtime import Metered
 
 _trace = Kernel("dlx.engines.frontier.kernels.records", "trace")
 _cheapest_of_equals = Kernel("dlx.costs.beam_kernels", "cheapest_of_equals")

@@ -15,7 +15,7 @@ from dlx.costs.relaxation import offer_if_whole, relax
 from dlx.costs.simplex import Simplex
 from dlx.model.matrix import Array
 from dlx.protocol import Question
-from dlx.runtime.threads import Metered
+from dlx.runtime import Metered
 
 _NODE_COST, _COLUMN_COST, _PUSH_COST = 100_000, 100, 10_000
 _NODE_BYTES = 300

@@ -19,9 +19,7 @@ from dlx.engines.links.arrays import Prices
 from dlx.engines.links.cursor import Links
 from dlx.model.matrix import Array, Matrix, Task
 from dlx.protocol import Question
-from dlx.runtime.state import WeightedTask
-from dlx.runtime.threads import Metered
-from dlx.runtime.tuning import TUNING
+from dlx.runtime import TUNING, Metered, WeightedTask
 from dlx.search.method import Method
 from dlx.search.pool import Pool
 

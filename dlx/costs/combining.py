@@ -12,8 +12,7 @@ from dlx.engines.cached.search import CachedSearch
 from dlx.engines.cached.state import NONE
 from dlx.model.matrix import Task
 from dlx.protocol import Question
-from dlx.runtime.threads import Metered
-from dlx.runtime.tuning import TUNING
+from dlx.runtime import TUNING, Metered
 from dlx.transform.restrict import residue
 
 # Costs in ascending order, each with its options: a list of them, or a pair of two such.

@@ -10,7 +10,7 @@ from dlx.costs.highs import BranchingThread, Status, bytes_for, loaded
 from dlx.costs.incumbents import Incumbents
 from dlx.model.matrix import Array
 from dlx.protocol import Question
-from dlx.runtime.threads import Metered
+from dlx.runtime import Metered
 
 TRUSTED_UNITS = 10**6  # HiGHS works to within 1e-6, so among costs up to this it cannot overlook a unit
 

@@ -11,8 +11,7 @@ from dlx.costs.attempt import CostAttempt
 from dlx.costs.incumbents import Incumbents
 from dlx.model.matrix import Array, Matrix, Task
 from dlx.protocol import Question
-from dlx.runtime.attempt import Attempt, Refusal
-from dlx.runtime.threads import Metered
+from dlx.runtime import Attempt, Metered, Refusal
 from dlx.transform.restrict import restricted
 
 _LOOK_COST, _ENTRY_COST, _WINDOW_COST = 12_000, 40, 1_000_000

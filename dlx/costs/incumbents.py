@@ -11,7 +11,7 @@ import numpy as np
 from dlx.costs.program import LinearProgram, Pricing
 from dlx.costs.units import WholeCosts
 from dlx.model.matrix import Array, Matrix
-from dlx.runtime.tuning import TUNING
+from dlx.runtime import TUNING
 
 _ROW_COST, _OFFER_COST, _HANDING_COST = 15, 10_000, 400
 _SOLUTION_BYTES, _ENTRY_BYTES = 550, 64

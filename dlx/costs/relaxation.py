@@ -8,7 +8,7 @@ from dlx.costs.incumbents import Incumbents
 from dlx.costs.program import LinearProgram, Pricing, rough_prices
 from dlx.costs.simplex import Simplex
 from dlx.model.matrix import Array
-from dlx.runtime.threads import Metered
+from dlx.runtime import Metered
 
 _WIDE = 12  # with more columns than this for each row, most of them are never given to the solver
 _BATCH = 2  # columns added in one round, for each row

@@ -6,7 +6,7 @@ import numpy as np
 from dlx.costs.highs import DEAREST, Status, loaded
 from dlx.costs.program import LinearProgram
 from dlx.model.matrix import Array
-from dlx.runtime.threads import Metered
+from dlx.runtime import Metered
 
 _CALL_COST, _LOAD_COST = 300_000, 20  # for each call, and there for each entry
 _SLICE = 50_000_000

@@ -6,7 +6,7 @@ from importlib import import_module
 
 from dlx.errors import InputError
 from dlx.protocol import Engine, EngineAttempt, Question
-from dlx.runtime.attempt import Refusal
+from dlx.runtime import Refusal
 
 _FOLDERS = ("links", "bits", "scan", "frontier", "weighted", "sat", "cached", "planar")
 

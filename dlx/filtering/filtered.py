@@ -20,13 +20,9 @@ from dlx.filtering.testing import Predicate, Testing
 from dlx.model.matrix import Array, stacked
 from dlx.portfolio.listing import Listing
 from dlx.protocol import Question, Verb
-from dlx.runtime.attempt import Attempt
+from dlx.runtime import Attempt, BurnsideTerm, Run, Scheduler, Snapshot, Steps
 from dlx.runtime.checkpointer import Checkpointer
 from dlx.runtime.floors import FILTERING
-from dlx.runtime.run import Run
-from dlx.runtime.scheduler import Scheduler
-from dlx.runtime.state import BurnsideTerm, Snapshot
-from dlx.runtime.threads import Steps
 from dlx.subproblem import Subproblem
 from dlx.tallies.totals import Totals, digits_of, keeping_weights
 from dlx.transform.simplify import hopeless

@@ -10,9 +10,7 @@ from typing import Protocol
 import numpy as np
 
 from dlx.model.matrix import Array
-from dlx.runtime.attempt import Attempt
-from dlx.runtime.threads import Steps, ThreadGroup
-from dlx.runtime.tuning import TUNING
+from dlx.runtime import TUNING, Attempt, Steps, ThreadGroup
 
 _MOST_CHUNK = 2048  # solutions that a thread takes at once
 

@@ -11,7 +11,7 @@ from dlx import limits
 from dlx.native.request import KernelRequest, MachineCode, Unavailable
 from dlx.native.sources import read, sources_of
 from dlx.native.target import Target
-from dlx.runtime.tuning import TUNING
+from dlx.runtime import TUNING
 
 # What Ctrl-C means is for the parent to say.
 if sys.platform == "win32":

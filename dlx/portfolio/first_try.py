@@ -7,8 +7,7 @@ from dlx import limits
 from dlx.model.matrix import Array
 from dlx.portfolio.lineup import quickest_search
 from dlx.protocol import Verb
-from dlx.runtime.run import Run
-from dlx.runtime.tuning import TUNING
+from dlx.runtime import TUNING, Run
 from dlx.search.cursor import Cursor
 from dlx.search.engine import SearchEngine
 from dlx.subproblem import Subproblem

@@ -18,8 +18,7 @@ from dlx.model.matrix import Array
 from dlx.portfolio.entry import portfolio_for
 from dlx.portfolio.portfolio import Portfolio
 from dlx.protocol import EngineAttempt, Question
-from dlx.runtime.state import Snapshot, WeightedTask
-from dlx.runtime.tuning import TUNING
+from dlx.runtime import TUNING, Snapshot, WeightedTask
 
 log = logging.getLogger("dlx")
 

@@ -15,9 +15,7 @@ from dlx.portfolio.first_try import first_try
 from dlx.portfolio.lineup import engine_attempts
 from dlx.portfolio.portfolio import Portfolio
 from dlx.protocol import EngineAttempt, Question, Verb
-from dlx.runtime.attempt import Refusal
-from dlx.runtime.threads import Steps
-from dlx.runtime.tuning import TUNING
+from dlx.runtime import TUNING, Refusal, Steps
 from dlx.subproblem import PreparedMatrix, Subproblem
 
 if TYPE_CHECKING:

@@ -9,12 +9,9 @@ from functools import cached_property
 
 from dlx.native import cache
 from dlx.protocol import EngineAttempt, Question, Verb
+from dlx.runtime import TUNING, Floors, Scheduler, Snapshot, Steps
 from dlx.runtime.account import Account
 from dlx.runtime.floors import ENGINES, Situation
-from dlx.runtime.scheduler import Floors, Scheduler
-from dlx.runtime.state import Snapshot
-from dlx.runtime.threads import Steps
-from dlx.runtime.tuning import TUNING
 
 log = logging.getLogger("dlx")
 

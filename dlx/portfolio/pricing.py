@@ -17,10 +17,8 @@ from dlx.portfolio.entry import portfolio_for
 from dlx.portfolio.parts import LIGHT, Splitting
 from dlx.portfolio.portfolio import Portfolio
 from dlx.protocol import EngineAttempt, Question, Verb
+from dlx.runtime import Floors, Metered, Run, Steps
 from dlx.runtime.floors import CUTTING, PRICED, UNPRICED
-from dlx.runtime.run import Run
-from dlx.runtime.scheduler import Floors
-from dlx.runtime.threads import Metered, Steps
 from dlx.subproblem import PreparedMatrix, Subproblem
 
 _SET_UP, _SET_UP_PER_ENTRY = 10_000_000, 100

@@ -7,7 +7,7 @@ import numpy as np
 from dlx.engines import registry
 from dlx.model.matrix import Array, Task
 from dlx.portfolio.lineup import quickest_search
-from dlx.runtime.tuning import TUNING
+from dlx.runtime import TUNING
 from dlx.search.engine import SearchEngine
 from dlx.subproblem import PreparedMatrix
 

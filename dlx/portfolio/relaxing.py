@@ -7,8 +7,7 @@ what the items still lack when the fractions come as near to a cover as they can
 import numpy as np
 
 from dlx.protocol import EngineAttempt, Question
-from dlx.runtime.attempt import Refusal
-from dlx.runtime.threads import Steps
+from dlx.runtime import Refusal, Steps
 
 _SET_UP_PER_ENTRY, _STEP_COST, _STEP_PER_ENTRY = 100, 40_000, 10
 _BYTES_PER_ENTRY = 80

@@ -1,1 +1,9 @@
 """What every search shares: settings, progress, threads, checkpoints and clusters."""
+
+from dlx.runtime.attempt import Attempt, OutOfMemory, Refusal, too_large
+from dlx.runtime.run import Run
+from dlx.runtime.scheduler import Floors, Scheduler
+from dlx.runtime.settings import UpTo
+from dlx.runtime.state import BurnsideTerm, RunState, Snapshot, StreamedRows, WeightedTask
+from dlx.runtime.threads import Metered, Steps, ThreadGroup, finished, run_all
+from dlx.runtime.tuning import TUNING

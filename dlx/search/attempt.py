@@ -6,9 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 
 from dlx.protocol import EngineAttempt, Question, Verb
-from dlx.runtime.state import Snapshot, WeightedTask
-from dlx.runtime.threads import Steps
-from dlx.runtime.tuning import TUNING
+from dlx.runtime import TUNING, Snapshot, Steps, WeightedTask
 from dlx.search.forecast import Forecast, expected_work
 from dlx.search.method import Method
 from dlx.search.planning import Planner

@@ -17,9 +17,8 @@ from typing import Any
 from uuid import uuid4
 
 from dlx.errors import Stopped
+from dlx.runtime import TUNING, WeightedTask
 from dlx.runtime.cluster import asked, dismissed, held, require_version
-from dlx.runtime.state import WeightedTask
-from dlx.runtime.tuning import TUNING
 from dlx.search.method import Method
 from dlx.search.pool import Pool, RoundResult
 

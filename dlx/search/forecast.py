@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from dlx.runtime.state import WeightedTask
-from dlx.runtime.threads import Metered
-from dlx.runtime.tuning import TUNING
+from dlx.runtime import TUNING, Metered, WeightedTask
 from dlx.search.tree_estimate import TreeEstimate
 
 _LEFT_BY_CACHE = 0.6  # of the work, as a rule, until that is measured

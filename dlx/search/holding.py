@@ -5,7 +5,7 @@ import numpy as np
 from dlx import limits
 from dlx.analysis.symmetry import Group
 from dlx.model.matrix import Array, Matrix, Task
-from dlx.runtime.state import WeightedTask
+from dlx.runtime import WeightedTask
 from dlx.transform.restrict import residue
 
 _LEAST_GAIN = 1.3

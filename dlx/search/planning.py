@@ -8,9 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from dlx.protocol import Question
-from dlx.runtime.state import WeightedTask
-from dlx.runtime.threads import Metered
-from dlx.runtime.tuning import TUNING
+from dlx.runtime import TUNING, Metered, WeightedTask
 from dlx.search.holding import held, items_to_hold
 from dlx.search.method import Method
 from dlx.search.tree_estimate import TreeEstimate

@@ -15,9 +15,7 @@ from functools import partial
 from typing import Protocol
 
 from dlx.model.matrix import Array
-from dlx.runtime.state import WeightedTask
-from dlx.runtime.threads import ThreadGroup
-from dlx.runtime.tuning import TUNING
+from dlx.runtime import TUNING, ThreadGroup, WeightedTask
 from dlx.search.cursor import Cursor
 from dlx.search.method import Method
 

@@ -9,8 +9,7 @@ from itertools import count
 import numpy as np
 
 from dlx.protocol import EngineAttempt, Question
-from dlx.runtime.threads import Steps, run_all
-from dlx.runtime.tuning import TUNING
+from dlx.runtime import TUNING, Steps, run_all
 from dlx.search.cursor import RankedCursor
 from dlx.search.method import Method
 

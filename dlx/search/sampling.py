@@ -8,9 +8,7 @@ from itertools import accumulate
 import numpy as np
 
 from dlx.model.matrix import Array, Matrix, Task, stacked
-from dlx.runtime.state import WeightedTask
-from dlx.runtime.threads import Steps
-from dlx.runtime.tuning import TUNING
+from dlx.runtime import TUNING, Steps, WeightedTask
 from dlx.search.attempt import Search
 from dlx.search.method import Method
 from dlx.search.pool import Pool

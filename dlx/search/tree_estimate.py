@@ -8,9 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dlx.analysis.symmetry import Group
-from dlx.runtime.state import WeightedTask
-from dlx.runtime.threads import Metered
-from dlx.runtime.tuning import TUNING
+from dlx.runtime import TUNING, Metered, WeightedTask
 from dlx.search.cursor import Cursor
 from dlx.search.method import Method
 

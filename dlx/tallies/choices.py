@@ -17,9 +17,7 @@ from dlx.model.matrix import Matrix, starts_of
 from dlx.portfolio.entry import portfolio_for
 from dlx.portfolio.first_try import first_try
 from dlx.protocol import EngineAttempt, Question, Verb
-from dlx.runtime.run import Run
-from dlx.runtime.threads import Steps
-from dlx.runtime.tuning import TUNING
+from dlx.runtime import TUNING, Run, Steps
 from dlx.subproblem import PreparedMatrix, Subproblem
 from dlx.tallies.lineup import winner
 from dlx.tallies.totals import digits_of

@@ -13,9 +13,7 @@ from dlx.engines.frontier.frequencies import FrequencySweep
 from dlx.engines.planar.engine import PlanarAttempt
 from dlx.model.matrix import Array, Matrix
 from dlx.protocol import Question, Verb
-from dlx.runtime.run import Run
-from dlx.runtime.threads import Steps
-from dlx.runtime.tuning import TUNING
+from dlx.runtime import TUNING, Run, Steps
 from dlx.search.engine import SearchEngine
 from dlx.subproblem import Subproblem
 from dlx.tallies.lineup import lineup, winner

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dlx.engines import registry
 from dlx.portfolio.portfolio import Portfolio
 from dlx.protocol import EngineAttempt, Question, Verb
-from dlx.runtime.attempt import Refusal
+from dlx.runtime import Refusal
 from dlx.search.engine import SearchEngine
 
 

@@ -6,7 +6,7 @@ from dlx.engines.frontier.engine import SweepAttempt
 from dlx.engines.frontier.prefixes import PrefixSweep
 from dlx.model.matrix import Matrix
 from dlx.protocol import Question, Verb
-from dlx.runtime.run import Run
+from dlx.runtime import Run
 from dlx.subproblem import Subproblem
 
 

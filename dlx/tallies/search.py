@@ -8,8 +8,7 @@ from dataclasses import replace
 from dlx.analysis.symmetry import Group
 from dlx.model.matrix import Array
 from dlx.protocol import EngineAttempt, Question, Verb
-from dlx.runtime.state import Snapshot, WeightedTask
-from dlx.runtime.threads import Steps
+from dlx.runtime import Snapshot, Steps, WeightedTask
 from dlx.search.engine import SearchEngine
 from dlx.search.holding import held, items_to_hold
 

@@ -15,7 +15,7 @@ from dlx.errors import InputError, Stopped
 from dlx.model.encoding import by_option
 from dlx.model.matrix import Array, Matrix
 from dlx.protocol import EngineAttempt, Question, Verb
-from dlx.runtime.run import Run
+from dlx.runtime import Run
 from dlx.search.engine import SearchEngine
 from dlx.subproblem import PreparedMatrix, Subproblem
 from dlx.tallies.lineup import lineup, winner

@@ -13,9 +13,7 @@ from dlx.costs.units import WholeCosts
 from dlx.errors import Stopped
 from dlx.portfolio.first_try import first_try
 from dlx.protocol import Verb
-from dlx.runtime.attempt import Attempt, Refusal
-from dlx.runtime.run import Run
-from dlx.runtime.threads import Steps
+from dlx.runtime import Attempt, Refusal, Run, Steps
 from dlx.subproblem import Subproblem
 
 _TINY = 5_000  # entries

@@ -8,9 +8,8 @@ from dlx.portfolio.entry import portfolio_for
 from dlx.portfolio.first_try import first_try
 from dlx.portfolio.portfolio import Portfolio
 from dlx.protocol import EngineAttempt, Question, Verb
+from dlx.runtime import BurnsideTerm, Run, RunState, Snapshot
 from dlx.runtime.checkpointer import Checkpointer
-from dlx.runtime.run import Run
-from dlx.runtime.state import BurnsideTerm, RunState, Snapshot
 from dlx.subproblem import PreparedMatrix, Subproblem
 
 

@@ -9,9 +9,7 @@ import numpy as np
 from dlx.engines.bits.cursor import Bits
 from dlx.model.matrix import Array
 from dlx.portfolio.lineup import quickest_search
-from dlx.runtime.run import Run
-from dlx.runtime.threads import Steps, run_all
-from dlx.runtime.tuning import TUNING
+from dlx.runtime import TUNING, Run, Steps, run_all
 from dlx.search.method import Method
 from dlx.subproblem import Subproblem
 from dlx.verbs.count import count

@@ -9,9 +9,7 @@ from dlx.portfolio.first_try import first_try
 from dlx.portfolio.lineup import quickest_search
 from dlx.portfolio.portfolio import Portfolio
 from dlx.protocol import Question, Verb
-from dlx.runtime.attempt import OutOfMemory
-from dlx.runtime.run import Run
-from dlx.runtime.tuning import TUNING
+from dlx.runtime import TUNING, OutOfMemory, Run
 from dlx.search.planning import Planner
 from dlx.search.tree_estimate import TreeEstimate
 from dlx.subproblem import Subproblem

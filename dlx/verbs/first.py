@@ -8,7 +8,7 @@ from dlx.model.matrix import starts_of
 from dlx.portfolio.entry import portfolio_for
 from dlx.portfolio.first_try import first_try
 from dlx.protocol import Question, Verb
-from dlx.runtime.run import Run
+from dlx.runtime import Run
 from dlx.subproblem import PreparedMatrix, Subproblem
 
 

@@ -12,9 +12,8 @@ from dlx.model.matrix import Array
 from dlx.portfolio.first_try import first_try
 from dlx.portfolio.listing import Listing
 from dlx.protocol import Question, Verb
+from dlx.runtime import BurnsideTerm, Run, RunState, Snapshot, WeightedTask
 from dlx.runtime.checkpointer import Checkpointer
-from dlx.runtime.run import Run
-from dlx.runtime.state import BurnsideTerm, RunState, Snapshot, WeightedTask
 from dlx.search.holding import held, items_to_hold
 from dlx.subproblem import Subproblem
 from dlx.transform.restrict import residue

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from dlx.errors import InputError, Stopped
-from dlx.runtime.run import Run
+from dlx.runtime import Run
 from dlx.subproblem import PreparedMatrix, Subproblem
 from dlx.verbs.each import alone, count_up_to
 from dlx.verbs.first import first_solution

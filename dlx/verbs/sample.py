@@ -9,7 +9,7 @@ from dlx.model.matrix import Array
 from dlx.portfolio.entry import portfolio_for
 from dlx.portfolio.first_try import first_try
 from dlx.protocol import Question, Verb
-from dlx.runtime.run import Run
+from dlx.runtime import Run
 from dlx.subproblem import Subproblem
 
 _ENTRIES_PER_BATCH = 1 << 17  # so that the limits are checked between them

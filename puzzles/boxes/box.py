@@ -14,8 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzles.geometry.lattice import Cell, Cells, Integers
-from puzzles.model.placement import Placement
-from puzzles.model.puzzle import Puzzle
+from puzzles.model import Placement, Puzzle
 
 _SMALLEST = 8  # cells of the largest piece; with fewer, the cells describe a state as briefly as a skyline
 _MOST_NUMBERS = 1 << 27  # on the stack of a search

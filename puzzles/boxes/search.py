@@ -10,9 +10,7 @@ import numpy as np
 
 from dlx.model.matrix import NO_MATRIX
 from dlx.protocol import Question
-from dlx.runtime.state import Snapshot
-from dlx.runtime.threads import Steps
-from dlx.runtime.tuning import TUNING
+from dlx.runtime import TUNING, Snapshot, Steps
 from dlx.search.attempt import Search
 from dlx.search.forecast import Forecast
 from dlx.search.method import Method

@@ -16,16 +16,14 @@ from dlx.errors import NotThisWay
 from dlx.limits import Limits
 from dlx.portfolio.portfolio import Portfolio
 from dlx.protocol import EngineAttempt, Verb
+from dlx.runtime import BurnsideTerm, Run, RunState, Snapshot, UpTo, WeightedTask
 from dlx.runtime.checkpointer import Checkpointer
 from dlx.runtime.floors import BOXES
-from dlx.runtime.run import Run
-from dlx.runtime.settings import UpTo
-from dlx.runtime.state import BurnsideTerm, RunState, Snapshot, WeightedTask
 from dlx.verbs.count import counted
 from puzzles.boxes.box import Box, Motion
 from puzzles.boxes.search import SkylineSearch, plans_for
 from puzzles.compile.fitting import matrix_bytes
-from puzzles.model.placement import Placement
+from puzzles.model import Placement
 
 _BUILDING_PER_ENTRY = 150  # nominal nanoseconds
 _TRIAL_SECONDS = 1.0

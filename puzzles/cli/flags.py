@@ -17,7 +17,7 @@ from puzzles.cli.source import Source as Source
 from puzzles.compile.rules import RULES
 from puzzles.geometry.lattice import MOVES
 from puzzles.geometry.lattices import LATTICES
-from puzzles.model.puzzle import GOALS, MOTIONS, WRAPS
+from puzzles.model import GOALS, MOTIONS, WRAPS
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]

@@ -11,7 +11,7 @@ from types import FrameType
 from typing import TYPE_CHECKING, Any
 
 import dlx
-from dlx.runtime.run import Run
+from dlx.runtime import Run
 from puzzles.cli.program import on_signals
 from puzzles.cli.terminal import bar, say
 

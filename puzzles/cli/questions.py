@@ -3,7 +3,7 @@
 from typing import Any
 
 import dlx
-from dlx.runtime.settings import UpTo
+from dlx.runtime import UpTo
 from puzzles.cli.terminal import rounded, say
 from puzzles.formats import Subject
 from puzzles.packing import Packing

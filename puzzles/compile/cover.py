@@ -18,7 +18,7 @@ from puzzles.compile.rules import rules_of
 from puzzles.geometry.batches import batches
 from puzzles.geometry.lattice import Integers
 from puzzles.geometry.shape import Shape
-from puzzles.model.puzzle import Puzzle
+from puzzles.model import Puzzle
 
 
 class Cover:

@@ -15,7 +15,7 @@ from dlx import limits
 from puzzles.compile.group import PuzzleSymmetry
 from puzzles.compile.placements import Numbers
 from puzzles.geometry.lattice import Cell, Cells, Integers, Strips, moved
-from puzzles.model.puzzle import Piece, Puzzle
+from puzzles.model import Piece, Puzzle
 
 Pair = tuple[int, int]  # the numbers of two neighbouring cells, the lower first
 

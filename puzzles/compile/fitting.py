@@ -22,7 +22,7 @@ from puzzles.geometry.batches import batches
 from puzzles.geometry.forms import most_board_cells
 from puzzles.geometry.lattice import Integers
 from puzzles.geometry.seams import Seams
-from puzzles.model.puzzle import Piece, Puzzle
+from puzzles.model import Piece, Puzzle
 
 _BEYOND_COUNTING = 10**9  # an exact size past this helps nobody, and takes time to find
 # At the peak of building and checking a matrix, as measured.

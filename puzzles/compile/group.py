@@ -13,7 +13,7 @@ from puzzles.compile.motions import OpenBoard, WrappedBoard
 from puzzles.compile.placements import Placements
 from puzzles.geometry.congruence import Askew, is_whole
 from puzzles.geometry.lattice import Integers, Orientation, in_order, orientations
-from puzzles.model.puzzle import MOTIONS, Piece, Puzzle
+from puzzles.model import MOTIONS, Piece, Puzzle
 
 Ways = frozenset[Orientation]
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from puzzles.compile.fitting import too_many_entries
 from puzzles.compile.placements import Placements
-from puzzles.model.puzzle import Puzzle
+from puzzles.model import Puzzle
 
 
 class Overlapper:

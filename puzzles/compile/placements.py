@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 
 from puzzles.geometry.lattice import Cell
 from puzzles.geometry.shape import Shape
-from puzzles.model.placement import Placement, sorted_together
-from puzzles.model.puzzle import Piece
+from puzzles.model import Piece, Placement, sorted_together
 
 Numbers = NDArray[np.int32]
 Value = TypeVar("Value")

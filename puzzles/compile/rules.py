@@ -11,7 +11,7 @@ from puzzles.compile import extras
 from puzzles.compile.extras import Contacts, ExtraItems
 from puzzles.compile.placements import Numbers
 from puzzles.geometry.lattice import Lattice
-from puzzles.model.puzzle import Piece, Puzzle
+from puzzles.model import Piece, Puzzle
 
 
 class Rule(NamedTuple):

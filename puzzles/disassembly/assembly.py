@@ -6,13 +6,12 @@ from typing import TypeVar
 import numpy as np
 
 import dlx
-from dlx.runtime.run import Run
+from dlx.runtime import Run
 from puzzles.disassembly.plan import Disassembly
 from puzzles.disassembly.search import SlideSearch, StateMemory
 from puzzles.disassembly.shapes import require_slides as require_slides, shapes_of_assembly
 from puzzles.disassembly.staging import staged
-from puzzles.model.placement import Placement
-from puzzles.model.puzzle import Puzzle
+from puzzles.model import Placement, Puzzle
 
 Finding = TypeVar("Finding")
 

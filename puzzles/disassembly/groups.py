@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from dlx import limits
-from puzzles.model.puzzle import Piece
+from puzzles.model import Piece
 
 
 def sure_group(piece: Piece) -> int:

@@ -8,8 +8,7 @@ import numpy as np
 
 from dlx import Stopped
 from dlx.native import Kernel
-from dlx.runtime.run import Run
-from dlx.runtime.tuning import TUNING
+from dlx.runtime import TUNING, Run
 from puzzles.disassembly.arrays import (
     CLUSTERED,
     FIELD_BITS,
@@ -25,7 +24,7 @@ from puzzles.disassembly.arrays import (
     States,
 )
 from puzzles.disassembly.groups import groups_can_hold
-from puzzles.model.puzzle import Piece
+from puzzles.model import Piece
 
 _take_apart = Kernel("puzzles.disassembly.kernels", "take_apart").varying(lambda: [(False,), (True,)])
 _FIRST_STATES = 256

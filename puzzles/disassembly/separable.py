@@ -12,13 +12,12 @@ from typing import NamedTuple
 import dlx
 from dlx.adapters import filtered, labels_of
 from dlx.filtering.filtered import Filtered
-from dlx.runtime.run import Run
+from dlx.runtime import Run
 from puzzles.compile.placements import Placements
 from puzzles.disassembly.assembly import comes_apart
 from puzzles.disassembly.search import SlideSearch, StateMemory
 from puzzles.disassembly.shapes import most_pieces, require_slides, shapes_of_options
-from puzzles.model.placement import Placement
-from puzzles.model.puzzle import Puzzle
+from puzzles.model import Placement, Puzzle
 
 Assembly = tuple[Placement, ...]
 

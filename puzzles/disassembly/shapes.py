@@ -10,8 +10,7 @@ from puzzles.disassembly.arrays import FIELD_BITS, FIELDS, Array, Shapes
 from puzzles.disassembly.groups import group_bits, sure_group
 from puzzles.geometry.lattice import Cell, Lattice
 from puzzles.geometry.lattices import LATTICES
-from puzzles.model.placement import Placement
-from puzzles.model.puzzle import Piece, Puzzle
+from puzzles.model import Piece, Placement, Puzzle
 
 MOST_PIECES = 2000
 MOST_SPAN = 1 << (FIELD_BITS - 5)  # keys are small multiples of coordinates, and must fit a field too

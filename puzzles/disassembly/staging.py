@@ -13,7 +13,7 @@ from dlx import limits
 from puzzles.disassembly.arrays import Array
 from puzzles.disassembly.plan import Disassembly, Move
 from puzzles.disassembly.search import Separation
-from puzzles.model.placement import Placement
+from puzzles.model import Placement
 
 _MARGIN = 1  # cells left free between parts
 _LEAST_STEPS = 2  # so that a part which is clear already is still seen to leave

@@ -8,7 +8,7 @@ from typing import Any
 
 import dlx
 from dlx import limits
-from dlx.runtime.run import Run
+from dlx.runtime import Run
 from puzzles.explain.forced import Solution, forced
 from puzzles.explain.report import Report
 

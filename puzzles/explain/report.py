@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from puzzles.checks import shown
-from puzzles.model.placement import Placement, as_data
+from puzzles.model import Placement, as_data
 from puzzles.render import printable
 
 Verdict = Literal["solvable", "impossible", "exhausted", "unknown"]

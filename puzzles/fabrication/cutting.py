@@ -11,7 +11,7 @@ from puzzles.fabrication.plate import laid_out
 from puzzles.fabrication.request import Sizes
 from puzzles.geometry.colors import letter
 from puzzles.geometry.lattice import Cell, Lattice, Point, moved
-from puzzles.model.puzzle import Piece, Puzzle
+from puzzles.model import Piece, Puzzle
 from puzzles.render import space
 from puzzles.render.outline import area
 from puzzles.render.symbols import columns_of

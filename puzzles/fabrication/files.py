@@ -8,8 +8,7 @@ from dlx.formats import replacing
 from puzzles.checks import located, shown
 from puzzles.fabrication import meshes, request, stock
 from puzzles.fabrication.request import CELL, Sizes
-from puzzles.model.placement import Placement
-from puzzles.model.puzzle import Puzzle
+from puzzles.model import Placement, Puzzle
 
 _WRITERS = {".stl": meshes.stl, ".3mf": meshes.three_mf}
 _UNCOLORED = "the solids do not have the colors of their cells; a picture of the puzzle shows what to paint"

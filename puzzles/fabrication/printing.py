@@ -11,8 +11,7 @@ from puzzles.fabrication.meshes import Item, Mesh
 from puzzles.fabrication.plate import laid_out
 from puzzles.fabrication.request import Sizes
 from puzzles.geometry.lattice import Cells
-from puzzles.model.placement import Placement
-from puzzles.model.puzzle import Puzzle
+from puzzles.model import Placement, Puzzle
 from puzzles.render import palette, space
 
 

@@ -11,7 +11,7 @@ from dlx import InputError
 from puzzles.checks import located
 from puzzles.fabrication.stock import named
 from puzzles.geometry.lattice import Cell, Lattice
-from puzzles.model.puzzle import Puzzle
+from puzzles.model import Puzzle
 
 SOLID_ENDINGS = (".stl", ".3mf")
 ENDINGS = (*SOLID_ENDINGS, ".svg")

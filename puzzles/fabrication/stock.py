@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from dlx import InputError, limits
 from puzzles.geometry.lattice import Cells, Lattice, Orientation, orientations
-from puzzles.model.puzzle import Piece, Puzzle
+from puzzles.model import Piece, Puzzle
 from puzzles.render import printable
 
 

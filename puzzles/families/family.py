@@ -9,7 +9,7 @@ from typing import Any, cast
 import numpy as np
 
 import dlx
-from dlx.runtime.settings import UpTo
+from dlx.runtime import UpTo
 from puzzles.checks import located, one_of, shown
 from puzzles.compile.fitting import matrix_bytes
 from puzzles.compile.rules import RULES

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import dlx
-from dlx.runtime.settings import UpTo
+from dlx.runtime import UpTo
 from puzzles.families.family import Family
 from puzzles.families.linear import Polynomial, ShortestRecurrence, generating_function, trimmed
 from puzzles.families.terms import Terms, begun

@@ -7,9 +7,7 @@ import numpy as np
 
 from dlx import InputError
 from dlx.adapters import prefix_counts
-from dlx.runtime.attempt import Attempt, Refusal
-from dlx.runtime.run import Run
-from dlx.runtime.threads import Steps
+from dlx.runtime import Attempt, Refusal, Run, Steps
 from puzzles.families.family import Family
 from puzzles.tiling import puzzle_of
 

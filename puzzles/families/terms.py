@@ -7,13 +7,10 @@ from typing import Any
 
 import dlx
 from dlx.engines.registry import NAMES
-from dlx.runtime.attempt import Attempt, OutOfMemory, Refusal
+from dlx.runtime import Attempt, OutOfMemory, Refusal, Run, Scheduler, UpTo
 from dlx.runtime.cluster import LayerLost
 from dlx.runtime.floors import SEQUENCE
 from dlx.runtime.retrying import Retrying
-from dlx.runtime.run import Run
-from dlx.runtime.scheduler import Scheduler
-from dlx.runtime.settings import UpTo
 from puzzles.checks import integer, located, one_of
 from puzzles.families.family import Family
 from puzzles.families.strip import Strip

@@ -17,7 +17,7 @@ from puzzles.geometry.forms import MOST_PIECE_CELLS, ShapeReader
 from puzzles.geometry.lattice import MOVES, Lattice, Moves, Orientation
 from puzzles.geometry.letters import is_lettered, read_pieces_picture
 from puzzles.geometry.shape import Shape
-from puzzles.model.puzzle import Piece
+from puzzles.model import Piece
 
 MOST_PIECES = 10_000
 MOST_COPIES = 10**9

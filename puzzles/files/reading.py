@@ -18,9 +18,8 @@ from puzzles.geometry.labels import read_labels
 from puzzles.geometry.lattice import MOVES, Cell, Cells
 from puzzles.geometry.lattices import LATTICES
 from puzzles.geometry.letters import read_laid
+from puzzles.model import GOALS, MOTIONS, WRAPS, Piece, Placement, Puzzle, colors_of
 from puzzles.model.laid import placements_in
-from puzzles.model.placement import Placement, colors_of
-from puzzles.model.puzzle import GOALS, MOTIONS, WRAPS, Piece, Puzzle
 
 _WORDS = ("name", "lattice", "moves", "goal", "wrap", "symmetric")
 OPTIONAL_KEYS = (*_WORDS, "rules", "colors", "labels", "placed")

@@ -24,8 +24,7 @@ from puzzles.geometry.labels import draw_labels
 from puzzles.geometry.lattice import Cells, Moves
 from puzzles.geometry.lattices import SQUARE
 from puzzles.geometry.shape import Shape
-from puzzles.model.placement import colors_of
-from puzzles.model.puzzle import Piece, Puzzle
+from puzzles.model import Piece, Puzzle, colors_of
 
 _LONG = 100_000  # characters, which take tomllib a tenth of a second
 

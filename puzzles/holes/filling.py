@@ -7,7 +7,7 @@ from puzzles import render
 from puzzles.geometry.lattice import Cells
 from puzzles.geometry.lattices import SQUARE
 from puzzles.holes.grids import Grids, cells_of
-from puzzles.model.placement import Placement
+from puzzles.model import Placement
 
 
 @dataclass(frozen=True)

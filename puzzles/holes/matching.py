@@ -6,7 +6,7 @@ import dlx
 from dlx import limits
 from puzzles.geometry.lattice import Cells
 from puzzles.holes.grids import Kind, Stock
-from puzzles.model.placement import Placement
+from puzzles.model import Placement
 
 
 def placement(kind: Kind, cells: Cells) -> Placement:

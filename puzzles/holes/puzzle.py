@@ -14,8 +14,7 @@ import numpy as np
 import dlx
 from dlx import limits
 from dlx.formats import replacing
-from dlx.runtime.run import Run
-from dlx.runtime.settings import UpTo
+from dlx.runtime import Run, UpTo
 from puzzles import render
 from puzzles.budget import limited, listed_within
 from puzzles.checks import located, one_of, shown

@@ -13,7 +13,7 @@ from puzzles.geometry.lattices import SQUARE
 from puzzles.holes.grids import Stock
 from puzzles.holes.matching import placement
 from puzzles.holes.program import Column, maximise
-from puzzles.model.placement import Placement
+from puzzles.model import Placement
 
 MAX_ENTRIES = 5_000_000
 TRIAL_SECONDS = 2.0

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from typing import Unpack
 
 import dlx
-from dlx.runtime.run import Run
-from dlx.runtime.settings import UpTo
+from dlx.runtime import Run, UpTo
 from puzzles.checks import integer, located
 from puzzles.geometry.lattice import Moves
-from puzzles.model.placement import Placement
+from puzzles.model import Placement
 from puzzles.naive.search import NaiveSearch
 from puzzles.naive.spots import symmetries
 from puzzles.tiling import HasPuzzle, Tiling, puzzle_of

@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from math import gcd
 
 from puzzles.geometry.lattice import ARMS, Cell, Cells, Strips, moved
-from puzzles.model.placement import Placement
-from puzzles.model.puzzle import Puzzle
+from puzzles.model import Placement, Puzzle
 
 _SQUARE = ((0, 0), (0, 1), (1, 0), (1, 1))
 

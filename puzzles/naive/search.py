@@ -5,9 +5,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from dlx import InputError
-from dlx.runtime.run import Run
-from puzzles.model.placement import Placement
-from puzzles.model.puzzle import Puzzle
+from dlx.runtime import Run
+from puzzles.model import Placement, Puzzle
 from puzzles.naive.rules import keeps_rules
 from puzzles.naive.spots import Motion, spots_of, symmetries
 

@@ -14,8 +14,7 @@ import numpy as np
 from dlx import limits
 from puzzles.geometry.congruence import Askew, askew_images, is_whole
 from puzzles.geometry.lattice import Cell, Integers, Lattice, Moves, Orientation, images, in_order, moved
-from puzzles.model.placement import Placement, colors_of, sorted_together
-from puzzles.model.puzzle import Piece, Puzzle
+from puzzles.model import Piece, Placement, Puzzle, colors_of, sorted_together
 
 Turn = Callable[[Piece], frozenset[Orientation]]  # the ways in which a piece may lie once it is turned
 

@@ -14,10 +14,10 @@ import numpy as np
 
 import dlx
 from dlx import adapters
-from dlx.runtime.run import Run
+from dlx.runtime import Run
 from puzzles.budget import for_trial, limited
 from puzzles.geometry.lattice import Cell
-from puzzles.model.placement import Placement
+from puzzles.model import Placement
 from puzzles.packing.solver import PackingSolver
 
 MOST_CARDS = 1000

@@ -5,8 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 import dlx
 from puzzles.explain.inquiry import Inquiry
 from puzzles.explain.report import ONE_CLASS, Report
-from puzzles.model.placement import Placement
-from puzzles.model.puzzle import Puzzle
+from puzzles.model import Placement, Puzzle
 from puzzles.packing.hints import add_hints
 from puzzles.packing.solver import PackingSolver
 from puzzles.proofs.words import counted

@@ -9,7 +9,7 @@ from dlx import limits
 from puzzles.explain.inquiry import HINT_SECONDS, Inquiry
 from puzzles.geometry.lattice import MOVES, Moves
 from puzzles.geometry.shape import Shape
-from puzzles.model.puzzle import Puzzle
+from puzzles.model import Puzzle
 from puzzles.packing.solver import PackingSolver
 
 MAX_ENTRIES = 5_000_000  # a larger matrix takes the whole budget to build

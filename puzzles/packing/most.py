@@ -14,15 +14,11 @@ import numpy as np
 import dlx
 from dlx.adapters import CheapestAttempt, MatrixAttempt
 from dlx.protocol import Verb
-from dlx.runtime.attempt import Attempt
+from dlx.runtime import Attempt, Run, Scheduler, Steps
 from dlx.runtime.floors import MOST
-from dlx.runtime.run import Run
-from dlx.runtime.scheduler import Scheduler
-from dlx.runtime.threads import Steps
 from puzzles.compile.cover import Cover
 from puzzles.compile.placements import Placements
-from puzzles.model.placement import Placement
-from puzzles.model.puzzle import Puzzle
+from puzzles.model import Placement, Puzzle
 from puzzles.proofs.sums import reachable
 from puzzles.tiling import Tiling
 

@@ -6,8 +6,7 @@ from typing import Any
 import dlx
 from dlx import adapters
 from dlx.errors import partial_as
-from dlx.runtime.run import Run
-from dlx.runtime.settings import UpTo
+from dlx.runtime import Run, UpTo
 from dlx.tallies.choices import Choice, choices_of
 from puzzles.budget import for_trial, limited
 from puzzles.checks import listed, located

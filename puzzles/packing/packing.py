@@ -12,14 +12,13 @@ import dlx
 from dlx import limits
 from dlx.errors import partial_as
 from dlx.formats import MAX_ENTRIES, replacing
-from dlx.runtime.settings import UpTo
+from dlx.runtime import UpTo
 from puzzles import render
 from puzzles.budget import limited
 from puzzles.checks import integer, located, one_of, shown
 from puzzles.compile.cover import Cover
 from puzzles.files.reading import OPTIONAL_KEYS, read_document, with_placed, without_cells
-from puzzles.model.placement import Placement
-from puzzles.model.puzzle import Puzzle
+from puzzles.model import Placement, Puzzle
 from puzzles.packing.solver import PackingSolver
 from puzzles.tiling import Tiling
 

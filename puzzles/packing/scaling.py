@@ -15,8 +15,7 @@ import numpy as np
 
 from puzzles.geometry.lattice import Cell, Cells, Integers
 from puzzles.geometry.shape import Shape
-from puzzles.model.placement import Placement
-from puzzles.model.puzzle import Puzzle
+from puzzles.model import Placement, Puzzle
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 
 import dlx
 from dlx.adapters import summed
-from dlx.runtime.run import Run
-from dlx.runtime.settings import UpTo
+from dlx.runtime import Run, UpTo
 from puzzles.budget import for_trial, limited, listed_within
 from puzzles.disassembly.assembly import comes_apart, require_slides
 from puzzles.disassembly.separable import (
@@ -19,7 +18,7 @@ from puzzles.disassembly.separable import (
     separable_assemblies,
     separable_solutions,
 )
-from puzzles.model.placement import Placement
+from puzzles.model import Placement
 from puzzles.packing.solver import PackingSolver
 from puzzles.tiling import Tiling
 

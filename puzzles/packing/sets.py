@@ -14,8 +14,7 @@ from itertools import accumulate
 import dlx
 from dlx import adapters
 from dlx.errors import partial_as
-from dlx.runtime.run import Run
-from dlx.runtime.settings import UpTo
+from dlx.runtime import Run, UpTo
 from puzzles.budget import for_trial, limited
 from puzzles.packing.separable import SeparableSolver
 from puzzles.packing.solver import PackingSolver

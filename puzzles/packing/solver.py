@@ -11,14 +11,13 @@ from typing import Protocol
 import dlx
 from dlx.adapters import priced
 from dlx.errors import NotThisWay
-from dlx.runtime.settings import UpTo
+from dlx.runtime import UpTo
 from puzzles.boxes.box import Box
 from puzzles.budget import limited, listed_within
 from puzzles.checks import shown
 from puzzles.compile.cover import Cover
 from puzzles.geometry.shape import Shape
-from puzzles.model.placement import Placement
-from puzzles.model.puzzle import Puzzle
+from puzzles.model import Placement, Puzzle
 from puzzles.packing.scaling import Scaling
 from puzzles.proofs.disproof import disprove
 from puzzles.tiling import Tiling

@@ -4,7 +4,7 @@ import dlx
 from puzzles.budget import limited
 from puzzles.checks import located, text
 from puzzles.files.entries import pieces_called
-from puzzles.model.placement import Placement
+from puzzles.model import Placement
 from puzzles.packing.solver import PackingSolver
 
 

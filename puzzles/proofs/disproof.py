@@ -6,7 +6,7 @@ from dlx import limits
 from puzzles.checks import shown
 from puzzles.compile.cover import Cover
 from puzzles.geometry.lattice import Integers
-from puzzles.model.puzzle import Puzzle
+from puzzles.model import Puzzle
 from puzzles.proofs.coloring import coloring
 from puzzles.proofs.proof import Proof
 from puzzles.proofs.remains import Remains

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzles.geometry.lattice import Cells
-from puzzles.model.puzzle import Piece, Puzzle
+from puzzles.model import Piece, Puzzle
 
 Mask = NDArray[np.bool_]
 

@@ -11,30 +11,18 @@ name is imported when it is first used.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from puzzles.render.drawable import (
-    COLOR_BY as COLOR_BY,
-    ENDINGS as ENDINGS,
-    MOST_PICTURES as MOST_PICTURES,
-    Drawable as Drawable,
-    Sheet as Sheet,
-    colored as colored,
-    panels_of as panels_of,
-)
+from puzzles.render.drawable import COLOR_BY, ENDINGS, MOST_PICTURES, Drawable, Sheet, colored, panels_of
 
 if TYPE_CHECKING:
-    from puzzles.render.booklet import card_puzzle as card_puzzle
-    from puzzles.render.heat import HeatMap as HeatMap
-    from puzzles.render.instructions import Instructions as Instructions
-    from puzzles.render.pages import viewer_script as viewer_script
-    from puzzles.render.panel import Panel as Panel, Patch as Patch, tray as tray
-    from puzzles.render.parts import (
-        clickable as clickable,
-        thumbnail as thumbnail,
-        viewer_model as viewer_model,
-    )
-    from puzzles.render.saving import save as save, save_booklet as save_booklet
-    from puzzles.render.subjects import puzzle_panels as puzzle_panels, solution_panels as solution_panels
-    from puzzles.render.symbols import printable as printable
+    from puzzles.render.booklet import card_puzzle
+    from puzzles.render.heat import HeatMap
+    from puzzles.render.instructions import Instructions
+    from puzzles.render.pages import viewer_script
+    from puzzles.render.panel import Panel, Patch, tray
+    from puzzles.render.parts import clickable, thumbnail, viewer_model
+    from puzzles.render.saving import save, save_booklet
+    from puzzles.render.subjects import puzzle_panels, solution_panels
+    from puzzles.render.symbols import printable
 else:
     _MODULES = {
         "booklet": ["card_puzzle"],

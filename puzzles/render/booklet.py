@@ -6,8 +6,7 @@ from dataclasses import replace
 from itertools import product
 from typing import NamedTuple, Protocol
 
-from puzzles.model.placement import Placement
-from puzzles.model.puzzle import Puzzle
+from puzzles.model import Placement, Puzzle
 from puzzles.render import figure, palette, wrapping
 from puzzles.render.gaps import closed_up
 from puzzles.render.look import Look

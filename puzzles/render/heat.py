@@ -7,8 +7,7 @@ from itertools import zip_longest
 from dlx import limits
 from puzzles.geometry.colors import letter
 from puzzles.geometry.lattice import Cell, Point
-from puzzles.model.placement import Placement, colors_of
-from puzzles.model.puzzle import Puzzle
+from puzzles.model import Placement, Puzzle, colors_of
 from puzzles.render import figure, flat, palette
 from puzzles.render.coloring import orientation_of
 from puzzles.render.drawable import Drawable

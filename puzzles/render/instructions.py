@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from typing import Any, Protocol
 
 from puzzles.geometry.lattice import Cell, moved
-from puzzles.model.placement import Placement
-from puzzles.model.puzzle import Puzzle
+from puzzles.model import Placement, Puzzle
 from puzzles.render import figure, palette, solid, space, spatial
 from puzzles.render.drawable import Drawable
 from puzzles.render.look import Body, Look

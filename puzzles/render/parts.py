@@ -5,8 +5,7 @@ from typing import Any
 
 from puzzles.geometry.colors import letter
 from puzzles.geometry.lattice import Lattice, Orientation
-from puzzles.model.placement import Placement
-from puzzles.model.puzzle import Puzzle
+from puzzles.model import Placement, Puzzle
 from puzzles.render import figure, palette, spatial, vector
 from puzzles.render.drawable import Drawable
 from puzzles.render.gaps import closed_up

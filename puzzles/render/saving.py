@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dlx import InputError
 from dlx.formats import replacing
-from puzzles.model.puzzle import Puzzle
+from puzzles.model import Puzzle
 from puzzles.render import figure, pages, vector
 from puzzles.render.booklet import Challenge, booklet
 from puzzles.render.drawable import ENDINGS, MOST_PICTURES, Drawable

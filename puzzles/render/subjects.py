@@ -6,8 +6,7 @@ from dataclasses import replace
 
 from puzzles.geometry.colors import letter
 from puzzles.geometry.lattice import Cell
-from puzzles.model.placement import Placement, colors_of
-from puzzles.model.puzzle import Piece, Puzzle
+from puzzles.model import Piece, Placement, Puzzle, colors_of
 from puzzles.render import palette
 from puzzles.render.panel import Panel, Patch
 

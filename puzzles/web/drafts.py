@@ -19,8 +19,7 @@ from puzzles.geometry.forms import read_cell
 from puzzles.geometry.lattice import Cell, Lattice, Orientation, moved
 from puzzles.geometry.lattices import LATTICES
 from puzzles.geometry.shape import Shape
-from puzzles.model.placement import Placement, colors_of
-from puzzles.model.puzzle import Piece, Puzzle
+from puzzles.model import Piece, Placement, Puzzle, colors_of
 from puzzles.packing import packing_for
 from puzzles.web.jobs import Json
 

@@ -15,7 +15,7 @@ from puzzles.geometry import sets
 from puzzles.geometry.colors import LETTERS
 from puzzles.geometry.lattice import MOVES, Lattice
 from puzzles.geometry.lattices import LATTICES
-from puzzles.model.puzzle import Piece
+from puzzles.model import Piece
 from puzzles.render import palette, panels_of
 from puzzles.render.parts import clickable_page
 from puzzles.tiling import puzzle_of

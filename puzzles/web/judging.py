@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from puzzles import Packing
 from puzzles.explain.inquiry import HINT_SECONDS, Inquiry
-from puzzles.model.placement import Placement
-from puzzles.model.puzzle import Puzzle
+from puzzles.model import Placement, Puzzle
 from puzzles.packing import packing_for, solver_of
 from puzzles.packing.hints import Slip, try_slips
 from puzzles.proofs.disproof import find_proof

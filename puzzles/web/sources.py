@@ -9,7 +9,7 @@ from puzzles import Packing, Tiling, examples, formats
 from puzzles.checks import integer, keyed, listed, one_of, text
 from puzzles.files.reading import with_placed
 from puzzles.formats import Subject
-from puzzles.model.placement import Placement
+from puzzles.model import Placement
 from puzzles.tiling import puzzle_of
 from puzzles.web.drafts import laid_entry, read_draft, read_placement, table
 from puzzles.web.jobs import Job, Json

@@ -9,8 +9,7 @@ from dlx.engines.bits.columns import Columns
 from dlx.engines.bits.frames import Frames, Givens
 from dlx.model.matrix import Array, Matrix, Task, starts_of
 from dlx.native import Kernel
-from dlx.runtime.threads import Steps
-from dlx.runtime.tuning import TUNING
+from dlx.runtime import TUNING, Steps
 from dlx.search.cursor import RankedCursor
 from dlx.transform.restrict import Residue, residue
 

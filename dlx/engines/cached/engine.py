@@ -6,8 +6,7 @@ import math
 from typing import TYPE_CHECKING
 
 from dlx.protocol import Engine, EngineAttempt, Question, Verb
-from dlx.runtime.threads import Steps
-from dlx.runtime.tuning import TUNING
+from dlx.runtime import TUNING, Steps
 
 if TYPE_CHECKING:
     from dlx.engines.cached.search import CachedSearch

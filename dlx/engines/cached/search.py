@@ -8,8 +8,7 @@ from dlx.engines.cached.diagram import Diagram
 from dlx.engines.cached.state import FINISHED, HEADER, KeyTable, PartStack
 from dlx.model.matrix import Matrix
 from dlx.native import Kernel
-from dlx.runtime.attempt import OutOfMemory
-from dlx.runtime.tuning import TUNING
+from dlx.runtime import TUNING, OutOfMemory
 from dlx.transform.restrict import Residue
 from dlx.transform.simplify import fill
 from dlx.transform.simplify.candidates import Candidates

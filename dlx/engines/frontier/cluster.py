@@ -27,10 +27,8 @@ from dlx.engines.frontier.stepper import Stepper
 from dlx.errors import Stopped
 from dlx.limits import Result
 from dlx.model.matrix import Array
+from dlx.runtime import TUNING, Steps, StreamedRows, finished
 from dlx.runtime.cluster import LayerLost, asked, held, require_version
-from dlx.runtime.state import StreamedRows
-from dlx.runtime.threads import Steps, finished
-from dlx.runtime.tuning import TUNING
 
 _MOST_TRIES = 5  # at one job, each with parts of half the size
 _PARTS_IN_MEMORY = 32  # of one thread of a worker

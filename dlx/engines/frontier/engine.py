@@ -11,10 +11,7 @@ import numpy as np
 from dlx.engines.frontier.sizes import SIZES
 from dlx.model.matrix import Matrix
 from dlx.protocol import Engine, EngineAttempt, Question, Verb
-from dlx.runtime.attempt import Refusal, too_large
-from dlx.runtime.state import Snapshot
-from dlx.runtime.threads import Steps
-from dlx.runtime.tuning import TUNING
+from dlx.runtime import TUNING, Refusal, Snapshot, Steps, too_large
 
 if TYPE_CHECKING:
     from dlx.engines.frontier.layered import LayeredWork

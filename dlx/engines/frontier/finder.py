@@ -17,7 +17,7 @@ from dlx.engines.frontier.meeting import mirrored
 from dlx.engines.frontier.sampler import Sampler, among
 from dlx.engines.frontier.stepper import Stepper
 from dlx.model.matrix import Array, Matrix
-from dlx.runtime.threads import Steps
+from dlx.runtime import Steps
 
 
 class Finder(Sampler):

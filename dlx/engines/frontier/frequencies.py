@@ -15,7 +15,7 @@ from dlx.engines.frontier.schedule import Schedule
 from dlx.engines.frontier.stepper import Stepper
 from dlx.model.matrix import Array, Matrix
 from dlx.native import Kernel
-from dlx.runtime.threads import Steps
+from dlx.runtime import Steps
 
 _KEPT_BYTES = 1 << 30  # layers are kept up to this, or a quarter of what is free
 _PASSES = 4  # about how many sweeps the whole work comes to

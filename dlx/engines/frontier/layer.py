@@ -12,7 +12,7 @@ import numpy as np
 from dlx.engines.frontier.memory import Memory
 from dlx.model.matrix import Array, starts_of
 from dlx.native import Kernel
-from dlx.runtime.threads import Steps, run_all
+from dlx.runtime import Steps, run_all
 
 _SLICE = 1 << 18  # words; handling so many takes a millisecond or two
 

@@ -20,7 +20,7 @@ from dlx.engines.frontier.parts import Job, Key, in_parts, largest_crowd, merged
 from dlx.engines.frontier.schedule import schedule
 from dlx.engines.frontier.stepper import Stepper
 from dlx.model.matrix import Array, Matrix
-from dlx.runtime.threads import Steps
+from dlx.runtime import Steps
 
 if TYPE_CHECKING:
     from dlx.engines.frontier.cluster import Workers

@@ -13,7 +13,7 @@ from dlx.engines.frontier.sizes import SIZES
 from dlx.engines.frontier.stepper import Stepper
 from dlx.model.matrix import Array
 from dlx.native import Kernel
-from dlx.runtime.threads import Steps, run_all
+from dlx.runtime import Steps, run_all
 
 _pair_up = Kernel("dlx.engines.frontier.kernels.records", "pair_up")
 

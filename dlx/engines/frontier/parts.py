@@ -14,7 +14,7 @@ from dlx.engines.frontier.memory import Memory
 from dlx.engines.frontier.sizes import SIZES
 from dlx.engines.frontier.stepper import Stepper
 from dlx.model.matrix import Array
-from dlx.runtime.threads import Steps, run_all
+from dlx.runtime import Steps, run_all
 
 Job = Callable[..., Steps[Any]]  # from a stepper and a part of each layer, to a layer or a number
 Key = Callable[[Array], Array]  # from states to rows of words

@@ -19,7 +19,7 @@ from dlx.engines.frontier.schedule import Schedule, schedule
 from dlx.engines.frontier.sizes import SIZES
 from dlx.engines.frontier.stepper import Stepper
 from dlx.model.matrix import Array, Matrix
-from dlx.runtime.threads import Steps
+from dlx.runtime import Steps
 
 
 class PrefixSweep(LayeredWork):

@@ -24,7 +24,7 @@ from dlx.engines.frontier.sizes import SIZES
 from dlx.engines.frontier.stepper import Stepper
 from dlx.model.matrix import Array, Matrix
 from dlx.native import Kernel
-from dlx.runtime.threads import Steps
+from dlx.runtime import Steps
 
 _PASSES = 1.5  # about how many sweeps the whole work comes to
 _WALKERS_PER_TURN = 4096

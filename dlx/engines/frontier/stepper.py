@@ -20,7 +20,7 @@ from dlx.engines.frontier.schedule import LARGEST_STEP
 from dlx.engines.frontier.sizes import SIZES
 from dlx.model.matrix import Array
 from dlx.native import Kernel
-from dlx.runtime.threads import Steps, run_all
+from dlx.runtime import Steps, run_all
 
 _CHUNK = 1 << 20  # words that one job takes in, and gives out in one piece
 _LONGEST_BLOCK = 12  # steps

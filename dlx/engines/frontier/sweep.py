@@ -16,7 +16,7 @@ from dlx.engines.frontier.saved import Position
 from dlx.engines.frontier.sizes import SIZES
 from dlx.engines.frontier.stepper import Stepper
 from dlx.model.matrix import Array, Matrix
-from dlx.runtime.threads import Steps
+from dlx.runtime import Steps
 
 
 class Sweep(LayeredWork):

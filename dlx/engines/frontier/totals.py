@@ -12,7 +12,7 @@ from dlx.engines.frontier.layout import FieldLayout
 from dlx.engines.frontier.memory import TooWide
 from dlx.engines.frontier.stepper import Stepper
 from dlx.model.matrix import Array, Matrix, starts_of
-from dlx.runtime.threads import Steps
+from dlx.runtime import Steps
 
 TOTAL_BYTES = 450  # for each different total, in Python, on its way to the caller
 

@@ -11,7 +11,7 @@ import numpy as np
 from dlx.engines.planar.primes import large_primes
 from dlx.model.matrix import Array
 from dlx.protocol import Engine, EngineAttempt, Question, Verb
-from dlx.runtime.threads import Steps
+from dlx.runtime import Steps
 
 if TYPE_CHECKING:
     from dlx.engines.planar.inverse import Matchings

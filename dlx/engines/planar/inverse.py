@@ -21,7 +21,7 @@ from dlx.engines.planar.pfaffian import KERNELS, PER_PRODUCT, Pfaffian, empty_bl
 from dlx.engines.planar.primes import Remainders
 from dlx.model.matrix import Array, starts_of
 from dlx.native import Kernel
-from dlx.runtime.threads import Steps
+from dlx.runtime import Steps
 
 Result = TypeVar("Result")
 

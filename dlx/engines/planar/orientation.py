@@ -9,7 +9,7 @@ from networkx.algorithms.planarity import LRPlanarity
 from dlx import limits
 from dlx.engines.planar.arrays import SkewMatrix
 from dlx.engines.planar.graph import Graph, Unsuited
-from dlx.runtime.threads import Steps
+from dlx.runtime import Steps
 
 Rotation = dict[int, list[int]]  # the neighbours of each vertex, clockwise
 

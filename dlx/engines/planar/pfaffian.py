@@ -25,7 +25,7 @@ from dlx.engines.planar.primes import Remainders
 from dlx.model.matrix import Array
 from dlx.native import Kernel
 from dlx.protocol import EngineAttempt
-from dlx.runtime.threads import Steps, run_all
+from dlx.runtime import Steps, run_all
 
 KERNELS = "dlx.engines.planar.kernels"
 PER_PRODUCT, PER_PRIME = 2, 300_000  # nominal nanoseconds

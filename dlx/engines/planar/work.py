@@ -11,8 +11,7 @@ from dlx.engines.planar.inverse import PER_VERTEX, Matchings
 from dlx.engines.planar.pfaffian import Pfaffian, work_per_prime
 from dlx.engines.planar.primes import PRIME_BITS
 from dlx.protocol import EngineAttempt, Verb
-from dlx.runtime.attempt import Refusal
-from dlx.runtime.threads import Steps
+from dlx.runtime import Refusal, Steps
 
 # Nominal nanoseconds.
 _TO_LOAD = 200_000_000  # networkx

@@ -11,9 +11,7 @@ import numpy as np
 from dlx.engines.sat.clauses import ClauseEncoder, clause_estimate
 from dlx.model.matrix import Array, Matrix, Task
 from dlx.protocol import EngineAttempt, Question, Verb
-from dlx.runtime.attempt import OutOfMemory, Refusal
-from dlx.runtime.threads import Steps, ThreadGroup
-from dlx.runtime.tuning import TUNING
+from dlx.runtime import TUNING, OutOfMemory, Refusal, Steps, ThreadGroup
 from dlx.transform.restrict import residue
 
 # In nominal nanoseconds.

@@ -6,7 +6,7 @@ from functools import partial
 from dlx.engines.scan.cursor import Scan
 from dlx.engines.scan.tables import ScanTables
 from dlx.model.matrix import Matrix
-from dlx.runtime.attempt import Refusal
+from dlx.runtime import Refusal
 from dlx.search.engine import SearchEngine
 from dlx.search.method import Method
 from dlx.subproblem import PreparedMatrix

@@ -7,9 +7,7 @@ import numpy as np
 from dlx.analysis.symmetry import Group
 from dlx.model.matrix import Matrix
 from dlx.protocol import Verb
-from dlx.runtime.state import WeightedTask
-from dlx.runtime.threads import Steps
-from dlx.runtime.tuning import TUNING
+from dlx.runtime import TUNING, Steps, WeightedTask
 from dlx.search.attempt import Search
 from dlx.search.holding import held
 from dlx.search.method import Method

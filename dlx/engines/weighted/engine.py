@@ -6,7 +6,7 @@ from functools import partial
 from dlx.engines.weighted.arrays import MOST_OPTIONS
 from dlx.model.matrix import Matrix
 from dlx.protocol import Question, Verb
-from dlx.runtime.tuning import TUNING
+from dlx.runtime import TUNING
 from dlx.search.attempt import Search
 from dlx.search.engine import SearchEngine
 from dlx.search.method import Method

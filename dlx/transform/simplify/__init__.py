@@ -6,8 +6,7 @@ import numpy as np
 
 from dlx.model.matrix import Array, Matrix, Task, starts_of
 from dlx.native import Kernel
-from dlx.runtime.threads import Metered, finished
-from dlx.runtime.tuning import TUNING
+from dlx.runtime import TUNING, Metered, finished
 from dlx.transform.restrict import residue
 from dlx.transform.simplify.candidates import CONTRADICTION, PAUSED, Candidates
 

@@ -16,8 +16,7 @@ from puzzles.cli.program import Status
 from puzzles.cli.questions import packing_for_flag
 from puzzles.cli.source import Source
 from puzzles.cli.terminal import color_console, draw, say
-from puzzles.model.placement import as_data
-from puzzles.model.puzzle import Puzzle
+from puzzles.model import Puzzle, as_data
 from puzzles.packing.cards import MOST_CARDS, Card
 from puzzles.tiling import puzzle_of
 

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import dlx
-from dlx.runtime.settings import UpTo
+from dlx.runtime import UpTo
 from puzzles.cli import flags
 from puzzles.cli.invocation import Invocation
 from puzzles.cli.questions import question

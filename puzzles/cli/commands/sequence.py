@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 import dlx
-from dlx.runtime.settings import UpTo
+from dlx.runtime import UpTo
 from puzzles import families
 from puzzles.cli import flags
 from puzzles.cli.invocation import Invocation

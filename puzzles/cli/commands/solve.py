@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 import dlx
-from dlx.runtime.settings import UpTo
+from dlx.runtime import UpTo
 from puzzles.budget import for_trial
 from puzzles.cli import flags
 from puzzles.cli.delivery import deliver

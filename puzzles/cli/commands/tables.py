@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import dlx
 from dlx.errors import partial_as
-from dlx.runtime.settings import UpTo
+from dlx.runtime import UpTo
 from puzzles.checks import advice, shown
 from puzzles.cli.invocation import Invocation
 from puzzles.cli.questions import packing_for_flag
@@ -16,7 +16,7 @@ from puzzles.cli.source import Source
 from puzzles.cli.terminal import harmless, rounded, say
 from puzzles.files.spelling import digits
 from puzzles.formats import Subject
-from puzzles.model.puzzle import Puzzle
+from puzzles.model import Puzzle
 from puzzles.packing import Packing
 from puzzles.tiling import puzzle_of
 

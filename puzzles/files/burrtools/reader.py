@@ -19,7 +19,7 @@ from puzzles.files.entries import MOST_COPIES, Entry, check_supply, named, uniqu
 from puzzles.geometry.forms import MOST_PIECE_CELLS, most_board_cells
 from puzzles.geometry.lattice import Lattice
 from puzzles.geometry.shape import Shape
-from puzzles.model.puzzle import Piece, Puzzle, StoredCounts
+from puzzles.model import Piece, Puzzle, StoredCounts
 
 MOST_BYTES = 64 << 20  # unpacked
 MOST_COLORS = 63

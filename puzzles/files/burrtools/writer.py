@@ -17,7 +17,7 @@ from puzzles.files.burrtools.reader import MOST_BYTES
 from puzzles.geometry.lattice import BurrToolsGrid, Lattice
 from puzzles.geometry.lattices import layered
 from puzzles.geometry.shape import Shape
-from puzzles.model.puzzle import Piece, Puzzle
+from puzzles.model import Piece, Puzzle
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _MOST_POSITIONS = MOST_BYTES // 4
