@@ -117,7 +117,7 @@ class Engine(ABC):
 
     name: str
     verbs: frozenset[Verb]
-    splits = False  # whether a cluster can share its work
+    takes_cluster = False
 
     def refusal(self, matrix: Matrix) -> str | None:
         """Why it does not take this matrix, as far as a quick look can tell."""

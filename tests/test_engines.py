@@ -9,9 +9,10 @@ from oracle import Case, classes, dominoes, queens, random_bounds, random_case, 
 import dlx
 from dlx.engines import registry
 from dlx.runtime.state import WeightedTask
+from dlx.search.engine import SearchEngine
 from dlx.search.pool import Pool
 
-SEARCHES = [engine.name for engine in registry.engines() if engine.splits]
+SEARCHES = [engine.name for engine in registry.engines() if isinstance(engine, SearchEngine)]
 # Those that count any matrix that they do not refuse at a glance. The others have tests of their own.
 ENGINES = [*SEARCHES, "frontier", "auto"]
 

@@ -19,7 +19,7 @@ def require_known(name: object) -> None:
 
 
 def require_splitting(name: str) -> None:
-    if name != "auto" and not engine(name).splits:
+    if name != "auto" and not engine(name).takes_cluster:
         raise InputError(f"cluster: the {name} engine stays on one machine; leave out one of the two")
 
 

@@ -15,7 +15,7 @@ class SearchEngine(Engine):
     """Supplies a `Cursor`, and gets every verb, threads, checkpoints and clusters for it."""
 
     verbs = frozenset([Verb.COUNT, Verb.FIRST, Verb.LIST, Verb.SAMPLE])
-    splits = True
+    takes_cluster = True
     follows_order = False
     makes_first_try = False  # whether it may make the first try
     ranks = False  # whether its cursor is a RankedCursor, which can restart

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from puzzles.geometry.lattice import Cell, Cells, Integers
+from puzzles.geometry import Cell, Cells, Integers
 from puzzles.model import Placement, Puzzle
 
 _SMALLEST = 8  # cells of the largest piece; with fewer, the cells describe a state as briefly as a skyline

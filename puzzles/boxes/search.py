@@ -19,7 +19,7 @@ from dlx.search.tree_estimate import TreeEstimate
 from puzzles.boxes.arrays import NO_BRICK
 from puzzles.boxes.box import Box, Motion
 from puzzles.boxes.cursor import SkylineCursor
-from puzzles.geometry.lattice import Cell
+from puzzles.geometry import Cell
 
 _SET_UP = 500_000
 _LEFT_BY_CACHE = 0.3  # of the work that the probes see, as a rule

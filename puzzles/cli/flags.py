@@ -15,8 +15,7 @@ from dlx.formats import MAX_ENTRIES
 from puzzles import formats, render
 from puzzles.cli.source import Source as Source
 from puzzles.compile.rules import RULES
-from puzzles.geometry.lattice import MOVES
-from puzzles.geometry.lattices import LATTICES
+from puzzles.geometry import LATTICES, MOVES
 from puzzles.model import GOALS, MOTIONS, WRAPS
 
 Command = Callable[..., Any]

@@ -1,22 +1,18 @@
 """One command's work: its limits, its progress, its interruption, and the reason when it finds nothing."""
 
-from __future__ import annotations
-
 import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import dlx
 from dlx.runtime import Run
 from puzzles.cli.program import on_signals
 from puzzles.cli.terminal import bar, say
-
-if TYPE_CHECKING:
-    from puzzles.formats import Subject
+from puzzles.formats import Subject
 
 _ASSEMBLY_SECONDS = 2.0
 

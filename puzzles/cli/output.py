@@ -32,8 +32,7 @@ class Output(ABC):
     @abstractmethod
     def write(self, solutions: Iterable[Any]) -> None: ...
 
-    @abstractmethod
-    def hear(self, progress: dlx.Progress) -> None:
+    def hear(self, progress: dlx.Progress) -> None:  # noqa: B027  what is saved whole has nothing to do
         """Called during the search, and just before a checkpoint is saved."""
 
 
@@ -76,9 +75,6 @@ class _Pictures(Output):
     def write(self, solutions: Iterable[Any]) -> None:
         self.total = render.save(map(drawable, solutions), self._path, color_by=self._color_by)
 
-    def hear(self, progress: dlx.Progress) -> None:
-        """Pictures are saved whole, at the end."""
-
 
 class _Solids(Output):
     """The pieces as they lie in one solution."""
@@ -101,9 +97,6 @@ class _Solids(Output):
             for warning in warnings:
                 say(f"dlx: warning: {warning}")
             self.total = 1
-
-    def hear(self, progress: dlx.Progress) -> None:
-        """Solids are saved whole, at the end."""
 
 
 class _Stream(Output):

@@ -6,11 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from dlx import limits
+from puzzles.geometry import Integers, Seams, Shape
 from puzzles.geometry.batches import batches
 from puzzles.geometry.congruence import Askew, askew_images
-from puzzles.geometry.lattice import Integers
-from puzzles.geometry.seams import Seams
-from puzzles.geometry.shape import Shape
 
 
 def _marks(board: Shape) -> Integers:

@@ -10,8 +10,7 @@ from typing import TypeVar, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzles.geometry.lattice import Cell
-from puzzles.geometry.shape import Shape
+from puzzles.geometry import Cell, Shape
 from puzzles.model import Piece, Placement, sorted_together
 
 Numbers = NDArray[np.int32]

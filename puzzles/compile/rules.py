@@ -10,7 +10,7 @@ from dlx import InputError
 from puzzles.compile import extras
 from puzzles.compile.extras import Contacts, ExtraItems
 from puzzles.compile.placements import Numbers
-from puzzles.geometry.lattice import Lattice
+from puzzles.geometry import Lattice
 from puzzles.model import Piece, Puzzle
 
 

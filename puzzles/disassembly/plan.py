@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from puzzles.geometry.lattice import Cell
+from puzzles.geometry import Cell
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,7 @@ from dlx import InputError
 from puzzles.compile.placements import Placements
 from puzzles.disassembly.arrays import FIELD_BITS, FIELDS, Array, Shapes
 from puzzles.disassembly.groups import group_bits, sure_group
-from puzzles.geometry.lattice import Cell, Lattice
-from puzzles.geometry.lattices import LATTICES
+from puzzles.geometry import LATTICES, Cell, Lattice
 from puzzles.model import Piece, Placement, Puzzle
 
 MOST_PIECES = 2000

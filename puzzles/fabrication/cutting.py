@@ -9,8 +9,8 @@ from dlx import InputError, limits
 from puzzles.fabrication import lettering, solids, stock
 from puzzles.fabrication.plate import laid_out
 from puzzles.fabrication.request import Sizes
+from puzzles.geometry import Cell, Lattice, Point, moved
 from puzzles.geometry.colors import letter
-from puzzles.geometry.lattice import Cell, Lattice, Point, moved
 from puzzles.model import Piece, Puzzle
 from puzzles.render import space
 from puzzles.render.outline import area

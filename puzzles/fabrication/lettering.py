@@ -9,7 +9,7 @@ from fontTools.pens.transformPen import TransformPen
 from fontTools.ttLib import TTFont
 from PIL import ImageFont
 
-from puzzles.geometry.lattice import Point
+from puzzles.geometry import Point
 
 
 def has_outlines(text: str) -> bool:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from puzzles.fabrication.request import Sizes
-from puzzles.geometry.lattice import Point
+from puzzles.geometry import Point
 
 Box = tuple[float, float, float, float]  # the least x and y, and the greatest
 

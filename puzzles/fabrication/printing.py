@@ -10,7 +10,7 @@ from puzzles.fabrication import solids, stock
 from puzzles.fabrication.meshes import Item, Mesh
 from puzzles.fabrication.plate import laid_out
 from puzzles.fabrication.request import Sizes
-from puzzles.geometry.lattice import Cells
+from puzzles.geometry import Cells
 from puzzles.model import Placement, Puzzle
 from puzzles.render import palette, space
 

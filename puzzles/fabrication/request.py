@@ -10,7 +10,7 @@ from typing import NamedTuple
 from dlx import InputError
 from puzzles.checks import located
 from puzzles.fabrication.stock import named
-from puzzles.geometry.lattice import Cell, Lattice
+from puzzles.geometry import Cell, Lattice
 from puzzles.model import Puzzle
 
 SOLID_ENDINGS = (".stl", ".3mf")

@@ -12,7 +12,7 @@ from manifold3d import CrossSection, JoinType, Manifold, OpType
 
 from dlx import InputError, limits
 from puzzles.fabrication.request import Sizes
-from puzzles.geometry.lattice import Cell, Lattice
+from puzzles.geometry import Cell, Lattice
 from puzzles.render import space
 from puzzles.render.outline import inset, trace
 

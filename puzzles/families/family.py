@@ -13,7 +13,7 @@ from dlx.runtime import UpTo
 from puzzles.checks import located, one_of, shown
 from puzzles.compile.fitting import matrix_bytes
 from puzzles.compile.rules import RULES
-from puzzles.geometry.lattice import Integers
+from puzzles.geometry import Integers
 from puzzles.packing import Packing
 from puzzles.tiling import puzzle_of
 

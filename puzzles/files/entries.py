@@ -11,12 +11,10 @@ from typing import Any, NamedTuple
 
 from dlx import InputError, limits
 from puzzles.checks import advice, integer, keyed, listed, located, one_of, shown, text
-from puzzles.geometry import sets
+from puzzles.geometry import MOVES, Lattice, Moves, Orientation, Shape, sets
 from puzzles.geometry.colors import with_colors
 from puzzles.geometry.forms import MOST_PIECE_CELLS, ShapeReader
-from puzzles.geometry.lattice import MOVES, Lattice, Moves, Orientation
 from puzzles.geometry.letters import is_lettered, read_pieces_picture
-from puzzles.geometry.shape import Shape
 from puzzles.model import Piece
 
 MOST_PIECES = 10_000

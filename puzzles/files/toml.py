@@ -16,14 +16,11 @@ from puzzles.checks import located, shown
 from puzzles.compile.rules import RULES
 from puzzles.files.entries import read_pieces
 from puzzles.files.reading import read_document
-from puzzles.geometry import sets
+from puzzles.geometry import SQUARE, Cells, Moves, Shape, sets
 from puzzles.geometry.colors import draw_colors
 from puzzles.geometry.drawing import DrawingError, draw
 from puzzles.geometry.forms import ShapeReader
 from puzzles.geometry.labels import draw_labels
-from puzzles.geometry.lattice import Cells, Moves
-from puzzles.geometry.lattices import SQUARE
-from puzzles.geometry.shape import Shape
 from puzzles.model import Piece, Puzzle, colors_of
 
 _LONG = 100_000  # characters, which take tomllib a tenth of a second

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from puzzles import render
-from puzzles.geometry.lattice import Cells
-from puzzles.geometry.lattices import SQUARE
+from puzzles.geometry import SQUARE, Cells
 from puzzles.holes.grids import Grids, cells_of
 from puzzles.model import Placement
 

@@ -11,8 +11,7 @@ import numpy as np
 
 from dlx import InputError, limits
 from puzzles.checks import listed, located, shown
-from puzzles.geometry.lattice import Cells, Moves
-from puzzles.geometry.lattices import SQUARE
+from puzzles.geometry import SQUARE, Cells, Moves
 
 Grid = tuple[tuple[int, ...], ...]
 

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 import dlx
 from dlx import limits
-from puzzles.geometry.lattice import Cells
+from puzzles.geometry import Cells
 from puzzles.holes.grids import Kind, Stock
 from puzzles.model import Placement
 

@@ -18,7 +18,7 @@ from dlx.runtime import Run, UpTo
 from puzzles import render
 from puzzles.budget import limited, listed_within
 from puzzles.checks import located, one_of, shown
-from puzzles.geometry.lattice import MOVES, Moves
+from puzzles.geometry import MOVES, Moves
 from puzzles.holes.filling import Filling
 from puzzles.holes.grids import Grid, Grids, checked_grid
 from puzzles.holes.solver import HoleSolver

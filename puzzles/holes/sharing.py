@@ -8,8 +8,7 @@ import dlx
 from dlx import limits
 from dlx.limits import Limits
 from puzzles.budget import for_trial
-from puzzles.geometry.lattice import Cells
-from puzzles.geometry.lattices import SQUARE
+from puzzles.geometry import SQUARE, Cells
 from puzzles.holes.grids import Stock
 from puzzles.holes.matching import placement
 from puzzles.holes.program import Column, maximise

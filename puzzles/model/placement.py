@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from puzzles.geometry.lattice import Cells
+from puzzles.geometry import Cells
 
 
 @dataclass(frozen=True, order=True, slots=True)

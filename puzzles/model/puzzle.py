@@ -10,10 +10,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from dlx import InputError, limits
+from puzzles.geometry import Seams, Shape
 from puzzles.geometry.colors import LETTERS
 from puzzles.geometry.lattice import Cell, Cells, Lattice, Moves, Orientation, images, moved, orientations
-from puzzles.geometry.seams import Seams
-from puzzles.geometry.shape import Shape
 from puzzles.model.placement import Placement, sorted_together
 
 Goal = Literal["tile", "fit", "most", "cover"]

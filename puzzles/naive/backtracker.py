@@ -6,7 +6,7 @@ from typing import Unpack
 import dlx
 from dlx.runtime import Run, UpTo
 from puzzles.checks import integer, located
-from puzzles.geometry.lattice import Moves
+from puzzles.geometry import Moves
 from puzzles.model import Placement
 from puzzles.naive.search import NaiveSearch
 from puzzles.naive.spots import symmetries

@@ -16,7 +16,7 @@ import dlx
 from dlx import adapters
 from dlx.runtime import Run
 from puzzles.budget import for_trial, limited
-from puzzles.geometry.lattice import Cell
+from puzzles.geometry import Cell
 from puzzles.model import Placement
 from puzzles.packing.solver import PackingSolver
 

@@ -7,8 +7,7 @@ from typing import NamedTuple
 import dlx
 from dlx import limits
 from puzzles.explain.inquiry import HINT_SECONDS, Inquiry
-from puzzles.geometry.lattice import MOVES, Moves
-from puzzles.geometry.shape import Shape
+from puzzles.geometry import MOVES, Moves, Shape
 from puzzles.model import Puzzle
 from puzzles.packing.solver import PackingSolver
 

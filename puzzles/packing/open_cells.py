@@ -11,7 +11,7 @@ from dlx.tallies.choices import Choice, choices_of
 from puzzles.budget import for_trial, limited
 from puzzles.checks import listed, located
 from puzzles.files.reading import cells_called
-from puzzles.geometry.lattice import Cell
+from puzzles.geometry import Cell
 from puzzles.packing.separable import SeparableSolver
 from puzzles.packing.solver import PackingSolver, require_matrix_engine
 

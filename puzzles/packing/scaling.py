@@ -13,8 +13,7 @@ from math import gcd
 
 import numpy as np
 
-from puzzles.geometry.lattice import Cell, Cells, Integers
-from puzzles.geometry.shape import Shape
+from puzzles.geometry import Cell, Cells, Integers, Shape
 from puzzles.model import Placement, Puzzle
 
 

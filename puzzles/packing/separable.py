@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING
 
 import dlx
 from dlx.adapters import summed
 from dlx.runtime import Run, UpTo
 from puzzles.budget import for_trial, limited, listed_within
+from puzzles.compile.placements import Placements
 from puzzles.disassembly.assembly import comes_apart, require_slides
 from puzzles.disassembly.separable import (
     Census,
@@ -21,9 +21,6 @@ from puzzles.disassembly.separable import (
 from puzzles.model import Placement
 from puzzles.packing.solver import PackingSolver
 from puzzles.tiling import Tiling
-
-if TYPE_CHECKING:
-    from puzzles.compile.placements import Placements
 
 
 class SeparableSolver:
@@ -64,7 +61,7 @@ class SeparableSolver:
 
         return (Tiling(placements, self._puzzle) for placements in listed_within(settings, limit, search))
 
-    def _stated(self, up_to: UpTo, settings: dlx.Settings) -> "tuple[Placements, dlx.Problem]":
+    def _stated(self, up_to: UpTo, settings: dlx.Settings) -> tuple[Placements, dlx.Problem]:
         return self._solver.cover_for(up_to).layout, self._solver.prepared(up_to, settings)
 
     def _by_backtracking(self, up_to: UpTo, settings: dlx.Settings) -> Iterator[tuple[Placement, ...]]:

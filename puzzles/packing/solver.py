@@ -16,7 +16,7 @@ from puzzles.boxes.box import Box
 from puzzles.budget import limited, listed_within
 from puzzles.checks import shown
 from puzzles.compile.cover import Cover
-from puzzles.geometry.shape import Shape
+from puzzles.geometry import Shape
 from puzzles.model import Placement, Puzzle
 from puzzles.packing.scaling import Scaling
 from puzzles.proofs.disproof import disprove

@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dlx import limits
+from puzzles.geometry import Integers
 from puzzles.geometry.batches import batches
-from puzzles.geometry.lattice import Integers
 from puzzles.proofs.proof import Proof
 from puzzles.proofs.remains import Mask, Remains, Supply
 from puzzles.proofs.sums import reachable

@@ -5,7 +5,7 @@ import numpy as np
 from dlx import limits
 from puzzles.checks import shown
 from puzzles.compile.cover import Cover
-from puzzles.geometry.lattice import Integers
+from puzzles.geometry import Integers
 from puzzles.model import Puzzle
 from puzzles.proofs.coloring import coloring
 from puzzles.proofs.proof import Proof

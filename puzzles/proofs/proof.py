@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from puzzles.geometry.lattice import Cells
+from puzzles.geometry import Cells
 
 
 class Proof(NamedTuple):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzles.geometry.lattice import Cells
+from puzzles.geometry import Cells
 from puzzles.model import Piece, Puzzle
 
 Mask = NDArray[np.bool_]

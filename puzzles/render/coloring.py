@@ -4,8 +4,7 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 from dlx import InputError
-from puzzles.geometry.lattice import Cell, Cells, Lattice
-from puzzles.geometry.seams import Seams
+from puzzles.geometry import Cell, Cells, Lattice, Seams
 from puzzles.render import palette
 from puzzles.render.panel import Laid, Panel
 from puzzles.render.wrapping import steps_from

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Protocol
 
-from puzzles.geometry.lattice import Cell, Lattice
+from puzzles.geometry import Cell, Lattice
 from puzzles.render import flat, palette, solid, wrapping
 from puzzles.render.gaps import closed_up
 from puzzles.render.look import Body, Look

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from operator import itemgetter
 
 from dlx import limits
-from puzzles.geometry.lattice import Cell, Lattice, Point
+from puzzles.geometry import Cell, Lattice, Point
 from puzzles.render import palette
 from puzzles.render.look import SPOT, Body, fitted
 from puzzles.render.outline import Edge, area, direction, inset, middle, shrunk, trace

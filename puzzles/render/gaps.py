@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 from math import lcm
 
-from puzzles.geometry.lattice import Cell
+from puzzles.geometry import Cell
 from puzzles.render.panel import Laid, Panel, Patch
 
 _LONGEST_AXIS = 1000

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 
 from dlx import limits
+from puzzles.geometry import Cell, Point
 from puzzles.geometry.colors import letter
-from puzzles.geometry.lattice import Cell, Point
 from puzzles.model import Placement, Puzzle, colors_of
 from puzzles.render import figure, flat, palette
 from puzzles.render.coloring import orientation_of

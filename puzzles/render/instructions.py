@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any, Protocol
 
-from puzzles.geometry.lattice import Cell, moved
+from puzzles.geometry import Cell, moved
 from puzzles.model import Placement, Puzzle
 from puzzles.render import figure, palette, solid, space, spatial
 from puzzles.render.drawable import Drawable

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from puzzles.geometry.lattice import Cell, Point
+from puzzles.geometry import Cell, Point
 from puzzles.render import palette
 from puzzles.render.coloring import Coloring
 from puzzles.render.panel import Panel, overlaps

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 
-from puzzles.geometry.lattice import Point
+from puzzles.geometry import Point
 
 Edge = tuple[Point, Point]
 

@@ -5,8 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
-from puzzles.geometry.lattice import Cell, Cells, Lattice
-from puzzles.geometry.seams import Seams
+from puzzles.geometry import Cell, Cells, Lattice, Seams
 
 
 class Spread(Protocol):

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from puzzles.geometry import Lattice, Orientation
 from puzzles.geometry.colors import letter
-from puzzles.geometry.lattice import Lattice, Orientation
 from puzzles.model import Placement, Puzzle
 from puzzles.render import figure, palette, spatial, vector
 from puzzles.render.drawable import Drawable

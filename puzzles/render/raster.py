@@ -7,7 +7,7 @@ from io import BytesIO
 from PIL import Image, ImageDraw, ImageFont
 
 from dlx import InputError, limits
-from puzzles.geometry.lattice import Point
+from puzzles.geometry import Point
 from puzzles.render import palette
 from puzzles.render.outline import area
 from puzzles.render.scene import Disc, Label, Lines, Moved, Polygon, Ring, Scene, rounded

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from textwrap import wrap
 from typing import NamedTuple
 
-from puzzles.geometry.lattice import Cell, Point
+from puzzles.geometry import Cell, Point
 from puzzles.render import palette
 from puzzles.render.outline import Edge, direction, triples
 from puzzles.render.symbols import printable, shortened

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from dlx import limits
-from puzzles.geometry.lattice import Cell, Cells, Lattice, Point, moved
+from puzzles.geometry import Cell, Cells, Lattice, Point, moved
 from puzzles.render import palette, space
 from puzzles.render.look import SPOT, Body
 from puzzles.render.outline import encloses, middle, shrunk

@@ -10,7 +10,7 @@ from functools import lru_cache
 from operator import sub
 from typing import NamedTuple
 
-from puzzles.geometry.lattice import Cell, Cells, Lattice, moved
+from puzzles.geometry import Cell, Cells, Lattice, moved
 
 Vector = tuple[float, float, float]
 PITCH = 30  # degrees above the horizon, from which a solid is first seen

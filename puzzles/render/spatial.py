@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dlx import limits
-from puzzles.geometry.lattice import Lattice
+from puzzles.geometry import Lattice
 from puzzles.render import space
 from puzzles.render.figure import empty_board
 from puzzles.render.look import Body, Look

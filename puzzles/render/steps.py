@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple, Protocol
 
-from puzzles.geometry.lattice import Cell, Lattice, moved
+from puzzles.geometry import Cell, Lattice, moved
 from puzzles.render import space
 from puzzles.render.panel import Panel, Patch
 

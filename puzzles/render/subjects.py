@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from puzzles.geometry import Cell
 from puzzles.geometry.colors import letter
-from puzzles.geometry.lattice import Cell
 from puzzles.model import Piece, Placement, Puzzle, colors_of
 from puzzles.render import palette
 from puzzles.render.panel import Panel, Patch

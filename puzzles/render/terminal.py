@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import count, groupby, zip_longest
 from typing import NamedTuple
 
-from puzzles.geometry.lattice import Cell, Lattice
+from puzzles.geometry import Cell, Lattice
 from puzzles.render import palette, wrapping
 from puzzles.render.coloring import Coloring
 from puzzles.render.gaps import closed_up

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from html import escape
 
 from dlx import limits
-from puzzles.geometry.lattice import Point
+from puzzles.geometry import Point
 from puzzles.render import palette
 from puzzles.render.scene import CellTarget, Disc, Label, Lines, Moved, Polygon, Ring, Scene, rounded
 from puzzles.render.symbols import printable

@@ -3,8 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from operator import sub
 
-from puzzles.geometry.lattice import Cell
-from puzzles.geometry.seams import Seams
+from puzzles.geometry import Cell, Seams
 from puzzles.render.panel import Panel
 
 

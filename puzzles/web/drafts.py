@@ -13,12 +13,10 @@ import dlx
 from puzzles import Packing
 from puzzles.checks import integer, keyed, listed, located, one_of, shown, text
 from puzzles.files.reading import read_document, with_placed
+from puzzles.geometry import LATTICES, Cell, Lattice, Orientation, Shape, moved
 from puzzles.geometry.colors import LETTERS
 from puzzles.geometry.drawing import draw
 from puzzles.geometry.forms import read_cell
-from puzzles.geometry.lattice import Cell, Lattice, Orientation, moved
-from puzzles.geometry.lattices import LATTICES
-from puzzles.geometry.shape import Shape
 from puzzles.model import Piece, Placement, Puzzle, colors_of
 from puzzles.packing import packing_for
 from puzzles.web.jobs import Json

@@ -11,10 +11,8 @@ from puzzles.compile.rules import RULES
 from puzzles.files import burrtools
 from puzzles.files.entries import read_pieces
 from puzzles.files.reading import without_cells
-from puzzles.geometry import sets
+from puzzles.geometry import LATTICES, MOVES, Lattice, sets
 from puzzles.geometry.colors import LETTERS
-from puzzles.geometry.lattice import MOVES, Lattice
-from puzzles.geometry.lattices import LATTICES
 from puzzles.model import Piece
 from puzzles.render import palette, panels_of
 from puzzles.render.parts import clickable_page

@@ -10,9 +10,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import dlx
-from dlx.clock import Clock
 from dlx.errors import warnings_wanted
-from dlx.limits import Limits
+from dlx.limits import Limits, clock
 from puzzles.files.spelling import digits
 from puzzles.web.wording import for_the_page
 
@@ -45,7 +44,7 @@ class Job:
         self.token = secrets.token_hex(8)  # by which the page can stop it, and still have its answer
         self.on_stop: Callable[[dlx.Stopped], Json] = lambda _: {}  # what it has by then
         self.warnings: list[str] = []
-        self.clock = Clock()
+        self.clock = clock()
         self.progress: Json | None = None
         self.settings: dlx.Settings = {
             "cancel": self.cancel,

@@ -118,7 +118,7 @@ class SweepAttempt(EngineAttempt):
 
 class FrontierEngine(Engine):
     name, verbs = "frontier", frozenset([Verb.COUNT, Verb.FIRST, Verb.LIST, Verb.SAMPLE])
-    splits = True
+    takes_cluster = True
 
     def attempts(self, question: Question) -> list[EngineAttempt]:
         if question.run.client and question.run.engine == self.name and question.verb is not Verb.COUNT:

@@ -7,8 +7,7 @@ import click
 from dlx.formats import replacing
 from puzzles import render
 from puzzles.cli.terminal import color_console, draw
-from puzzles.geometry import sets
-from puzzles.geometry.lattices import SQUARE
+from puzzles.geometry import SQUARE, sets
 
 
 @click.command()

@@ -5,10 +5,8 @@ from itertools import product
 import numpy as np
 
 from dlx import InputError
+from puzzles.geometry import LATTICES, Integers, Lattice, Shape
 from puzzles.geometry.congruence import is_whole
-from puzzles.geometry.lattice import Integers, Lattice
-from puzzles.geometry.lattices import LATTICES
-from puzzles.geometry.shape import Shape
 
 _OTHER_GRIDS = {3: "rhombic tetrahedra", 4: "tetrahedra and octahedra"}
 

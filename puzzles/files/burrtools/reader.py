@@ -16,9 +16,8 @@ from dlx.formats import MAX_ENTRIES, decode
 from puzzles.checks import integer, located, shown
 from puzzles.files.burrtools.grids import cells_at, lattice_of_grid
 from puzzles.files.entries import MOST_COPIES, Entry, check_supply, named, unique
+from puzzles.geometry import Lattice, Shape
 from puzzles.geometry.forms import MOST_PIECE_CELLS, most_board_cells
-from puzzles.geometry.lattice import Lattice
-from puzzles.geometry.shape import Shape
 from puzzles.model import Piece, Puzzle, StoredCounts
 
 MOST_BYTES = 64 << 20  # unpacked

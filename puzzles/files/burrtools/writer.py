@@ -14,9 +14,9 @@ from dlx import InputError
 from puzzles.checks import shown
 from puzzles.files.burrtools.grids import lattice_of_grid, positions_of
 from puzzles.files.burrtools.reader import MOST_BYTES
+from puzzles.geometry import Shape
 from puzzles.geometry.lattice import BurrToolsGrid, Lattice
 from puzzles.geometry.lattices import layered
-from puzzles.geometry.shape import Shape
 from puzzles.model import Piece, Puzzle
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
