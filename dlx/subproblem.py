@@ -1,7 +1,5 @@
 """What is to be searched: a matrix with its symmetries, narrowed by `given` and `without`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar, cast
@@ -91,7 +89,7 @@ class Subproblem(NamedTuple):
     task: Task = Task()
 
     @classmethod
-    def of(cls, prepared: PreparedMatrix, task: Task) -> Subproblem:
+    def of(cls, prepared: PreparedMatrix, task: Task) -> "Subproblem":
         """Engines do not see the entries of idle items, so a dropped one must exclude its options by name."""
         if not task.dropped:
             return cls(prepared, task)

@@ -9,7 +9,7 @@ from typing import TypeVar
 import dlx
 from dlx import limits
 from dlx.engines.registry import NAMES
-from dlx.runtime.settings import validate
+from dlx.runtime.settings import UpTo, validate
 from puzzles.checks import integer, located, one_of
 
 Value = TypeVar("Value")
@@ -18,7 +18,7 @@ Value = TypeVar("Value")
 @contextmanager
 def limited(settings: dlx.Settings) -> Iterator[dlx.Settings]:
     """Put the limits in force. Gives the settings for a search within them."""
-    _check(settings)
+    check_settings(settings)
     with _limits_of(settings):
         yield {**settings, "time_limit": None}
 
@@ -27,7 +27,7 @@ def listed_within(
     settings: dlx.Settings, limit: int | None, search: Callable[[dlx.Settings], Iterator[Value]]
 ) -> Iterator[Value]:
     """As `limited`, for a lazy search. Its clock starts with it, and its limits do not bind the caller."""
-    _check(settings)
+    check_settings(settings)
     if limit is not None:
         with located("limit"):
             integer(limit, 0)
@@ -49,12 +49,17 @@ def _listed(settings: dlx.Settings, search: Callable[[dlx.Settings], Iterator[Va
         yield taken[0]
 
 
-def _check(settings: dlx.Settings) -> None:
+def check_settings(settings: dlx.Settings) -> None:
     """Now, and not after a long preparation."""
     validate(settings)
     if (engine := settings.get("engine")) not in (None, "naive", *NAMES):
         with located("engine"):
             one_of(engine, NAMES)
+
+
+def checked_up_to(up_to: UpTo) -> UpTo:
+    with located("up_to"):
+        return None if up_to is None else one_of(up_to, ("rotation", "symmetry"))
 
 
 def _limits_of(settings: dlx.Settings) -> AbstractContextManager[object]:

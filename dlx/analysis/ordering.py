@@ -5,8 +5,6 @@ there is one, and distances from its corners give rows, diagonals and layers. A 
 of no such shape. The candidates are ranked by how much is undecided at each cut.
 """
 
-from __future__ import annotations
-
 import heapq
 from collections.abc import Iterator
 from itertools import pairwise
@@ -37,7 +35,7 @@ class Ties(NamedTuple):
     other: Array
     weight: Array
 
-    def among(self, items: Array) -> Ties:
+    def among(self, items: Array) -> "Ties":
         """The ties between these ascending items, renumbered from 0."""
         first, last = np.searchsorted(self.item, [items, items + 1])
         starts = starts_of(last - first)

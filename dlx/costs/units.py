@@ -1,7 +1,5 @@
 """Costs as whole multiples of one unit, in which solutions are compared exactly."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from decimal import Decimal
@@ -24,7 +22,7 @@ class WholeCosts:
         self.units = units
 
     @classmethod
-    def of(cls, costs: Sequence[float]) -> tuple[WholeCosts, Fraction]:
+    def of(cls, costs: Sequence[float]) -> tuple["WholeCosts", Fraction]:
         """With their unit. A float counts as the decimal that it prints as, so that 0.1 + 0.2 equals 0.3."""
         if set(map(type, costs)) <= {int} and (whole := np.array(costs)).dtype == np.int64:
             unit = abs(int(np.gcd.reduce(whole))) or 1
@@ -42,7 +40,7 @@ class WholeCosts:
             unit, scale
         )
 
-    def __getitem__(self, options: Array) -> WholeCosts:
+    def __getitem__(self, options: Array) -> "WholeCosts":
         return WholeCosts(self.units[options])
 
     def total(self, options: Sequence[int] | Array) -> int:

@@ -1,7 +1,5 @@
 """An attempt: work that can be paused after any step, and so share the time with other attempts."""
 
-from __future__ import annotations
-
 import math
 from abc import ABC, abstractmethod
 from contextlib import closing
@@ -104,7 +102,7 @@ class Attempt(ABC):
                 self.work += work
                 yield
 
-    def delegate(self, child: Attempt) -> Steps[None]:
+    def delegate(self, child: "Attempt") -> Steps[None]:
         """Take another attempt's steps as its own. It yields after each of them, the last one too."""
         self._child, finished = child, False
         steps = child.steps()

@@ -1,7 +1,5 @@
 """Where a count or a listing stands, as plain data that is never changed."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -83,7 +81,7 @@ class RunState:
         total = sum(term.weight * term.snapshot.found for term in self.terms)
         return divmod(total, sum(term.weight for term in self.terms))
 
-    def replacing(self, index: int, snapshot: Snapshot) -> RunState:
+    def replacing(self, index: int, snapshot: Snapshot) -> "RunState":
         terms = list(self.terms)
         terms[index] = terms[index]._replace(snapshot=snapshot)
         return replace(self, terms=tuple(terms))

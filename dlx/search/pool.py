@@ -4,8 +4,6 @@ Whenever the queue runs low, a thread splits off the top of its own search, whic
 balanced on any tree.
 """
 
-from __future__ import annotations
-
 import threading
 import time
 from collections import deque
@@ -29,7 +27,7 @@ class RoundResult:
     work: int = 0
     batches: list[Array] = field(default_factory=list)  # the solutions, if they are listed
 
-    def add(self, other: RoundResult) -> None:
+    def add(self, other: "RoundResult") -> None:
         self.found += other.found
         self.nodes += other.nodes
         self.work += other.work

@@ -15,9 +15,8 @@ from puzzles.compile.group import PuzzleGroup, PuzzleSymmetry
 from puzzles.compile.overlapping import Overlapper
 from puzzles.compile.placements import Numbers, Placements
 from puzzles.compile.rules import rules_of
+from puzzles.geometry import Integers, Shape
 from puzzles.geometry.batches import batches
-from puzzles.geometry.lattice import Integers
-from puzzles.geometry.shape import Shape
 from puzzles.model import Puzzle
 
 

@@ -18,10 +18,9 @@ from dlx import InputError, limits
 from dlx.runtime import machine
 from puzzles.compile.placements import Numbers, Placements
 from puzzles.compile.rules import rules_of
+from puzzles.geometry import Integers, Seams
 from puzzles.geometry.batches import batches
 from puzzles.geometry.forms import most_board_cells
-from puzzles.geometry.lattice import Integers
-from puzzles.geometry.seams import Seams
 from puzzles.model import Piece, Puzzle
 
 _BEYOND_COUNTING = 10**9  # an exact size past this helps nobody, and takes time to find

@@ -6,22 +6,11 @@ MEETS (Bill Cutler's method). The least closed sets are the *sinks* among the st
 
 from dlx.native.jit import step
 from dlx.native.words import lowest, popcount, shift_right, without_lowest, wrapping_add, wrapping_mul
-from puzzles.disassembly.arrays import (
-    AHEAD,
-    BEHIND,
-    FIELD_BITS,
-    GRAPHS_PER_AXIS,
-    MEETS,
-    PART,
-    PUSHES,
-    RELATION_BITS,
-    UNSEEN,
-    Shapes,
-    SlideScene,
-)
+from puzzles.disassembly import arrays
+from puzzles.disassembly.arrays import Shapes, SlideScene
 
-_HALF = 1 << (FIELD_BITS - 1)
-_FIELD = (1 << FIELD_BITS) - 1
+_HALF = 1 << (arrays.FIELD_BITS - 1)
+_FIELD = (1 << arrays.FIELD_BITS) - 1
 _ODD = 0x2545F4914F6CDD1D
 
 
@@ -48,7 +37,7 @@ def _key_of(shapes: Shapes, axis: int, offset: int) -> int:
     for coordinate in range(3):
         value = ((offset + _HALF) & _FIELD) - _HALF
         key += value * shapes.unit_keys[3 * axis + coordinate]
-        offset = (offset - value) >> FIELD_BITS
+        offset = (offset - value) >> arrays.FIELD_BITS
     return key
 
 
@@ -70,7 +59,7 @@ def _measure(shapes: Shapes, own: int, other: int, offset: int) -> int:
                 theirs += 1
         pushes = int(forward <= shapes.step_key[axis]) + 2 * int(backward <= shapes.step_key[axis])
         meets = int(forward < _HALF) + 2 * int(backward < _HALF)
-        relation |= (pushes << PUSHES | meets << MEETS) << (GRAPHS_PER_AXIS * axis)
+        relation |= (pushes << arrays.PUSHES | meets << arrays.MEETS) << (arrays.GRAPHS_PER_AXIS * axis)
     return relation
 
 
@@ -79,12 +68,12 @@ def relation_at(shapes: Shapes, scene: SlideScene, piece: int, other: int, offse
     """The graphs in which a piece would point to another, if that lay at this offset from it."""
     pair = scene.shape[piece] * shapes.shapes + scene.shape[other] + 1
     entry = 2 * (shift_right(mixed(wrapping_mul(pair, _ODD), offset), 40) & scene.cache_mask)
-    if scene.cache[entry] != offset or shift_right(scene.cache[entry + 1], RELATION_BITS) != pair:
+    if scene.cache[entry] != offset or shift_right(scene.cache[entry + 1], arrays.RELATION_BITS) != pair:
         scene.cache[entry] = offset
         relation = _measure(shapes, scene.shape[piece], scene.shape[other], offset)
-        scene.cache[entry + 1] = pair << RELATION_BITS | relation
+        scene.cache[entry + 1] = pair << arrays.RELATION_BITS | relation
         scene.meter.work += 200
-    return int(scene.cache[entry + 1]) & ((1 << RELATION_BITS) - 1)
+    return int(scene.cache[entry + 1]) & ((1 << arrays.RELATION_BITS) - 1)
 
 
 @step
@@ -123,7 +112,7 @@ def reach(scene: SlideScene, graph: int, piece: int, target: int) -> int:
     words, rows = scene.words, graph * scene.capacity
     scene.meter.work += 2 * scene.meter.size * words
     if words == 1:  # the usual case, in registers
-        part = scene.sets[PART]
+        part = scene.sets[arrays.PART]
         reached = fresh = 1 << piece
         while fresh and reached != part:
             more = 0
@@ -138,7 +127,10 @@ def reach(scene: SlideScene, graph: int, piece: int, target: int) -> int:
     scene.queue[0], head, count = piece, 0, 1
     while head < count < scene.meter.size:
         for word in range(words):
-            more = scene.graphs[(rows + scene.queue[head]) * words + word] & scene.sets[PART * words + word]
+            more = (
+                scene.graphs[(rows + scene.queue[head]) * words + word]
+                & scene.sets[arrays.PART * words + word]
+            )
             more &= ~scene.sets[target * words + word]
             scene.sets[target * words + word] |= more
             while more:
@@ -156,14 +148,14 @@ def next_sink(scene: SlideScene, graph: int) -> int:
     """
     words = scene.words
     for first in range(words):
-        while scene.sets[UNSEEN * words + first]:
-            piece = 64 * first + lowest(scene.sets[UNSEEN * words + first])
-            size = reach(scene, graph, piece, AHEAD)
-            reach(scene, graph ^ 1, piece, BEHIND)
+        while scene.sets[arrays.UNSEEN * words + first]:
+            piece = 64 * first + lowest(scene.sets[arrays.UNSEEN * words + first])
+            size = reach(scene, graph, piece, arrays.AHEAD)
+            reach(scene, graph ^ 1, piece, arrays.BEHIND)
             beyond = 0
             for word in range(words):
-                scene.sets[UNSEEN * words + word] &= ~scene.sets[BEHIND * words + word]
-                beyond |= scene.sets[AHEAD * words + word] & ~scene.sets[BEHIND * words + word]
+                scene.sets[arrays.UNSEEN * words + word] &= ~scene.sets[arrays.BEHIND * words + word]
+                beyond |= scene.sets[arrays.AHEAD * words + word] & ~scene.sets[arrays.BEHIND * words + word]
             if not beyond:
                 return size
     return 0

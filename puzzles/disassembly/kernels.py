@@ -9,28 +9,8 @@ step component by component. For the *fewest moves*, every closed set slides eve
 
 from dlx.native.jit import kernel, raw, step
 from dlx.native.words import lowest, shift_right, without_lowest
-from puzzles.disassembly.arrays import (
-    AHEAD,
-    BEGIN,
-    CLUSTERED,
-    FINISHED,
-    FULL,
-    GRAPHS_PER_AXIS,
-    LOAD,
-    MEETS,
-    MOVING,
-    PART,
-    PARTED,
-    PAUSED,
-    PUSHES,
-    SLIDE,
-    UNSEEN,
-    VISIT,
-    Assemblies,
-    Shapes,
-    SlideScene,
-    States,
-)
+from puzzles.disassembly import arrays
+from puzzles.disassembly.arrays import AHEAD, MEETS, MOVING, PART, Assemblies, Shapes, SlideScene, States
 from puzzles.disassembly.contacts import copy_set, has, mixed, next_sink, reach, relation_at, update_graphs
 
 _NOWHERE = 1 << 62  # a shift that no piece makes
@@ -146,8 +126,8 @@ def _can_separate(shapes: Shapes, scene: SlideScene) -> bool:
     """If so, MOVING is the smallest set that can slide away, and `direction` says where to."""
     meter, least = scene.meter, scene.meter.size
     for axis in range(shapes.axes):
-        for graph in range(GRAPHS_PER_AXIS * axis + MEETS, GRAPHS_PER_AXIS * axis + MEETS + 2):
-            copy_set(scene, PART, UNSEEN)
+        for graph in range(arrays.GRAPHS_PER_AXIS * axis + MEETS, arrays.GRAPHS_PER_AXIS * axis + MEETS + 2):
+            copy_set(scene, PART, arrays.UNSEEN)
             size = next_sink(scene, graph)
             if size == meter.size:
                 break
@@ -173,8 +153,8 @@ def _separate(scene: SlideScene) -> None:
 def _step_sinks(shapes: Shapes, scene: SlideScene, states: States) -> None:
     for axis in range(shapes.axes):
         for backward in range(2):
-            graph = GRAPHS_PER_AXIS * axis + PUSHES + backward
-            copy_set(scene, PART, UNSEEN)
+            graph = arrays.GRAPHS_PER_AXIS * axis + arrays.PUSHES + backward
+            copy_set(scene, PART, arrays.UNSEEN)
             size = next_sink(scene, graph)
             if size == scene.meter.size:
                 break
@@ -187,7 +167,7 @@ def _step_sinks(shapes: Shapes, scene: SlideScene, states: States) -> None:
 def _face(scene: SlideScene, axis: int) -> None:
     """Make ready to list the closed sets of an axis. Backward is the same as forward for the others."""
     meter, words = scene.meter, scene.words
-    meter.direction, meter.distance = GRAPHS_PER_AXIS * axis + PUSHES, 0
+    meter.direction, meter.distance = arrays.GRAPHS_PER_AXIS * axis + arrays.PUSHES, 0
     for member in range(meter.size):
         reach(scene, meter.direction, scene.members[member], AHEAD)
         for word in range(words):
@@ -227,7 +207,7 @@ def _next_closed_set(scene: SlideScene) -> bool:
 def _is_stopped(shapes: Shapes, scene: SlideScene, by: int) -> bool:
     """Whether MOVING, having slid so far, touches a piece in its way."""
     meter, words = scene.meter, scene.words
-    rows = (meter.direction - PUSHES + MEETS) * scene.capacity
+    rows = (meter.direction - arrays.PUSHES + MEETS) * scene.capacity
     for member in range(meter.size):
         piece = scene.members[member]
         for word in range(words * has(scene, MOVING, piece)):
@@ -246,7 +226,7 @@ def _is_stopped(shapes: Shapes, scene: SlideScene, by: int) -> bool:
 def _slide(shapes: Shapes, scene: SlideScene, states: States) -> bool:
     """Queue the next of all the moves from the state at hand. False if there is none left."""
     meter = scene.meter
-    axis = meter.direction // GRAPHS_PER_AXIS
+    axis = meter.direction // arrays.GRAPHS_PER_AXIS
     while not meter.distance and not _next_closed_set(scene):
         axis += 1
         if axis == shapes.axes:
@@ -262,7 +242,7 @@ def _slide(shapes: Shapes, scene: SlideScene, states: States) -> bool:
 @step
 def _conclude(scene: SlideScene, assemblies: Assemblies, apart: int) -> None:
     assemblies.apart[scene.meter.row] = apart
-    scene.meter.row, scene.meter.phase = scene.meter.row + 1, LOAD
+    scene.meter.row, scene.meter.phase = scene.meter.row + 1, arrays.LOAD
 
 
 @step
@@ -275,55 +255,55 @@ def _moves_to_head(scene: SlideScene, states: States) -> int:
 
 @kernel
 def take_apart(
-    fewest_moves: bool, tables: Shapes, arrays: SlideScene, room: States, rows: Assemblies, budget: int
+    fewest_moves: bool, tables: Shapes, setting: SlideScene, room: States, rows: Assemblies, budget: int
 ) -> int:
     """Go on from the meter's row, and return why it stopped.
 
     FULL: `room` must grow. CLUSTERED: the last row comes apart only if groups can hold its parts.
     PARTED, only for the fewest moves: the newest part has left, from the state at the head.
     """
-    shapes, scene, states, assemblies = raw((tables, arrays, room, rows))
+    shapes, scene, states, assemblies = raw((tables, setting, room, rows))
     meter = scene.meter
     limit = meter.work + budget
     while meter.work < limit:
-        if meter.phase == LOAD:
+        if meter.phase == arrays.LOAD:
             if meter.row == assemblies.height:
-                return FINISHED
+                return arrays.FINISHED
             _load(shapes, scene, assemblies)
-            meter.phase = BEGIN
-        elif meter.phase == BEGIN:
+            meter.phase = arrays.BEGIN
+        elif meter.phase == arrays.BEGIN:
             if meter.part == meter.parts:
                 _conclude(scene, assemblies, 1)
                 if meter.clustered and not assemblies.first_only:
-                    return CLUSTERED
+                    return arrays.CLUSTERED
             elif _gather(shapes, scene):
                 _begin(scene, states)
-                meter.phase = VISIT
+                meter.phase = arrays.VISIT
             else:
                 meter.part += 1
         elif meter.states + 2 * shapes.axes * meter.size >= states.capacity:
-            return FULL
-        elif fewest_moves and meter.phase == SLIDE:
+            return arrays.FULL
+        elif fewest_moves and meter.phase == arrays.SLIDE:
             if not _slide(shapes, scene, states):
-                meter.head, meter.phase = meter.head + 1, VISIT
+                meter.head, meter.phase = meter.head + 1, arrays.VISIT
         elif meter.head == meter.states:
             if _may_stay_whole(shapes, scene):
-                meter.part, meter.clustered, meter.phase = meter.part + 1, 1, BEGIN
+                meter.part, meter.clustered, meter.phase = meter.part + 1, 1, arrays.BEGIN
             else:
                 _conclude(scene, assemblies, 0)
         else:
             _enter(shapes, scene, states)
             if _can_separate(shapes, scene):
                 _separate(scene)
-                meter.phase = BEGIN
+                meter.phase = arrays.BEGIN
                 if fewest_moves and assemblies.first_only:
                     _conclude(scene, assemblies, _moves_to_head(scene, states) + 2)
                 elif fewest_moves:
-                    return PARTED
+                    return arrays.PARTED
             elif fewest_moves:
                 _face(scene, 0)
-                meter.phase = SLIDE
+                meter.phase = arrays.SLIDE
             else:
                 _step_sinks(shapes, scene, states)
                 meter.head += 1
-    return PAUSED
+    return arrays.PAUSED

@@ -9,20 +9,8 @@ import numpy as np
 from dlx import Stopped
 from dlx.native import Kernel
 from dlx.runtime import TUNING, Run
-from puzzles.disassembly.arrays import (
-    CLUSTERED,
-    FIELD_BITS,
-    FIELDS,
-    FINISHED,
-    FULL,
-    GRAPHS_PER_AXIS,
-    PARTED,
-    Array,
-    Assemblies,
-    Shapes,
-    SlideScene,
-    States,
-)
+from puzzles.disassembly import arrays
+from puzzles.disassembly.arrays import Array, Assemblies, Shapes, SlideScene, States
 from puzzles.disassembly.groups import groups_can_hold
 from puzzles.model import Piece
 
@@ -93,7 +81,7 @@ class SlideSearch:
         """For an assembly that comes apart, each separation in the fewest moves. None is a pause."""
         scene = self._scene
         for event in self._events(row[None], np.zeros(1, np.int32), fewest_moves=True):
-            if event != PARTED:
+            if event != arrays.PARTED:
                 yield None
                 continue
             size, way = scene.meter["size"], [scene.meter["head"]]
@@ -101,7 +89,7 @@ class SlideSearch:
                 way.append(self._states.parent[way[-1]])
             members = scene.members[:size].copy()
             positions = self._states.positions[np.array(way[::-1])[:, None] * size + np.arange(size)]
-            axis, graph = divmod(scene.meter["direction"], GRAPHS_PER_AXIS)
+            axis, graph = divmod(scene.meter["direction"], arrays.GRAPHS_PER_AXIS)
             step = self._shapes.step[axis] * (-1 if graph % 2 else 1)
             leaving = scene.part[members] != scene.meter["part"]
             yield Separation(members, _coordinates(np.diff(positions, axis=0)), leaving, _coordinates(step))
@@ -113,10 +101,10 @@ class SlideSearch:
         meter["row"] = 0
         while (
             event := kernel(self._shapes, self._scene, self._states, assemblies, TUNING.slice)
-        ) != FINISHED:
-            if event == FULL:
+        ) != arrays.FINISHED:
+            if event == arrays.FULL:
                 self._grow()
-            elif event == CLUSTERED:
+            elif event == arrays.CLUSTERED:
                 apart[meter["row"] - 1] = groups_can_hold(self._parts())
             yield event
         if self._bytes > _KEPT_BYTES:
@@ -155,6 +143,8 @@ def _undecided(cause: str, states: int) -> Stopped:
 
 
 def _coordinates(positions: Array) -> Array:
-    half = 1 << (FIELD_BITS - 2)
-    vectors: Array = (positions[..., None] + half * FIELDS.sum()) // FIELDS % (1 << FIELD_BITS) - half
+    half = 1 << (arrays.FIELD_BITS - 2)
+    vectors: Array = (positions[..., None] + half * arrays.FIELDS.sum()) // arrays.FIELDS % (
+        1 << arrays.FIELD_BITS
+    ) - half
     return vectors

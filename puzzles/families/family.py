@@ -10,7 +10,8 @@ import numpy as np
 
 import dlx
 from dlx.runtime import UpTo
-from puzzles.checks import located, one_of, shown
+from puzzles.budget import checked_up_to
+from puzzles.checks import shown
 from puzzles.compile.fitting import matrix_bytes
 from puzzles.compile.rules import RULES
 from puzzles.geometry import Integers
@@ -29,8 +30,7 @@ class Family:
         size = _SIZE.fullmatch(board) if isinstance(board, str) else None
         if not size or "n" not in size[0].lower():
             raise dlx.InputError(f"board: expected a size with an N, such as 4xN or NxN, got {shown(board)}")
-        with located("up_to"):
-            self.up_to: UpTo = None if up_to is None else one_of(up_to, ("rotation", "symmetry"))
+        self.up_to = checked_up_to(up_to)
         self._sides = [int(side) if side.isdigit() else None for side in size.groups() if side]
         if 0 in self._sides:
             raise dlx.InputError(f"board: the size {shown(board)} has no cell")

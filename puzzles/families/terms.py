@@ -6,12 +6,12 @@ from contextlib import closing
 from typing import Any
 
 import dlx
-from dlx.engines.registry import NAMES
 from dlx.runtime import Attempt, OutOfMemory, Refusal, Run, Scheduler, UpTo
 from dlx.runtime.cluster import LayerLost
 from dlx.runtime.floors import SEQUENCE
 from dlx.runtime.retrying import Retrying
-from puzzles.checks import integer, located, one_of
+from puzzles.budget import check_settings
+from puzzles.checks import integer, located
 from puzzles.families.family import Family
 from puzzles.families.strip import Strip
 
@@ -40,8 +40,7 @@ def sequence(
 def begun(family: Family, verb: str) -> Run:
     run = Run(family.settings, all_cores=True)
     run.refuse(verb, "checkpoint", *([] if verb == "sequence" else ["cluster"]))
-    with located("engine"):
-        one_of(run.engine, (*NAMES, "naive"))
+    check_settings(family.settings)
     return run
 
 

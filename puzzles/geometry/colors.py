@@ -5,15 +5,7 @@ from string import ascii_letters
 
 from dlx import InputError
 from puzzles.checks import shown
-from puzzles.geometry.drawing import (
-    BLANK,
-    check_stowaways,
-    draw_marks,
-    marks_in,
-    rows_of_cells,
-    text_of,
-    unspaced,
-)
+from puzzles.geometry import drawing
 from puzzles.geometry.shape import Shape
 
 LETTERS = ascii_letters
@@ -27,16 +19,18 @@ def letter(color: int) -> str:
 
 def with_colors(shape: Shape, value: object) -> Shape:
     """The shape with the colors of a drawing of the same cells, in which '#' is a cell without one."""
-    if (text := text_of(value)) is None:
+    if (text := drawing.text_of(value)) is None:
         raise InputError(f"expected a drawing with a letter for each cell, found {shown(value)}")
-    rows = rows_of_cells(text)
-    check_stowaways(rows)
+    rows = drawing.rows_of_cells(text)
+    drawing.check_stowaways(rows)
     marks = {}
-    for cell, mark, row in marks_in(unspaced(rows, shape.lattice, letters=True), shape.lattice):
-        if mark not in LETTERS + NO_COLOR + BLANK:
+    for cell, mark, row in drawing.marks_in(
+        drawing.unspaced(rows, shape.lattice, letters=True), shape.lattice
+    ):
+        if mark not in LETTERS + NO_COLOR + drawing.BLANK:
             advice = "a color is a letter from a to z or A to Z, '#' is a cell without one, and '.' no cell"
             raise row.fault(cell[-1], f"unexpected character {mark!r}; {advice}")
-        if mark not in BLANK:
+        if mark not in drawing.BLANK:
             marks[cell] = mark
     pairs = zip(shape.cells, shape.matched(marks), strict=True)
     return replace(shape, colors={cell: LETTERS.index(mark) + 1 for cell, mark in pairs if mark != NO_COLOR})
@@ -46,4 +40,4 @@ def draw_colors(shape: Shape) -> str:
     """The drawing from which `with_colors` gives the shape its colors."""
     marks = [letter(shape.colors[cell]) if cell in shape.colors else NO_COLOR for cell in shape.cells]
     near = map(tuple, shape.lattice.slid(shape.array).tolist())
-    return draw_marks(dict(zip(near, marks, strict=True)), shape.lattice)
+    return drawing.draw_marks(dict(zip(near, marks, strict=True)), shape.lattice)

@@ -5,17 +5,7 @@ from collections import defaultdict
 
 from dlx import InputError
 from puzzles.checks import shown
-from puzzles.geometry.drawing import (
-    BLANK,
-    HUB,
-    check_stowaways,
-    in_phase,
-    marks_in,
-    rows_of,
-    rows_of_cells,
-    text_of,
-    unspaced,
-)
+from puzzles.geometry import drawing
 from puzzles.geometry.lattice import Cell, Cells, Lattice
 from puzzles.geometry.lattices import usual_lattice
 from puzzles.geometry.shape import Shape
@@ -27,16 +17,16 @@ _WORD = re.compile(r"[a-z]{3,}")
 
 def is_lettered(value: object, lattice: Lattice | None) -> bool:
     """Whether this is a drawing of two rows or more, with a letter other than X and x."""
-    text = text_of(value)
+    text = drawing.text_of(value)
     if text is not None and lattice is not None and lattice.hub:
-        return HUB in text and any(mark.isalnum() for mark in text)
+        return drawing.HUB in text and any(mark.isalnum() for mark in text)
     if text is None or (lattice is not None and lattice.checkered):
         return False
     marks = set(text)
     # Among '#', a letter is a slip or stands for a hole, so that is refused as a plain drawing.
     if not any(mark.isalpha() for mark in marks - set("Xx")) or not marks.isdisjoint("#*■█^"):
         return False
-    return sum(bool(row.text) for row in rows_of(text)) > 1 and not _is_path(text.strip())
+    return sum(bool(row.text) for row in drawing.rows_of(text)) > 1 and not _is_path(text.strip())
 
 
 def _is_path(text: str) -> bool:
@@ -61,15 +51,15 @@ def _is_path(text: str) -> bool:
 
 def read_laid(value: object, lattice: Lattice) -> dict[str, Cells]:
     """The cells of each letter, in the drawing's coordinates, and in the order of the letters."""
-    if (text := text_of(value)) is None:
+    if (text := drawing.text_of(value)) is None:
         raise InputError(f"expected a drawing in letters, found {shown(value)}")
-    rows = rows_of_cells(text)
-    check_stowaways(rows)
+    rows = drawing.rows_of_cells(text)
+    drawing.check_stowaways(rows)
     cells: dict[str, list[Cell]] = defaultdict(list)
-    for cell, mark, row in marks_in(unspaced(rows, lattice, letters=True), lattice):
+    for cell, mark, row in drawing.marks_in(drawing.unspaced(rows, lattice, letters=True), lattice):
         if mark.isalpha() or mark in "123456789":
             cells[mark].append(cell)
-        elif mark not in BLANK + "|" * lattice.has_bars:
+        elif mark not in drawing.BLANK + "|" * lattice.has_bars:
             advice = "in a drawing in letters, each cell is its piece's letter, and '.' is no cell"
             raise row.fault(cell[-1], f"unexpected character {mark!r}; {advice}")
     return {letter: tuple(cells[letter]) for letter in sorted(cells)}
@@ -77,7 +67,7 @@ def read_laid(value: object, lattice: Lattice) -> dict[str, Cells]:
 
 def read_pieces_picture(value: object, lattice: Lattice) -> dict[str, Shape]:
     """One piece for each letter."""
-    lattice = in_phase(rows_of_cells(text_of(value) or ""), lattice)
+    lattice = drawing.in_phase(drawing.rows_of_cells(drawing.text_of(value) or ""), lattice)
     shapes = {letter: Shape.of(lattice, cells) for letter, cells in read_laid(value, lattice).items()}
     for letter, shape in shapes.items():
         shape.warn_of_parts(f"the piece {letter}", "for two pieces, use two letters")

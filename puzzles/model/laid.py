@@ -2,7 +2,7 @@
 
 import dlx
 from puzzles.checks import shown
-from puzzles.geometry.lattice import Cells
+from puzzles.geometry import Cells
 from puzzles.model.placement import Placement
 from puzzles.model.puzzle import Piece, Puzzle
 

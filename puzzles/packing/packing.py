@@ -14,8 +14,8 @@ from dlx.errors import partial_as
 from dlx.formats import MAX_ENTRIES, replacing
 from dlx.runtime import UpTo
 from puzzles import render
-from puzzles.budget import limited
-from puzzles.checks import integer, located, one_of, shown
+from puzzles.budget import checked_up_to, limited
+from puzzles.checks import integer, located, shown
 from puzzles.compile.cover import Cover
 from puzzles.files.reading import OPTIONAL_KEYS, read_document, with_placed, without_cells
 from puzzles.model import Placement, Puzzle
@@ -76,7 +76,7 @@ class Packing(render.Drawable):
 
         With `separable`, here and below, only the assemblies that come apart by sliding.
         """
-        up_to = _checked(up_to)
+        up_to = checked_up_to(up_to)
         if separable:
             return self._separable().count(up_to, settings)
         if settings.get("engine") == "naive":
@@ -98,7 +98,7 @@ class Packing(render.Drawable):
         **settings: Unpack[dlx.Settings],
     ) -> Iterator[Tiling]:
         """The tilings, one at a time; with `up_to`, one of each class."""
-        up_to = _checked(up_to)
+        up_to = checked_up_to(up_to)
         if separable:
             return self._separable().solutions(limit, up_to, settings)
         if settings.get("engine") == "naive":
@@ -135,7 +135,7 @@ class Packing(render.Drawable):
         """For each choice of pieces that has a tiling, the count for those alone; the smallest first."""
         from puzzles.packing.sets import count_by_set
 
-        return count_by_set(self._solver, _checked(up_to), separable, settings)
+        return count_by_set(self._solver, checked_up_to(up_to), separable, settings)
 
     def count_without_each(
         self,
@@ -147,12 +147,12 @@ class Packing(render.Drawable):
         """The count for each choice of different cells to leave open, one from each group."""
         from puzzles.packing.open_cells import count_without_each
 
-        return count_without_each(self._solver, groups, _checked(up_to), separable, settings)
+        return count_without_each(self._solver, groups, checked_up_to(up_to), separable, settings)
 
     def count_by_level(self, up_to: UpTo = None, **settings: Unpack[dlx.Settings]) -> dict[int, int]:
         """How many assemblies come apart with each number of moves to the first separation."""
         with partial_as(lambda levels: levels.counts):
-            return self._separable().levels(_checked(up_to), settings).counts
+            return self._separable().levels(checked_up_to(up_to), settings).counts
 
     def highest_level(self, **settings: Unpack[dlx.Settings]) -> Tiling | None:
         """An assembly with the most such moves; None if none comes apart."""
@@ -262,8 +262,3 @@ def packing_for(puzzle: Puzzle, max_entries: int = MAX_ENTRIES) -> Packing:
 
 def solver_of(packing: Packing) -> PackingSolver:
     return packing._solver
-
-
-def _checked(up_to: UpTo) -> UpTo:
-    with located("up_to"):
-        return None if up_to is None else one_of(up_to, ("rotation", "symmetry"))

@@ -4,8 +4,6 @@ The first empty cell is always the corner of a block, and the piece that covers 
 there. So no piece ever lies across the blocks.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import product
@@ -24,7 +22,7 @@ class Scaling:
     origin: Cell
 
     @classmethod
-    def of(cls, puzzle: Puzzle) -> Scaling | None:
+    def of(cls, puzzle: Puzzle) -> "Scaling | None":
         board, dimensions = puzzle.board, puzzle.lattice.dimensions
         common = gcd(len(board), *(len(piece.cells) for piece in puzzle.pieces))
         if common < 4 or not puzzle.lattice.is_rectilinear or puzzle.optional or not puzzle.is_plain:
@@ -34,7 +32,7 @@ class Scaling:
         return next(filter(None, scalings), None)
 
     @classmethod
-    def _by(cls, puzzle: Puzzle, factor: int) -> Scaling | None:
+    def _by(cls, puzzle: Puzzle, factor: int) -> "Scaling | None":
         pieces, origin = [], puzzle.board.array.min(axis=0)
         for piece in puzzle.pieces:
             if not (cells := _blocks(np.array(piece.cells) - np.min(piece.cells, axis=0), factor)):

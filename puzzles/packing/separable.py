@@ -8,16 +8,8 @@ from dlx.adapters import summed
 from dlx.runtime import Run, UpTo
 from puzzles.budget import for_trial, limited, listed_within
 from puzzles.compile.placements import Placements
+from puzzles.disassembly import separable
 from puzzles.disassembly.assembly import comes_apart, require_slides
-from puzzles.disassembly.separable import (
-    Census,
-    Levels,
-    count_levels,
-    count_separable,
-    first_separable,
-    separable_assemblies,
-    separable_solutions,
-)
 from puzzles.model import Placement
 from puzzles.packing.solver import PackingSolver
 from puzzles.tiling import Tiling
@@ -33,29 +25,31 @@ class SeparableSolver:
             return sum(1 for _ in self.solutions(None, up_to, settings))
         return self.census(up_to, settings).separable
 
-    def census(self, up_to: UpTo, settings: dlx.Settings) -> Census:
+    def census(self, up_to: UpTo, settings: dlx.Settings) -> separable.Census:
         with limited(settings) as inner:
-            return count_separable(self._puzzle, *self._stated(up_to, inner), up_to is not None, inner)
+            return separable.count_separable(
+                self._puzzle, *self._stated(up_to, inner), up_to is not None, inner
+            )
 
-    def levels(self, up_to: UpTo, settings: dlx.Settings) -> Levels:
+    def levels(self, up_to: UpTo, settings: dlx.Settings) -> separable.Levels:
         with limited(settings) as inner:
-            return count_levels(self._puzzle, *self._stated(up_to, inner), up_to is not None, inner)
+            return separable.count_levels(self._puzzle, *self._stated(up_to, inner), up_to is not None, inner)
 
     def count_by(self, weights: Sequence[int], up_to: UpTo, run: Run) -> dict[int, int]:
         options, problem = self._stated(up_to, for_trial(run.settings))
-        assemblies = separable_assemblies(self._puzzle, options, problem, up_to is not None, run)
+        assemblies = separable.separable_assemblies(self._puzzle, options, problem, up_to is not None, run)
         return assemblies.count_by(summed(problem, weights))
 
     def solve(self, settings: dlx.Settings) -> Tiling | None:
         with limited(settings) as inner:
-            placements = first_separable(self._puzzle, *self._stated(None, inner), inner)
+            placements = separable.first_separable(self._puzzle, *self._stated(None, inner), inner)
         return None if placements is None else Tiling(placements, self._puzzle)
 
     def solutions(self, limit: int | None, up_to: UpTo, settings: dlx.Settings) -> Iterator[Tiling]:
         def search(inner: dlx.Settings) -> Iterator[tuple[Placement, ...]]:
             if inner.get("engine") == "naive":
                 return islice(self._by_backtracking(up_to, inner), limit)
-            return separable_solutions(
+            return separable.separable_solutions(
                 self._puzzle, *self._stated(up_to, inner), up_to is not None, limit, inner
             )
 

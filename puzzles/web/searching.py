@@ -11,7 +11,7 @@ from typing import Any
 
 import dlx
 from puzzles import Packing, Tiling, render
-from puzzles.checks import integer, one_of
+from puzzles.checks import integer
 from puzzles.explain import why_none
 from puzzles.files.spelling import digits, option_text
 from puzzles.formats import Subject
@@ -67,7 +67,7 @@ def count(job: Job) -> Json:
         return {"count": digits(subject.count(**settings))}
     if not isinstance(subject, Packing):
         raise dlx.InputError("counting up to symmetry needs a board and pieces")
-    return {"count": digits(subject.count(one_of(up_to, ("symmetry", "rotation")), **settings))}
+    return {"count": digits(subject.count(up_to, **settings))}
 
 
 def hint(job: Job) -> Json:

@@ -46,11 +46,8 @@ class SweepAttempt(EngineAttempt):
         matrix, self.numbers = smaller
         layered, run = self._begun(matrix), self.question.run
         if self.question.verb is Verb.COUNT:
-            layered.consumes, layered.client = (
-                self.consumes and run.checkpoint is run.client is None,
-                run.client,
-            )
-            layered.on_cluster = self.on_cluster
+            layered.consumes = self.consumes and run.checkpoint is None and run.client is None
+            layered.client, layered.on_cluster = run.client, self.on_cluster
             if run.client is not None and run.engine == self.engine:
                 layered.spread_from = 8 * SIZES.least_part
         if self.wants_orders and matrix is self.question.matrix:

@@ -1,21 +1,7 @@
 """Gaussian elimination of a skew matrix modulo a prime, two rows at a time, and the way back."""
 
-from dlx.engines.planar.arrays import (
-    FINISHED,
-    FULL,
-    NONE,
-    PAIRS,
-    PAUSED,
-    PER_PIVOT,
-    PER_SLOT,
-    PRODUCT,
-    VERTEX,
-    WORK,
-    Block,
-    Modulus,
-    Pivots,
-    SkewMatrix,
-)
+from dlx.engines.planar import arrays
+from dlx.engines.planar.arrays import Block, Modulus, Pivots, SkewMatrix
 from dlx.model.matrix import Array
 from dlx.native.jit import kernel, raw, step
 from dlx.native.words import high_product, wrapping_mul
@@ -79,17 +65,17 @@ def _pivot(block: Block, base: int, first: int, second: int, modulus: Modulus) -
                 product = _times(factor, rows[slots + column], modulus)
                 cells[start + column] = _plus(cells[start + column], product, modulus.prime)
             work += filled
-    return scale, work + PER_SLOT * slots + PER_PIVOT
+    return scale, work + arrays.PER_SLOT * slots + arrays.PER_PIVOT
 
 
 @step
 def _seat(vertex: int, pivots: Pivots, slots: int) -> bool:
     """See that a vertex has a slot. False if none is free."""
-    if pivots.slot[vertex] != NONE:
+    if pivots.slot[vertex] != arrays.NONE:
         return True
     for slot in range(slots):
         if not pivots.occupied[slot]:
-            pivots.slot[vertex], pivots.entered[vertex] = slot, pivots.tally[PAIRS]
+            pivots.slot[vertex], pivots.entered[vertex] = slot, pivots.tally[arrays.PAIRS]
             pivots.occupied[slot] = 1
             return True
     return False
@@ -121,10 +107,10 @@ def _partner(vertex: int, size: int, block: Block, pivots: Pivots) -> tuple[int,
     odd = False
     for other in range(vertex + 1, size):
         if not pivots.gone[other]:
-            if pivots.slot[other] != NONE and block.rows[pivots.slot[other]]:
+            if pivots.slot[other] != arrays.NONE and block.rows[pivots.slot[other]]:
                 return other, odd
             odd = not odd
-    return NONE, odd
+    return arrays.NONE, odd
 
 
 @kernel
@@ -138,33 +124,33 @@ def eliminate(
     """
     matrix, block, pivots, kept = raw(skew), raw(front), raw(course), raw(factors)
     tally, slots = pivots.tally, block.slots
-    until = tally[WORK] + budget
-    while 2 * tally[PAIRS] < matrix.size:
-        if tally[WORK] >= until:
-            return PAUSED
-        while pivots.gone[tally[VERTEX]]:
-            tally[VERTEX] += 1
-        vertex, pair = tally[VERTEX], tally[PAIRS]
+    until = tally[arrays.WORK] + budget
+    while 2 * tally[arrays.PAIRS] < matrix.size:
+        if tally[arrays.WORK] >= until:
+            return arrays.PAUSED
+        while pivots.gone[tally[arrays.VERTEX]]:
+            tally[arrays.VERTEX] += 1
+        vertex, pair = tally[arrays.VERTEX], tally[arrays.PAIRS]
         if not _assemble(matrix, vertex, block, 0, pivots, modulus):
-            return FULL
+            return arrays.FULL
         partner, odd = _partner(vertex, matrix.size, block, pivots)
-        if partner == NONE:
-            tally[PRODUCT] = 0
-            return FINISHED
+        if partner == arrays.NONE:
+            tally[arrays.PRODUCT] = 0
+            return arrays.FINISHED
         if not _assemble(matrix, partner, block, slots, pivots, modulus):
-            return FULL
+            return arrays.FULL
         first, second = pivots.slot[vertex], pivots.slot[partner]
         pivot = modulus.prime - block.rows[second] if odd else block.rows[second]
         scale, work = _pivot(block, 0, first, second, modulus)
         pivots.occupied[first] = pivots.occupied[second] = 0
         pivots.pairs[2 * pair], pivots.pairs[2 * pair + 1] = vertex, partner
-        tally[PRODUCT], tally[PAIRS] = _times(tally[PRODUCT], pivot, modulus), pair + 1
-        tally[WORK] += work
+        tally[arrays.PRODUCT], tally[arrays.PAIRS] = _times(tally[arrays.PRODUCT], pivot, modulus), pair + 1
+        tally[arrays.WORK] += work
         if len(factors):
             kept[pair * (2 * slots + 1)] = scale
             for index in range(2 * slots):
                 kept[pair * (2 * slots + 1) + 1 + index] = block.rows[index]
-    return FINISHED
+    return arrays.FINISHED
 
 
 @step
@@ -205,7 +191,7 @@ def put_back(
         prime, at = modulus.prime, lane * (len(factors) // (len(moduli) // 3)) + pair * (2 * slots + 1)
         _take_row(block, base, first, 0, prime)  # only to clear what the slots held before
         _take_row(block, base, second, 0, prime)
-        work += _row_times_block(kept, at + 1 + slots, block, base, 0, modulus) + 2 * PER_SLOT * slots
+        work += _row_times_block(kept, at + 1 + slots, block, base, 0, modulus) + 2 * arrays.PER_SLOT * slots
         work += _row_times_block(kept, at + 1, block, base, slots, modulus)
         between = kept[at]
         for slot in range(slots):

@@ -5,21 +5,8 @@ from itertools import islice
 
 import numpy as np
 
-from dlx.engines.planar.arrays import (
-    FINISHED,
-    FULL,
-    NONE,
-    PAIRS,
-    PER_PIVOT,
-    PER_SLOT,
-    PRODUCT,
-    TALLY,
-    WORK,
-    Block,
-    Modulus,
-    Pivots,
-    SkewMatrix,
-)
+from dlx.engines.planar import arrays
+from dlx.engines.planar.arrays import Block, Modulus, Pivots, SkewMatrix
 from dlx.engines.planar.graph import Graph
 from dlx.engines.planar.primes import Remainders
 from dlx.model.matrix import Array
@@ -57,7 +44,7 @@ class Pfaffian:
             courses = yield from run_all([self.course(prime, threads) for prime in batch], threads)
             for prime, course in zip(batch, courses, strict=True):
                 primes.append(prime)
-                residues.append(int(course.tally[PRODUCT]))
+                residues.append(int(course.tally[arrays.PRODUCT]))
                 modulus *= prime
             if at_most_one and any(residues):
                 return 1
@@ -76,21 +63,21 @@ class Pfaffian:
     def eliminated(self, prime: int, slots: int, factors: Array, threads: int = 1) -> Steps[Pivots | None]:
         """None if the slots are too few."""
         pairs, entered, gone = np.zeros((3, self.matrix.size), np.int64)
-        occupied, tally = np.zeros(slots, np.int64), np.zeros(len(TALLY), np.int64)
-        course = Pivots(pairs, np.full(self.matrix.size, NONE), entered, gone, occupied, tally)
-        tally[PRODUCT] = (1 << 64) % prime
+        occupied, tally = np.zeros(slots, np.int64), np.zeros(len(arrays.TALLY), np.int64)
+        course = Pivots(pairs, np.full(self.matrix.size, arrays.NONE), entered, gone, occupied, tally)
+        tally[arrays.PRODUCT] = (1 << 64) % prime
         advance = _eliminate.bind(self.matrix, empty_block(slots), course, Modulus.of(prime), factors)
         self.attempt.work += PER_PRIME // threads
         while True:
-            before = int(tally[WORK])
+            before = int(tally[arrays.WORK])
             why = advance(_PRODUCTS_PER_TURN)
-            self.attempt.work += PER_PRODUCT * (int(tally[WORK]) - before) // threads
+            self.attempt.work += PER_PRODUCT * (int(tally[arrays.WORK]) - before) // threads
             yield
-            if why == FULL:
+            if why == arrays.FULL:
                 return None
-            if why == FINISHED:
-                self.attempt.nodes += int(tally[PAIRS])
-                self.work_per_prime = PER_PRODUCT * int(tally[WORK]) + PER_PRIME
+            if why == arrays.FINISHED:
+                self.attempt.nodes += int(tally[arrays.PAIRS])
+                self.work_per_prime = PER_PRODUCT * int(tally[arrays.WORK]) + PER_PRIME
                 return course
 
     def require(self, words: int) -> None:
@@ -100,7 +87,7 @@ class Pfaffian:
 def work_per_prime(graph: Graph) -> int:
     """A guess, from the widths alone."""
     widths = graph.widths[::2].astype(float)
-    return PER_PRIME + PER_PRODUCT * int((widths**2 / 3 + PER_SLOT * widths + PER_PIVOT).sum())
+    return PER_PRIME + PER_PRODUCT * int((widths**2 / 3 + arrays.PER_SLOT * widths + arrays.PER_PIVOT).sum())
 
 
 def empty_block(slots: int, lanes: int = 1) -> Block:

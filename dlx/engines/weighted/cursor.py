@@ -6,21 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from dlx.engines.weighted.arrays import (
-    CLOSED,
-    GUIDANCE,
-    LEARNING,
-    MOST_COLORS,
-    NO_PLACE,
-    RUN,
-    SCAN_LANES,
-    TOPS,
-    Beliefs,
-    BitLayout,
-    Board,
-    Decisions,
-    Lessons,
-)
+from dlx.engines.weighted import arrays
+from dlx.engines.weighted.arrays import Beliefs, BitLayout, Board, Decisions, Lessons
 from dlx.model.matrix import Array, Matrix, Task
 from dlx.native import Kernel
 from dlx.search.cursor import Cursor
@@ -42,16 +29,19 @@ class SharedWeights:
 
 class Weighted(Cursor):
     def __init__(self, matrix: Matrix, layout: BitLayout, shared: SharedWeights | None = None) -> None:
-        words, items = len(layout.words.home), matrix.item_count + SCAN_LANES
+        words, items = len(layout.words.home), matrix.item_count + arrays.SCAN_LANES
         variables = words - layout.words.option_words
-        levels, places = matrix.depth + variables + 2, matrix.option_count + MOST_COLORS * variables + 1
+        levels, places = (
+            matrix.depth + variables + 2,
+            matrix.option_count + arrays.MOST_COLORS * variables + 1,
+        )
         super().__init__(matrix, levels)
         self._layout, self._shared = layout, shared
         self._no_table = (np.diff(layout.arcs.starts) == 0).astype(np.int32)
         ring = 2 << int(np.count_nonzero(self._no_table == 0)).bit_length()
         taken, taken_at, taken_for = np.empty((3, levels), np.int64)
         self._board = Board(
-            tops=_record(TOPS),
+            tops=_record(arrays.TOPS),
             alive=np.empty(words, np.int64),
             size=np.empty(items, np.int32),
             room=np.empty(matrix.item_count, np.int64),
@@ -68,13 +58,13 @@ class Weighted(Cursor):
         )
         place, *marks = np.zeros((5, levels), np.int64)
         struck = np.empty(places, np.int64)
-        self._decisions = Decisions(_record(RUN), place, struck, *marks, *np.zeros((2, levels)))
+        self._decisions = Decisions(_record(arrays.RUN), place, struck, *marks, *np.zeros((2, levels)))
         weight, lightness = np.empty(items), np.empty(items, np.float32)
-        self._lessons = Lessons(_record(LEARNING), weight, lightness, np.zeros(words, np.int64))
+        self._lessons = Lessons(_record(arrays.LEARNING), weight, lightness, np.zeros(words, np.int64))
         self._colored = layout.columns.color_base[-1] > layout.columns.color_base[0]
         message = np.empty(0 if self._colored else len(matrix.items), np.float32)
         total, scale = np.empty((2, items))
-        self._beliefs = Beliefs(_record(GUIDANCE), message, total, scale, np.empty(places, np.int64))
+        self._beliefs = Beliefs(_record(arrays.GUIDANCE), message, total, scale, np.empty(places, np.int64))
         self._search = _search.bind(
             layout, self._board, self._decisions, self._lessons, self._beliefs, self.path
         )
@@ -95,11 +85,11 @@ class Weighted(Cursor):
         board, decisions, guidance = self._board, self._decisions, self._beliefs.state
         for record in board.tops, decisions.state, guidance:
             record.base.fill(0)
-        board.size.fill(CLOSED)
+        board.size.fill(arrays.CLOSED)
         board.room[:], board.is_stale[:] = left.room, self._no_table  # so only tables are ever queued
         _set_up(self._layout, board, left.alive.view(np.uint8))
         decisions.unexplored[0], decisions.struck_until[0], decisions.spent_words[0] = 1, 0, 0
-        decisions.state["pending"] = NO_PLACE
+        decisions.state["pending"] = arrays.NO_PLACE
         # Beliefs only hasten the first solution, and know nothing of colors.
         guidance["wanted"] = self.meter["listing"] and not self._colored
 

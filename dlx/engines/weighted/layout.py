@@ -2,17 +2,8 @@
 
 import numpy as np
 
-from dlx.engines.weighted.arrays import (
-    MOST_COLORS,
-    NO_WORD,
-    SCAN_LANES,
-    Arcs,
-    BitLayout,
-    EntryArrays,
-    Rivals,
-    SparseColumns,
-    Words,
-)
+from dlx.engines.weighted import arrays
+from dlx.engines.weighted.arrays import Arcs, BitLayout, EntryArrays, Rivals, SparseColumns, Words
 from dlx.model.matrix import Array, Matrix, owners_of, starts_of
 from dlx.native import Kernel
 
@@ -36,7 +27,7 @@ def lay_out(matrix: Matrix) -> BitLayout:
     if matrix.colors.any():
         uncolored = np.zeros(items, np.int64)
         _count_colors(entries, options, colors, uncolored)
-        fitting = (uncolored == 0) & (colors <= MOST_COLORS)
+        fitting = (uncolored == 0) & (colors <= arrays.MOST_COLORS)
         least_options = np.where(fitting, colors // _COLORS_PER_OPTION, options + 1)
         table_sizes = matrix.degrees * matrix.exact
         first_option.fill(-1)
@@ -53,7 +44,7 @@ def lay_out(matrix: Matrix) -> BitLayout:
     columns = _columns(entries, words, matrix.low, colors)
     arcs = _arcs(entries, words, arc_counts, arc_variables, colors)
     last = max(np.flatnonzero(matrix.low).max(initial=0), variables.max(initial=0))
-    scanned = int(last // SCAN_LANES + 1) * SCAN_LANES
+    scanned = int(last // arrays.SCAN_LANES + 1) * arrays.SCAN_LANES
     bounds = matrix.high, matrix.high - matrix.low, matrix.largest_amounts
     return BitLayout(
         entries,
@@ -99,13 +90,13 @@ def _columns(entries: EntryArrays, words: Words, low: Array, colors: Array) -> S
     count, color_base = int(color_starts[-1]), color_starts - 1
     ends, nothing = np.zeros(count, np.int64), np.zeros(0, np.int64)
     columns = SparseColumns(nothing.astype(np.uint32), nothing.astype(np.int32), nothing, color_base)
-    _fill_columns(entries, words, columns, low, ends, np.full(count, NO_WORD, np.int32), 0)
+    _fill_columns(entries, words, columns, low, ends, np.full(count, arrays.NO_WORD, np.int32), 0)
 
     starts = starts_of(ends)
     length = int(starts[-1]) + 1  # a walk along two columns looks one past the end
     word, mask = np.zeros(length, np.int32), np.zeros(length, np.int64)
     columns = SparseColumns(starts.astype(np.uint32), word, mask, color_base)
-    _fill_columns(entries, words, columns, low, starts, np.full(count, NO_WORD, np.int32), 1)
+    _fill_columns(entries, words, columns, low, starts, np.full(count, arrays.NO_WORD, np.int32), 1)
     return columns
 
 
@@ -124,7 +115,7 @@ def _arcs(entries: EntryArrays, words: Words, counts: Array, variables: Array, c
     starts = starts_of(counts)
     widths = -(-colors[variables] // _SUPPORT_LANES) * _SUPPORT_LANES
     support_starts = starts_of(np.diff(starts_of(widths)[starts]) * np.diff(words.starts))
-    domain = np.full(len(counts), NO_WORD, np.int32)
+    domain = np.full(len(counts), arrays.NO_WORD, np.int32)
     domain[words.home[words.option_words :]] = np.arange(words.option_words, len(words.home))
     supports = np.zeros(support_starts[-1], np.int64)
     arcs = Arcs(starts.astype(np.int32), variables, widths.astype(np.int32), domain, support_starts, supports)

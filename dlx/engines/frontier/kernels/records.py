@@ -4,19 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dlx.engines.frontier.arrays import (
-    CARRY,
-    DRAFT,
-    FULL,
-    MOVES,
-    PAUSED,
-    SLOTS,
-    STATES,
-    WORK,
-    Counters,
-    Program,
-    Workspace,
-)
+from dlx.engines.frontier import arrays
+from dlx.engines.frontier.arrays import Counters, Program, Workspace
 from dlx.engines.frontier.kernels.tables import gets_through, passed
 from dlx.engines.frontier.layout import Bumps
 from dlx.model.matrix import Array
@@ -142,16 +131,16 @@ def _round(
         source, moves = workspace.sources[mover], workspace.moves[mover]
         workspace.sources[left], workspace.moves[left] = source, without_lowest(moves)
         left += without_lowest(moves) != 0
-        if make_move(program, now, table * 64 + lowest(moves), records, source, DRAFT, shape):
-            slot = shift_right(hash_of(records, DRAFT, shape.words), 64 - bits)
-            while slots[slot] and not same_state(records, slots[slot], records, DRAFT, shape.words):
+        if make_move(program, now, table * 64 + lowest(moves), records, source, arrays.DRAFT, shape):
+            slot = shift_right(hash_of(records, arrays.DRAFT, shape.words), 64 - bits)
+            while slots[slot] and not same_state(records, slots[slot], records, arrays.DRAFT, shape.words):
                 slot = (slot + 1) & ~(-1 << bits)
             if slots[slot]:
                 overflow |= add_count(records, source, records, slots[slot], shape)
             else:
                 _copy(records, source, records, end, shape.stride)
                 for word in range(shape.words):
-                    records[end + word] = records[DRAFT + word]
+                    records[end + word] = records[arrays.DRAFT + word]
                 slots[slot] = end
                 end += shape.stride
     return left, end, overflow
@@ -192,16 +181,16 @@ def _take_step(
         while movers:
             moves, work = moves + movers, work + movers * stride
             if end + movers * stride > limit or (work > 4 * _WORK_PER_CALL and size > 1):
-                return FULL
+                return arrays.FULL
             movers, end, overflow = _round(program, now, table, workspace, movers, end, bits, shape)
             if overflow:
-                return CARRY
+                return arrays.CARRY
     for sieve in range(program.sieve_starts[index], program.sieve_starts[index + 1]):
         work += (end - start) // stride
         end = _prune(program, sieve, workspace.records, start, end, shape)
-    workspace.tally[MOVES] += moves
-    workspace.tally[WORK] += work
-    workspace.tally[STATES] += size
+    workspace.tally[arrays.MOVES] += moves
+    workspace.tally[arrays.WORK] += work
+    workspace.tally[arrays.STATES] += size
     return end
 
 
@@ -225,20 +214,20 @@ def advance(
     plan, room = raw(program), raw(workspace)
     shape = RecordShape(words if words else program.words, stride if stride else workspace.stride, counting)
     first, other = shape.stride, shape.stride * (1 + workspace.capacity)
-    spare, until = SLOTS, room.tally[WORK] + _WORK_PER_CALL
-    while now < stop and 0 < size <= ceiling and room.tally[WORK] < until:
+    spare, until = arrays.SLOTS, room.tally[arrays.WORK] + _WORK_PER_CALL
+    while now < stop and 0 < size <= ceiling and room.tally[arrays.WORK] < until:
         bits = 4
-        while 1 << bits < min(spare * size, SLOTS * workspace.capacity):
+        while 1 << bits < min(spare * size, arrays.SLOTS * workspace.capacity):
             bits += 1
         end = _take_step(plan, now, room, first, first + size * shape.stride, other, bits, shape)
-        if end == FULL and 3 << bits - 2 < workspace.capacity:
+        if end == arrays.FULL and 3 << bits - 2 < workspace.capacity:
             spare *= 2
         elif end < 0:
             return end, now, first, size
         else:
             now, size = now + 1, (end - other) // shape.stride
             first, other = other, first
-    return PAUSED, now, first, size
+    return arrays.PAUSED, now, first, size
 
 
 @kernel
