@@ -98,7 +98,7 @@ def test_a_sweep_agrees_with_a_search(client, jobs, crowds, tune):
     tune(SIZES, least_part=8, crowds=crowds)
     for board in "4x6", "#####./######/######/######/#.....":
         floor, done = puzzles.Packing(board, "tetrominoes:any"), jobs["done"]
-        assert floor.count(engine="frontier", cluster=client) == floor.count(engine="links") > 0
+        assert floor.count(engine="frontier", cluster=client, threads=2) == floor.count(engine="links") > 0
         assert jobs["done"] > done
 
 

@@ -113,8 +113,7 @@ def test_what_grows_outside_an_engine_counts_toward_the_memory_limit(what, tune)
         with pytest.raises(dlx.Stopped, match="memory limit of 3 MB"):
             GROWING[what](memory_limit=3 * MB, threads=1)
 
-    with suppress(dlx.Stopped):
-        GROWING[what](time_limit=0.3)
+    run()  # which loads the modules and kernels
     assert peak_bytes(run) < 8 * MB
 
 

@@ -159,7 +159,7 @@ settings = _bundle(
     _TIME_LIMIT,
     _flag("--memory-limit", "For the search, beside the matrix: 500M, 2G.", type=SIZE, metavar="SIZE"),
     _flag("--checkpoint", "Save the search here, and resume from it.", metavar="FILE"),
-    _flag("--cluster", "Spread the search over a Dask scheduler's workers.", metavar="ADDRESS"),
+    _flag("--cluster", "Spread the work over a Dask scheduler's workers.", metavar="ADDRESS"),
     _flag("--verbose", "Say how the search is made.", is_flag=True),
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

@@ -3,5 +3,6 @@
 It decides the options in the order of a sweep, and keeps only the number of ways to reach each state of the
 items that are still open. `schedule` orders the options, `layout` gives the state its bits, `program` turns
 steps and their pruning into tables, and `stepper` takes a `layer` through them with the `kernels`.
+A big layer goes in `parts`, here or on a `cluster`.
 Beside the plain `sweep` there are those for `totals` of weights, for `frequencies` and for `prefixes`.
 """

@@ -58,9 +58,10 @@ class RemoteChunk(StreamedRows):
 class Workers:
     """Does the jobs of one stepper."""
 
-    def __init__(self, client: Any, stepper: Stepper) -> None:
+    def __init__(self, client: Any, stepper: Stepper, threads: int) -> None:
         self._client, self._stepper, self._version = client, stepper, version("dlx-puzzles")
-        make = partial(Stepper, stepper.layout, threads=1, prunes=stepper.prunes)
+        self._threads = threads  # of each task
+        make = partial(Stepper, stepper.layout, threads=threads, prunes=stepper.prunes)
         self._make = asked(client, partial(client.submit, held, make, pure=False))
         self._workers: dict[str, Any] = {}
         self._trouble: tuple[object, float] = None, 0  # and since when
@@ -95,7 +96,9 @@ class Workers:
         room = min((own["memory_limit"] or _UNSTATED_MEMORY) // own["nthreads"] for own in workers)
         largest, threads = max(layer.bytes for layer in layers), sum(own["nthreads"] for own in workers)
         count = max(largest * _PARTS_IN_MEMORY // room, min(2 * threads, largest // 8 // SIZES.least_part), 1)
-        inputs = list(zip(*(_pieces(layer, key, count, count << tries) for layer in layers), strict=True))
+        inputs = list(
+            zip(*(self._pieces(layer, key, count, count << tries) for layer in layers), strict=True)
+        )
         shells = [Layer(layer.step, layer.words, []) for layer in layers]
         work = partial(_work, job, shells, int(room * _TASK_SHARE), 1 / len(inputs), self._version)
         outputs = [_results(work, 2, self._make, *pieces) for pieces in inputs]
@@ -113,6 +116,14 @@ class Workers:
             futures.clear()  # or a traceback would keep their tasks running
         self._stepper.tally += sum(tally for _, _, tally in reports)
         return results
+
+    def _pieces(self, layer: Layer, key: Key | None, groups: int, count: int) -> list[Any]:
+        """For each part, the tasks that give its records. Without a key, any grouping will do."""
+        futures = [[chunk.future for chunk in group.chunks] for group in layer.groups(groups)]
+        if key is None:
+            return futures
+        task = partial(_split, layer.words, key, count, self._threads)
+        return list(map(list, zip(*(_results(task, count, own) for own in futures), strict=True)))
 
     def _copied(self, futures: list[Any]) -> Steps[list[list[Any]]]:
         yield from self._awaited(futures)
@@ -159,15 +170,6 @@ class Workers:
             yield
 
 
-def _pieces(layer: Layer, key: Key | None, groups: int, count: int) -> list[Any]:
-    """For each part, the tasks that give its records. Without a key, any grouping will do."""
-    futures = [[chunk.future for chunk in group.chunks] for group in layer.groups(groups)]
-    if key is None:
-        return futures
-    task = partial(_split, layer.words, key, count)
-    return list(map(list, zip(*(_results(task, count, own) for own in futures), strict=True)))
-
-
 def _results(task: Callable[..., Any], count: int, *arguments: Any) -> list[Any]:
     """They are taken out of the task's tuple first of all, or each might read all of it from the disk."""
     together = delayed(task, nout=count)(*arguments)
@@ -175,8 +177,8 @@ def _results(task: Callable[..., Any], count: int, *arguments: Any) -> list[Any]
         return list(together)
 
 
-def _split(words: int, key: Key, count: int, chunks: list[Array]) -> list[Array]:
-    return finished(split(Layer(0, words, chunks), key, count, Memory(1 << 62), 1))
+def _split(words: int, key: Key, count: int, threads: int, chunks: list[Array]) -> list[Array]:
+    return finished(split(Layer(0, words, chunks), key, count, Memory(1 << 62), threads))
 
 
 def _work(

@@ -48,6 +48,7 @@ class SweepAttempt(EngineAttempt):
         if self.question.verb is Verb.COUNT:
             layered.consumes = self.consumes and run.checkpoint is None and run.client is None
             layered.client, layered.on_cluster = run.client, self.on_cluster
+            layered.task_threads = run.settings.get("threads") or 1
             if run.client is not None and run.engine == self.engine:
                 layered.spread_from = 8 * SIZES.least_part
         if self.wants_orders and matrix is self.question.matrix:

@@ -56,7 +56,7 @@ class LayeredWork:
         self.workers = 1  # the threads at work on the present layer
         self.consumes = False  # whether a layer may go while the next is made, as nobody will ask for it
         self.client: Any = None  # of a cluster, for the layers of `spread_from` bytes or that do not fit here
-        self.spread_from = math.inf
+        self.spread_from, self.task_threads = math.inf, 1
         self.on_cluster = True  # whether it may use that now; if not, it waits
         self._cluster: Workers | None = None
         self._matrix, self._threads, self._memory = matrix, threads, Memory(memory_limit)
@@ -130,7 +130,7 @@ class LayeredWork:
 
         while not self.on_cluster:
             yield
-        self._cluster = self._cluster or Workers(self.client, stepper)
+        self._cluster = self._cluster or Workers(self.client, stepper, self.task_threads)
         return self._cluster
 
     @contextmanager
