@@ -46,6 +46,10 @@ STORED = {
         103383794,
     ),
 }
+# Past the halfway step: by the second release, and by the third, which cuts a sweep elsewhere.
+STORED |= dict.fromkeys(
+    ["two-layers", "cut-in-the-middle"], (puzzles.Packing("6x10", "tetrominoes:any").count, 2569437089)
+)
 
 
 @pytest.fixture

@@ -101,7 +101,9 @@ GROWING = {
     "embedding": lambda **settings: dominoes(50, 50).count(engine="planar", **settings),
     "the cheapest": lambda **settings: assignment(14).cheapest(10**6, **settings),
     "draws": lambda **settings: dominoes(4, 4).sample(10**7, **settings),
-    "boards": lambda **settings: deque(puzzles.sequence("2xN", "dominoes:any", **settings), 0),
+    "boards": lambda **settings: deque(
+        puzzles.sequence("2xN", "dominoes:any", engine="frontier", **settings), 0
+    ),
 }
 
 

@@ -9,6 +9,7 @@ import pytest
 from cut_puzzles import cut, puzzle_of
 from PIL import Image
 
+import puzzles
 from puzzles import render
 from puzzles.disassembly.plan import Disassembly, Move
 from puzzles.geometry.lattices import CUBE
@@ -148,3 +149,15 @@ def test_balls_and_prisms_among_many_solutions(show):
     assert page.locator("canvas").count() < 8
     for kind in kinds:
         assert min(map(len, cubes(show(kind)))) > 1000
+
+
+def test_every_piece_is_in_sight_at_every_step_and_has_a_letter_of_its_own():
+    pieces = [{"name": name, "shape": "##/#."} for name in ("Cage", "C", "cube", "B")]
+    tiling = puzzles.Packing("2x2x3", pieces).solve(separable=True)
+    model = render.viewer_model(tiling._puzzle, tiling.placements, tiling.disassembly())
+    assert len({piece["label"].lower() for piece in model["pieces"]}) == 4
+    cells = [np.array([cell[:3] for cell in piece["cells"]]) for piece in model["pieces"]]
+    for move, (*middle, radius) in zip(model["moves"], model["frames"][1:], strict=True):
+        for piece in move["pieces"]:
+            cells[piece] = cells[piece] + move["by"]
+        assert np.linalg.norm(np.vstack(cells) - middle, axis=1).max() < radius

@@ -1,13 +1,16 @@
 """The web page's server: its answers against the Python API, and its guards."""
 
+import ast
 import base64
 import json
+import re
 import signal
 import socket
 import subprocess
 import sys
 import xml.etree.ElementTree as ET
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 from serving import ENDLESS, serving, until
@@ -15,6 +18,7 @@ from serving import ENDLESS, serving, until
 import dlx
 import puzzles
 from puzzles import examples, web
+from puzzles.web.wording import for_the_page
 
 pytest.importorskip("starlette")
 pytest.importorskip("uvicorn")
@@ -28,7 +32,16 @@ READERS = [  # a route, and a key that it reads
     ("pieces-file", "ending"),
     ("burrtools-file", "source"),
     ("why", "source"),
+    ("count-without-each", "groups"),
+    ("poses", "colors"),
+    ("thumbnails", "colors"),
+    ("picture", "placements"),
+    *(
+        (route, "source")
+        for route in ("challenges", "booklet-file", "count-by-set", "highest-level", "cheapest")
+    ),
 ]
+READING = ("files", "geometry", "compile")
 SMALL = {
     "square": {"board": "####/####/##??", "pieces": ["trominoes:0..2", "dominoes:any"]},
     "hex": {"board": "  # #\n # # #\n# # ? #", "pieces": ["trihexes:any", "# #:0..1"], "lattice": "hex"},
@@ -299,7 +312,8 @@ def test_the_further_routes_answer_malformed_requests_with_a_message(client):
     draft = drafted(client, puzzles.Packing("1x1x2", "#:2", labels="a b"))["draft"]
     laid = ask(client, "solution", source={"draft": draft}, detailed=True)["solution"]["placements"]
     good = {"source": {"draft": draft}, "placements": laid, "ending": ".stl", "cell": 5}
-    good |= {"lattice": "cube", "set": "tricubes", "pieces": draft["pieces"]}
+    good |= {"lattice": "cube", "set": "tricubes", "pieces": draft["pieces"], "groups": [["a", "b"]]}
+    good |= {"cells": draft["cells"], "shapes": [draft["cells"]], "moves": "free", "index": 0}
     for odd in (
         None,
         "x",
@@ -309,10 +323,25 @@ def test_the_further_routes_answer_malformed_requests_with_a_message(client):
         [{**laid[0], "cells": 1}],
     ):
         requests = [(action, {**good, key: odd}) for action, key in READERS]
-        for key in ("labels", "without", "wrap", "rules"):
+        for key in ("labels", "without", "wrap", "rules", "colors", "symmetric", "placed"):
             requests.append(("survey", {"source": {"draft": {**draft, key: odd}}}))
         for action, request in requests:
             assert client.post(f"/api/{action}", json=request).status_code in (200, 400), (action, request)
     for action, key in READERS:
         assert "result" in outcome(client, action, **good)
         assert "error" in outcome(client, action, **{**good, key: "x"})
+
+
+def test_no_reader_advises_a_flag_on_the_page():
+    folders = [
+        Path(dlx.__file__).parent / "files",
+        *(Path(puzzles.__file__).parent / name for name in READING),
+    ]
+    paths = [path for folder in folders for path in folder.rglob("*.py")] + [Path(puzzles.formats.__file__)]
+    nodes = [node for path in paths for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))]
+    texts = [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
+    advising = [text for text in texts if re.search(r"(?<![\w!])--[a-z]", text)]
+    # The page asks which problem of a file is wanted.
+    assert (
+        len(advising) > 6 and [t for t in advising if "--" in for_the_page(t) and "--problem" not in t] == []
+    )
