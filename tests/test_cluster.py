@@ -10,6 +10,7 @@ import psutil
 import pytest
 from distributed import Client, LocalCluster
 from oracle import queens
+from serving import until
 
 import dlx
 import puzzles
@@ -163,17 +164,29 @@ def test_a_checkpoint_too_large_for_this_machine_is_kept(client, tmp_path, tune)
     assert FLOOR.count(checkpoint=path, memory_limit=100_000, cluster=client) == FLOOR_TILINGS
 
 
-def test_workers_that_cannot_spill_are_a_clear_stop(client, jobs, tmp_path, tune):
-    def pause(dask_worker, fraction):
+def pause(client, fraction, **where):
+    def change(dask_worker):
         dask_worker.memory_manager.memory_pause_fraction = fraction
 
+    client.run(change, **where)
+
+
+def test_a_paused_worker_is_passed_over(client, jobs):
+    first = min(client.nthreads())
+    pause(client, 0.01, workers=[first])
+    until(lambda: client.scheduler_info()["workers"][first]["status"] == "paused")
+    threading.Timer(2.5, lambda: pause(client, 0.8)).start()  # Dask's scatter waits for 2 s
+    assert FLOOR.count(engine="frontier", cluster=client) == FLOOR_TILINGS
+
+
+def test_workers_that_cannot_spill_are_a_clear_stop(client, jobs, tmp_path, tune):
     tune(silence_seconds=1.5)
-    jobs[3] = lambda: (client.run(pause, fraction=0.01), time.sleep(0.3))
+    jobs[3] = lambda: (pause(client, 0.01), time.sleep(0.3))
     try:
         with pytest.raises(dlx.Stopped, match="out of memory, and its disk is full"):
             FLOOR.count(engine="frontier", cluster=client, checkpoint=tmp_path / "run")
     finally:
-        client.run(pause, fraction=0.8)
+        pause(client, 0.8)
     assert "0/reaching_0.npy" in zipfile.ZipFile(tmp_path / "run").namelist()
     assert FLOOR.count(engine="frontier", checkpoint=tmp_path / "run") == FLOOR_TILINGS
 

@@ -1,6 +1,6 @@
 """What every search shares: settings, progress, threads, checkpoints and clusters."""
 
-from dlx.runtime.attempt import Attempt, OutOfMemory, Refusal, too_large
+from dlx.runtime.attempt import Attempt, LayerLost, OutOfMemory, Refusal, too_large
 from dlx.runtime.run import Run
 from dlx.runtime.scheduler import Floors, Scheduler
 from dlx.runtime.settings import UpTo

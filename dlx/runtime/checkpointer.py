@@ -95,10 +95,9 @@ class Checkpointer:
         try:
             checkpoint_file.write(path, self.state, self._problem, self._question)
             self._unsaved = False
-        except OSError as error:
-            warnings.warn(
-                f"{path}: could not save ({error.strerror}); the last checkpoint stands", stacklevel=1
-            )
+        except (OSError, Stopped) as error:  # the second from a cluster that holds the layers
+            cause = getattr(error, "strerror", None) or error
+            warnings.warn(f"{path}: could not save ({cause}); the last checkpoint stands", stacklevel=1)
 
     def _next(self, began: float, least_wait: float) -> float:
         """When to do again what has just taken since `began`."""

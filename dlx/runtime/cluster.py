@@ -11,22 +11,11 @@ from dlx.limits import Result, waited_for
 from dlx.runtime.tuning import TUNING
 
 _DASK = ("dask", "distributed")
-_MOST_BEGINNINGS = 6
-
-
-class LayerLost(Stopped):
-    """Every copy of some part of a sweep is gone, so it must begin again from its checkpoint, if any."""
-
-
-def begun_again(call: Callable[[], Result]) -> Result:
-    for _ in range(_MOST_BEGINNINGS - 1):
-        with suppress(LayerLost):
-            return call()
-    return call()
+WORKERS_FAIL = "the cluster's workers keep dying or falling silent; they may have too little memory"
 
 
 def asked(client: Any, call: Callable[[], Result], failure: type[Exception] = Stopped) -> Result:
-    """The result of a call to Dask. A `failure` is raised if it fails although the scheduler is there."""
+    """The result of a call to Dask. Where that may fail for a worker's sake, name another `failure`."""
     try:
         if client.status != "running":
             raise OSError("the connection is closed")
@@ -34,10 +23,9 @@ def asked(client: Any, call: Callable[[], Result], failure: type[Exception] = St
     except (InputError, Stopped):
         raise
     except Exception as error:  # Dask's errors have no common base
-        reason = error or type(error).__name__
-        if failure is Stopped or client.status != "running" or isinstance(error, TimeoutError):
-            raise Stopped(f"the cluster's scheduler was lost: {reason}") from error
-        raise failure(f"the cluster keeps losing work: {reason}") from error
+        if failure is not Stopped:
+            raise failure(WORKERS_FAIL) from error
+        raise Stopped(f"the cluster's scheduler was lost: {error or type(error).__name__}") from error
 
 
 def held(value: Result) -> Result:

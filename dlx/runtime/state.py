@@ -28,8 +28,7 @@ class StreamedRows(ABC):
         return 8 * self.shape[0] * self.shape[1]
 
     @abstractmethod
-    def slices(self) -> Iterator[Array]:
-        """Raises OSError if they are out of reach."""
+    def slices(self) -> Iterator[Array]: ...
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """Counting solutions, and by Burnside's lemma their classes."""
 
+from contextlib import suppress
+
 from dlx import limits
 from dlx.analysis.symmetry import Group, Symmetry, orbit_matrix
 from dlx.engines import registry
@@ -8,18 +10,19 @@ from dlx.portfolio.entry import portfolio_for
 from dlx.portfolio.first_try import first_try
 from dlx.portfolio.portfolio import Portfolio
 from dlx.protocol import EngineAttempt, Question, Verb
-from dlx.runtime import BurnsideTerm, Run, RunState, Snapshot
+from dlx.runtime import BurnsideTerm, LayerLost, Run, RunState, Snapshot
 from dlx.runtime.checkpointer import Checkpointer
 from dlx.subproblem import PreparedMatrix, Subproblem
+
+_MOST_LOSSES = 5
 
 
 def count(subproblem: Subproblem, run: Run, classes: bool = False, total: int | None = None) -> int:
     """The `total` of all solutions, if that is known, spares the classes their largest term."""
-    if run.client is None:
-        return _count(subproblem, run, classes, total)
-    from dlx.runtime.cluster import begun_again
-
-    return begun_again(lambda: _count(subproblem, run, classes, total))
+    for _ in range(_MOST_LOSSES):
+        with suppress(LayerLost):
+            return _count(subproblem, run, classes, total)
+    return _count(subproblem, run, classes, total)
 
 
 def _count(subproblem: Subproblem, run: Run, classes: bool, total: int | None) -> int:

@@ -6,8 +6,7 @@ from contextlib import closing
 from typing import Any
 
 import dlx
-from dlx.runtime import Attempt, OutOfMemory, Refusal, Run, Scheduler, UpTo
-from dlx.runtime.cluster import LayerLost
+from dlx.runtime import Attempt, LayerLost, OutOfMemory, Refusal, Run, Scheduler, UpTo
 from dlx.runtime.floors import SEQUENCE
 from dlx.runtime.retrying import Retrying
 from puzzles.budget import check_settings

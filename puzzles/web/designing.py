@@ -9,19 +9,21 @@ from puzzles.tiling import puzzle_of
 from puzzles.web.drafts import laid_entry
 from puzzles.web.jobs import Action, Job, Json
 from puzzles.web.saving import file_answer, title_of
-from puzzles.web.searching import settings_for, shown
+from puzzles.web.searching import refuse_separable, settings_for, shown
 from puzzles.web.sources import packing_of
 
 _MOST_SETS = 200
 
 
 def challenges(job: Job) -> Json:
+    refuse_separable(job, "cards are dealt")
     cards = packing_of(job).challenges(**job.settings)
     return {"cards": [{"placed": [*map(laid_entry, card.placed)], "grade": card.grade} for card in cards]}
 
 
 def booklet(job: Job) -> Json:
     """Of the same cards. It is None where there are none."""
+    refuse_separable(job, "cards are dealt")
     packing = packing_of(job)
     if not (cards := packing.challenges(**job.settings)):
         return {"base64": None}

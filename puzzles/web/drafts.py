@@ -97,12 +97,12 @@ def _read_labels(values: object, lattice: Lattice) -> Iterable[tuple[Cell, str]]
         yield cell, label
 
 
-def draft_of(puzzle: Puzzle, without: Iterable[Cell] = ()) -> Json | None:
+def draft_of(puzzle: Puzzle, without: Iterable[Cell] = (), with_colors: bool = False) -> Json | None:
     """The puzzle as a draft; None if the editor could not hold all of it."""
     board = puzzle.board
     is_colored = board.colors or any(piece.colors for piece in puzzle.pieces)
-    has_own_colors = is_colored and (puzzle.hues or not puzzle.has_plain_colors)
-    if has_own_colors or puzzle.max_holes is not None or len(puzzle.pieces) > MOST_PIECES:
+    loses_colors = is_colored and (not with_colors or puzzle.hues or not puzzle.has_plain_colors)
+    if loses_colors or puzzle.max_holes is not None or len(puzzle.pieces) > MOST_PIECES:
         return None
     step = _to_origin(board)
     cells, pieces = _moved(board.cells, step), [entry_of(piece) for piece in puzzle.pieces]

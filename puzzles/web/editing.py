@@ -69,14 +69,14 @@ def open_source(job: Job) -> Json:
     saved = None if "draft" in source else _SAVED_WITH.search(sources.file_of(source)[0])
     flags = saved[1].decode(errors="replace") if saved else ""
     return {
-        **_opened(subject, re.findall(r"--without (\S+)", flags)),
+        **_opened(subject, re.findall(r"--without (\S+)", flags), bool(job.request.get("withColors"))),
         "savedWith": saved and {"separable": "--separable" in flags.split()},
         "problemTitles": titles,
         "warnings": list(map(for_the_page, job.warnings)),
     }
 
 
-def _opened(subject: formats.Subject, without: list[str]) -> Json:
+def _opened(subject: formats.Subject, without: list[str], with_colors: bool) -> Json:
     if isinstance(subject, dlx.Problem):
         items = f"{len(subject.primary):,} primary and {len(subject.secondary):,} secondary items"
         return {
@@ -90,9 +90,9 @@ def _opened(subject: formats.Subject, without: list[str]) -> Json:
     except dlx.InputError as error:
         left_open = frozenset()
         warn(f"the cells that the file's comment names are not left open: {error}")
-    if draft := drafts.draft_of(puzzle_of(subject), left_open):
+    if draft := drafts.draft_of(puzzle_of(subject), left_open, with_colors):
         return {"draft": draft}
-    about = "The editor cannot hold this file's own colors, limit on holes or size, so it is solved as it is."
+    about = "The editor cannot hold this puzzle's colors, limit on holes or size, so it is solved as it is."
     return {"kind": "packing", "about": about}
 
 
@@ -181,6 +181,7 @@ def survey(job: Job) -> Json:
     return {
         "picture": render.clickable(board),
         "pieces": render.Sheet(loose).to_svg() if job.request.get("pieces") and loose[0].placements else None,
+        "hues": board.hues,
         "goal": puzzle_of(subject).goal,
         "laid": len(puzzle_of(subject).placed),
         "solid": lattice.dimensions == 3,

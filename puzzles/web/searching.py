@@ -19,7 +19,7 @@ from puzzles.render.parts import clickable_page
 from puzzles.tiling import puzzle_of
 from puzzles.web.drafts import laid_entry
 from puzzles.web.jobs import Action, Job, Json
-from puzzles.web.sources import packing_of, placements_of, subject_of, tiling_of
+from puzzles.web.sources import packing_of, subject_of, tiling_of
 
 _LAST_PAGE = 100_000
 _MOST_LINES = 2000  # of a bare matrix's solution
@@ -43,15 +43,13 @@ def solution(job: Job) -> Json:
 
 def random_solution(job: Job) -> Json:
     subject = subject_of(job)
-    if job.request.get("separable"):
-        raise dlx.InputError("a random tiling is drawn from all, not from those that come apart")
+    refuse_separable(job, "a random tiling is drawn")
     return shown(job, subject, next(iter(subject.sample(1, **job.settings)), None))
 
 
 def cheapest(job: Job) -> Json:
     packing = packing_of(job)
-    if job.request.get("separable"):
-        raise dlx.InputError("the cheapest tiling is sought among all, not among those that come apart")
+    refuse_separable(job, "the cheapest tiling is taken")
 
     def first(best: list[tuple[float, Tiling]]) -> Json:
         return {**shown(job, packing, best[0][1]), "cost": best[0][0]} if best else {"solution": None}
@@ -94,6 +92,11 @@ def disassembly(job: Job) -> Json:
     return {"model": render.viewer_model(puzzle_of(tiling), tiling.placements, plan), "level": plan.level}
 
 
+def refuse_separable(job: Job, what: str) -> None:
+    if job.request.get("separable"):
+        raise dlx.InputError(f"{what} from all, not from those that come apart")
+
+
 def settings_for(job: Job, subject: Subject) -> dict[str, Any]:
     """The keywords of a verb."""
     if not job.request.get("separable"):
@@ -121,7 +124,7 @@ def _details(tiling: Tiling) -> Json:
     solid = puzzle_of(tiling).lattice.dimensions == 3 and tiling.placements
     return {
         "picture": clickable_page(tiling),
-        "placements": placements_of(tiling.placements),
+        "placements": [{"colors": (), **laid_entry(laid)} for laid in tiling.placements],
         "model": render.viewer_model(puzzle_of(tiling), tiling.placements) if solid else None,
     }
 

@@ -1,7 +1,6 @@
 """What a request brings: a puzzle, as an example's name, a file's bytes or a draft; and a tiling of it."""
 
 import binascii
-from collections.abc import Iterable
 from dataclasses import replace
 
 import dlx
@@ -9,9 +8,8 @@ from puzzles import Packing, Tiling, examples, formats
 from puzzles.checks import integer, keyed, listed, one_of, text
 from puzzles.files.reading import with_placed
 from puzzles.formats import Subject
-from puzzles.model import Placement
 from puzzles.tiling import puzzle_of
-from puzzles.web.drafts import laid_entry, read_draft, read_placement, table
+from puzzles.web.drafts import read_draft, read_placement, table
 from puzzles.web.jobs import Job, Json
 
 
@@ -54,11 +52,6 @@ def _cell_count(subject: Subject) -> int:
     if isinstance(subject, Packing):
         return len(puzzle_of(subject).board) + sum(len(piece.cells) for piece in puzzle_of(subject).pieces)
     return sum(len(row) for grid in (subject.game_board, subject.table) for row in grid)
-
-
-def placements_of(placements: Iterable[Placement]) -> list[Json]:
-    """As the page keeps them, to send them back as `placements`."""
-    return [{"colors": (), **laid_entry(laid)} for laid in placements]
 
 
 def tiling_of(job: Job) -> Tiling:

@@ -41,6 +41,7 @@ def test_a_challenge_is_dealt_laid_and_printed(page, tmp_path):
     card, standing = cards[0], page.locator("#remaining")
     expect(standing).to_have_text(f"Card 1, grade {card.grade}: there is one way to lay the rest.")
     expect(page.locator("#table title")).to_have_count(len(card.placed))
+    page.reload()  # which must not show the answer
     cell(page, "table", "{},{}".format(*card.placed[0].cells[0])).click()
     expect(page.locator("#refusal")).to_contain_text("stays where it is")
     for _ in range(len(card.solution) - len(card.placed)):
@@ -51,7 +52,6 @@ def test_a_challenge_is_dealt_laid_and_printed(page, tmp_path):
     press(page, "Save to make…")
     assert saved(page, "Booklet of challenges", tmp_path).read_bytes().startswith(b"%PDF")
     page.select_option("#goal", "fit")  # another puzzle, to which the cards do not belong
-    expect(page.locator("#study")).to_be_hidden()
     expect(standing).to_contain_text("1 tiling remains")
 
 
@@ -65,6 +65,7 @@ def test_a_calendar_shows_every_date(page):
     expect_count(page, "all", 7)
     expect(page.locator('.dates [aria-pressed="true"]')).to_have_text("7")
     page.select_option("#moves", "one-sided")
+    expect(page.locator("#study")).to_be_hidden()
     press(page, "Count every date")
     page.locator(".dates .impossible").first.click()
     expect(page.locator("#verdict")).to_contain_text("There is no tiling")
@@ -80,6 +81,9 @@ def test_the_sets_that_work_open_with_a_click(page):
         sets.nth(number).click()
         expect_areas(page, "Board 8 cells, pieces 8: they match.")
         expect_count(page, "all", count)
+    choose(page, "Lay by hand")
+    press(page, "Hint")
+    expect(page.locator("#study")).to_contain_text("without laid pieces")
 
 
 def test_a_burr_is_searched_for_its_highest_level(page):
@@ -87,6 +91,8 @@ def test_a_burr_is_searched_for_its_highest_level(page):
     press(page, "Highest level")
     expect(page.locator("#page")).to_have_text("The highest level")
     expect(page.locator("#verdict")).to_contain_text("It comes apart by sliding, at level 1.")
+    page.check("#separable")  # which cards know nothing of
+    expect(page.locator("#challenges")).to_be_hidden()
 
 
 def test_rules_and_symmetry_are_set(page):
@@ -119,6 +125,8 @@ def test_costs_and_the_goal_cover(page, tmp_path):
     choose(page, "Lay by hand")
     lay(page, "0,0", "0,2", "2,0", "2,2")
     expect(page.locator("#remaining")).to_have_text("Solved!")
+    page.select_option("#goal", "tile")  # under which they could not lie so
+    expect(page.locator("#remaining")).to_have_text("5 tilings remain.")
 
 
 def test_colors_are_painted_and_laid(page, tmp_path):
@@ -143,6 +151,17 @@ def test_colors_are_painted_and_laid(page, tmp_path):
             break
         press(page, "Turn R")
     expect(page.locator("#remaining")).to_have_text("2 tilings remain.")
+    open_file(
+        page,
+        b'board = "1x2"\ncolors = "wb"\npieces = [{shape = "##", colors = "rg"}, "##:0..1"]\n',
+        "wb.toml",
+    )
+    expect(cell(page, "board", "0,1")).to_have_css("fill", "rgb(21, 23, 28)")  # black, as in the picture
+    open_file(page, b'board = "1x2"\npieces = [{shape = "##", colors = "rg"}]\n')
+    choose(page, "Lay by hand")
+    lay(page, "0,0")
+    assert puzzles.load(saved(page, "Save TOML", tmp_path)).count() == 2
+    expect(page.locator("#alert")).to_contain_text("so this one has no laid pieces")
 
 
 @pytest.mark.parametrize(
@@ -154,6 +173,7 @@ def test_half_squares_and_sticks_are_painted_and_laid(page, lattice, pieces, cel
     type_into(side(page, "Rows"), "1")
     type_into(side(page, "Columns"), "2")
     page.select_option("#add-set", pieces)
+    expect(page.locator("#pieces button")).to_have_count(1)
     type_into(page.locator("#count"), "any")
     expect_areas(page, f"Board {cells} cells, pieces without limit.")
     expect_count(page, "all", count)
@@ -176,8 +196,7 @@ def test_the_examples_of_those_kinds_can_be_edited(page, example, tmp_path):
 
 def test_a_stopped_search_for_the_most_shows_its_best(page):
     open_file(page, LOOSE)
-    expect(page.locator("#tasks")).to_contain_text("Searching… 1 s")
-    expect(page.locator("#tasks")).not_to_contain_text("compiling")
+    expect(page.locator("#tasks progress[value]")).to_be_visible()  # it has got somewhere
     press(page, "Stop")
     expect(page.locator("#page")).to_have_text("The best so far")
     expect(page.locator("#verdict")).to_contain_text("there may be a better one. It covers")

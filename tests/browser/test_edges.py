@@ -189,7 +189,8 @@ def test_clicks_and_drags_in_laying(page, tmp_path):
     cell(page, "table", "1,1").hover()
     page.mouse.up()
     expect(page.locator("#remaining")).to_have_text("1 tiling remains.")
-    cell(page, "table", "0,0").dblclick()
+    counts_clicks = page.context.browser.browser_type.name == "chromium"  # Firefox's driver does not
+    cell(page, "table", "0,0").click(click_count=1 + counts_clicks)
     expect(page.locator("#remaining")).to_have_text("Solved!")
     picture = saved(page, "Save SVG", tmp_path).read_text()
     assert picture.count("<title>D</title>") == 2 and "×" not in picture  # a tiling, with no tray
@@ -204,7 +205,14 @@ def test_a_calendar_takes_quick_clicks_and_turns_with_the_day(page):
     expect(opened).to_contain_text("Left open: Mar and 9.")
     page.evaluate(_IT_IS, 10)
     expect(opened).to_contain_text("Left open: Mar and 10.")
-    expect(page.locator("#page")).to_have_text("Tiling 1")
+    choose(page, "Lay by hand")
+    press(page, "Hint")
+    expect(page.locator("#table title")).to_have_count(1)
+    page.evaluate(_IT_IS, 12)  # a game under way keeps its date
+    press(page, "Take all off")
+    choose(page, "Solve")
+    expect(opened).to_contain_text("Left open: Mar and 10.")
+    expect(page.locator("#page")).to_contain_text("Tiling 1")
     boxes = [cell(page, "picture", key).bounding_box() for key in ("1,3", "2,5")]
     for box in boxes:
         page.mouse.click(box["x"] + 9, box["y"] + 9)

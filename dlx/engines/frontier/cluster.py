@@ -8,14 +8,16 @@ So the death of a worker costs one job, which is done again.
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
+from contextlib import suppress
 from contextvars import Context
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib.metadata import version
-from itertools import chain, cycle
+from itertools import chain
 from typing import Any
 
 import dask.base
+import numpy as np
 from dask.delayed import delayed
 from distributed import KilledWorker
 
@@ -25,10 +27,9 @@ from dlx.engines.frontier.parts import Job, Key, split
 from dlx.engines.frontier.sizes import SIZES
 from dlx.engines.frontier.stepper import Stepper
 from dlx.errors import Stopped
-from dlx.limits import Result
 from dlx.model.matrix import Array
-from dlx.runtime import TUNING, Steps, StreamedRows, finished
-from dlx.runtime.cluster import LayerLost, asked, held, require_version
+from dlx.runtime import TUNING, LayerLost, Steps, StreamedRows, finished
+from dlx.runtime.cluster import WORKERS_FAIL, asked, held, require_version
 
 _MOST_TRIES = 5  # at one job, each with parts of half the size
 _PARTS_IN_MEMORY = 32  # of one thread of a worker
@@ -46,13 +47,11 @@ class RemoteChunk(StreamedRows):
         for future in self.copies:
             if future.status == "finished":
                 return future
-        raise LayerLost("the cluster keeps losing every copy of a part of the sweep")
+        raise LayerLost(WORKERS_FAIL)
 
     def slices(self) -> Iterator[Array]:
-        try:  # outside the limits, since a checkpoint is saved after they have stopped the run
-            yield Context().run(asked, self.future.client, self.future.result)
-        except Stopped as stop:
-            raise OSError(None, str(stop)) from None
+        # Outside the limits, since a checkpoint is saved after they have stopped the run.
+        yield Context().run(asked, self.future.client, self.future.result, LayerLost)
 
 
 class Workers:
@@ -70,38 +69,44 @@ class Workers:
         """Move a layer there from here, or from a file."""
         if layer.sample is not None:
             return
-        yield from self._census()
-        client, chunks, samples = self._client, [], []
-        for records, address in zip(layer.slices(), cycle(self._workers)):
-            futures = asked(client, partial(client.scatter, [records], [address], hash=False), LayerLost)
-            chunks.append(RemoteChunk(records.shape, futures))
+        chunks, samples = [], []
+        for number, records in enumerate(layer.slices()):
+            chunks.append(RemoteChunk(records.shape, (yield from self._scattered(records, number))))
             samples.append(_sample(replace(layer, chunks=[records]), len(records) / layer.size))
-            yield
         if chunks:
-            layer.chunks, layer.sample = chunks, joined(samples, Memory(1 << 62))
+            layer.chunks, layer.sample = chunks, np.concatenate(samples)
+
+    def _scattered(self, records: Array, turn: int) -> Steps[list[Any]]:
+        """To two workers that run, in turn. One that has just paused or died refuses."""
+        copies, scatter = [], partial(self._client.scatter, [records], hash=False)
+        for _ in range(_MOST_TRIES):
+            running = yield from self._census()
+            for address in {running[turn % len(running)], running[(turn + 1) % len(running)]}:
+                with suppress(OSError):
+                    copies += asked(self._client, partial(scatter, [address]), OSError)
+            yield
+            if copies:
+                return copies
+        raise Stopped(WORKERS_FAIL)
 
     def in_parts(self, job: Job, key: Key | None, layers: Sequence[Layer]) -> Steps[list[Any]]:
         for layer in layers:
             yield from self.upload(layer)
         for tries in range(_MOST_TRIES):
             yield from self._census()
-            try:
+            with suppress(KilledWorker, CancelledError, OSError, TooWide):
                 return (yield from self._try(job, key, layers, tries))
-            except (KilledWorker, CancelledError, OSError, TooWide):
-                continue
-        raise Stopped("the cluster's workers keep dying, or have too little memory for a part of the sweep")
+        raise Stopped(WORKERS_FAIL)
 
     def _try(self, job: Job, key: Key | None, layers: Sequence[Layer], tries: int) -> Steps[list[Any]]:
         workers = self._workers.values()
         room = min((own["memory_limit"] or _UNSTATED_MEMORY) // own["nthreads"] for own in workers)
         largest, threads = max(layer.bytes for layer in layers), sum(own["nthreads"] for own in workers)
         count = max(largest * _PARTS_IN_MEMORY // room, min(2 * threads, largest // 8 // SIZES.least_part), 1)
-        inputs = list(
-            zip(*(self._pieces(layer, key, count, count << tries) for layer in layers), strict=True)
-        )
+        by_layer = [self._pieces(layer, key, count, count << tries) for layer in layers]
         shells = [Layer(layer.step, layer.words, []) for layer in layers]
-        work = partial(_work, job, shells, int(room * _TASK_SHARE), 1 / len(inputs), self._version)
-        outputs = [_results(work, 2, self._make, *pieces) for pieces in inputs]
+        work = partial(_work, job, shells, int(room * _TASK_SHARE), 1 / len(by_layer[0]), self._version)
+        outputs = [_results(work, 2, self._make, *pieces) for pieces in zip(*by_layer, strict=True)]
         compute = partial(self._client.compute, list(chain(*outputs)), optimize_graph=False)
         futures = asked(self._client, compute)
         try:
@@ -152,8 +157,8 @@ class Workers:
             if future.status != "finished":
                 raise CancelledError
 
-    def _census(self) -> Steps[None]:
-        """Dask would wait for ever for a first worker, and for one that is paused and cannot spill."""
+    def _census(self) -> Steps[list[str]]:
+        """The workers that run. Dask would wait for ever for a first one, and for one that cannot spill."""
         while True:
             workers = asked(self._client, partial(self._client.scheduler_info, n_workers=-1))["workers"]
             paused = [address for address, own in workers.items() if own["status"] == "paused"]
@@ -161,11 +166,11 @@ class Workers:
             if trouble != self._trouble[0] or (workers and not paused):
                 self._trouble = trouble, time.perf_counter()
             elif time.perf_counter() > self._trouble[1] + TUNING.silence_seconds:
-                full = f"worker {', '.join(paused)} is out of memory, and its disk is full or not in use"
+                full = f"worker {min(paused, default='')} is out of memory, and its disk is full or unused"
                 raise Stopped(full if paused else "the cluster has no workers left")
-            if workers:
-                self._workers = workers
-                return
+            self._workers = workers
+            if running := [address for address in workers if address not in paused]:
+                return running
             time.sleep(TUNING.round_seconds)
             yield
 
@@ -189,7 +194,7 @@ def _work(
     ours: str,
     make: Callable[..., Stepper],
     *pieces: list[Array],
-) -> tuple[Array | None, tuple[Result | Layer, object, Array]]:
+) -> tuple[Array | None, tuple[Layer | int, object, Array]]:
     """The records, which stay here; and for the caller the rest of the result, their shape and the tally."""
     require_version("a worker that joined late", "dlx-puzzles", version("dlx-puzzles"), ours)
     stepper, records = make(Memory(limit)), None

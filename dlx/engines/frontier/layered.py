@@ -73,6 +73,8 @@ class LayeredWork:
         else:
             self.fraction = 1.0
             return
+        finally:
+            self._cluster = None  # which frees what the workers hold for it
         raise TooWide(needed)  # out here, so that no traceback keeps the layers alive
 
     def allow(self, threads: int, memory_limit: int) -> None:

@@ -43,7 +43,6 @@ class Sweep(LayeredWork):
                 raise TooWide(needed)
 
     def _work(self) -> Steps[None]:
-        restored = self._position is not None
         if self._position is None:
             layout = yield from plan(self._matrix, self._symmetries, self.orders)
             self._position = Position(layout, Layer.initial(layout.words))
@@ -52,8 +51,7 @@ class Sweep(LayeredWork):
             self.count = 0
             return
         stepper, forecast = Stepper(at.layout, self._memory, self._threads), Forecast(at.layout)
-        if restored:
-            yield from self._take_up(stepper, at.reaching)
+        yield from self._take_up(stepper, at.reaching)
         if at.finishing is not None:
             yield from self._take_up(stepper, at.finishing)
         schedule = at.layout.schedule
@@ -65,7 +63,7 @@ class Sweep(LayeredWork):
         self._position = None
 
     def _take_up(self, stepper: Stepper, layer: Layer) -> Steps[None]:
-        """Read a restored layer, into this machine or the cluster."""
+        """Read the first layer or a restored one, into this machine or the cluster."""
         if not self._is_spread(layer):
             with self._here(layer):
                 chunks = []

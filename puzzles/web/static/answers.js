@@ -78,3 +78,8 @@ export function survey() {
   const pieces = Boolean(subject().source);
   return answers().need("survey", "Reading the puzzle", (ask) => ask("survey", { pieces }));
 }
+
+let hues = {};
+
+/** How the pictures show each color's letter, which depends on the others: beside white, b is black. */
+export const huesOnShow = () => (hues = answers().known.get("survey")?.hues ?? hues);

@@ -1,5 +1,6 @@
 // The board's card: its cells, its seams and rules, and its area against that of the pieces.
 
+import { huesOnShow } from "./answers.js";
 import { $, grouped, isStale, note, plural } from "./dom.js";
 import { toggleOpen } from "./labels.js";
 import { keyOf, keysOf } from "./lattice.js";
@@ -14,9 +15,12 @@ const painter = new Painter($("board"), "board", {
 });
 const rules = [...$("rules").querySelectorAll("input")];
 
-$("goal").addEventListener("change", ({ target }) => edit("the change of goal", { goal: target.value }));
+$("goal").addEventListener("change", ({ target }) => {
+  const placed = draft().goal === "cover" ? [] : draft().placed; // which may overlap, or be cut off
+  edit("the change of goal", { goal: target.value, placed });
+});
 $("wrap").addEventListener("change", ({ target }) => {
-  const placed = draft().wrap ? [] : draft().placed; // which may lie across a seam
+  const placed = draft().wrap || draft().goal === "cover" ? [] : draft().placed; // at a seam, or cut off
   edit("the change of edges", { wrap: target.value || undefined, placed });
 });
 $("symmetric").addEventListener("change", ({ target }) =>
@@ -29,7 +33,7 @@ $("rules").addEventListener("change", () => {
 
 onRefresh(() => {
   const puzzle = draft();
-  if (!puzzle || !isStale($("board"), puzzle)) return;
+  if (!puzzle || !isStale($("board"), puzzle, huesOnShow())) return;
   painter.show(lattice(), puzzle);
   note($("areas"), ...compareAreas(puzzle));
   $("goal").value = puzzle.goal;

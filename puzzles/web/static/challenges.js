@@ -9,7 +9,7 @@ export const beforeDealing = (puzzle) => ({ ...puzzle, placed: puzzle.card?.base
 export const challenges = {
   title: "Challenges",
   doing: "Dealing cards",
-  isOffered: () => true,
+  isOffered: ({ separable }) => !separable,
   base: beforeDealing,
   work: async (ask) => (await ask("challenges")).cards.map((card, index) => ({ ...card, number: index + 1 })),
 

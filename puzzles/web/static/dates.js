@@ -43,7 +43,8 @@ export const dates = {
     const [hardest, impossible] = [fewest || -1n, 0n].map((wanted) =>
       all.filter(({ count }) => count === wanted),
     );
-    const leave = (name, cells) => choose(`leaving ${name} open`, leavingOpen(draft(), cells));
+    const leave = (name, cells, showsBoard) =>
+      choose(`leaving ${name} open`, leavingOpen(base, cells), showsBoard);
 
     const entry = (month, day) => {
       const date = dates.get([month, day, ...weekday].map(keyOf).join(" "));
@@ -67,7 +68,9 @@ export const dates = {
     const otherCells = (draft().without ?? []).filter((cell) => !keysOf(weekdays).has(keyOf(cell)));
     const weekdayButton = (cell) => {
       const name = labels.get(keyOf(cell));
-      return button(name, () => leave(name, [...otherCells, cell]), { ariaPressed: cell === weekday[0] });
+      return button(name, () => leave(name, [...otherCells, cell], false), {
+        ariaPressed: cell === weekday[0],
+      });
     };
     const summary = [
       hardest.length ? `Hardest: ${named(hardest)}, with ${plural(fewest, "tiling")}.` : "",

@@ -72,7 +72,7 @@ export function followTheDay() {
     const day = `${puzzle?.id} ${new Date().toDateString()}`;
     if (!puzzle?.followsToday || turned.has(day)) return;
     turned.add(day);
-    const cells = today(puzzle);
+    const cells = !puzzle.placed.length && today(puzzle); // a game under way keeps its date
     if (cells && `${cells}` !== `${puzzle.without}`)
       edit("the new day", { ...onToday(puzzle), isExample: puzzle.isExample });
   };

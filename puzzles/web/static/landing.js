@@ -42,8 +42,10 @@ export function landing(lattice, draft, { cells: shape, colors }, key) {
     .map(([, step]) => shape.map((cell) => fold(moved(cell, step))));
   const isFree = (cell, k) =>
     free.has(keyOf(cell)) && (!colors[k] || colors[k] === (beneath.get(keyOf(cell)) ?? colors[k]));
+  const isOpen = (cell) => keysOf(draft.without ?? []).has(keyOf(cell));
   const fits = (cells) =>
-    keysOf(cells).size === cells.length && (mayOverlap ? free.has(key) : cells.every(isFree));
+    keysOf(cells).size === cells.length &&
+    (mayOverlap ? free.has(key) && !cells.some(isOpen) : cells.every(isFree));
   const way = ways.find(fits);
   const cells = sorted(way ? way.filter(isFree) : (ways[0] ?? []));
   const ownColors = way && colors.length ? { colors: cells.map((cell) => colors[way.indexOf(cell)]) } : {};

@@ -14,7 +14,7 @@ import "./saving.js";
 import "./solve.js";
 import "./studies.js";
 import "./dock.js"; // last, since the views start the work that it shows
-import { onRefresh, refresh, state, workspace } from "./state.js";
+import { draft, onRefresh, refresh, state, workspace } from "./state.js";
 import { onOverwritten, restored, store } from "./storage.js";
 import { warnUntilFurtherNotice } from "./tasks.js";
 
@@ -58,6 +58,7 @@ async function start() {
     await openExample(FIRST_EXAMPLE);
     state.history.forget(() => true);
   }
+  if (draft()?.card) state.mode = "hand"; // Solve would give the answer away
   keepSafeFromNowOn();
   refresh();
   document.body.inert = false;

@@ -11,7 +11,7 @@ import { chores } from "./tasks.js";
 function open(name, reading) {
   const work = async (ask) => {
     const source = await reading();
-    return { source, ...(await ask("open", { source })) };
+    return { source, ...(await ask("open", { source, withColors: true })) };
   };
   const opened = chores.run("open", `Opening ${name}`, work, (found) => {
     if (found.problems) return chooseProblem(found.problems, found.source, name);

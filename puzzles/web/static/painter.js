@@ -1,6 +1,7 @@
 // A canvas on which a board or a piece is painted, on any lattice, and a solid layer by layer.
 // It keeps only how the shape is looked at. The shape is given to `show`, and changes go to `onEdit`.
 
+import { huesOnShow } from "./answers.js";
 import { Cursor, keyAt, polygonsIn, writeOn } from "./cells.js";
 import { allow, button, choose, element, isStale, radio, svgElement, typed } from "./dom.js";
 import { cellOf, corners, keyOf } from "./lattice.js";
@@ -29,6 +30,7 @@ const TOOLS = { cell: "Cells", optional: "Optional", color: "Colors", open: "Lea
 const COLORS = {
   r: "Red",
   g: "Green",
+  b: "Blue",
   y: "Yellow",
   o: "Orange",
   p: "Purple",
@@ -38,6 +40,17 @@ const COLORS = {
 };
 const ZOOMS = [1, 1.5, 2, 3, 4, 6, 8];
 const SCALE = 40; // text is not drawn well at sizes under one
+
+/** {letter, hue, name}. A color has its usual name only while it has its usual hue. */
+function colorNumbered(number) {
+  const { letter, hue: usual } = state.catalog.colors[number - 1];
+  const hue = huesOnShow()[letter] ?? usual;
+  return {
+    letter,
+    hue,
+    name: letter in COLORS && hue === usual ? `${COLORS[letter]} (${letter})` : `Color ${letter}`,
+  };
+}
 
 export class Painter {
   #lattice;
@@ -115,7 +128,7 @@ export class Painter {
     [this.#lattice, this.#shape] = [lattice, shape];
     this.#layer = Math.min(this.#layer, shape.size[0] - 1);
     this.#showControls();
-    if (!isStale(this.#canvas, shape, this.#layer)) return;
+    if (!isStale(this.#canvas, shape, this.#layer, huesOnShow())) return;
     if (isStale(this.#cursor, lattice, `${shape.size}`, this.#layer)) this.#drawCanvas();
     this.#drawShape();
   }
@@ -132,7 +145,7 @@ export class Painter {
   }
 
   #colorAt(key, colors = colorsOf(this.#shape)) {
-    return state.catalog.colors[colors.get(key) - 1];
+    return colors.has(key) ? colorNumbered(colors.get(key)) : undefined;
   }
 
   /** The usual colors, and any others that the shape has. */
@@ -141,11 +154,11 @@ export class Painter {
     const usual = Object.keys(COLORS).map((own) => 1 + colors.findIndex(({ letter }) => letter === own));
     const chosen = Number(this.#palette.value) || usual[0];
     const numbers = [...new Set([...usual, ...colorsOf(this.#shape).values(), chosen])];
-    const name = ({ letter }) => (letter in COLORS ? `${COLORS[letter]} (${letter})` : `Color ${letter}`);
-    if (isStale(this.#palette, `${numbers}`))
-      this.#palette.replaceChildren(...numbers.map((number) => new Option(name(colors[number - 1]), number)));
+    const names = numbers.map((number) => colorNumbered(number).name);
+    if (isStale(this.#palette, `${names}`))
+      this.#palette.replaceChildren(...numbers.map((number, k) => new Option(names[k], number)));
     this.#palette.value = chosen;
-    this.#palette.style.borderLeftColor = colors[chosen - 1].hue;
+    this.#palette.style.borderLeftColor = colorNumbered(chosen).hue;
     this.#palette.hidden = this.#tool !== "color";
   }
 

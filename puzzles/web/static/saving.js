@@ -60,10 +60,13 @@ function saveToml() {
   ].join(" ");
   const remark = flags ? `these flags: ${flags}` : draft()?.labels?.length && "no cell left open";
   save(".toml", async (ask) => {
-    const { text } = await ask("toml", { source });
-    const warnings = flags
-      ? [`the page opens this file as it is now; on the command line, add ${flags}`]
-      : [];
+    const warnings = [];
+    const { text } = await ask("toml", { source }).catch((error) => {
+      if (error.mayPass || !source.draft?.placed.some(({ colors }) => colors)) throw error;
+      warnings.push(`${error.message}, so this one has no laid pieces`);
+      return ask("toml", { source: { draft: { ...source.draft, placed: [] } } });
+    });
+    if (flags) warnings.push(`the page opens this file as it is now; on the command line, add ${flags}`);
     return { content: remark ? `# Saved with ${remark}\n${text}` : text, warnings };
   });
 }
@@ -104,6 +107,7 @@ function saveOffer({ action, ending, suffix = "" }) {
   const request = {
     source: sourceWith(action === "booklet-file" && draft() ? beforeDealing(draft()) : {}),
     title: subject().name,
+    separable: action === "booklet-file" && subject().separable,
     placements: solution()?.placements,
     ending,
     tray: $("make-tray").checked,

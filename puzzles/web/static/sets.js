@@ -17,7 +17,7 @@ export const sets = {
   title: "Sets that work",
   doing: "Counting each set",
   isOffered: ({ pieces }) => pieces.length > 1 && pieces.some(({ count }) => new Set(range(count)).size > 1),
-  base: (puzzle) => puzzle,
+  base: (puzzle) => ({ ...puzzle, placed: [] }),
   work: (ask) => ask("count-by-set"),
 
   draw({ sets, total }, base, choose) {
@@ -30,7 +30,7 @@ export const sets = {
       return made;
     };
     const part = sets.length < total ? `These are the ${grouped(sets.length)} with` : "First come those with";
-    const summary = `${plural(total, "set")} can be laid. ${part} the fewest tilings, up to symmetry.`;
+    const summary = `${plural(total, "set")} can be laid. ${part} the fewest tilings, up to symmetry. To open one removes the other pieces, until Undo.`;
     const list = element("div", { className: "list sets small" }, ...sets.map(entry));
     return total
       ? [element("p", {}, summary), list]

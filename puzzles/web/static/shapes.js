@@ -87,6 +87,9 @@ export function withCells(shape, { cells, optional = shape.optional, without = s
   const isOn = (cell) => keys.has(keyOf(cell));
   const colors = orNothing(shape.colors?.filter(({ cell }) => isOn(cell)));
   if (!shape.placed) return { cells, colors };
+  // Under the goal Cover a piece may be cut off by the edge, which has moved.
+  const isWhole = (laid) =>
+    shape.pieces.find(({ name }) => name === laid.piece).cells.length === laid.cells.length;
   const seamsMoved =
     shape.wrap && shape.placed.length && `${cells.length && boxOf(cells)}` !== `${boxOf(shape.cells)}`;
   return {
@@ -94,7 +97,7 @@ export function withCells(shape, { cells, optional = shape.optional, without = s
     colors,
     optional: optional.filter(isOn),
     without: without?.length ? without.filter(isOn) : undefined,
-    placed: seamsMoved ? [] : shape.placed.filter((laid) => laid.cells.every(isOn)),
+    placed: seamsMoved ? [] : shape.placed.filter((laid) => laid.cells.every(isOn) && isWhole(laid)),
   };
 }
 

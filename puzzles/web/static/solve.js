@@ -82,7 +82,7 @@ const hasCosts = () => !draft() || draft().pieces.some((piece) => piece.cost !==
 function seekCheapest() {
   const describe = ({ cost, solution }) =>
     hasCosts()
-      ? ["The cheapest", `It costs ${cost}`]
+      ? ["The cheapest", `It costs ${Number(cost.toPrecision(15))}`]
       : ["The fewest pieces", `It has ${plural(solution.pieces, "piece")}`];
   seek("cheapest", "Seeking the cheapest", describe);
 }

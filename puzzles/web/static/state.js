@@ -72,7 +72,7 @@ export function step(label, changes, gesture) {
 export function edit(label, changes, gesture) {
   const { shown, slots } = workspace();
   const { isExample, card, ...puzzle } = subject();
-  const keepsCard = Object.keys(changes).every((key) => key === "placed" || key === "name");
+  const keepsCard = Object.keys(changes).every((key) => ["placed", "name", "size"].includes(key));
   step(
     label,
     { slots: { ...slots, [shown]: { ...puzzle, ...(keepsCard && { card }), ...changes } } },

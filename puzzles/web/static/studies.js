@@ -7,7 +7,7 @@
 import { questionOf } from "./answers.js";
 import { challenges } from "./challenges.js";
 import { dates } from "./dates.js";
-import { $, allow, isStale, onClick, refill, say } from "./dom.js";
+import { $, allow, element, isStale, onClick, refill, say } from "./dom.js";
 import { sets } from "./sets.js";
 import { draft, edit, lacking, onRefresh, refresh } from "./state.js";
 import { chores } from "./tasks.js";
@@ -30,10 +30,10 @@ function begin(study) {
   refresh();
 }
 
-function choose(label, changes) {
+function choose(label, changes, showsBoard = true) {
   open.keys.add(keyFor(open.study, { ...draft(), ...changes }));
-  edit(label, changes);
-  $("stage").scrollIntoView({ block: "nearest" });
+  edit(label, { card: undefined, ...changes });
+  if (showsBoard) $("stage").scrollIntoView({ block: "nearest" });
 }
 
 function show() {
@@ -47,7 +47,11 @@ function show() {
   $("study").hidden = !isCurrent || !open.result;
   if ($("study").hidden || !isStale($("study"), open.result, puzzle)) return;
   say($("study-title"), open.study.title);
-  refill($("study-body"), open.study.draw(open.result, open.base, choose));
+  const leavesOut = puzzle.placed.length > 0 && open.study !== challenges;
+  const proviso = leavesOut
+    ? [element("p", { className: "help" }, "This is for the board without laid pieces.")]
+    : [];
+  refill($("study-body"), [...proviso, ...open.study.draw(open.result, open.base, choose)]);
 }
 
 for (const [name, study] of Object.entries(STUDIES)) onClick($(name), () => begin(study));

@@ -29,7 +29,7 @@ export class Tasks {
         signal.throwIfAborted();
         task.keepsBest = keepsBest;
         return await ask(action, { ...this.question, ...request }, { signal, onProgress }).catch((error) => {
-          if (keepsBest && error.outcome?.solution) return error.outcome;
+          if (keepsBest && error.outcome?.solution?.pieces) return error.outcome;
           throw error;
         });
       });
