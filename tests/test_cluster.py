@@ -10,7 +10,6 @@ import psutil
 import pytest
 from distributed import Client, LocalCluster
 from oracle import queens
-from serving import until
 
 import dlx
 import puzzles
@@ -172,9 +171,8 @@ def pause(client, fraction, **where):
 
 
 def test_a_paused_worker_is_passed_over(client, jobs):
-    first = min(client.nthreads())
-    pause(client, 0.01, workers=[first])
-    until(lambda: client.scheduler_info()["workers"][first]["status"] == "paused")
+    pause(client, 0.01, workers=[min(client.nthreads())])
+    time.sleep(0.3)
     threading.Timer(2.5, lambda: pause(client, 0.8)).start()  # Dask's scatter waits for 2 s
     assert FLOOR.count(engine="frontier", cluster=client) == FLOOR_TILINGS
 

@@ -159,6 +159,7 @@ def test_colors_are_painted_and_laid(page, tmp_path):
     expect(cell(page, "board", "0,1")).to_have_css("fill", "rgb(21, 23, 28)")  # black, as in the picture
     open_file(page, b'board = "1x2"\npieces = [{shape = "##", colors = "rg"}]\n')
     choose(page, "Lay by hand")
+    expect(page.locator("#table title")).to_have_count(0)  # the last puzzle's picture has gone
     lay(page, "0,0")
     assert puzzles.load(saved(page, "Save TOML", tmp_path)).count() == 2
     expect(page.locator("#alert")).to_contain_text("so this one has no laid pieces")
