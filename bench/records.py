@@ -8,7 +8,7 @@ ways if the pieces are two rows high, else in a sorted list. Dominoes are counte
 
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations
 from pathlib import Path
 
@@ -16,7 +16,7 @@ import numba
 import numpy as np
 
 PRIME, SMALL_PRIME = 2**61 - 1, 2**31 - 1  # the second where numbers are multiplied
-USED = 1 << 62  # in a state: the piece that may be used only once is on the board
+USED = 1 << 63  # in a state: the piece that may be used only once is on the board
 
 Cell = tuple[int, int]
 Cells = frozenset[Cell]
@@ -30,25 +30,28 @@ def shapes(*drawings: str) -> list[list[Cell]]:
     ]
 
 
-MONOMINO, SQUARE, STAIRS = shapes("#"), shapes("##/##"), shapes("#../##./###")
+MONOMINO, SQUARE, STAIRS = shapes("#"), shapes("##/##"), shapes("###/##./#..")
 DOMINO, BAR, ELL = shapes("##", "#/#"), shapes("###", "#/#/#"), shapes("##/#.", "##/.#", "#./##", ".#/##")
 
 
 @numba.njit
-def merge(states, counts, size, option, sums, sum_counts, summed, out, out_counts):
-    """Add to the sorted `sums` what becomes of the states that can take an option. They stay sorted."""
+def merge(states, counts, size, takes, ahead, kept, sums, sum_counts, summed, out, out_counts):
+    """Add to the sorted `sums` what becomes of the states that can take an option. They stay sorted.
+
+    It `takes` the next cell unless that is covered, and the cells `ahead`. The `kept` bit does not shift.
+    """
     end = at = 0
+    one = np.uint64(1)
     for index in range(size):
-        covered = states[index] | option
-        if states[index] & option or not covered & 1:
+        state, count = states[index] & kept | (states[index] & ~kept) >> one, counts[index]
+        if state & ahead or (states[index] & one == one) == takes:
             continue
-        state, count = covered & USED | (covered & ~USED) >> 1, counts[index]
+        state |= ahead
         while at < summed and sums[at] < state:
             out[end], out_counts[end] = sums[at], sum_counts[at]
             end, at = end + 1, at + 1
         if at < summed and sums[at] == state:
-            count += sum_counts[at]
-            count -= PRIME * (count >= PRIME)
+            count = (count + sum_counts[at]) % np.uint64(PRIME)
             at += 1
         out[end], out_counts[end] = state, count
         end += 1
@@ -79,26 +82,27 @@ def covers_by_table(starting: list[list[int]]) -> int:
     return int(table[0])
 
 
-def covers(cells: list[Cell], often: Iterable[Cells], once: Iterable[Cells] = ()) -> int:
+def covers(cells: list[Cell], often: Iterable[Cells], once: Sequence[Cells] = ()) -> int:
     """The ways to cover the cells, with at most one of the options in `once`."""
     number = {cell: index for index, cell in enumerate(cells)}
     starting: list[list[int]] = [[0] for _ in cells]  # 0 takes nothing, for a cell that is covered already
-    for options, flag in (often, 0), (once, USED):
+    for options, flag in (often, 0), (once, 2 * USED):
         for option in options:
             first = min(number[cell] for cell in option)
             bits = sum(1 << number[cell] - first for cell in option)
-            assert bits < USED
+            assert bits < (USED if once else 4 * USED)
             starting[first].append(bits | flag)
     if 0 < max(map(max, starting)) < 2 ** (len(cells) ** 0.5 + 2):
         return covers_by_table(starting)
-    layer, sums, spare = np.zeros((3, 2, 1), np.int64)
+    layer, sums, spare = np.zeros((3, 2, 1), np.uint64)
     layer[1, 0] = size = 1
+    kept = np.uint64(USED if once else 0)
     for options in starting:
         summed = 0
         for option in options:
             if spare.shape[1] < summed + size:
-                spare = np.empty((2, 2 * (summed + size)), np.int64)
-            summed = merge(*layer, size, option, *sums, summed, *spare)
+                spare = np.empty((2, 2 * (summed + size)), np.uint64)
+            summed = merge(*layer, size, option > 0, np.uint64(option >> 1), kept, *sums, summed, *spare)
             sums, spare = spare, sums
         layer, sums, size = sums, layer, summed
     return sum(layer[1, :size].tolist()) % PRIME
