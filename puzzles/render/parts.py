@@ -37,7 +37,8 @@ def keeps_coordinates(panel: Panel) -> bool:
 def thumbnail(lattice: Lattice, shape: Orientation, index: int) -> str:
     """The `index`th piece of a puzzle as a small SVG, in its color."""
     letters = {cell: letter(color) for cell, color in zip(*shape, strict=False) if color}
-    spots = {cell: palette.hues(set(letters.values()))[own] for cell, own in letters.items()}
+    hues = palette.hues(set(letters.values()))
+    spots = {cell: hues[own] for cell, own in letters.items()}
     scene = figure.loose_piece(lattice, Body("", shape.cells, palette.piece_color(index), "", spots), 18)
     return vector.svg(padded(scene, 1), "A piece", paper=False)
 

@@ -39,7 +39,8 @@ def read_draft(draft: Json, max_entries: int) -> Packing:
     shared = [_read_shared_groups(entry.pop("sharedGroups", ())) for entry in entries]
     colors = [read_shape(own, lattice).colors if own.get("colors") else () for own in entries]
     for entry in entries:
-        entry["shape"], _ = {"cells": entry.pop("cells", ())}, entry.pop("colors", None)
+        entry["shape"] = {"cells": entry.pop("cells", ())}
+        entry.pop("colors", None)
     board, name = draw(Shape.of(lattice, cells, cells & optional)), keys.get("name") or None
     document = {"board": board, "pieces": entries, "name": name, **{key: keys.get(key) for key in _PASSED_ON}}
     puzzle = read_document(document, max_entries)

@@ -106,10 +106,8 @@ class Stepper:
 
         It takes further steps while a crowd is within `aim` words. Even the first must keep it within `room`.
         """
-        states, touched = (
-            layer.some_states(SIZES.crowd_sample),
-            self.builder.touched(layer.step, layer.step + 1),
-        )
+        states = layer.some_states(SIZES.crowd_sample)
+        touched = self.builder.touched(layer.step, layer.step + 1)
 
         def crowd(mask: Array) -> float:
             return layer.crowd(states & mask)

@@ -2,7 +2,7 @@
 
 import { button, element, grouped, plural } from "./dom.js";
 import { draft } from "./state.js";
-import { range } from "./supply.js";
+import { mayVary } from "./supply.js";
 
 /** The pieces that have one of these names, each with as many copies as it is named. */
 function chosen(pieces, names) {
@@ -16,7 +16,7 @@ const spelt = (pieces) =>
 export const sets = {
   title: "Sets that work",
   doing: "Counting each set",
-  isOffered: ({ pieces }) => pieces.length > 1 && pieces.some(({ count }) => new Set(range(count)).size > 1),
+  isOffered: ({ pieces }) => pieces.length > 1 && pieces.some(mayVary),
   base: (puzzle) => ({ ...puzzle, placed: [] }),
   work: (ask) => ask("count-by-set"),
 

@@ -22,7 +22,7 @@ import { keysOf } from "./lattice.js";
 import { drawReason, reason, reasonLines } from "./reasons.js";
 import { showSolid, takeApart } from "./solid.js";
 import { draft, lacking, mode, onRefresh, refresh, subject } from "./state.js";
-import { range } from "./supply.js";
+import { mayVary } from "./supply.js";
 
 const box = $("picture");
 const noun = () => ({ matrix: "solution", holes: "best filling" })[subject().kind] ?? "tiling";
@@ -155,7 +155,7 @@ function showPaging(solution, board) {
   allow($("next"), isOpen && (!solution || page + 1 !== total));
   for (const id of ["random", "cheapest"]) allow($(id), isOpen && !subject().separable);
   allow($("highest"), isOpen);
-  const hasChoice = draft()?.pieces.some(({ count }) => new Set(range(count)).size > 1);
+  const hasChoice = draft()?.pieces.some(mayVary);
   $("cheapest").hidden = !(draft() ? hasChoice : subject().kind === "packing");
   say($("cheapest"), hasCosts() ? "Cheapest" : "Fewest pieces");
   if (board || lacking()) $("highest").hidden = !board?.slides;

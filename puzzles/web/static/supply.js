@@ -17,6 +17,9 @@ export function range(count) {
   return Number(low) <= most && isWithin ? [Number(low), most] : null;
 }
 
+/** Whether a tiling may have more or fewer copies of the piece. */
+export const mayVary = ({ count }) => range(count)[0] !== range(count)[1];
+
 export function countOf([low, high]) {
   if (high === Infinity) return low ? `${low}..any` : "any";
   return low === high ? `${low}` : `${low}..${high}`;
