@@ -17,6 +17,7 @@ from serving import ENDLESS, serving, until
 
 import dlx
 import puzzles
+import puzzles.formats
 from puzzles import examples, web
 from puzzles.web.wording import for_the_page
 

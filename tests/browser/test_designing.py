@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import puzzles
+import puzzles.formats
 
 from .acts import (
     cell,

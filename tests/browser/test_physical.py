@@ -5,6 +5,7 @@ import zipfile
 from playwright.sync_api import expect
 
 import puzzles
+import puzzles.formats
 
 from .acts import cell, choose, expect_count, lay, open_example, open_file, press, saved, type_into
 
