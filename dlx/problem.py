@@ -11,13 +11,13 @@ from typing import Any, Unpack, cast
 import numpy as np
 
 from dlx.engines import registry
-from dlx.errors import InputError, Stopped, partial_as, warn
+from dlx.errors import InputError, Stopped, partial_as
 from dlx.model.checking import check_cover
 from dlx.model.description import Colored, Description
 from dlx.model.encoding import Bounds, entries_of_arrays, entries_of_options, entries_of_table, listed, whole
 from dlx.model.estimate import Estimate
 from dlx.model.matrix import Array, Task
-from dlx.model.slips import probable_slip
+from dlx.model.slips import check_implied_primary
 from dlx.runtime import Run
 from dlx.runtime.settings import Settings, UpTo
 from dlx.statement import Solution, Statement
@@ -50,8 +50,8 @@ class Problem:
         entries = entries_of_options(options, primary, secondary)
         self._statement = Statement(entries, secondary, bounds, costs, order, symmetries)
         self._task = Task()
-        if secondary and (slip := probable_slip(entries, secondary)):
-            warn(slip, stacklevel=2)
+        if secondary and primary is None:
+            check_implied_primary(entries, secondary)
 
     @classmethod
     def _of(cls, statement: Statement, task: Task) -> Problem:

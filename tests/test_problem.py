@@ -223,12 +223,24 @@ def test_a_group_too_large_to_list_still_helps_a_plain_count():
         problem.count(up_to="symmetry")
 
 
-def test_a_color_written_as_in_xcover_is_warned_of():
+def test_a_color_written_as_in_xcover_is_refused_with_both_spellings(recwarn):
     options = [["a", "x:A"], ["b", "x:A"]]
-    with pytest.warns(UserWarning, match=r"dlx\.Colored\('x', 'A'\)"):
-        assert Problem(options, secondary=["x"]).count() == 0
+    with pytest.raises(InputError, match=r"dlx\.Colored\('x', 'A'\).*`primary`"):
+        Problem(options, secondary=["x"])
     with pytest.raises(InputError, match=r"dlx\.Colored\('x', 'A'\)"):
         Problem(options, primary=["a", "b"], secondary=["x"])
+    assert Problem([[item, Colored("x", "A")] for item in "ab"], secondary=["x"]).count() == 1
+    assert Problem(options, primary=["a", "b", "x:A"], secondary=["x"]).count() == 0
+    assert not recwarn
+
+
+@pytest.mark.parametrize(("used", "secondary"), [("X", ["x"]), (1, ["1"]), ("x ", ["x"]), ("gym", "gym")])
+def test_a_secondary_item_that_is_spelt_in_two_ways_is_refused(used, secondary):
+    options = [["a"], ["a", used]]
+    with pytest.raises(InputError, match=r"in the list `secondary`.*`primary`"):
+        Problem(options, secondary=secondary)
+    assert Problem(options, secondary=[used]).count() == 2
+    assert Problem(options, primary=["a", used], secondary=secondary).count() == 1
 
 
 def test_a_secondary_item_that_no_option_uses_is_warned_of():

@@ -1,19 +1,36 @@
-"""Problems that are valid, but most likely not what was meant."""
+"""Items that would be primary only because a secondary item is spelt in another way."""
 
 from collections.abc import Hashable, Sequence
 
 import numpy as np
 
+from dlx.errors import InputError, warn
 from dlx.model.encoding import Entries, probable_color
 
+_IF_MEANT = "If it is an item of its own, list all the primary items in `primary`"
 
-def probable_slip(entries: Entries, secondary: Sequence[Hashable]) -> str | None:
+
+def check_implied_primary(entries: Entries, secondary: Sequence[Hashable]) -> None:
+    """For a problem without `primary`, in which every item that is not secondary is taken to be primary."""
     declared = set(secondary)
+    uses = np.bincount(entries.values, minlength=len(entries.items))
+    unused = [item for item in secondary if not uses[entries.numbers[item]]]
+    spellings = {_loosely(item): item for item in unused}
+    if unused and all(isinstance(item, str) and len(item) == 1 for item in secondary):
+        spellings[_loosely("".join(map(str, secondary)))] = unused[0]  # secondary="ab" is two items
     for item in entries.items:
         if hint := probable_color(item, declared):
-            return f"{item!r} is taken as a primary item of its own: {hint}"
-    uses = np.bincount(entries.values, minlength=len(entries.items))
-    if unused := [item for item in secondary if not uses[entries.numbers[item]]]:
+            raise InputError(f"the item {item!r} reads two ways: {hint}. {_IF_MEANT}")
+        if spellings and item not in declared and _loosely(item) in spellings:
+            raise InputError(
+                f"no option uses the secondary item {spellings[_loosely(item)]!r}, but one uses {item!r}. "
+                f"If that is meant to be secondary, put {item!r} in the list `secondary`. {_IF_MEANT}"
+            )
+    if unused:
         more = f" (and so for {len(unused) - 1} more)" if len(unused) > 1 else ""
-        return f"no option uses the secondary item {unused[0]!r}{more}"
-    return None
+        warn(f"no option uses the secondary item {unused[0]!r}{more}", stacklevel=3)
+
+
+def _loosely(item: Hashable) -> str:
+    """The item's spelling, apart from its type, its case and the spaces around it."""
+    return str(item).strip().casefold()
