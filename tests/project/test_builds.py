@@ -6,12 +6,10 @@ import subprocess
 import sys
 import zipfile
 from importlib.metadata import requires
-from pathlib import Path
 
 import pytest
+from folders import ROOT, SUPPORT
 from packaging.requirements import Requirement
-
-ROOT = Path(__file__).parent.parent
 
 
 def python(*arguments, cwd=ROOT, **environment):
@@ -33,7 +31,7 @@ def engine_tests(selection, **environment):
         "-q",
         "-p",
         "no:cacheprovider",
-        "tests/test_engines.py",
+        "tests/dlx/engines/test_engines.py",
         "-k",
         selection,
         **environment,
@@ -57,7 +55,7 @@ def test_on_the_portable_kernels():
     program = (
         "from oracle import *; print(queens(12).count(engine='bits'), dominoes(8, 6).count(engine='bits'))"
     )
-    counts = python("-c", program, NUMBA_CPU_NAME="generic", PYTHONPATH=f"{ROOT}{os.pathsep}{ROOT / 'tests'}")
+    counts = python("-c", program, NUMBA_CPU_NAME="generic", PYTHONPATH=f"{ROOT}{os.pathsep}{SUPPORT}")
     assert counts.stdout == "14200 167089\n"  # OEIS A000170, A099390
 
 

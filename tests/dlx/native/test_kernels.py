@@ -11,18 +11,17 @@ import sys
 import textwrap
 from collections import namedtuple
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import numpy as np
 import psutil
 import pytest
+from folders import ROOT, SUPPORT
 from oracle import queens
 
 import dlx
 from dlx.limits import Limits
 from dlx.native import Kernel
 
-TESTS = Path(__file__).parent
 PRELUDE = """
 import logging, os, shutil, sys, threading
 from pathlib import Path
@@ -44,11 +43,11 @@ class Install:
     def __init__(self, folder):
         self.folder, self.cache = folder, folder / "cache" / "dlx-kernels"
         self.environment = {
-            "PYTHONPATH": f"{folder}{os.pathsep}{TESTS}",
+            "PYTHONPATH": f"{folder}{os.pathsep}{SUPPORT}",
             "NUMBA_CACHE_DIR": str(folder / "cache"),
         }
-        shutil.copytree(TESTS.parent / "dlx", folder / "dlx")
-        shutil.copy(TESTS / "sample_kernels.py", folder)
+        shutil.copytree(ROOT / "dlx", folder / "dlx")
+        shutil.copy(SUPPORT / "sample_kernels.py", folder)
 
     def start(self, program, **environment):
         return subprocess.Popen(
@@ -149,7 +148,7 @@ def test_frontier_first_used_after_an_upgrade_counts_right(cold):
     count = "from oracle import dominoes; print(dominoes(8, 8).count(engine='frontier'))"
     program = f"""
         print(dlx.Problem([["a"], ["a"]]).count(engine="links"))
-        shutil.copy({str(TESTS.parent / "dlx/native/words.py")!r}, "dlx/native")
+        shutil.copy({str(ROOT / "dlx/native/words.py")!r}, "dlx/native")
         {count}
     """
     assert cold.run(program)[0].split() == ["2", "12988816"]
@@ -338,7 +337,7 @@ def test_a_python_that_never_answers_is_given_up(cold):
 
 
 def test_a_zipped_package_runs(cold):
-    shutil.copytree(TESTS.parent / "puzzles", cold.folder / "puzzles")
+    shutil.copytree(ROOT / "puzzles", cold.folder / "puzzles")
     archive = shutil.make_archive(cold.folder.with_name(cold.folder.name + "-zipped"), "zip", cold.folder)
     for package in "dlx", "puzzles":
         shutil.rmtree(cold.folder / package)
@@ -399,5 +398,5 @@ def test_after_dlx_compile_every_kernel_is_loaded():
         print(len(kernels) > 20, kernels - {name for name, _ in asked}, ("advance", (1, 2, True)) in asked)
     """
     command = sys.executable, "-c", textwrap.dedent(program)
-    said = subprocess.run(command, cwd=TESTS.parent, capture_output=True, text=True)
+    said = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert re.fullmatch(r'{"complete": true, .*}\nTrue set\(\) True\n', said.stdout), said

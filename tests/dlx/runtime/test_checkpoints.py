@@ -11,10 +11,10 @@ import time
 import zipfile
 from contextlib import suppress
 from itertools import islice
-from pathlib import Path
 
 import filelock
 import pytest
+from folders import STORED_FILES, SUPPORT
 from oracle import After, classes, dominoes, queens, random_case, symmetric_case
 
 import dlx
@@ -230,7 +230,7 @@ def test_a_count_survives_being_killed(path):
     chance, resumed_at = random.Random(1), []
     for threads in "1212":
         command = [sys.executable, "-c", script, path, threads]
-        with subprocess.Popen(command, cwd=Path(__file__).parent, stdout=subprocess.PIPE) as run:
+        with subprocess.Popen(command, cwd=SUPPORT, stdout=subprocess.PIPE) as run:
             reports = map(int, run.stdout)
             resumed_at.append(next(reports))
             list(islice((found for found in reports if found > resumed_at[-1]), 3))
@@ -244,7 +244,7 @@ def test_a_count_survives_being_killed(path):
 def test_files_of_format_1_are_finished(name, path):
     """These files are kept as they were written. Never make them anew."""
     finish, expected = STORED[name]
-    shutil.copy(Path(__file__).parent / "checkpoints" / f"format-1-{name}", path)
+    shutil.copy(STORED_FILES / "checkpoints" / f"format-1-{name}", path)
     reports = []
     assert finish(checkpoint=path, progress=reports.append) == expected
     assert reports[0].found < expected == reports[-1].found

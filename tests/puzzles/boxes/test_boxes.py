@@ -3,10 +3,10 @@
 import random
 import threading
 from math import prod
-from pathlib import Path
 from shutil import copy
 
 import pytest
+from folders import STORED_FILES
 
 import dlx
 from puzzles import Packing, Tiling
@@ -148,7 +148,7 @@ def test_a_checkpoint_of_the_matrix_is_still_finished(tmp_path):
 
 def test_a_stored_checkpoint_of_the_skyline_is_finished(tmp_path):
     """This file is kept as it was written. Never make it anew."""
-    copy(Path(__file__).parent / "checkpoints/format-1-skyline", tmp_path / "c")
+    copy(STORED_FILES / "checkpoints/format-1-skyline", tmp_path / "c")
     reports = []
     assert (
         Packing("40x40", RECTANGLES).count("symmetry", checkpoint=tmp_path / "c", progress=reports.append)

@@ -6,41 +6,28 @@ import json
 import logging
 import os
 import re
-import shlex
 import socket
 import subprocess
 import sys
 from decimal import Decimal
 from importlib.metadata import version
+from itertools import product
 from pathlib import Path
 from unittest.mock import Mock
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
+from command_line import json_lines, run
+from folders import ROOT
 
 import dlx
 import puzzles
-from puzzles.cli import flags, main
+from puzzles import Packing
+from puzzles.cli import flags
 
 DOMINOES = "--board 4x4 --pieces dominoes:any"  # 36 tilings, in 9 classes
 ENDLESS = "--board 9x10 --pieces one-sided-pentominoes --engine links"
 HOLES = {"game_board": [[0, 0, 0], [1, 1, 0], [1, 1, 1]], "table": [[1, 1, 1], [1, 0, 0], [0, 0, 0]]}
-
-
-@pytest.fixture(autouse=True)
-def in_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def run(arguments, stdin=None, status=0):
-    result = CliRunner().invoke(main, shlex.split(arguments), stdin, catch_exceptions=False)
-    assert result.exit_code == status, result.output
-    return result
-
-
-def json_lines(text):
-    return [json.loads(line) for line in text.splitlines()]
 
 
 def test_version():
@@ -48,7 +35,7 @@ def test_version():
 
 
 def test_the_sessions_in_the_manual():
-    manual = (Path(__file__).parents[1] / "docs/reference/command-line.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/reference/command-line.md").read_text(encoding="utf-8")
     commands = manual.split("```console\n")[1].split("```")[0].split("$ dlx ")[1:]
     assert commands
     for command in commands:
@@ -482,3 +469,22 @@ def test_a_stopped_search_for_the_most_prints_its_best_packing():
     result = run(f"solve --board 40x40 {pieces} --goal most --time-limit 1.5 --json", status=3)
     covered = 4 * len(json.loads(result.stdout)["placements"])
     assert f"covers {covered} cells, and is not proved" in result.stderr and "0 found" not in result.stderr
+
+
+def test_export_draws_the_unsolved_puzzle(tmp_path):
+    for source, (ending, start) in product(
+        ["soma", "holes"], {"png": b"\x89PNG", "pdf": b"%PDF", "html": b"<!"}.items()
+    ):
+        run(f"export {source} -o puzzle.{ending}")
+        assert (tmp_path / f"puzzle.{ending}").read_bytes().startswith(start)
+    run("solve soma --limit 2 -o two.pdf")
+    assert (tmp_path / "two.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_the_flags():
+    assert (
+        run("count dominoes-8x8 --symmetric quarter-turn").stdout
+        == f"{Packing('8x8', '##:any', symmetric='quarter-turn').count()}\n"
+    )
+    assert run("count --board 3x3 --pieces ##:any --without 1,1 --symmetric half-turn").stdout == "2\n"
+    assert "is not one" in run("count holes --symmetric mirror", status=2).stderr

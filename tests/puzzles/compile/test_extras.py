@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import combinations, product
 
 import pytest
+from command_line import json_lines, run
 from random_packings import as_sets, random_packing
-from test_cli import in_empty_folder, json_lines, run  # noqa: F401
 
 import dlx
 import puzzles
@@ -340,15 +340,6 @@ REFUSED = [
 def test_what_does_not_go_together_is_refused_by_name(call, cause):
     with pytest.raises(dlx.InputError, match=cause):
         call()
-
-
-def test_the_flags():
-    assert (
-        run("count dominoes-8x8 --symmetric quarter-turn").stdout
-        == f"{Packing('8x8', '##:any', symmetric='quarter-turn').count()}\n"
-    )
-    assert run("count --board 3x3 --pieces ##:any --without 1,1 --symmetric half-turn").stdout == "2\n"
-    assert "is not one" in run("count holes --symmetric mirror", status=2).stderr
 
 
 @pytest.mark.parametrize(("lattice", "pieces"), [("stick", "disticks"), ("abolo", "monaboloes")])

@@ -6,8 +6,8 @@ from contextlib import suppress
 
 import pytest
 import tiling_oracle as oracle
+from agreement import assert_agrees
 from hypothesis import given, settings, strategies as st
-from test_packing_counts import assert_agrees
 
 import puzzles
 from dlx import InputError, Stopped

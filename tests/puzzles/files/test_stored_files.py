@@ -1,8 +1,7 @@
 """Puzzle files of every released format. They are kept as they were written: never make them anew."""
 
-from pathlib import Path
-
 import pytest
+from folders import STORED_FILES
 
 import puzzles
 
@@ -15,7 +14,7 @@ FORMAT_1 |= {"spheres": (128, 16), "groups": (12, 1)}
 
 @pytest.mark.parametrize("name", FORMAT_1)
 def test_files_of_format_1_open_whole(name):
-    path = Path(__file__).parent / "puzzle_files" / f"format-1-{name}.toml"
+    path = STORED_FILES / "puzzle_files" / f"format-1-{name}.toml"
     puzzle = puzzles.load(path)
     assert (puzzle.count(), puzzle.count("symmetry")) == FORMAT_1[name]
     assert puzzle.to_toml() == path.read_text(encoding="utf-8")

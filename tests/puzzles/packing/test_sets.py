@@ -12,7 +12,6 @@ import sliding_oracle
 import tiling_oracle
 from oracle import After, random_case
 from random_packings import random_packing
-from test_cli import in_empty_folder, json_lines, run  # noqa: F401
 
 import dlx
 import puzzles
@@ -275,76 +274,3 @@ def test_stopped_cards_and_clues_are_still_true(kanoodle):
     with pytest.raises(dlx.Stopped) as stop:
         packing.problem.clues(card.solution, cancel=After(6))
     assert packing.problem.given(stop.value.partial).count() == 1
-
-
-def test_the_tables_on_the_command_line():
-    lines = run("count --board 4x4 --pieces tetrominoes:any --by-set").stdout.splitlines()
-    assert lines[0] == "1 O:4" and "24 I O L:2" in lines
-    first = json_lines(run("count --board 2x2 --pieces dominoes:any --by-set --json").stdout)
-    assert first == [{"pieces": ["1", "1"], "count": "2"}]
-    dates = run("count a-puzzle-a-day --without oct --without-each 5..7")
-    assert dates.stdout.splitlines()[1] == "7 6" and "Fewest: 7 (6)." in dates.stderr
-    cells = run("count --board 1x3 --pieces dominoes --without-each all")
-    assert cells.stdout == "1 0,0\n0 0,1\n1 0,2\n" and "1 of 3 have none" in cells.stderr
-    assert run("count six-piece-burr --separable --by-level --up-to symmetry").stdout == "1 1\n"
-    assert (
-        json_lines(run("solve six-piece-burr --separable --highest-level --json").stdout)[0]["level"][0] == 1
-    )
-
-
-@pytest.mark.parametrize(
-    ("arguments", "cause"),
-    [
-        ("count soma --by-level", "goes with --separable"),
-        ("count soma --by-set --without-each all", "not both"),
-        ("count soma --without-each a..b", "has no labels"),
-        ("count a-puzzle-a-day --without-each Dec..Jan", "runs backwards"),
-        ("count a-puzzle-a-day --without-each Jan..Dez", "no cell has the label 'Dez'"),
-        ("count soma --by-set --checkpoint c", "does not take one"),
-        ("count holes --by-set", "not a packing"),
-        ("solve soma --highest-level", "goes with --separable"),
-        ("challenges soma -o cards.png", "cards go to"),
-    ],
-)
-def test_what_the_command_line_refuses(arguments, cause):
-    assert cause in run(arguments, status=2).stderr
-
-
-def test_a_stopped_command_marks_what_it_shows():
-    def stopped(arguments):
-        runs = (run(f"{arguments} --time-limit {seconds}", status=3) for seconds in (1, 3, 9))
-        return next(each for each in runs if each.stdout)
-
-    levels = stopped("count notchable-burrs --separable --by-level")
-    assert re.fullmatch(r"(\d+ \d+\+\n)+", levels.stdout) and "incomplete" in levels.stderr
-    highest = stopped("solve notchable-burrs --separable --highest-level --json")
-    assert json_lines(highest.stdout)[0]["complete"] is False and "not proved" in highest.stderr
-
-
-@pytest.mark.parametrize("example", ["soma", "tetrahexes", "hexiamonds", "kanoodle-pyramid"])
-def test_a_booklet_is_on_a4_with_no_raster(example, tmp_path):
-    run(f"challenges {example} --cards 2 -o cards.pdf")
-    pdf = (tmp_path / "cards.pdf").read_bytes()
-    assert pdf.count(b"/MediaBox [ 0 0 595.28 841.89 ]") == 2 and b"/Subtype /Image" not in pdf
-
-
-def test_the_other_forms_of_cards(tmp_path):
-    (tmp_path / "p.toml").write_text('name = "<b>&"\nboard = "2x3"\npieces = "dominoes:3"')
-    for ending in "html", "svg":
-        assert "only" in run(f"challenges p.toml -o cards.{ending}").stderr
-        text = (tmp_path / f"cards.{ending}").read_text("utf-8")
-        assert "&lt;b&gt;&amp;: answers" in text and "<b>" not in text
-    run("challenges p.toml -o cards.jsonl")
-    assert (tmp_path / "cards.jsonl").read_text() == run("challenges p.toml --json").stdout
-    assert run("challenges p.toml").stdout.startswith("Card 1, grade 1\n")
-    assert "No solution" in run("challenges mutilated-chessboard", status=1).stderr
-
-
-def test_export_draws_the_unsolved_puzzle(tmp_path):
-    for source, (ending, start) in product(
-        ["soma", "holes"], {"png": b"\x89PNG", "pdf": b"%PDF", "html": b"<!"}.items()
-    ):
-        run(f"export {source} -o puzzle.{ending}")
-        assert (tmp_path / f"puzzle.{ending}").read_bytes().startswith(start)
-    run("solve soma --limit 2 -o two.pdf")
-    assert (tmp_path / "two.pdf").read_bytes().startswith(b"%PDF")

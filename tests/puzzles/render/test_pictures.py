@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 from cut_puzzles import cut, puzzle_of
 from PIL import Image, ImageColor
-from test_render import SVG, covers, piece_paths, placed
+from scenes import SVG, covers, piece_paths, placed
 
 import dlx
 from dlx.limits import Limits

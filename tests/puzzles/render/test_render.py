@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageColor, ImageDraw
 from rich.console import Console
+from scenes import SVG, area, covers, piece_paths, placed
 from scipy.spatial.distance import cdist
 
 import dlx
@@ -20,7 +21,6 @@ from puzzles.geometry.lattices import CUBE, LATTICES, SQUARE, TRIANGLE
 from puzzles.render import Panel, Patch, figure, palette, scene, solid
 from puzzles.render.look import Body, Look
 
-SVG = "{http://www.w3.org/2000/svg}"
 FLAT = ["square", "hex", "triangle"]
 AWKWARD = ["<script>alert(1)</script>", '"&amp;', "[bold red]x[/]", "\x1b[2J\x00", "a\u202eb\n", "\ud800"]
 
@@ -67,23 +67,6 @@ def characters(panel):
         found = {(y, x): lines[y - top][stride * (x - left)] for y, x in panel.cells}
     entries = re.findall(r"((?:\S )+)= (?:copies of )?(\S+)", "\n".join(lines))
     return found, {symbol: name for symbols, name in entries for symbol in symbols.split()}
-
-
-def placed(picture, origin=(0, 0)):
-    """Every mark of a scene, with the origin that it is drawn from."""
-    for mark in picture.marks:
-        if isinstance(mark, scene.Moved):
-            yield from placed(mark.scene, (origin[0] + mark.to[0], origin[1] + mark.to[1]))
-        else:
-            yield mark, origin
-
-
-def piece_paths(document):
-    return [path for path in ET.fromstring(document).iter(f"{SVG}path") if len(path)]
-
-
-def area(ring):
-    return sum(a[0] * b[1] - b[0] * a[1] for a, b in zip(ring, [*ring[1:], ring[0]], strict=True)) / 2
 
 
 def test_a_plain_drawing():
@@ -219,13 +202,6 @@ def test_each_point_of_a_solid_shows_the_piece_that_a_ray_meets_first(lattice, s
         first, point = next(owner[cell] for cell in met if cell in owner), camera.point(start)
         agreed += first == [mark.piece for mark in marks if covers(mark, point)][-1]
     assert agreed >= 39  # a ray may graze a corner between two of its steps
-
-
-def covers(mark, point):
-    if isinstance(mark, scene.Disc):
-        return math.dist(mark.at, point) < mark.radius
-    [ring] = mark.rings
-    return len({area([a, b, point]) > 0 for a, b in zip(ring, [*ring[1:], ring[0]], strict=True)}) == 1
 
 
 def test_a_solid_is_not_mirrored():

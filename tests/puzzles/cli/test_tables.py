@@ -1,0 +1,50 @@
+"""The tables of sets, of cells left open and of levels, on the command line."""
+
+import re
+
+import pytest
+from command_line import json_lines, run
+
+
+def test_the_tables_on_the_command_line():
+    lines = run("count --board 4x4 --pieces tetrominoes:any --by-set").stdout.splitlines()
+    assert lines[0] == "1 O:4" and "24 I O L:2" in lines
+    first = json_lines(run("count --board 2x2 --pieces dominoes:any --by-set --json").stdout)
+    assert first == [{"pieces": ["1", "1"], "count": "2"}]
+    dates = run("count a-puzzle-a-day --without oct --without-each 5..7")
+    assert dates.stdout.splitlines()[1] == "7 6" and "Fewest: 7 (6)." in dates.stderr
+    cells = run("count --board 1x3 --pieces dominoes --without-each all")
+    assert cells.stdout == "1 0,0\n0 0,1\n1 0,2\n" and "1 of 3 have none" in cells.stderr
+    assert run("count six-piece-burr --separable --by-level --up-to symmetry").stdout == "1 1\n"
+    assert (
+        json_lines(run("solve six-piece-burr --separable --highest-level --json").stdout)[0]["level"][0] == 1
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("count soma --by-level", "goes with --separable"),
+        ("count soma --by-set --without-each all", "not both"),
+        ("count soma --without-each a..b", "has no labels"),
+        ("count a-puzzle-a-day --without-each Dec..Jan", "runs backwards"),
+        ("count a-puzzle-a-day --without-each Jan..Dez", "no cell has the label 'Dez'"),
+        ("count soma --by-set --checkpoint c", "does not take one"),
+        ("count holes --by-set", "not a packing"),
+        ("solve soma --highest-level", "goes with --separable"),
+        ("challenges soma -o cards.png", "cards go to"),
+    ],
+)
+def test_what_the_command_line_refuses(arguments, cause):
+    assert cause in run(arguments, status=2).stderr
+
+
+def test_a_stopped_command_marks_what_it_shows():
+    def stopped(arguments):
+        runs = (run(f"{arguments} --time-limit {seconds}", status=3) for seconds in (1, 3, 9))
+        return next(each for each in runs if each.stdout)
+
+    levels = stopped("count notchable-burrs --separable --by-level")
+    assert re.fullmatch(r"(\d+ \d+\+\n)+", levels.stdout) and "incomplete" in levels.stderr
+    highest = stopped("solve notchable-burrs --separable --highest-level --json")
+    assert json_lines(highest.stdout)[0]["complete"] is False and "not proved" in highest.stderr
