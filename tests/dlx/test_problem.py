@@ -246,3 +246,18 @@ def test_a_secondary_item_that_is_spelt_in_two_ways_is_refused(used, secondary):
 def test_a_secondary_item_that_no_option_uses_is_warned_of():
     with pytest.warns(UserWarning, match="no option uses the secondary item 'y'"):
         assert Problem([["a", "x"]], secondary=["x", "y"]).count() == 1
+
+
+def test_a_symmetry_must_keep_the_colors():
+    def problem(*colors):
+        options = [
+            [p, dlx.Colored(a, color)]
+            for (p, a), own in zip(["pa", "qb"], colors, strict=True)
+            for color in own
+        ]
+        return dlx.Problem(options, secondary="ab", symmetries=[{"p": "q", "q": "p", "a": "b", "b": "a"}])
+
+    assert problem(["red", "green"], ["green", "red"]).count("symmetry") == 3
+    for other in ["green", "blue"], ["red", "green", "blue"]:
+        with pytest.raises(dlx.InputError, match=r"symmetry 0: .* not given the same colors"):
+            problem(["red", "green"], other)

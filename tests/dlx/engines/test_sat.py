@@ -15,6 +15,7 @@ from oracle import random_case
 import dlx
 from dlx.portfolio.entry import portfolio_for
 from dlx.protocol import Question, Verb
+from dlx.runtime.attempt import Refusal
 from dlx.runtime.run import Run
 from dlx.subproblem import PreparedMatrix, Subproblem
 
@@ -129,3 +130,22 @@ problem.count(engine="sat")
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
     assert done.stdout == "2\n" and 'pip install ".[sat]"' in done.stderr
+
+
+def test_sat_finds_only_options_that_are_dead():
+    pytest.importorskip("pysat")
+    from dlx.engines.sat.attempt import ClauseLearning
+
+    found = 0
+    for seed in range(60):
+        case = random_case(seed)
+        every, free = case.solutions(), [[("free", k // 2)] for k in range(10)]
+        case.options, case.primary = case.options + free, case.primary + [("free", k) for k in range(5)]
+        question = Question(Verb.COUNT, case.problem()._subproblem, Run({}))
+        if every:
+            with pytest.raises(Refusal):
+                list(ClauseLearning("sat", question).steps())
+            assert not {k for each in every for k in each}.intersection(question.dead)
+            found += len(question.dead)
+            assert portfolio_for(question).finish().found == 32 * len(every)
+    assert found > 20

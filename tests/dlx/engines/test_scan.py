@@ -1,11 +1,10 @@
-"""What bits and scan do only on larger boards, held against engines that do none of it."""
+"""What scan does only on larger boards, held against the sweep. test_engines.py has the rest."""
 
 import random
 
 import pytest
 
 import dlx
-from dlx.engines import registry
 
 
 def tiling(cells, shapes):
@@ -55,19 +54,3 @@ def test_traps_catch_no_solution():
 def test_the_cache_keeps_its_counts_as_it_grows_and_widens(threads):
     problem = tiling(box(21, 8), [{(0, 0), (0, 1), (0, 2)}, {(0, 0), (0, 1), (1, 0)}])
     assert problem.count(engine="scan", threads=threads) == problem.count(engine="frontier") > 1 << 64
-
-
-def test_chains_of_forced_moves_can_be_paused_and_split():
-    places = [(r, c, d) for r in range(9) for c in range(9) for d in range(9)]
-    grid = dlx.Problem([[(0, r, c), (1, r, d), (2, c, d), (3, r // 3, c // 3, d)] for r, c, d in places])
-    full = [9 * (9 * r + c) + (3 * r + r // 3 + c) % 9 for r, c in box(9, 9)]
-    for seed in range(20):
-        problem = grid.given(random.Random(seed).sample(full, 31))
-        cursor = registry.engine("bits").method(problem._subproblem.prepared).borrow()
-        tasks, found = [problem._subproblem.task], 0
-        while tasks:
-            cursor.start(tasks.pop())
-            while not cursor.advance(500 * seed + 1):
-                tasks += filter(None, [cursor.split()])
-            found += cursor.found
-        assert found == problem.count(engine="links") > 0

@@ -13,6 +13,7 @@ from hypothesis import given, settings, strategies as st
 
 import dlx
 from dlx import Colored, InputError, formats
+from dlx.formats import parse
 from dlx.limits import Limits
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -466,3 +467,21 @@ def test_fuzz_by_damaging_good_files(data, edits):
         place %= len(data) + 1
         data = data[:place] + patch + data[place + length :]
     read_or_refuse(data)
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("team,Mon,Tue\na,x,\nb,,x\nc,x,x", {"a": ("Mon",), "b": ("Tue",), "c": ("Mon", "Tue")}),
+        ("x,y\n1,0\n0,1", {0: ("x",), 1: ("y",)}),
+        ("x,y\nx,\n,X", {0: ("x",), 1: ("y",)}),
+        ("y,x\nx,\n,x", {0: ("y",), 1: ("x",)}),
+        (",x,y\nx,x,\ny,,x\nz,x,x", {"x": ("x",), "y": ("y",), "z": ("x", "y")}),
+        ("x,,x\n,x,", {0: (0, 2), 1: (1,)}),
+        ("x,0\n0,x", {0: (0,), 1: (1,)}),
+        ("a,x,\nb,,x", {"a": (0,), "b": (1,)}),
+        ("Rota,,\nwho,Mon,Tue\na,x,\nx,,x\nb,x,x", {"a": ("Mon",), "x": ("Tue",), "b": ("Mon", "Tue")}),
+    ],
+)
+def test_an_x_is_1_but_in_a_header_or_among_labels(text, options):
+    assert dict(parse(text.encode(), "marks.csv").options) == options

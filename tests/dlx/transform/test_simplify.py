@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from random_matrices import all_solutions, random_matrix
 
+import dlx
 from dlx.model.matrix import Matrix, Task
 from dlx.transform.parts import Parts
 from dlx.transform.simplify import hopeless, simplify
@@ -83,3 +84,10 @@ def test_a_long_chain_of_forced_options():
     simpler = simplified(Matrix.build(np.arange(0, 2 * count - 1, 2), items, [1] * count, [1] * count))
     assert sorted(simpler.forced.tolist()) == list(range(0, count, 2))
     assert simpler.matrix.option_count == simpler.matrix.item_count == 0
+
+
+def test_trials_drop_an_option_that_probing_leaves():
+    """With the first option, an odd ring of items would have to be matched."""
+    ring = [[k, (k + 1) % 3] for k in range(3)]
+    problem = dlx.Problem([["a"], *(["a", k] for k in range(3)), *ring])
+    assert np.flatnonzero(hopeless(problem._subproblem.matrix, Task(), 10**6)).tolist() == [0]

@@ -48,3 +48,8 @@ def test_a_stopped_command_marks_what_it_shows():
     assert re.fullmatch(r"(\d+ \d+\+\n)+", levels.stdout) and "incomplete" in levels.stderr
     highest = stopped("solve notchable-burrs --separable --highest-level --json")
     assert json_lines(highest.stdout)[0]["complete"] is False and "not proved" in highest.stderr
+
+
+@pytest.mark.parametrize(("lattice", "pieces"), [("stick", "disticks"), ("abolo", "monaboloes")])
+def test_heat_maps_of_pieces_of_two_cells(lattice, pieces):
+    run(f"frequencies --board 2x2 --pieces {pieces}:any --lattice {lattice} -o heat.svg")

@@ -1,21 +1,17 @@
-"""Rules, symmetric tilings, costs, covers, half-squares and sticks, against a filter over all tilings."""
+"""Rules, symmetric tilings and costs together, against a filter over all tilings."""
 
 import random
 from collections import Counter
-from dataclasses import replace
-from itertools import combinations, product
+from itertools import product
 
 import pytest
 from command_line import json_lines, run
-from random_packings import as_sets, random_packing
+from random_packings import as_sets
 
 import dlx
 import puzzles
 from puzzles import Packing, Placement, formats
-from puzzles.compile.rules import RULES
-from puzzles.geometry import sets
 from puzzles.naive.spots import symmetries
-from puzzles.packing import packing_for
 
 MOTIONS = {
     "half-turn": lambda r, c, rows, columns: (rows - 1 - r, columns - 1 - c),
@@ -142,29 +138,6 @@ def test_classes_are_under_the_symmetries_that_keep_what_is_asked(up_to):
         assert packing.count(up_to) == len(list(packing.solutions(up_to=up_to))) == len(classes), seed
 
 
-def test_the_rules_on_every_lattice_against_the_naive_search():
-    for seed in range(150):
-        chance = random.Random(seed)
-        puzzle = random_packing(seed, hubs=seed % 2 == 1)._puzzle
-        able = [name for name, rule in RULES.items() if not rule.lacks(puzzle.lattice)]
-        packing = packing_for(replace(puzzle, rules=frozenset(chance.sample(able, chance.randint(0, 2)))))
-        assert as_sets(packing.solutions()) == as_sets(packing.solutions(engine="naive")), seed
-        assert packing.count("symmetry") == packing.count("symmetry", engine="naive"), seed
-        can_be_drawn = puzzle.board.array.min() >= 0 or not puzzle.board.optional
-        if puzzle.max_holes is None and puzzle.color_pairs is None and can_be_drawn:
-            assert formats.parse(packing.to_toml().encode(), "p.toml").count() == packing.count(), seed
-
-
-def test_a_cell_left_open_is_a_border():
-    packing = Packing("3x3", "#:any", rules="touch-border")
-    assert (packing.count(), packing.without([(0, 1)]).count()) == (0, 1)
-    assert packing.count_without_each([(0, 0), (0, 1)]) == {((0, 0),): 0, ((0, 1),): 1}
-    laid = Packing(
-        "3x3", "#:any", rules="touch-border", goal="fit", placed=[{"piece": "A", "cells": [[1, 1]]}]
-    )
-    assert laid.count() == 0 and "may not lie" in laid.explain().proof
-
-
 def test_a_mirror_exchanges_twins():
     pieces = ["one-sided-tetrominoes.L", "one-sided-tetrominoes.L'"]
     assert Packing("3x4", pieces, goal="fit", symmetric="mirror").count() == 4
@@ -207,46 +180,6 @@ def test_sequences(keys):
     assert terms[-4:] == [(n, Packing(f"{side}x{n}", pieces, **keys).count()) for n in range(1, 5)]
 
 
-def test_covers_against_all_sets_of_placements():
-    for seed in range(25):
-        chance = random.Random(seed)
-        board = set(chance.sample(list(product(range(2), range(3))), chance.randint(3, 6)))
-        shape, most = (
-            chance.choice([[(0, 0), (0, 1), (1, 0)], [(0, 0), (0, 1), (0, 2)]]),
-            chance.randint(1, 3),
-        )
-        ways = [
-            [(a * (r, c)[t], b * (c, r)[t]) for r, c in shape]
-            for a, b, t in product((1, -1), (1, -1), (0, 1))
-        ]
-        steps = product(range(-3, 6), repeat=2)
-        spots = {frozenset((r + y, c + x) for r, c in way) & board for y, x in steps for way in ways} - {
-            frozenset()
-        }
-        chosen = (each for k in range(1, most + 1) for each in combinations(spots, k))
-        every = {frozenset(each) for each in chosen if set().union(*each) == board}
-        packing = Packing({"cells": board}, {"shape": {"cells": shape}, "count": f"0..{most}"}, goal="cover")
-        found = [
-            frozenset(frozenset(each.cells) for each in tiling.placements) for tiling in packing.solutions()
-        ]
-        assert Counter(found) == Counter(every) and packing.count() == len(every)
-        assert [cost for cost, _ in packing.cheapest()] == sorted(map(len, every))[:1]
-        moves = [motion.cells.get for motion in symmetries(packing._puzzle, "free")]
-        classes = {
-            frozenset(frozenset(frozenset(map(move, own)) for own in each) for move in moves)
-            for each in every
-        }
-        assert packing.count("symmetry") == len(classes)
-        for tiling in packing.solutions(1):
-            assert formats.parse(packing.given(tiling.placements).to_toml().encode(), "p.toml").count() >= 1
-
-
-def test_the_picture_of_a_cover_shows_the_overlaps():
-    laid = [{"piece": "A", "cells": [[0, k], [0, k + 1]]} for k in (0, 1)]
-    tiling = Packing("1x3", "##:2", goal="cover", placed=laid).solve()
-    assert str(tiling).startswith("A # a") and "another piece on it" in tiling.to_svg()
-
-
 def test_costs():
     assert Packing("2x4", ["##:any", "#:any", "2x2:any"]).cheapest()[0][0] == 2
     with pytest.raises(dlx.InputError, match="no costs"):
@@ -260,51 +193,6 @@ def test_costs():
     (line,) = json_lines(run("solve --board 2x3 --pieces ##:any --pieces #:any --cheapest --json").stdout)
     assert (line["cost"], line["optimal"], len(line["placements"])) == (3, True, 3)
     assert run("solve --board 1x2 --pieces ## --cheapest").stdout == "cost 1\nA A\n"
-
-
-def test_the_sets_and_examples_of_the_two_lattices():
-    sizes = [len(sets.members(name)) for lattice in ("abolo", "stick") for name in sets.names(lattice)[:5]]
-    assert sizes[:9] == [1, 3, 4, 14, 30, 1, 2, 5, 16]
-    tangram = puzzles.load("tangram")
-    assert (tangram.count(), tangram.count("symmetry"), len(tangram.solve().placements)) == (8, 1, 7)
-    assert Packing("3x3", "diaboloes:any", lattice="abolo").count() == 53
-    assert Packing("2x2", "disticks:any", lattice="stick").count() == 18
-
-
-def test_sticks_may_touch_and_may_not_cross():
-    plus = "..|/+-+-+/..|"
-    assert Packing(plus, "+-+-+:2", lattice="stick").count() == 0
-    assert Packing(plus, "+-+/|:2", lattice="stick").count() == 2
-
-
-@pytest.mark.parametrize(
-    ("lattice", "board", "pieces"),
-    [
-        ("abolo", ".db./d##b/q##p/.qp.", "tangram"),
-        ("abolo", "◢◣/◥◤", "monaboloes:any"),
-        ("abolo", "2x4", "tetraboloes:0..1"),
-        ("stick", "3x3", "tetrasticks:0..1"),
-        ("stick", ".#/##", ["tristicks:0..1", "monosticks"]),
-    ],
-)
-@pytest.mark.filterwarnings("ignore:.*not connected")  # copies that do not touch share a letter
-def test_a_printed_tiling_is_pasted_back(lattice, board, pieces):
-    packing = Packing(board, pieces, lattice=lattice)
-    text = str(tiling := packing.solve())
-    assert packing.given(text).solve() == tiling
-    assert Packing(text, pieces, lattice=lattice).count() == packing.count()
-    assert Packing(text, text, lattice=lattice).count() > 0
-    assert formats.parse(packing.given(text).to_toml().encode(), "p.toml").solve() == tiling
-
-
-@pytest.mark.parametrize("wrap", ["cylinder", "torus"])
-def test_half_squares_and_sticks_wrap(wrap):
-    for packing in (
-        Packing("2x2", "diaboloes:any", lattice="abolo", wrap=wrap),
-        Packing("+-+-/| |./+-+-/| |.", "disticks:any", lattice="stick", wrap=wrap),
-    ):
-        for up_to in None, "symmetry":
-            assert packing.count(up_to) == packing.count(up_to, engine="naive") > 0
 
 
 def symmetric_floor():
@@ -340,8 +228,3 @@ REFUSED = [
 def test_what_does_not_go_together_is_refused_by_name(call, cause):
     with pytest.raises(dlx.InputError, match=cause):
         call()
-
-
-@pytest.mark.parametrize(("lattice", "pieces"), [("stick", "disticks"), ("abolo", "monaboloes")])
-def test_heat_maps_of_pieces_of_two_cells(lattice, pieces):
-    run(f"frequencies --board 2x2 --pieces {pieces}:any --lattice {lattice} -o heat.svg")

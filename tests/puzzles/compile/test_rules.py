@@ -5,12 +5,13 @@ from dataclasses import replace
 from itertools import combinations, product
 
 import pytest
-from random_packings import as_sets, disturbed, solvable_puzzle
+from random_packings import as_sets, disturbed, random_packing, solvable_puzzle
 
 from dlx import InputError, Stopped
 from dlx.limits import Limits
 from dlx.runtime import machine
-from puzzles import Packing
+from puzzles import Packing, formats
+from puzzles.compile.rules import RULES
 from puzzles.naive import Backtracker
 from puzzles.packing import packing_for
 
@@ -196,3 +197,26 @@ def test_a_matrix_that_would_not_fit_in_memory_is_refused(monkeypatch):
     monkeypatch.setattr(machine, "free_memory", lambda: 100 << 20)
     with pytest.raises(InputError, match=r"entries .* only 100 MiB"):
         Packing("28x28", "heptominoes:any").count()
+
+
+def test_the_rules_on_every_lattice_against_the_naive_search():
+    for seed in range(150):
+        chance = random.Random(seed)
+        puzzle = random_packing(seed, hubs=seed % 2 == 1)._puzzle
+        able = [name for name, rule in RULES.items() if not rule.lacks(puzzle.lattice)]
+        packing = packing_for(replace(puzzle, rules=frozenset(chance.sample(able, chance.randint(0, 2)))))
+        assert as_sets(packing.solutions()) == as_sets(packing.solutions(engine="naive")), seed
+        assert packing.count("symmetry") == packing.count("symmetry", engine="naive"), seed
+        can_be_drawn = puzzle.board.array.min() >= 0 or not puzzle.board.optional
+        if puzzle.max_holes is None and puzzle.color_pairs is None and can_be_drawn:
+            assert formats.parse(packing.to_toml().encode(), "p.toml").count() == packing.count(), seed
+
+
+def test_a_cell_left_open_is_a_border():
+    packing = Packing("3x3", "#:any", rules="touch-border")
+    assert (packing.count(), packing.without([(0, 1)]).count()) == (0, 1)
+    assert packing.count_without_each([(0, 0), (0, 1)]) == {((0, 0),): 0, ((0, 1),): 1}
+    laid = Packing(
+        "3x3", "#:any", rules="touch-border", goal="fit", placed=[{"piece": "A", "cells": [[1, 1]]}]
+    )
+    assert laid.count() == 0 and "may not lie" in laid.explain().proof

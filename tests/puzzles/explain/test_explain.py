@@ -4,11 +4,13 @@ import subprocess
 import sys
 import threading
 from itertools import combinations, product
+from unittest.mock import Mock
 
 import pytest
 from random_packings import random_packing, solvable_puzzle
 
 import dlx
+import puzzles
 from puzzles import HoleFilling, Packing
 from puzzles.explain import explain, inquiry, why_none
 from puzzles.naive import Backtracker
@@ -254,3 +256,26 @@ def test_a_designer_learns_what_comes_apart():
     assert dict(sealed.facts)["come apart"].startswith("none")
     facts = dict(Packing("2x2x2", "dominoes:4").explain(time_limit=600).facts)
     assert (facts["assemblies"], facts["come apart"][0], facts["level"]) == ("2 up to symmetry", "2", "1.1.1")
+
+
+def test_one_class_of_solutions_is_not_called_more_than_one():
+    assert "in one way and its turned" in str(Packing("2x2", "dominoes:2").explain())
+    assert "in more than one way" in str(Packing("2x3", "dominoes:3").explain())
+
+
+def test_a_notebook_shows_words():
+    printer, burr = Mock(), puzzles.load("six-piece-burr")
+    (report := Packing("2x2", "dominoes:2").explain())._repr_pretty_(printer, False)
+    printer.text.assert_called_with(str(report))
+    burr.solve(separable=True).disassembly()._repr_pretty_(printer, False)
+    assert printer.text.call_args[0][0].startswith("Level 1.") and "1. Take away" in str(
+        printer.text.call_args
+    )
+
+
+def test_explain_names_the_conflict():
+    report = puzzles.explain.explain(dlx.Problem(["ab", "bc", "ac", "d"]))
+    assert (report.verdict, report.conflict) == ("exhausted", ("a", "b", "c"))
+    assert "these cannot all be covered: 'a', 'b', 'c'." in str(report)
+    report = Packing("3x5", ["pentominoes.P", "pentominoes.V", "pentominoes.Z"]).explain()
+    assert report.conflict and json.dumps(report.to_dict())

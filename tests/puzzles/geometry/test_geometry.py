@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -373,3 +374,9 @@ def test_labels(lattice, board, text, expected):
 def test_a_label_needs_a_cell():
     with pytest.raises(InputError, match=r"line 1, column 5 .*'c' is at \[0, 2\]"):
         read_labels("a b c\nd e", read("2x2"))
+
+
+def test_the_notchable_pieces():
+    sticks = sets.members("notchable")
+    assert len({min(CUBE.orientations(cells, "one-sided")) for cells in sticks.values()}) == 59
+    assert Counter(map(len, sticks.values()))[24] == 1

@@ -15,6 +15,7 @@ import puzzles
 from dlx import InputError
 from puzzles import Packing, formats
 from puzzles.files import burrtools
+from puzzles.geometry import sets
 from puzzles.geometry.lattice import CellKind, Lattice
 from puzzles.geometry.lattices import CUBE, LATTICES, PRISM, SPHERE, hexagon_turnings
 from puzzles.packing import packing_for
@@ -200,3 +201,48 @@ def test_groups_counts_and_comments_of_burrtools():
     assert b'min="0" max="5"' in gzip.decompress(data)
     with pytest.raises(InputError, match="65,536, since BurrTools reads none past"):
         burrtools.dumps(Packing("256x256", "#:65536")._puzzle)
+
+
+def test_the_sets_and_examples_of_the_two_lattices():
+    sizes = [len(sets.members(name)) for lattice in ("abolo", "stick") for name in sets.names(lattice)[:5]]
+    assert sizes[:9] == [1, 3, 4, 14, 30, 1, 2, 5, 16]
+    tangram = puzzles.load("tangram")
+    assert (tangram.count(), tangram.count("symmetry"), len(tangram.solve().placements)) == (8, 1, 7)
+    assert Packing("3x3", "diaboloes:any", lattice="abolo").count() == 53
+    assert Packing("2x2", "disticks:any", lattice="stick").count() == 18
+
+
+def test_sticks_may_touch_and_may_not_cross():
+    plus = "..|/+-+-+/..|"
+    assert Packing(plus, "+-+-+:2", lattice="stick").count() == 0
+    assert Packing(plus, "+-+/|:2", lattice="stick").count() == 2
+
+
+@pytest.mark.parametrize(
+    ("lattice", "board", "pieces"),
+    [
+        ("abolo", ".db./d##b/q##p/.qp.", "tangram"),
+        ("abolo", "◢◣/◥◤", "monaboloes:any"),
+        ("abolo", "2x4", "tetraboloes:0..1"),
+        ("stick", "3x3", "tetrasticks:0..1"),
+        ("stick", ".#/##", ["tristicks:0..1", "monosticks"]),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:.*not connected")  # copies that do not touch share a letter
+def test_a_printed_tiling_is_pasted_back(lattice, board, pieces):
+    packing = Packing(board, pieces, lattice=lattice)
+    text = str(tiling := packing.solve())
+    assert packing.given(text).solve() == tiling
+    assert Packing(text, pieces, lattice=lattice).count() == packing.count()
+    assert Packing(text, text, lattice=lattice).count() > 0
+    assert formats.parse(packing.given(text).to_toml().encode(), "p.toml").solve() == tiling
+
+
+@pytest.mark.parametrize("wrap", ["cylinder", "torus"])
+def test_half_squares_and_sticks_wrap(wrap):
+    for packing in (
+        Packing("2x2", "diaboloes:any", lattice="abolo", wrap=wrap),
+        Packing("+-+-/| |./+-+-/| |.", "disticks:any", lattice="stick", wrap=wrap),
+    ):
+        for up_to in None, "symmetry":
+            assert packing.count(up_to) == packing.count(up_to, engine="naive") > 0

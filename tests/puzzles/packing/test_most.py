@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_bipartite_matching
+from stopping import stopped
 
 import dlx
+import puzzles
 from puzzles import Packing
 
 
@@ -36,3 +38,12 @@ def test_it_reports_progress_and_says_how_far_it_came(tune):
             cancel=cancel, progress=watch, time_limit=100
         )
     assert 0 == reports[0] < reports[-1] < 1
+
+
+def test_a_stopped_search_for_the_most_keeps_its_packing():
+    pieces = ["###/.#.:any", "##./.##:any", "#./##/#.:any", ".#./###/.#.:any", "##/#./##:any"]
+    packing = puzzles.Packing("25x25", pieces, goal="most", moves="fixed")
+    stop = stopped(packing.solve, lambda covered: covered > 590)
+    ((covered, tiling),) = stop.best
+    assert 590 < covered == len({cell for each in tiling.placements for cell in each.cells}) < stop.bound
+    packing.given(tiling.placements)  # which checks them

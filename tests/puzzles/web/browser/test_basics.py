@@ -4,11 +4,10 @@ import re
 import xml.etree.ElementTree as ET
 
 import pytest
+from acts import choose, drag, expect_count, press, saved, side, type_into
 from playwright.sync_api import expect
 
 import puzzles
-
-from .acts import STRIP, cell, choose, drag, expect_count, open_file, press, saved, side, type_into
 
 
 def test_page_count_and_save_an_example(first_page, tmp_path):
@@ -76,58 +75,6 @@ def test_the_recipe_for_a_box_on_the_other_lattices(page, lattice, sides, family
     count = puzzles.Packing(sides, f"{family}:any", lattice=lattice).count()
     assert count > 0
     expect_count(page, "all", count)
-
-
-def test_lay_pieces_by_hand(page):
-    open_file(page, STRIP)
-    page.get_by_label("Lay by hand").check()
-    remaining = page.locator("#remaining")
-    expect(remaining).to_have_text("8 tilings remain.")
-    page.locator("#tray button").click()
-    expect(page.locator("#held svg")).to_be_visible()
-    cell(page, "table", "0,0").click()
-    expect(remaining).to_have_text("3 tilings remain.")
-    page.keyboard.press("r")
-    cell(page, "table", "1,2").hover()
-    expect(page.locator("#table .ghost")).to_have_count(2)
-    cell(page, "table", "1,2").click()
-    expect(remaining).to_have_text("2 tilings remain.")
-    cell(page, "table", "0,2").click()  # takes it back
-    expect(remaining).to_have_text("3 tilings remain.")
-    press(page, "Undo")
-    for laid in (3, 4, 5):
-        press(page, "Hint")
-        expect(page.locator("#table title")).to_have_count(laid)
-    expect(remaining).to_have_text("Solved!")
-    press(page, "Take all off")
-    page.locator("#tray button").click()
-    expect(page.locator("#held svg")).to_be_visible()
-    for key in ("0,0", "1,1"):
-        cell(page, "table", key).click()
-    expect(remaining).to_contain_text("No tiling remains")
-
-
-def test_files_of_every_kind_open_and_names_stay_text(page, tmp_path):
-    markup = "<img src=x onerror=alert(1)>"
-    text = f'board = "1x3"\npieces = [{{name = "{markup}", shape = "##"}}, "#"]'
-    (tmp_path / "wide.toml").write_text(text, encoding="utf-16")
-    page.set_input_files("#file", tmp_path / "wide.toml")
-    expect(page.locator("#picture")).to_contain_text(markup)
-    expect(page.locator("#pieces")).to_contain_text(markup)
-    assert page.locator("main img").count() == 0
-    open_file(page, b"a b\na b\n", "matrix.dlx")
-    expect(page.locator("#picture pre")).to_have_text("0: a b")
-    open_file(page, b'{"game_board": [[0, 0, 1]], "table": [[1], [1]]}', "holes.json")
-    expect(page.locator("#verdict")).to_contain_text("2 cells")
-
-    voxels = "".join(f'<voxel x="{x}" y="1" z="1" type="0">{"#" * x}</voxel>' for x in (1, 2, 3))
-    one = '<problem name="{0} long"><shapes><shape id="0" count="{0}"/></shapes><result id="{1}"/></problem>'
-    problems = one.format(2, 1) + one.format(3, 2)
-    path = tmp_path / "two.xmpuzzle"
-    path.write_text(f'<puzzle version="2"><shapes>{voxels}</shapes><problems>{problems}</problems></puzzle>')
-    page.set_input_files("#file", path)
-    page.get_by_role("button", name="3 long").click()
-    expect(page.locator("#areas")).to_have_text("Board 3 cells, pieces 3: they match.")
 
 
 def tab_to(page, selector, key="Tab"):

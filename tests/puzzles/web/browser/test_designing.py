@@ -1,12 +1,7 @@
-"""Challenges, dates, sets and levels; and the rules, goals, costs, colors and lattices that can be set."""
+"""Challenges, sets and levels; and the rules, goals, costs, colors and lattices that can be set."""
 
 import pytest
-from playwright.sync_api import expect
-
-import puzzles
-import puzzles.formats
-
-from .acts import (
+from acts import (
     cell,
     choose,
     drag,
@@ -20,6 +15,10 @@ from .acts import (
     side,
     type_into,
 )
+from playwright.sync_api import expect
+
+import puzzles
+import puzzles.formats
 
 pytestmark = pytest.mark.one_browser
 
@@ -54,23 +53,6 @@ def test_a_challenge_is_dealt_laid_and_printed(page, tmp_path):
     assert saved(page, "Booklet of challenges", tmp_path).read_bytes().startswith(b"%PDF")
     page.select_option("#goal", "fit")  # another puzzle, to which the cards do not belong
     expect(standing).to_contain_text("1 tiling remains")
-
-
-def test_a_calendar_shows_every_date(page):
-    open_example(page, "a-puzzle-a-day")
-    press(page, "Count every date")
-    expect(page.locator("#study p")).to_have_text("Hardest: Oct 6, with 7 tilings. Every date has a tiling.")
-    expect(page.locator(".dates button")).to_have_count(366)
-    page.locator(".dates .hardest").click()
-    expect(page.locator("#opened-text")).to_contain_text("Left open: Oct and 6.")
-    expect_count(page, "all", 7)
-    expect(page.locator('.dates [aria-pressed="true"]')).to_have_text("7")
-    page.select_option("#moves", "one-sided")
-    expect(page.locator("#study")).to_be_hidden()
-    press(page, "Count every date")
-    page.locator(".dates .impossible").first.click()
-    expect(page.locator("#verdict")).to_contain_text("There is no tiling")
-    expect(page.locator("#study p")).to_contain_text("Impossible: ")
 
 
 def test_the_sets_that_work_open_with_a_click(page):

@@ -1,11 +1,16 @@
-"""The page never says what is not so."""
+"""Laying pieces by hand, and when the page calls that solved."""
 
-import re
-
+from acts import (
+    STRIP,
+    cell,
+    choose,
+    lay,
+    open_file,
+    press,
+    saved,
+)
 from playwright.sync_api import expect
 from serving import ENDLESS, until
-
-from .acts import STRIP, answers_held, cell, choose, drop_file, expect_count, lay, open_file, press
 
 # Every state that the page passes through is seen, however briefly it shows.
 WATCH_SOLVED = """() => {
@@ -39,22 +44,6 @@ def test_quick_clicks_on_hint_say_solved_only_over_all_pieces(page):
     page.click("#hint", click_count=9, delay=15)
     expect(remaining).to_have_text("Solved!")
     assert page.evaluate("[...solvedWith]") == [5]
-
-
-def test_a_late_answer_is_not_taken_for_one_about_the_next_puzzle(page):
-    open_file(page, STRIP)
-    with answers_held(page, "count"):
-        page.click("#count-all")
-        page.wait_for_function("() => window.held > 0")
-        open_file(page, STRIP.replace(b"5", b"4"), "shorter.toml")
-    expect_count(page, "symmetry", 4)
-    expect(page.locator("#count-all + output")).to_be_empty()
-    choose(page, "Lay by hand")
-    with answers_held(page, "hint"):
-        press(page, "Hint")
-        page.wait_for_function("() => window.held > 0")
-        press(page, "Undo")
-    expect(page.locator("#remaining")).to_have_text("8 tilings remain.")
 
 
 def test_under_the_goal_most_only_the_best_is_solved(page):
@@ -136,46 +125,61 @@ def test_a_laid_piece_is_marked_in_a_solid_too(page):
     until(lambda: black_pixels() > before + 1000)
 
 
-def test_an_error_can_be_closed_and_goes_with_its_cause(page):
-    alert = page.locator("#alert")
-    for end in (lambda: press(alert, "Close"), lambda: press(page, "Fill"), lambda: open_file(page, STRIP)):
-        drop_file(page, b"bord = 1", "bad.toml")
-        expect(alert).to_contain_text(re.compile(r"bad\.toml.*bord"))
-        end()
-        expect(alert).to_be_empty()
-    open_file(page, b'lattice = "triangle"\nboard = "^v^"\npieces = "triamonds"\n', "odd.toml")
-    page.select_option("#wrap", "cylinder")
-    expect(alert).to_contain_text("cannot be a cylinder")
-    expect(page.locator("#picture svg")).to_have_count(0)
-    press(page, "Undo")
-    expect(alert).to_be_empty()
+def test_clicks_and_drags_in_laying(page, tmp_path):
+    open_file(page, b'board = "2x2"\npieces = [{name = "D", shape = "##", count = 2}, "###:0..1"]\n')
+    choose(page, "Lay by hand")
+    cell(page, "table", "0,0").click()
+    expect(page.locator("#refusal")).to_have_text("Pick a piece first.")
+    page.locator("#tray button").last.click()
+    cell(page, "table", "0,1").click()
+    expect(page.locator("#refusal")).to_contain_text("does not fit there")
+    page.locator("#tray .thumb").first.hover()
+    page.mouse.down()
+    cell(page, "table", "1,1").hover()
+    page.mouse.up()
+    expect(page.locator("#remaining")).to_have_text("1 tiling remains.")
+    counts_clicks = page.context.browser.browser_type.name == "chromium"  # Firefox's driver does not
+    cell(page, "table", "0,0").click(click_count=1 + counts_clicks)
+    expect(page.locator("#remaining")).to_have_text("Solved!")
+    picture = saved(page, "Save SVG", tmp_path).read_text()
+    assert picture.count("<title>D</title>") == 2 and "×" not in picture  # a tiling, with no tray
+    press(page, "Save to make…")
+    expect(page.get_by_role("button", name="Assembled STL")).to_have_attribute("aria-disabled", "false")
 
 
-def test_a_request_that_found_no_server_can_be_tried_again(page):
+def test_a_piece_is_laid_across_a_seam(page):
+    open_file(page, b'board = "1x4"\nwrap = "cylinder"\npieces = "dominoes:2"\n')
+    choose(page, "Lay by hand")
+    expect(page.locator("#remaining")).to_have_text("2 tilings remain.")
+    lay(page, "0,1")
+    cell(page, "table", "0,3").click()
+    expect(page.locator("#remaining")).to_have_text("Solved!")
+
+
+def test_lay_pieces_by_hand(page):
     open_file(page, STRIP)
-    expect(page.locator("#picture title")).to_have_count(5)
-    page.evaluate(
-        "() => { const own = fetch; window.fetch = () => ((window.fetch = own), Promise.reject()); }"
-    )
-    page.click("#count-all")
-    expect(page.locator("#alert")).to_contain_text("The server does not answer")
-    press(page, "Try again")
-    expect(page.locator("#count-all + output")).to_have_text("8")
-    expect(page.locator("#alert")).to_be_empty()
-
-
-def test_a_set_added_twice_makes_copies_and_says_so(page):
-    open_file(page, b'board = "5x8"\npieces = "tetrominoes"\n')
-    page.select_option("#add-set", "tetrominoes")
-    expect(page.locator("#pieces-note")).to_contain_text("5 pieces of the tetrominoes were here already")
-    expect(page.locator("#pieces b")).to_have_text(["×2"] * 5)
-    expect_count(page, "all", 3106)
-
-
-def test_a_set_does_not_inherit_the_moves_of_an_earlier_piece(page):
-    open_file(page, b'board = "2x3"\npieces = "#:0"\nmoves = "fixed"\n')
-    page.select_option("#add-set", "dominoes")
-    expect(page.locator("#pieces-note")).to_contain_text("Turn and mirror")
-    page.fill("#count", "0..3")
-    page.locator("#pieces button").last.click()
-    expect(page.locator("#piece-moves")).to_have_value("free")
+    page.get_by_label("Lay by hand").check()
+    remaining = page.locator("#remaining")
+    expect(remaining).to_have_text("8 tilings remain.")
+    page.locator("#tray button").click()
+    expect(page.locator("#held svg")).to_be_visible()
+    cell(page, "table", "0,0").click()
+    expect(remaining).to_have_text("3 tilings remain.")
+    page.keyboard.press("r")
+    cell(page, "table", "1,2").hover()
+    expect(page.locator("#table .ghost")).to_have_count(2)
+    cell(page, "table", "1,2").click()
+    expect(remaining).to_have_text("2 tilings remain.")
+    cell(page, "table", "0,2").click()  # takes it back
+    expect(remaining).to_have_text("3 tilings remain.")
+    press(page, "Undo")
+    for laid in (3, 4, 5):
+        press(page, "Hint")
+        expect(page.locator("#table title")).to_have_count(laid)
+    expect(remaining).to_have_text("Solved!")
+    press(page, "Take all off")
+    page.locator("#tray button").click()
+    expect(page.locator("#held svg")).to_be_visible()
+    for key in ("0,0", "1,1"):
+        cell(page, "table", key).click()
+    expect(remaining).to_contain_text("No tiling remains")

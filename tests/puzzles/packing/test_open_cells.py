@@ -1,0 +1,47 @@
+"""The counts with each cell left open, against one count for each."""
+
+import random
+from itertools import product
+
+import pytest
+from random_packings import random_packing
+
+import dlx
+import puzzles
+from puzzles import Packing
+
+
+@pytest.mark.parametrize("way", ["auto", "tally", "links"])
+def test_counts_without_each(way, monkeypatch):
+    if way == "tally":
+        monkeypatch.setattr("dlx.tallies.choices._CountEach.ready", False)
+    for seed in range(50):
+        packing, chance = random_packing(seed, (6, 9)), random.Random(seed)
+        cells = packing._puzzle.board.cells
+        laid = {cell for each in packing._puzzle.placed for cell in each.cells}
+        groups = [chance.sample(cells, 3) for _ in range(chance.randint(1, 2))]
+        expected = {}
+        for choice in product(*groups):
+            if len(set(choice)) == len(choice) and choice[::-1] not in expected:
+                expected[choice] = 0 if laid & set(choice) else packing.without(choice).count(engine="naive")
+        found = packing.count_without_each(*groups, engine="links" if way == "links" else "auto")
+        assert list(found.items()) == list(expected.items())
+
+
+def test_cells_come_back_as_they_were_given():
+    calendar = puzzles.load("a-puzzle-a-day")
+    assert calendar.count_without_each(["oct", [1, 5]], [6, "25"]) == {
+        ("oct", 6): 7,
+        ("oct", "25"): calendar.without(["Oct", "25"]).count(),
+        ((1, 5), 6): calendar.without(["Dec", "6"]).count(),
+        ((1, 5), "25"): 92,
+    }
+    floor = Packing("3x3", "dominoes:any")
+    assert floor.count_without_each([(0, 0), (1, 1)], up_to="symmetry") == {((0, 0),): 2, ((1, 1),): 1}
+    for groups, cause in [
+        (([],), "a cell or more"),
+        ((["Smarch"],), "group 1: no cell"),
+        (("Jan",), "expected a list"),
+    ]:
+        with pytest.raises(dlx.InputError, match=cause):
+            calendar.count_without_each(*groups)

@@ -1,0 +1,50 @@
+"""Solids in the viewer: turned, pulled and played apart."""
+
+from acts import choose, expect_count, open_example, open_file, press
+from playwright.sync_api import expect
+
+import puzzles
+import puzzles.formats
+
+CAGED = b"""board = "3x3x3"
+pieces = ["#", "###/###/###//###/#.#/###//###/###/###"]
+"""
+
+
+def changes(page, action):
+    """Do it, and wait until the viewer has drawn something else."""
+    page.evaluate("() => { window.drawn = document.querySelector('#solid canvas').toDataURL(); }")
+    action()
+    page.wait_for_function("() => document.querySelector('#solid canvas').toDataURL() !== window.drawn")
+
+
+def test_a_solid_is_turned_pulled_and_played_apart(page):
+    open_example(page, "six-piece-burr")
+    solid = page.locator("#solid")
+    expect(solid.locator("canvas")).to_be_visible()
+
+    def turn():
+        solid.locator("canvas").hover()
+        page.mouse.down()
+        page.mouse.move(600, 250)
+        page.mouse.up()
+
+    changes(page, turn)
+    changes(page, lambda: solid.get_by_label("Pull apart").press("End"))
+    page.check("#separable")
+    expect(page.locator("#verdict")).to_contain_text("It comes apart by sliding, at level 1.")
+    press(solid, "Play apart")
+    expect(solid.get_by_role("status")).to_contain_text("Step 1 of")
+    expect_count(page, "all", puzzles.load("six-piece-burr").count(separable=True))
+    choose(page, "Layer by layer")
+    expect(page.locator("#picture")).to_be_visible()
+    expect(solid).to_be_hidden()
+
+
+def test_a_sealed_cube_does_not_come_apart(page):
+    open_file(page, CAGED)
+    press(page, "Take apart")
+    expect(page.locator("#verdict")).to_have_text("This assembly does not come apart by sliding.")
+    page.check("#separable")
+    expect(page.locator("#verdict")).to_contain_text("The pieces fit, but in no way that comes apart")
+    expect(page.locator("#solid")).to_be_hidden()
