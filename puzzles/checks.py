@@ -89,6 +89,12 @@ def integer(value: object, low: int, high: int | None = None) -> int:
     return number
 
 
+def boolean(value: object) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise InputError(f"expected true or false, without quotes, found {shown(value)}")
+    return bool(value)
+
+
 def listed(value: object, what: str) -> list[Any]:
     """The members of a list, or of anything that Python code would pass in its place."""
     if isinstance(value, list | tuple):

@@ -168,7 +168,11 @@ up_to = click.option(
     type=one_of("symmetry", "rotation"),
     help="Take solutions that differ only by a symmetry, or by a rotation, as one.",
 )
-separable = click.option("--separable", is_flag=True, help="Only the assemblies that come apart by sliding.")
+separable = click.option(
+    "--separable/--no-separable",
+    default=None,
+    help="Only the assemblies that come apart by sliding, or all. By default, as the file says.",
+)
 destination = _bundle(
     "destination",
     _destination,

@@ -11,8 +11,10 @@ from typing import Any
 import dlx
 from dlx.runtime import Run
 from puzzles.cli.program import on_signals
+from puzzles.cli.questions import is_separable
 from puzzles.cli.terminal import bar, say
 from puzzles.formats import Subject
+from puzzles.packing import Packing
 
 _ASSEMBLY_SECONDS = 2.0
 
@@ -21,7 +23,7 @@ class Invocation:
     """Load and search within `watched()`, so that one time limit covers both."""
 
     def __init__(
-        self, settings: dlx.Settings, *, has_partial_result: bool = False, separable: bool = False
+        self, settings: dlx.Settings, *, has_partial_result: bool = False, separable: bool | None = None
     ) -> None:
         self.listener: Callable[[dlx.Progress], None] | None = None
         self._settings = settings
@@ -80,10 +82,10 @@ class Invocation:
 
     def _why_none_comes_apart(self, subject: Subject) -> str | None:
         """None if the reason is that there is no assembly at all."""
-        if not self._separable:
+        if not isinstance(subject, Packing) or not is_separable(subject, self._separable):
             return None
         try:
-            if subject.solve(time_limit=_ASSEMBLY_SECONDS) is None:
+            if subject.solve(separable=False, time_limit=_ASSEMBLY_SECONDS) is None:
                 return None
         except dlx.Stopped:
             return "No solution. A complete search found no assembly that comes apart by sliding."

@@ -10,14 +10,22 @@ from puzzles.packing import Packing
 from puzzles.tiling import puzzle_of
 
 
-def question(subject: Subject, up_to: UpTo, separable: bool) -> dict[str, Any]:
+def is_separable(subject: Subject, flag: bool | None) -> bool:
+    """As `--separable` or `--no-separable` says, or else as the puzzle's key does."""
+    if flag is None:
+        return isinstance(subject, Packing) and puzzle_of(subject).separable
+    return flag
+
+
+def question(subject: Subject, up_to: UpTo, separable: bool | None) -> dict[str, Any]:
     """The arguments for a verb of `subject`."""
     # A matrix file names no symmetries, so the plain count would pass for the number of classes.
     if up_to and isinstance(subject, dlx.Problem):
         raise dlx.InputError("--up-to needs a board and pieces: a bare matrix has no geometry")
-    if not separable:
+    if not is_separable(subject, separable):
         _note_stored_solutions(subject)
-        return {"up_to": up_to}
+        is_overruled = is_separable(subject, None)
+        return {"up_to": up_to, "separable": False} if is_overruled else {"up_to": up_to}
     if not isinstance(subject, Packing):
         raise dlx.InputError("--separable needs a packing of cubes or prisms, and SOURCE is not a packing")
     return {"up_to": up_to, "separable": True}

@@ -8,10 +8,10 @@ from functools import partial
 from typing import TypeVar
 
 from dlx import InputError, limits
-from puzzles.checks import Word, advice, keyed, listed, located, one_of, shown, text
+from puzzles.checks import Word, advice, boolean, keyed, listed, located, one_of, shown, text
 from puzzles.compile.rules import RULES
 from puzzles.files.entries import pieces_called, read_pieces
-from puzzles.geometry import LATTICES, MOVES, Cell, Cells
+from puzzles.geometry import LATTICES, MOVES, Cell, Cells, Shape
 from puzzles.geometry.colors import with_colors
 from puzzles.geometry.drawing import legend_of, text_of
 from puzzles.geometry.forms import ShapeReader, most_board_cells, read_cell
@@ -21,7 +21,7 @@ from puzzles.model import GOALS, MOTIONS, WRAPS, Piece, Placement, Puzzle, color
 from puzzles.model.laid import placements_in
 
 _WORDS = ("name", "lattice", "moves", "goal", "wrap", "symmetric")
-OPTIONAL_KEYS = (*_WORDS, "rules", "colors", "labels", "placed")
+OPTIONAL_KEYS = (*_WORDS, "rules", "colors", "labels", "placed", "without", "separable")
 
 Value = TypeVar("Value")
 
@@ -49,8 +49,11 @@ def read_document(document: Mapping[str, object], max_entries: int) -> Puzzle:
         symmetric=word("symmetric", MOTIONS),
         goal=word("goal", GOALS) or "tile",
         name=given("name", text),
+        separable=given("separable", boolean) or False,
         pieces=read_pieces(keys["pieces"], shape.lattice, word("moves", MOVES) or shape.lattice.usual_moves),
     )
+    if keys.get("without") is not None:
+        puzzle = without_cells(puzzle, keys["without"])
     return puzzle if keys.get("placed") is None else with_placed(puzzle, keys["placed"])
 
 
@@ -85,8 +88,10 @@ def with_placed(puzzle: Puzzle, values: object) -> Puzzle:
 
 
 def without_cells(puzzle: Puzzle, values: object) -> Puzzle:
+    """The puzzle with more cells left open. One that is open already stays so."""
     with located("without"):
-        cells = frozenset(cells_called(puzzle, values))
+        named = _with_labels_resolved(puzzle, values)
+        cells = frozenset(_read_cells(puzzle.whole_board, named)) - puzzle.left_open
         for placement in puzzle.placed:
             if covered := cells.intersection(placement.cells):
                 raise InputError(f"{list(min(covered))} is covered by {shown(placement.piece)}")
@@ -97,7 +102,7 @@ def without_cells(puzzle: Puzzle, values: object) -> Puzzle:
 
 def cells_called(puzzle: Puzzle, values: object) -> Cells:
     """From coordinates or labels."""
-    return _read_cells(puzzle, _with_labels_resolved(puzzle, values))
+    return _read_cells(puzzle.board, _with_labels_resolved(puzzle, values))
 
 
 def _with_labels_resolved(puzzle: Puzzle, values: object) -> Iterator[object]:
@@ -146,7 +151,9 @@ def _read_placement(puzzle: Puzzle, pieces: Mapping[str, Piece], value: object) 
         raise InputError(f"expected a table with a piece and its cells, found {shown(value)}")
     keys = keyed(value, ("piece", "cells"))
     piece = _find_piece(pieces, keys["piece"])
-    cells = _read_cells(puzzle, keys["cells"])
+    cells = _read_cells(puzzle.whole_board, keys["cells"])
+    if left_open := puzzle.left_open.intersection(cells):
+        raise InputError(f"{list(min(left_open))} is left open, so {shown(piece.name)} cannot lie on it")
     if len(cells) != len(piece.cells) and puzzle.goal != "cover":
         raise InputError(f"{shown(piece.name)} has {len(piece.cells)} cells, not {len(cells)}")
     ways = [way for way in puzzle.placements_on(piece, cells) if not colors or colors_of(way) == colors]
@@ -169,12 +176,12 @@ def _find_piece(pieces: Mapping[str, Piece], value: object) -> Piece:
     return found[0]
 
 
-def _read_cells(puzzle: Puzzle, values: object) -> Cells:
+def _read_cells(board: Shape, values: object) -> Cells:
     """Cells of the board, sorted."""
     cells: set[Cell] = set()
     for value in listed(values, "a list of cells"):
         cell = read_cell(value)
-        if cell not in puzzle.board:
+        if cell not in board:
             raise InputError(f"{list(cell)} is not a cell of the board")
         if cell in cells:
             raise InputError(f"{list(cell)} is listed twice")

@@ -4,7 +4,6 @@ import json
 import tomllib
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from math import prod
 from typing import Any
@@ -15,8 +14,9 @@ from dlx.limits import waited_for
 from puzzles.checks import located, shown
 from puzzles.compile.rules import RULES
 from puzzles.files.entries import read_pieces
-from puzzles.files.reading import read_document
-from puzzles.geometry import SQUARE, Cells, Moves, Shape, sets
+from puzzles.files.reading import OPTIONAL_KEYS, read_document
+from puzzles.files.saved_flags import keys_in_comment
+from puzzles.geometry import SQUARE, Cell, Cells, Moves, Shape, sets
 from puzzles.geometry.colors import draw_colors
 from puzzles.geometry.drawing import DrawingError, draw
 from puzzles.geometry.forms import ShapeReader
@@ -24,17 +24,26 @@ from puzzles.geometry.labels import draw_labels
 from puzzles.model import Piece, Puzzle, colors_of
 
 _LONG = 100_000  # characters, which take tomllib a tenth of a second
+_ONLY_AT_THE_TOP = {"board", *OPTIONAL_KEYS} - {"name", "moves", "colors"}
 
 
 def parse(text: str, name: str, max_entries: int = MAX_ENTRIES) -> Puzzle:
     with located(name):
         try:
-            return read_document(_document(text), max_entries)
+            return _read(text, max_entries)
         except DrawingError as error:
             lines = [number for number, line in enumerate(text.split("\n"), 1) if error.line in line]
             if len(lines) == 1:
                 raise InputError(f"{error} (line {lines[0]} of the file)") from None
             raise
+
+
+def _read(text: str, max_entries: int) -> Puzzle:
+    document, saved = _document(text), keys_in_comment(text)
+    stated = {key.lower() for key in document}
+    for key in sorted(stated.intersection(saved)):
+        raise InputError(f"{key!r} is both a key and a flag in the comment '# Saved with'; delete the flag")
+    return read_document(document | saved, max_entries)
 
 
 def _document(text: str) -> dict[str, Any]:
@@ -47,11 +56,7 @@ def _document(text: str) -> dict[str, Any]:
         raise InputError("not valid TOML: brackets are nested too deeply, or a number is too long") from None
     for table in ("pieces", "placed"):
         for entry in document[table] if isinstance(document.get(table), list) else ():
-            for key in (
-                entry.keys() & {"board", "goal", "lattice", "wrap", "rules", "symmetric", "labels", "placed"}
-                if isinstance(entry, dict)
-                else ()
-            ):
+            for key in entry.keys() & _ONLY_AT_THE_TOP if isinstance(entry, dict) else ():
                 raise InputError(
                     f"{key!r} stands inside an entry of {table!r}; move it above the first [[{table}]]"
                 )
@@ -76,14 +81,21 @@ def dumps(puzzle: Puzzle) -> str:
     ]
     if puzzle.rules:
         lines.append(f"rules = {json.dumps([rule for rule in RULES if rule in puzzle.rules])}")
-    lines.append(f"board = {(board := _board(puzzle.board))}")
-    if puzzle.board.colors:
-        lines.append(f"colors = {_block(draw_colors(puzzle.board))}")
-    if any(cell in puzzle.board for cell in puzzle.labels):
+    if puzzle.separable:
+        lines.append("separable = true")
+    lines.append(f"board = {(board := _board(puzzle.whole_board))}")
+    if puzzle.whole_board.colors:
+        lines.append(f"colors = {_block(draw_colors(puzzle.whole_board))}")
+    if puzzle.labels:
         # Where the first label stands depends on the form in which the board is written.
         reader = ShapeReader(puzzle.lattice, 10 * MAX_ENTRIES, is_board=True)
         as_written = reader.read(tomllib.loads(f"board = {board}")["board"])
         lines.append(f"labels = {_block(draw_labels(puzzle.labels, as_written))}")
+    if puzzle.left_open:
+        words_or_cells = (
+            _string(each) if isinstance(each, str) else json.dumps(each) for each in _open_cells(puzzle)
+        )
+        lines.append(f"without = [{', '.join(words_or_cells)}]")
     lines.append(
         f"pieces = {_whole_set(puzzle, moves) or _list([_piece(piece, moves) for piece in puzzle.pieces])}"
     )
@@ -107,13 +119,18 @@ def _check_can_be_held(puzzle: Puzzle) -> None:
             raise InputError(f"a TOML puzzle file cannot hold {what}; write .xmpuzzle instead")
     if puzzle.allowed is not None:
         raise InputError("a TOML puzzle file cannot hold the test of `where`; write the matrix as .dlx")
-    if puzzle.left_open and replace(puzzle, left_open=frozenset()).periods != puzzle.periods:
-        raise InputError("a TOML puzzle file cannot hold a wrapped board with a whole edge left open")
     for laid in puzzle.placed:
         if colors_of(laid) and len(puzzle.placements_on(pieces[laid.piece], laid.cells)) > 1:
             raise InputError(
                 f"a TOML puzzle file cannot say how the colors of the laid {shown(laid.piece)} lie"
             )
+
+
+def _open_cells(puzzle: Puzzle) -> list[str | Cell]:
+    """Each by its label, where no other cell has that label."""
+    uses = Counter(label.casefold() for label in puzzle.labels.values())
+    unique = {cell: label for cell, label in puzzle.labels.items() if uses[label.casefold()] == 1}
+    return [unique.get(cell, cell) for cell in sorted(puzzle.left_open)]
 
 
 def _board(board: Shape) -> str:

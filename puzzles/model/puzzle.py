@@ -93,6 +93,8 @@ class Puzzle:
     stored: StoredCounts | None = None
     symmetric: str | None = None  # one of the MOTIONS, which must keep a tiling
     allowed: frozenset[Placement] | None = None  # those that have passed `where`
+    separable: bool = False  # whether, by default, only the assemblies that come apart are solutions
+    _whole_board: Shape | None = field(default=None, repr=False)  # only where cells are left open
 
     def __post_init__(self) -> None:
         lattice = self.lattice
@@ -108,6 +110,11 @@ class Puzzle:
     @property
     def lattice(self) -> Lattice:
         return self.board.lattice
+
+    @property
+    def whole_board(self) -> Shape:
+        """The board as it was stated, with the cells that are left open."""
+        return self._whole_board or self.board
 
     @cached_property
     def seams(self) -> Seams | None:
@@ -166,7 +173,15 @@ class Puzzle:
         return piece_color == board_color if pairs is None else (piece_color, board_color) in pairs
 
     def without(self, cells: frozenset[Cell]) -> "Puzzle":
-        return replace(self, board=self.board.without(cells), left_open=self.left_open | cells)
+        if cells <= self.left_open:
+            return self
+        return replace(
+            self,
+            board=self.board.without(cells),
+            left_open=self.left_open | cells,
+            stored=None,
+            _whole_board=self.whole_board,
+        )
 
     def labelled(self, label: str) -> list[Cell]:
         """The cells with that label, in any case."""

@@ -56,6 +56,8 @@ class Packing(render.Drawable):
         colors: str | Sequence[str] | None = None,
         labels: str | Sequence[str] | None = None,
         placed: Iterable[Laid] | str | None = None,
+        without: Iterable[Sequence[int] | str] | None = None,
+        separable: bool | None = None,
         name: str | None = None,
         max_entries: int = MAX_ENTRIES,
     ) -> None:
@@ -71,35 +73,40 @@ class Packing(render.Drawable):
         packing._solver = solver
         return packing
 
-    def count(self, up_to: UpTo = None, *, separable: bool = False, **settings: Unpack[dlx.Settings]) -> int:
+    def count(
+        self, up_to: UpTo = None, *, separable: bool | None = None, **settings: Unpack[dlx.Settings]
+    ) -> int:
         """The number of tilings, or of their classes up to "rotation" or "symmetry".
 
-        With `separable`, here and below, only the assemblies that come apart by sliding.
+        With `separable`, here and below, only the assemblies that come apart by sliding. By default it
+        is as the puzzle's key of that name.
         """
         up_to = checked_up_to(up_to)
-        if separable:
+        if self._is_separable(separable):
             return self._separable().count(up_to, settings)
         if settings.get("engine") == "naive":
             return self._backtracker().count(up_to, **settings)
         return self._solver.count(up_to, settings)
 
-    def solve(self, *, separable: bool = False, **settings: Unpack[dlx.Settings]) -> Tiling | None:
+    def solve(self, *, separable: bool | None = None, **settings: Unpack[dlx.Settings]) -> Tiling | None:
         """One tiling, or None if there is none."""
         if settings.get("engine") == "naive":
             return next(iter(list(self.solutions(1, separable=separable, **settings))), None)
-        return self._separable().solve(settings) if separable else self._solver.solve(settings)
+        if self._is_separable(separable):
+            return self._separable().solve(settings)
+        return self._solver.solve(settings)
 
     def solutions(
         self,
         limit: int | None = None,
         up_to: UpTo = None,
         *,
-        separable: bool = False,
+        separable: bool | None = None,
         **settings: Unpack[dlx.Settings],
     ) -> Iterator[Tiling]:
         """The tilings, one at a time; with `up_to`, one of each class."""
         up_to = checked_up_to(up_to)
-        if separable:
+        if self._is_separable(separable):
             return self._separable().solutions(limit, up_to, settings)
         if settings.get("engine") == "naive":
             return self._backtracker().solutions(limit, up_to, **settings)
@@ -130,24 +137,26 @@ class Packing(render.Drawable):
         return count_by(self._solver, piece, settings)
 
     def count_by_set(
-        self, up_to: UpTo = None, *, separable: bool = False, **settings: Unpack[dlx.Settings]
+        self, up_to: UpTo = None, *, separable: bool | None = None, **settings: Unpack[dlx.Settings]
     ) -> dict[tuple[str, ...], int]:
         """For each choice of pieces that has a tiling, the count for those alone; the smallest first."""
         from puzzles.packing.sets import count_by_set
 
-        return count_by_set(self._solver, checked_up_to(up_to), separable, settings)
+        return count_by_set(self._solver, checked_up_to(up_to), self._is_separable(separable), settings)
 
     def count_without_each(
         self,
         *groups: Iterable[Sequence[int] | str | int],
         up_to: UpTo = None,
-        separable: bool = False,
+        separable: bool | None = None,
         **settings: Unpack[dlx.Settings],
     ) -> dict[tuple[Any, ...], int]:
         """The count for each choice of different cells to leave open, one from each group."""
         from puzzles.packing.open_cells import count_without_each
 
-        return count_without_each(self._solver, groups, checked_up_to(up_to), separable, settings)
+        return count_without_each(
+            self._solver, groups, checked_up_to(up_to), self._is_separable(separable), settings
+        )
 
     def count_by_level(self, up_to: UpTo = None, **settings: Unpack[dlx.Settings]) -> dict[int, int]:
         """How many assemblies come apart with each number of moves to the first separation."""
@@ -216,6 +225,8 @@ class Packing(render.Drawable):
 
         ending = Path(path).suffix.lower()
         if ending in dlx.formats.ENDINGS:
+            if self._puzzle.separable:
+                raise dlx.InputError(f"{path}: a matrix cannot hold the key 'separable'; write .toml instead")
             self.problem.write(path)
             return
         with located(str(path)):
@@ -243,6 +254,9 @@ class Packing(render.Drawable):
         from puzzles.packing.explaining import say_why_none
 
         say_why_none(self._solver, inquiry)
+
+    def _is_separable(self, asked: bool | None) -> bool:
+        return self._puzzle.separable if asked is None else asked
 
     def _separable(self) -> SeparableSolver:
         from puzzles.packing.separable import SeparableSolver

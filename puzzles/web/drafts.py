@@ -98,9 +98,9 @@ def _read_labels(values: object, lattice: Lattice) -> Iterable[tuple[Cell, str]]
         yield cell, label
 
 
-def draft_of(puzzle: Puzzle, without: Iterable[Cell] = (), with_colors: bool = False) -> Json | None:
+def draft_of(puzzle: Puzzle, with_colors: bool = False) -> Json | None:
     """The puzzle as a draft; None if the editor could not hold all of it."""
-    board = puzzle.board
+    board = puzzle.whole_board
     is_colored = board.colors or any(piece.colors for piece in puzzle.pieces)
     loses_colors = is_colored and (not with_colors or puzzle.hues or not puzzle.has_plain_colors)
     if loses_colors or puzzle.max_holes is not None or len(puzzle.pieces) > MOST_PIECES:
@@ -119,7 +119,7 @@ def draft_of(puzzle: Puzzle, without: Iterable[Cell] = (), with_colors: bool = F
         "pieces": pieces,
         "placed": [{**laid_entry(laid), "cells": _moved(laid.cells, step)} for laid in puzzle.placed],
         **_present(wrap=puzzle.wrap, symmetric=puzzle.symmetric, rules=sorted(puzzle.rules), labels=labels),
-        **_present(colors=_colors(board.colors.items(), step), without=_moved(without, step)),
+        **_present(colors=_colors(board.colors.items(), step), without=_moved(puzzle.left_open, step)),
     }
 
 

@@ -6,11 +6,10 @@ from itertools import chain, repeat
 
 import dlx
 from puzzles import HoleFilling, Packing, examples, formats, render
-from puzzles.checks import integer, listed, one_of, text, warn
+from puzzles.checks import integer, listed, one_of, text
 from puzzles.compile.rules import RULES
 from puzzles.files import burrtools
 from puzzles.files.entries import read_pieces
-from puzzles.files.reading import without_cells
 from puzzles.geometry import LATTICES, MOVES, Lattice, sets
 from puzzles.geometry.colors import LETTERS
 from puzzles.model import Piece
@@ -22,8 +21,8 @@ from puzzles.web.jobs import Action, Job, Json
 from puzzles.web.poses import poses_of
 from puzzles.web.wording import for_the_page
 
-# The page keeps in a comment what are flags on the command line, and no keys of a puzzle file.
-_SAVED_WITH = re.compile(rb"(?m)^\W*# Saved with (.*)")
+# Earlier pages marked a calendar that was saved with no date.
+_SAVED_WITH = re.compile(rb"(?m)^\W*# Saved with ")
 
 
 def catalog(job: Job) -> Json:
@@ -67,16 +66,17 @@ def open_source(job: Job) -> Json:
         return {"problems": titles}
     subject = sources.subject_of(job)
     saved = None if "draft" in source else _SAVED_WITH.search(sources.file_of(source)[0])
-    flags = saved[1].decode(errors="replace") if saved else ""
+    separable = isinstance(subject, Packing) and puzzle_of(subject).separable
+    is_settled = saved or separable or (isinstance(subject, Packing) and puzzle_of(subject).left_open)
     return {
-        **_opened(subject, re.findall(r"--without (\S+)", flags), bool(job.request.get("withColors"))),
-        "savedWith": saved and {"separable": "--separable" in flags.split()},
+        **_opened(subject, bool(job.request.get("withColors"))),
+        "savedWith": {"separable": separable} if is_settled else None,
         "problemTitles": titles,
         "warnings": list(map(for_the_page, job.warnings)),
     }
 
 
-def _opened(subject: formats.Subject, without: list[str], with_colors: bool) -> Json:
+def _opened(subject: formats.Subject, with_colors: bool) -> Json:
     if isinstance(subject, dlx.Problem):
         items = f"{len(subject.primary):,} primary and {len(subject.secondary):,} secondary items"
         return {
@@ -85,12 +85,7 @@ def _opened(subject: formats.Subject, without: list[str], with_colors: bool) -> 
         }
     if isinstance(subject, HoleFilling):
         return {"kind": "holes", "about": "Hole filling: the table's pieces fill as many cells as they can."}
-    try:
-        left_open = without_cells(puzzle_of(subject), without).left_open
-    except dlx.InputError as error:
-        left_open = frozenset()
-        warn(f"the cells that the file's comment names are not left open: {error}")
-    if draft := drafts.draft_of(puzzle_of(subject), left_open, with_colors):
+    if draft := drafts.draft_of(puzzle_of(subject), with_colors):
         return {"draft": draft}
     about = "The editor cannot hold this puzzle's colors, limit on holes or size, so it is solved as it is."
     return {"kind": "packing", "about": about}

@@ -47,7 +47,7 @@ def _is_tiling(puzzle: Puzzle, job: Job) -> bool:
 
 
 def _most_covered(packing: Packing, job: Job) -> int:
-    tiling = packing.solve(**job.settings)
+    tiling = packing.solve(separable=False, **job.settings)
     return 0 if tiling is None else _area(tiling.placements)
 
 
@@ -60,7 +60,7 @@ def why(job: Job) -> Json:
     subject = subject_of(job)
     if not isinstance(subject, Packing):
         return {"proof": searching.reason(job)["proof"]}
-    if job.request.get("separable") and subject.solve(**job.settings) is not None:
+    if job.request.get("separable") and subject.solve(separable=False, **job.settings) is not None:
         return {"proof": "The pieces fit, but in no way that comes apart by sliding."}
     solver = solver_of(subject)
     slips: list[Json] = []

@@ -99,11 +99,12 @@ def refuse_separable(job: Job, what: str) -> None:
 
 def settings_for(job: Job, subject: Subject) -> dict[str, Any]:
     """The keywords of a verb."""
-    if not job.request.get("separable"):
-        return {**job.settings}
-    if not isinstance(subject, Packing):
+    separable = bool(job.request.get("separable"))
+    if isinstance(subject, Packing):
+        return {**job.settings, "separable": separable}
+    if separable:
         raise dlx.InputError("taking apart needs a board and pieces")
-    return {**job.settings, "separable": True}
+    return {**job.settings}
 
 
 def shown(job: Job, subject: Subject, found: Any) -> Json:

@@ -63,7 +63,7 @@ def challenges(
         packing = packing_for_flag(source.load(), "challenges")
         check_distinct(source.files(), output=path)
         dealt = packing.challenges(cards, **watched)
-        is_solvable = bool(dealt or packing.solve())
+        is_solvable = bool(dealt or packing.solve(separable=False))
     show(dealt, True)
     if not is_solvable:
         invocation.say_why_none(packing)

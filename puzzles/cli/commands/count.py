@@ -34,7 +34,7 @@ from puzzles.files.spelling import digits
 @flags.as_json
 @flags.settings
 def count(
-    source: Source, up_to: UpTo, separable: bool, as_json: bool, settings: dlx.Settings, **by: Any
+    source: Source, up_to: UpTo, separable: bool | None, as_json: bool, settings: dlx.Settings, **by: Any
 ) -> None:
     """Print the number of solutions."""
     asked = [f"--{name.replace('_', '-')}" for name, value in by.items() if value not in (None, False, ())]
@@ -42,15 +42,13 @@ def count(
         from puzzles.cli.commands import tables
 
         if by["by"] is not None:
-            asked += ["--separable"] * separable + ["--up-to"] * bool(up_to)
+            asked += ["--separable"] * bool(separable) + ["--up-to"] * bool(up_to)
         if len(asked) > 1:
             raise click.UsageError(f"Give {asked[0]} or {asked[1]}, not both.")
-        if by["by_level"] and not separable:
-            raise click.UsageError("--by-level goes with --separable.")
         table = {
             "--by": tables.by_copies(by["by"]),
             "--by-set": tables.by_set(up_to, separable),
-            "--by-level": tables.by_level(up_to),
+            "--by-level": tables.by_level(up_to, separable),
             "--without-each": tables.without_each(by["without_each"], up_to, separable),
         }
         tables.print_table(table[asked[0]], source, separable, as_json, settings)

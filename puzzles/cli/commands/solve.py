@@ -15,12 +15,14 @@ from puzzles.cli.delivery import deliver
 from puzzles.cli.flags import Destination
 from puzzles.cli.invocation import Invocation
 from puzzles.cli.program import Status
-from puzzles.cli.questions import packing_for_flag, question
+from puzzles.cli.questions import is_separable, packing_for_flag, question
 from puzzles.cli.records import Priced, TakenApart
 from puzzles.cli.source import Source
 from puzzles.formats import Subject
 from puzzles.packing import Packing
 from puzzles.tiling import puzzle_of
+
+_HIGHEST_LEVEL_USAGE = "--highest-level goes with --separable, and not with --all, --limit or --cheapest."
 
 
 @click.command()
@@ -42,7 +44,7 @@ def solve(
     limit: int | None,
     everything: bool,
     up_to: UpTo,
-    separable: bool,
+    separable: bool | None,
     highest_level: bool,
     cheapest: bool,
     destination: Destination,
@@ -53,10 +55,8 @@ def solve(
         raise click.UsageError("Give --limit or --all, not both.")
     if cheapest and (everything or up_to or separable):
         raise click.UsageError("--cheapest takes --limit, but not --all or --up-to, nor --separable.")
-    if highest_level and (everything or limit or cheapest or not separable):
-        raise click.UsageError(
-            "--highest-level goes with --separable, and not with --all, --limit or --cheapest."
-        )
+    if highest_level and (everything or limit or cheapest):
+        raise click.UsageError(_HIGHEST_LEVEL_USAGE)
     most = None if everything else limit or 1
     if most == 1 and not highest_level and settings.keys() & {"checkpoint", "cluster"}:
         raise click.UsageError("--checkpoint and --cluster are for many solutions: add --all or --limit.")
@@ -69,6 +69,8 @@ def solve(
         if cheapest:
             found = _cheapest(subject, limit or 1, watched)
         elif highest_level:
+            if not is_separable(subject, separable):
+                raise click.UsageError(_HIGHEST_LEVEL_USAGE)
             yield from _highest(packing_for_flag(subject, "--highest-level"), watched)
             return
         elif most != 1:
@@ -76,7 +78,7 @@ def solve(
         else:
             asked.pop("up_to")
             found = _one(subject, asked, watched)
-        yield from _taken_apart(found, watched) if separable else found
+        yield from _taken_apart(found, watched) if is_separable(subject, separable) else found
 
     invocation = Invocation(settings, has_partial_result=cheapest or highest_level, separable=separable)
     return deliver(source, search, most, destination, invocation)
@@ -87,7 +89,7 @@ def _one(subject: Subject, asked: dict[str, Any], settings: dlx.Settings) -> Ite
     try:
         solution = subject.solve(**asked, **settings)
     except dlx.Stopped as stop:
-        if stop.best and not asked:
+        if stop.best and not asked.get("separable"):
             yield stop.best[0][1]
             stop.add_note(f"The packing covers {stop.best[0][0]} cells, and is not proved the best.")
         raise

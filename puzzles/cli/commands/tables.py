@@ -6,12 +6,14 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
+import click
+
 import dlx
 from dlx.errors import partial_as
 from dlx.runtime import UpTo
 from puzzles.checks import advice, shown
 from puzzles.cli.invocation import Invocation
-from puzzles.cli.questions import packing_for_flag
+from puzzles.cli.questions import is_separable, packing_for_flag
 from puzzles.cli.source import Source
 from puzzles.cli.terminal import harmless, rounded, say
 from puzzles.files.spelling import digits
@@ -30,7 +32,9 @@ class Table(NamedTuple):
     summary: Callable[[Counts], str] | None = None
 
 
-def print_table(table: Table, source: Source, separable: bool, as_json: bool, settings: dlx.Settings) -> None:
+def print_table(
+    table: Table, source: Source, separable: bool | None, as_json: bool, settings: dlx.Settings
+) -> None:
     def show(counts: Counts, is_complete: bool) -> None:
         more, mark = ({}, "") if is_complete else ({"complete": False}, "+")
         for key, count in counts.items():
@@ -70,14 +74,16 @@ def by_copies(name: str) -> Table:
     return Table(counts, "k", "{} {}".format)
 
 
-def by_level(up_to: UpTo) -> Table:
+def by_level(up_to: UpTo, separable: bool | None) -> Table:
     def counts(subject: Subject, settings: dlx.Settings) -> Counts:
+        if not is_separable(subject, separable):
+            raise click.UsageError("--by-level goes with --separable.")
         return packing_for_flag(subject, "--by-level").count_by_level(up_to, **settings)
 
     return Table(counts, "level", "{} {}".format)
 
 
-def by_set(up_to: UpTo, separable: bool) -> Table:
+def by_set(up_to: UpTo, separable: bool | None) -> Table:
     def counts(subject: Subject, settings: dlx.Settings) -> Counts:
         return packing_for_flag(subject, "--by-set").count_by_set(up_to, separable=separable, **settings)
 
@@ -88,7 +94,7 @@ def by_set(up_to: UpTo, separable: bool) -> Table:
     return Table(counts, "pieces", line)
 
 
-def without_each(ranges: Sequence[str], up_to: UpTo, separable: bool) -> Table:
+def without_each(ranges: Sequence[str], up_to: UpTo, separable: bool | None) -> Table:
     def counts(subject: Subject, settings: dlx.Settings) -> Counts:
         packing = packing_for_flag(subject, "--without-each")
         groups = [_in_range(puzzle_of(packing), text) for text in ranges]

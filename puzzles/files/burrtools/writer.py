@@ -67,6 +67,7 @@ def _check(puzzle: Puzzle) -> None:
         f'the goal "{puzzle.goal}"': puzzle.goal in ("most", "cover"),
         "placed pieces": puzzle.placed,
         "the key 'symmetric'": puzzle.symmetric,
+        "the key 'separable'": puzzle.separable,
         "a piece's cost": any(piece.cost is not None for piece in puzzle.pieces),
     }
     for what in filter(unknown.get, unknown):

@@ -238,7 +238,6 @@ def test_a_written_file_has_the_same_count(tmp_path, keys, ending):
         (Packing("2x2x2", "soma.A", moves="free"), ".xmpuzzle", "free moves of piece 'A'"),
         (Packing("2x2", "#", name="\x1b"), ".xmpuzzle", "control characters"),
         (parse_burrtools(RODS.replace(b"##<", b"##1<"), "p"), ".toml", "colors"),
-        (Packing("1x3", "#:2", wrap="cylinder").without([(0, 0)]), ".toml", "whole edge"),
         (Packing("2x2", "#"), ".doc", "names no format"),
     ],
 )
