@@ -1,6 +1,5 @@
 """Exact cover: count, enumerate and sample the solutions of a matrix."""
 
-from dlx import imported  # noqa: F401  first, so that it sees the other imports
 from dlx.errors import InputError, Stopped
 from dlx.formats import read
 from dlx.model.description import Colored

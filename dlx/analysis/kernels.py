@@ -1,6 +1,6 @@
 """Telling the first solution of each class."""
 
-from dlx.model.matrix import Array
+from dlx.native.arrays import Array
 from dlx.native.jit import kernel, raw
 
 _NONE = 1 << 62

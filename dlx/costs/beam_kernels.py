@@ -1,6 +1,6 @@
 """The inner loop of the beam search."""
 
-from dlx.model.matrix import Array
+from dlx.native.arrays import Array
 from dlx.native.jit import kernel, raw
 from dlx.native.words import shift_right, wrapping_mul
 

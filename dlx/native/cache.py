@@ -3,7 +3,7 @@
 import hashlib
 import logging
 import os
-import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -57,13 +57,14 @@ def _checksum(key: str, body: bytes) -> bytes:
     return hashlib.sha256(key.encode() + body).digest()
 
 
-def folders() -> list[Path]:
+def folders() -> Iterator[Path]:
     """All are read, and the first that allows it is written."""
     if chosen := os.environ.get("NUMBA_CACHE_DIR"):
-        return [Path(chosen, "dlx-kernels")]
-    found = [Path(__file__).parent / "__pycache__" / "kernels"]
-    usual = {"darwin": "~/Library/Caches", "win32": "~/AppData/Local"}.get(sys.platform, "~/.cache")
-    personal = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser(usual)
-    if os.path.isabs(personal):  # it is not for a user without a home
-        found.append(Path(personal, "dlx-kernels"))
-    return found
+        yield Path(chosen, "dlx-kernels")
+        return
+    yield Path(__file__).parent / "__pycache__" / "kernels"
+    from platformdirs import user_cache_path
+
+    personal = user_cache_path("dlx-kernels", appauthor=False, opinion=False)
+    if personal.is_absolute():  # it is not for a user without a home
+        yield personal

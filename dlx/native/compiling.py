@@ -10,6 +10,7 @@ from filelock import FileLock
 
 from dlx import limits
 from dlx.native import cache
+from dlx.native.keys import key_of
 from dlx.native.process import CompilerProcess
 from dlx.native.request import KernelRequest, MachineCode
 from dlx.native.target import Target
@@ -23,7 +24,7 @@ _LONGEST_WAIT_SECONDS = 60  # for another process, which may have been suspended
 
 class Compilation:
     def __init__(self, request: KernelRequest) -> None:
-        self.request, self.key = request, request.key()
+        self.request, self.key = request, key_of(request)
         self.done = threading.Event()
         self.outcome: MachineCode | Exception | None = None  # it stays None if the compilation is abandoned
         self.process: CompilerProcess | None = None
@@ -41,9 +42,9 @@ class CompilerPool:
 
     def start(self, request: KernelRequest) -> Compilation:
         with self.changed:
-            compilation = self._compilations.get(request.key())
+            compilation = self._compilations.get(key_of(request))
             if compilation is None:
-                compilation = self._compilations[request.key()] = Compilation(request)
+                compilation = self._compilations[key_of(request)] = Compilation(request)
                 self._queue.append(compilation)
                 if len(self._queue) > self._idle and self._threads < min(cores(), _MOST_PROCESSES):
                     threading.Thread(target=self._serve, name="dlx-compiler", daemon=True).start()

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
-from dlx.native import loader
+from dlx.native import loader, sources
 from dlx.native.request import KernelRequest
 from dlx.native.signature import INT, RESULT_WORDS, Kind, flatten, packing
 from dlx.native.target import current_target
@@ -26,6 +26,7 @@ class Kernel:
     """
 
     def __init__(self, module: str, function: str, *constants: int | bool) -> None:
+        sources.note_files(module)
         self._name = module, function
         self._constants = tuple(c.item() if hasattr(c, "item") else c for c in constants)
         self._versions: dict[_Kinds, _Version | None] = {}  # None where it runs the plain way

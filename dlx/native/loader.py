@@ -15,16 +15,10 @@ from typing import Any, NamedTuple
 
 from dlx.errors import InputError
 from dlx.native import cache as disk
-from dlx.native.request import (
-    LINKED,
-    KernelRequest,
-    MachineCode,
-    Unavailable,
-    link_check,
-    numba_version,
-    symbol,
-)
+from dlx.native.keys import key_of, numba_version
+from dlx.native.request import LINKED, KernelRequest, MachineCode, Unavailable, link_check, symbol
 from dlx.native.signature import packing
+from dlx.native.target import is_set
 
 _TESTED_NUMBA = ("0.62.", "0.68.")
 
@@ -70,6 +64,8 @@ def prefetch(request: KernelRequest) -> None:
 
 
 def _is_quick() -> bool:
+    if is_set("NUMBA_DISABLE_JIT"):
+        raise InputError("NUMBA_DISABLE_JIT is set, but the engines run only as compiled code: unset it")
     way = os.environ.get("DLX_KERNELS", "").strip().lower()
     if way not in ("", "numba"):
         raise InputError(f"DLX_KERNELS: expected numba, or nothing, got {way!r}")
@@ -79,7 +75,7 @@ def _is_quick() -> bool:
 def _key(request: KernelRequest) -> str:
     if not numba_version().startswith(_TESTED_NUMBA):
         raise Unavailable(f"the quick way is not tested with numba {numba_version()}")
-    return request.key()
+    return key_of(request)
 
 
 def _load(request: KernelRequest) -> LoadedKernel:

@@ -13,7 +13,8 @@ import numpy as np
 from dlx import limits
 from dlx.native import jit
 from dlx.native.cache import announce_compiling
-from dlx.native.request import KernelRequest, digest_of
+from dlx.native.keys import digest_of
+from dlx.native.request import KernelRequest
 
 
 def load(request: KernelRequest, arguments: tuple[Any, ...]) -> Callable[..., Any]:

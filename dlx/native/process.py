@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from dlx import limits
+from dlx.native.keys import key_of
 from dlx.native.request import KernelRequest, MachineCode, Unavailable
 from dlx.native.sources import read, sources_of
 from dlx.native.target import Target
@@ -51,7 +52,7 @@ class CompilerProcess:
                 raise Unavailable(f"sys.executable, {sys.executable!r}, does not answer") from None
             self._has_greeted = True
         sources = {name: tuple(source) for name, source in sources_of(request.module).items()}
-        message = memoryview(pickle.dumps((sources, request.key(), (*request[:-1], tuple(request.target)))))
+        message = memoryview(pickle.dumps((sources, key_of(request), (*request[:-1], tuple(request.target)))))
         with suppress(OSError):  # then it has died, and its output tells why
             while message:
                 message = message[self._process.stdin.write(message) :]

@@ -4,8 +4,6 @@ import os
 from functools import cache
 from typing import NamedTuple
 
-from dlx.errors import InputError
-
 _SLOW_PEXT = ("bdver4", "znver1", "znver2")  # these have it in microcode
 
 
@@ -37,8 +35,6 @@ class Target(NamedTuple):
 def current_target() -> Target:
     import llvmlite.binding as llvm
 
-    if _is_set("NUMBA_DISABLE_JIT"):
-        raise InputError("NUMBA_DISABLE_JIT is set, but the engines run only as compiled code: unset it")
     cpu = os.environ.get("NUMBA_CPU_NAME") or llvm.get_host_cpu_name()
     features = os.environ.get("NUMBA_CPU_FEATURES")
     if features is None:
@@ -46,8 +42,8 @@ def current_target() -> Target:
             features = "" if cpu == "generic" else llvm.get_host_cpu_features().flatten()
         except RuntimeError:  # LLVM cannot tell on every system; the name then implies them
             features = ""
-    return Target(llvm.get_process_triple(), cpu, features, _is_set("NUMBA_BOUNDSCHECK"))
+    return Target(llvm.get_process_triple(), cpu, features, is_set("NUMBA_BOUNDSCHECK"))
 
 
-def _is_set(variable: str) -> bool:
+def is_set(variable: str) -> bool:
     return os.environ.get(variable, "").strip() not in ("", "0")

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dlx.model.matrix import Array
+from dlx.native.arrays import Array
 
 NOTHING = -1
 ANY_ITEM = -1  # a branch on all the options that are alive

@@ -1,6 +1,6 @@
 """The inner loop of `restrict`."""
 
-from dlx.model.matrix import Array
+from dlx.native.arrays import Array
 from dlx.native.jit import kernel, raw
 
 

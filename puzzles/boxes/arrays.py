@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from dlx.model.matrix import Array
+from dlx.native.arrays import Array
 
 HEIGHT = (1 << 32) - 1  # a run is its end, above its height
 UNKEPT = 1 << 40  # a count that is too large to cache, or is not that of a whole subtree

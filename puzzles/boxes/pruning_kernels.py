@@ -1,6 +1,6 @@
 """The steps by which the skyline search tells that a skyline is dead, or that it has met it before."""
 
-from dlx.model.matrix import Array
+from dlx.native.arrays import Array
 from dlx.native.jit import step
 from dlx.native.words import shift_right, wrapping_mul
 from puzzles.boxes.arrays import HEIGHT, Skyline

@@ -6,13 +6,18 @@ word of neighbouring columns can be loaded together. Items that need an option h
 score of a slot plus the population of its column is its number of branches, above the slot's own number.
 """
 
-from typing import NamedTuple
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from dlx.engines.bits.columns import Columns
-from dlx.model.matrix import Array, Matrix
+from dlx.native.arrays import Array
 from dlx.native.widths import KEY_BITS, LANES
+
+if TYPE_CHECKING:
+    from dlx.engines.bits.columns import Columns
+    from dlx.model.matrix import Matrix
 
 SLOT = (1 << KEY_BITS) - 1
 CLOSED = 1 << 45  # added to the score of a column that is not to be branched on
@@ -72,7 +77,7 @@ class Frames(NamedTuple):
     word_root: Array  # one number: the level at which the search of one word took over, or 0
 
     @classmethod
-    def empty(cls, matrix: Matrix, columns: Columns, levels: int, room: Array) -> "Frames":
+    def empty(cls, matrix: Matrix, columns: Columns, levels: int, room: Array) -> Frames:
         widths = [matrix.option_count // 64 + 1]
         while widths[-1] > 1:
             widths.append(widths[-1] * 3 // 4)

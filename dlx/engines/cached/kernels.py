@@ -10,7 +10,7 @@ and the last record of a part is its *node*. Together they are a diagram of all 
 """
 
 from dlx.engines.cached.state import FINISHED, HASH, HEADER, LENGTH, MISSING, NODE, NONE, KeyTable, PartStack
-from dlx.model.matrix import Array
+from dlx.native.arrays import Array
 from dlx.native.jit import kernel, raw, step
 from dlx.native.words import lowest, popcount, shift_right, without_lowest, wrapping_add, wrapping_mul
 from dlx.transform.simplify.candidates import CONTRADICTION, PAUSED, Candidates

@@ -1,10 +1,15 @@
 """The arrays of a search with a cache of subproblems."""
 
-from typing import Any, NamedTuple
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from dlx.model.matrix import Array, Matrix
+from dlx.native.arrays import Array
+
+if TYPE_CHECKING:
+    from dlx.model.matrix import Matrix
 
 NONE = 0  # the node of a part without a solution
 MISSING = -1  # that of a part that is not in the cache
@@ -53,7 +58,7 @@ class PartStack(NamedTuple):
     key: Array  # where the key of the part that it splits begins, or 0
 
     @classmethod
-    def of(cls, matrix: Matrix, rank: Array, with_options: bool) -> "PartStack":
+    def of(cls, matrix: Matrix, rank: Array, with_options: bool) -> PartStack:
         options = matrix.option_count
         # Each level takes or drops an option, which then belongs to no part further down.
         begin, end, pivot, has_counted, node = np.zeros((5, 2 * options + 2), np.int64)

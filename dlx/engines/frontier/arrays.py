@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from dlx.engines.frontier.layout import Bumps, Marks
-from dlx.model.matrix import Array
+from dlx.native.arrays import Array
 
 # Why `advance` came back: it chose to, or the next step needs more room, or one more limb.
 PAUSED, FULL, CARRY = 0, -1, -2
@@ -12,6 +11,27 @@ MOVES, WORK, STATES = TALLY = range(3)
 DRAFT = 0  # the place of the record in which each move is tried
 SLOTS = 4  # in the hash table, for each record that there is room for
 TABLE = 8 * 256  # the words of a table for each word of the state
+
+
+class Marks(NamedTuple):
+    """The entries on bits, codes and flags, by the place of their option in the schedule."""
+
+    starts: Array
+    field: Array
+    word: Array
+    sets: Array
+    forbids: Array
+
+
+class Bumps(NamedTuple):
+    """Changes to counters. Each adds its amount unless its flag is set, and then checks the bounds."""
+
+    starts: Array
+    field: Array
+    amount: Array
+    floor: Array
+    flag_word: Array
+    flag: Array
 
 
 class MaskTests(NamedTuple):

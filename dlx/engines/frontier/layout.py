@@ -16,33 +16,12 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import count, islice
 from math import comb
-from typing import NamedTuple
 
 import numpy as np
 
+from dlx.engines.frontier.arrays import Bumps, Marks
 from dlx.engines.frontier.schedule import Schedule, weights
 from dlx.model.matrix import Array, Matrix, owners_of, starts_of
-
-
-class Marks(NamedTuple):
-    """The entries on bits, codes and flags, by the place of their option in the schedule."""
-
-    starts: Array
-    field: Array
-    word: Array
-    sets: Array
-    forbids: Array
-
-
-class Bumps(NamedTuple):
-    """Changes to counters. Each adds its amount unless its flag is set, and then checks the bounds."""
-
-    starts: Array
-    field: Array
-    amount: Array
-    floor: Array
-    flag_word: Array
-    flag: Array
 
 
 class FieldLayout:

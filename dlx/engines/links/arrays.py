@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from dlx.model.matrix import Array
+from dlx.native.arrays import Array
 
 
 class LinkArrays(NamedTuple):

@@ -6,7 +6,7 @@ A node taken out keeps its own links, so undoing the steps in reverse order puts
 """
 
 from dlx.engines.links.arrays import LinkArrays, Prices
-from dlx.model.matrix import Array
+from dlx.native.arrays import Array
 from dlx.native.jit import kernel, raw, step
 from dlx.search.kernel_steps import passed_over, report_node, report_solution, report_work
 from dlx.search.path import DONE, NOTHING, Path

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from dlx.model.matrix import Array
+from dlx.native.arrays import Array
 
 PAUSED, FINISHED, FULL = range(3)  # why `eliminate` came back
 # The places in a tally: the first vertex that may be left, the pairs so far, the product of their pivots.

@@ -2,7 +2,7 @@
 
 from dlx.engines.planar import arrays
 from dlx.engines.planar.arrays import Block, Modulus, Pivots, SkewMatrix
-from dlx.model.matrix import Array
+from dlx.native.arrays import Array
 from dlx.native.jit import kernel, raw, step
 from dlx.native.words import high_product, wrapping_mul
 

@@ -2,11 +2,34 @@
 
 from typing import NamedTuple
 
-from dlx.engines.scan.lookups import LookupTables
-from dlx.model.matrix import Array
+from dlx.native.arrays import Array
 
 LIMB_BITS = 61
 NOT_CACHED = -1
+TRAPS = 3  # at most, for each position
+MIDDLE = 32  # a trap's guards are a word, in which this bit stands for the trap's own position
+
+
+class LookupTables(NamedTuple):
+    lookups: int  # for each group
+    byte: Array  # for each lookup, the byte of the state
+    table: Array  # for each lookup, 256 pairs of words
+    addend: Array  # for each option as the layout orders them, `words` words
+
+
+class EntryBits(NamedTuple):
+    starts: Array
+    flag: Array
+    unit: Array
+    amount: Array
+
+
+class PositionOptions(NamedTuple):
+    """The options of the item at each position."""
+
+    first: Array
+    end: Array
+    options: Array
 
 
 class CountCache(NamedTuple):

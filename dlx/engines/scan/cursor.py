@@ -4,8 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from dlx.engines.scan.arrays import LIMB_BITS, NOT_CACHED, CountCache, ScanArrays
-from dlx.engines.scan.lookups import LookupTables
+from dlx.engines.scan.arrays import LIMB_BITS, NOT_CACHED, CountCache, LookupTables, ScanArrays
 from dlx.engines.scan.tables import ScanTables
 from dlx.model.matrix import Array, Task, owners_of
 from dlx.native import Kernel

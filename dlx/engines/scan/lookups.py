@@ -8,46 +8,34 @@ A trap is an uncovered item with guards: items of which each of its options has 
 covered it can never be covered, like a cell whose neighbours are taken, or a small pocket of such cells.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
+from dlx.engines.scan.arrays import TRAPS, EntryBits, LookupTables, PositionOptions
 from dlx.engines.scan.layout import StateLayout
 from dlx.model.matrix import Array, Matrix, owners_of
 from dlx.native import Kernel
 
 TABLE_BYTES = 256 * 2 * 8
-TRAPS = 3  # at most, for each position
-MIDDLE = 32  # a trap's guards are a word, in which this bit stands for the trap's own position
 
 _find_traps = Kernel("dlx.engines.scan.kernels.lookups", "find_traps")
 _fill = Kernel("dlx.engines.scan.kernels.lookups", "fill")
 
 
-class LookupTables(NamedTuple):
-    lookups: int  # for each group
-    byte: Array  # for each lookup, the byte of the state
-    table: Array  # for each lookup, 256 pairs of words
-    addend: Array  # for each option as the layout orders them, `words` words
-
-    @classmethod
-    def of(cls, matrix: Matrix, layout: StateLayout, tested: Array) -> "LookupTables":
-        groups, lookups = len(tested), max(int(tested.sum(axis=1).max(initial=0)), 1)
-        byte = np.argsort(~tested, axis=1, kind="stable")[:, :lookups].ravel()
-        table = np.empty(groups * lookups * 512, np.int64)
-        tables = cls(lookups, byte, table, np.zeros(matrix.option_count * layout.words, np.int64))
-        entries = EntryBits(
-            matrix.starts, layout.flag[matrix.items], layout.unit[matrix.items], matrix.amounts
-        )
-        traps = np.zeros(layout.positions * TRAPS, np.int64)
-        column_starts, column_options = matrix.columns
-        items = np.argsort(layout.flag)[: layout.positions]
-        columns = PositionOptions(column_starts[items], column_starts[items + 1], column_options)
-        marks = np.empty(lookups * 8 * 3, np.int64)
-        _fill.prefetch(tables, layout, entries, traps, marks)
-        _find_traps(entries, columns, traps, *np.empty((2, max(matrix.option_count, 64)), np.int64))
-        _fill(tables, layout, entries, traps, marks)
-        return tables
+def lookup_tables(matrix: Matrix, layout: StateLayout, tested: Array) -> LookupTables:
+    groups, lookups = len(tested), max(int(tested.sum(axis=1).max(initial=0)), 1)
+    byte = np.argsort(~tested, axis=1, kind="stable")[:, :lookups].ravel()
+    table = np.empty(groups * lookups * 512, np.int64)
+    tables = LookupTables(lookups, byte, table, np.zeros(matrix.option_count * layout.words, np.int64))
+    entries = EntryBits(matrix.starts, layout.flag[matrix.items], layout.unit[matrix.items], matrix.amounts)
+    traps = np.zeros(layout.positions * TRAPS, np.int64)
+    column_starts, column_options = matrix.columns
+    items = np.argsort(layout.flag)[: layout.positions]
+    columns = PositionOptions(column_starts[items], column_starts[items + 1], column_options)
+    marks = np.empty(lookups * 8 * 3, np.int64)
+    _fill.prefetch(tables, layout, entries, traps, marks)
+    _find_traps(entries, columns, traps, *np.empty((2, max(matrix.option_count, 64)), np.int64))
+    _fill(tables, layout, entries, traps, marks)
+    return tables
 
 
 def tested_bytes(matrix: Matrix, layout: StateLayout) -> Array:
@@ -57,18 +45,3 @@ def tested_bytes(matrix: Matrix, layout: StateLayout) -> Array:
     tested = np.zeros((len(layout.group_starts) - 1, layout.words * 8), bool)
     tested[group[matrix.owners], (layout.flag >> 3)[matrix.items]] = True
     return tested
-
-
-class EntryBits(NamedTuple):
-    starts: Array
-    flag: Array
-    unit: Array
-    amount: Array
-
-
-class PositionOptions(NamedTuple):
-    """The options of the item at each position."""
-
-    first: Array
-    end: Array
-    options: Array

@@ -2,8 +2,9 @@
 
 from functools import cached_property
 
+from dlx.engines.scan.arrays import LookupTables
 from dlx.engines.scan.layout import StateLayout, with_exact_items
-from dlx.engines.scan.lookups import TABLE_BYTES, LookupTables, tested_bytes
+from dlx.engines.scan.lookups import TABLE_BYTES, lookup_tables, tested_bytes
 from dlx.model.matrix import Array, Matrix
 
 _MOST_WORDS = 64
@@ -33,7 +34,7 @@ class ScanTables:
 
     @cached_property
     def lookups(self) -> LookupTables:
-        return LookupTables.of(self.matrix, self.layout, self._tested)
+        return lookup_tables(self.matrix, self.layout, self._tested)
 
     @staticmethod
     def refusal_of(matrix: Matrix) -> str | None:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dlx.model.matrix import Array
+from dlx.native.arrays import Array
 
 CLOSED = 1 << 29  # added to the size of an item that needs nothing more
 MOST_OPTIONS = 1 << 27

@@ -8,7 +8,7 @@ from dlx.engines.weighted.arrays import NO_PLACE, NO_WORD, Beliefs, BitLayout, B
 from dlx.engines.weighted.belief import likely_place
 from dlx.engines.weighted.choosing import NO_ITEM, choose_item, choose_place, learn
 from dlx.engines.weighted.propagation import NO_FAILURE, kill, option_in, propagate, size_offset, undo
-from dlx.model.matrix import Array
+from dlx.native.arrays import Array
 from dlx.native.jit import kernel, raw, step
 from dlx.native.words import lowest, popcount
 from dlx.search.kernel_steps import passed_over, report_node

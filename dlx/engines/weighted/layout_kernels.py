@@ -1,7 +1,7 @@
 """The passes over all entries that layout.py needs."""
 
 from dlx.engines.weighted.arrays import Arcs, EntryArrays, Rivals, SparseColumns, Words
-from dlx.model.matrix import Array
+from dlx.native.arrays import Array
 from dlx.native.jit import kernel, raw, step
 from dlx.native.words import lowest, popcount, without_lowest
 

@@ -1,6 +1,6 @@
 """The connected parts of a matrix, by union-find."""
 
-from dlx.model.matrix import Array
+from dlx.native.arrays import Array
 from dlx.native.jit import kernel, raw, step
 
 

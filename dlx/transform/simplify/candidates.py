@@ -1,11 +1,16 @@
 """The options that are still alive, as sparse sets with a trail: the state on which deductions are made."""
 
-from typing import Any, NamedTuple
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from dlx.model.matrix import Array, Matrix, starts_of
-from dlx.transform.restrict import Residue
+from dlx.native.arrays import Array
+
+if TYPE_CHECKING:
+    from dlx.model.matrix import Matrix
+    from dlx.transform.restrict import Residue
 
 CONTRADICTION, SETTLED, PAUSED = range(3)  # how a round of deductions ends
 
@@ -60,7 +65,7 @@ class Candidates(NamedTuple):
     scratch: Array  # room for all options, or for all items
 
     @classmethod
-    def of(cls, matrix: Matrix, left: Residue, widest: int, reach: int) -> "Candidates":
+    def of(cls, matrix: Matrix, left: Residue, widest: int, reach: int) -> Candidates:
         """With empty sets, which the kernel `fill` then fills."""
         options, items, entries = matrix.option_count, matrix.item_count, len(matrix.items)
         tally = np.zeros(1, TALLY)[0]
@@ -76,7 +81,7 @@ class Candidates(NamedTuple):
             amount=matrix.amounts.view(np.int32),
             place=np.empty(entries, np.int32),
             cells=np.empty(entries, np.int32),
-            first=starts_of(matrix.degrees),
+            first=np.append(0, np.cumsum(matrix.degrees)),
             size=np.zeros(items, np.int64),
             supply=np.zeros(items, np.int64),
             room=left.room.copy(),

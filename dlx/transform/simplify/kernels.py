@@ -5,7 +5,7 @@ that clashes with all of that item's options. A *trial* takes an option, and dro
 meet a contradiction. An item *binds* if it can still tell options apart.
 """
 
-from dlx.model.matrix import Array
+from dlx.native.arrays import Array
 from dlx.native.jit import kernel, raw, step
 from dlx.transform.simplify.candidates import CONTRADICTION, PAUSED, SETTLED, Candidates
 

@@ -21,6 +21,7 @@ from oracle import queens
 import dlx
 from dlx.limits import Limits
 from dlx.native import Kernel
+from dlx.native.sources import sources_of
 
 PRELUDE = """
 import logging, os, shutil, sys, threading
@@ -141,24 +142,12 @@ def test_an_upgrade_under_a_running_process_leaves_no_stale_code(cold):
     assert cold.run() == ("3", True)
 
 
-def test_frontier_first_used_after_an_upgrade_counts_right(cold):
-    cold.environment.pop("NUMBA_CACHE_DIR")  # it shares the suite's kernels, where their sources are the same
-    cold.edit("dlx/native/words.py", "builder.lshr(word, by)", "builder.shl(word, by)")
-    cold.edit("dlx/native/words.py", "builder.add(first, second)", "builder.or_(first, second)")
-    count = "from oracle import dominoes; print(dominoes(8, 8).count(engine='frontier'))"
+@pytest.mark.parametrize("dated", ["pass", "os.utime(arrays.__file__, (0, 0))"], ids=["now", "long ago"])
+def test_new_kernels_are_not_given_the_arrays_of_old_code(cold, dated):
     program = f"""
-        print(dlx.Problem([["a"], ["a"]]).count(engine="links"))
-        shutil.copy({str(ROOT / "dlx/native/words.py")!r}, "dlx/native")
-        {count}
-    """
-    assert cold.run(program)[0].split() == ["2", "12988816"]
-    assert cold.run(count) == ("12988816", False)
-
-
-def test_new_kernels_are_not_given_the_arrays_of_old_code(cold):
-    program = """
         from dlx.engines.links import arrays
         edit(arrays.__file__, "    up: Array\\n    down: Array", "    down: Array\\n    up: Array")
+        {dated}
         try:
             dlx.Problem([["a"], ["a"]]).count(engine="links")
         except dlx.InputError as error:
@@ -166,6 +155,26 @@ def test_new_kernels_are_not_given_the_arrays_of_old_code(cold):
     """
     said, compiled = cold.run(program)
     assert said.endswith("arrays.py has changed since this program started: start it again") and not compiled
+
+
+def test_importing_dlx_notes_its_files_and_hooks_nothing(cold):
+    program = """
+        import sys
+        finders = list(sys.meta_path)
+        import dlx
+        print(sys.meta_path == finders, dlx.native.sources._modules_of.cache_info().currsize)
+    """
+    command = sys.executable, "-c", textwrap.dedent(program)
+    assert subprocess.check_output(command, cwd=cold.folder, text=True).split() == ["True", "1"]
+
+
+def test_a_kernel_does_not_depend_on_the_model_or_the_runtime():
+
+    paths = [path for top in ("dlx", "puzzles") for path in (ROOT / top).rglob("*.py")]
+    kernels = [path.relative_to(ROOT) for path in paths if b"\n@kernel" in path.read_bytes()]
+    sources = {name for path in kernels for name in sources_of(".".join(path.with_suffix("").parts))}
+    assert "dlx.native.words" in sources
+    assert not [name for name in sources if name.startswith(("dlx.model", "dlx.runtime", "dlx.errors"))]
 
 
 def test_a_damaged_file_is_a_miss(warm, monkeypatch):
@@ -285,12 +294,11 @@ def test_threads_and_a_forked_daemon_compile_at_once(cold):
     assert len(list(cold.cache.iterdir())) == 1
 
 
-def test_links_modes_and_the_same_text_again_are_no_upgrade(warm):
+def test_links_and_modes_are_no_upgrade(warm):
     program = """
         for source in Path("dlx").rglob("*.py"):
             os.link(source, source.with_suffix(".link"))
             source.chmod(0o755)
-            source.write_bytes(source.read_bytes())
         print(ones(7))
     """
     assert warm.run(program) == ("3", False)

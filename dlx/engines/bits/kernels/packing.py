@@ -1,7 +1,7 @@
 """Packing the columns into frames."""
 
 from dlx.engines.bits.frames import BLOCK, CLOSED, SLOT, Frames
-from dlx.model.matrix import Array
+from dlx.native.arrays import Array
 from dlx.native.jit import kernel, raw, step
 from dlx.native.widths import KEY_BITS
 from dlx.native.words import extract, lowest, popcount, shift_right, without_lowest

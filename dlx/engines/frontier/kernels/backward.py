@@ -5,7 +5,7 @@ import numpy as np
 from dlx.engines.frontier.arrays import FinishingWays, Program
 from dlx.engines.frontier.kernels.records import RecordShape, add_count, hash_of, make_move, same_state
 from dlx.engines.frontier.kernels.tables import passed
-from dlx.model.matrix import Array
+from dlx.native.arrays import Array
 from dlx.native.jit import kernel, raw, step
 from dlx.native.words import high_product, lowest, shift_right, without_lowest, wrapping_add, wrapping_mul
 

@@ -5,7 +5,7 @@ demanding ways matter. Demanding less is always safe, since it can only let a de
 """
 
 from dlx.engines.frontier.arrays import MaskTests, UndecidedOptions
-from dlx.model.matrix import Array
+from dlx.native.arrays import Array
 from dlx.native.jit import kernel, raw, step
 from dlx.native.words import popcount
 

@@ -5,10 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from dlx.engines.frontier import arrays
-from dlx.engines.frontier.arrays import Counters, Program, Workspace
+from dlx.engines.frontier.arrays import Bumps, Counters, Program, Workspace
 from dlx.engines.frontier.kernels.tables import gets_through, passed
-from dlx.engines.frontier.layout import Bumps
-from dlx.model.matrix import Array
+from dlx.native.arrays import Array
 from dlx.native.jit import kernel, raw, step
 from dlx.native.lanes import load
 from dlx.native.widths import LANES

@@ -13,7 +13,7 @@ from numba.core import types
 from numba.extending import intrinsic
 
 from dlx.engines.frontier.arrays import TABLE, MaskTests
-from dlx.model.matrix import Array
+from dlx.native.arrays import Array
 from dlx.native.jit import kernel, raw, step
 from dlx.native.lanes import load
 from dlx.native.widths import LANES

@@ -1,10 +1,16 @@
 """Finding the traps, and filling the lookup tables."""
 
-from dlx.engines.scan.layout import StateLayout
-from dlx.engines.scan.lookups import MIDDLE, TRAPS, EntryBits, LookupTables, PositionOptions
-from dlx.model.matrix import Array
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from dlx.engines.scan.arrays import MIDDLE, TRAPS, EntryBits, LookupTables, PositionOptions
+from dlx.native.arrays import Array
 from dlx.native.jit import kernel, raw, step
 from dlx.native.words import lowest, without_lowest
+
+if TYPE_CHECKING:
+    from dlx.engines.scan.layout import StateLayout
 
 _MOST_GUARDS = 10
 
