@@ -12,9 +12,10 @@ import numpy as np
 
 from dlx.engines import registry
 from dlx.errors import InputError, Stopped, partial_as
+from dlx.model.arguments import iterable, listed, whole
 from dlx.model.checking import check_cover
 from dlx.model.description import Colored, Description
-from dlx.model.encoding import Bounds, entries_of_arrays, entries_of_options, entries_of_table, listed, whole
+from dlx.model.encoding import Bounds, entries_of_arrays, entries_of_options, entries_of_table
 from dlx.model.estimate import Estimate
 from dlx.model.matrix import Array, Task
 from dlx.model.slips import check_implied_primary
@@ -44,7 +45,7 @@ class Problem:
         costs: Costs | None = None,
         *,
         order: Iterable[Hashable] | None = None,
-        symmetries: Iterable[Mapping[Any, Any]] = (),
+        symmetries: Iterable[Mapping[Any, Any]] | None = None,
     ) -> None:
         secondary = listed(() if secondary is None else secondary, "secondary")
         entries = entries_of_options(options, primary, secondary)
@@ -60,8 +61,8 @@ class Problem:
         return problem
 
     @classmethod
-    def from_matrix(cls, rows: Any, secondary: Iterable[int] = ()) -> Problem:
-        """From 0/1 lists, a numpy array or a scipy.sparse matrix. The items are the column numbers."""
+    def from_matrix(cls, rows: Any, secondary: Iterable[Hashable] = ()) -> Problem:
+        """From 0/1 lists, a numpy array, a scipy.sparse matrix or a DataFrame. The items are the columns."""
         return cls._of(Statement(entries_of_table(rows), secondary), Task())
 
     @classmethod
@@ -76,7 +77,7 @@ class Problem:
         bounds: Bounds | None = None,
         costs: Costs | None = None,
         order: Iterable[Hashable] | None = None,
-        symmetries: Iterable[Mapping[Any, Any]] = (),
+        symmetries: Iterable[Mapping[Any, Any]] | None = None,
         spare: int | None = None,
     ) -> Problem:
         """For large generated problems: option k holds items[e] for e in entries[starts[k]:starts[k + 1]].
@@ -134,7 +135,7 @@ class Problem:
 
     def count(self, up_to: UpTo = None, **settings: Unpack[Settings]) -> int:
         """The exact number of solutions, or with up_to="symmetry" of their classes."""
-        classes = _wants_classes(up_to)
+        classes = self._wants_classes(up_to)
         with _run(settings, all_cores=True) as run:
             run.found = count(self._subproblem, _connected(run), classes)
         return run.found
@@ -152,7 +153,7 @@ class Problem:
         """The solutions, lazily and in constant memory; with up_to="symmetry", one of each class."""
         limit = None if limit is None else whole(limit, "limit")
         _run(settings)  # wrong settings are refused at once, though the clock starts with the first solution
-        return self._stream(settings, _wants_classes(up_to), limit)
+        return self._stream(settings, self._wants_classes(up_to), limit)
 
     def _stream(self, settings: Settings, classes: bool, limit: int | None) -> Iterator[Solution]:
         from dlx.verbs.listing import batches
@@ -205,7 +206,7 @@ class Problem:
 
     def _chosen_by(self, givens: Iterable[Iterable[Any]]) -> Iterator[tuple[int, ...]]:
         self._statement.require_plain("a list of givens")
-        for number, labels in enumerate(givens if isinstance(givens, Iterable) else listed(givens, "givens")):
+        for number, labels in enumerate(iterable(givens, "givens")):
             try:
                 yield tuple({*self._task.chosen, *self._statement.numbers(labels)})
             except InputError as error:
@@ -317,11 +318,14 @@ class Problem:
         self._statement.require_plain("a matrix file")
         return self._statement.described(self._task)
 
-
-def _wants_classes(up_to: UpTo) -> bool:
-    if up_to not in (None, "symmetry"):
-        raise InputError(f"up_to: expected None or 'symmetry', got {up_to!r}; a bare matrix has no rotations")
-    return up_to is not None
+    def _wants_classes(self, up_to: UpTo) -> bool:
+        if up_to not in (None, "symmetry"):
+            raise InputError(
+                f"up_to: expected None or 'symmetry', got {up_to!r}; a bare matrix has no rotations"
+            )
+        if up_to and not self._statement.has_symmetries:
+            raise InputError("up_to: a bare matrix has no geometry, and this one was given no symmetries")
+        return up_to is not None
 
 
 def _run(settings: Settings, local_verb: str | None = None, all_cores: bool = False) -> Run:

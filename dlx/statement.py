@@ -9,8 +9,9 @@ import numpy as np
 from dlx import limits
 from dlx.analysis.symmetry import Asymmetry, Symmetry, verified
 from dlx.errors import InputError, warn
+from dlx.model.arguments import by_label, has_keys, listed, whole
 from dlx.model.description import Description
-from dlx.model.encoding import Bounds, Entries, checked_bounds, checked_costs, listed, matrix_of, whole
+from dlx.model.encoding import Bounds, Entries, checked_bounds, checked_costs, matrix_of
 from dlx.model.matrix import Array, Task
 from dlx.subproblem import PreparedMatrix, Subproblem
 
@@ -27,7 +28,7 @@ class Statement(Mapping[Any, tuple[Hashable, ...]]):
         bounds: Bounds | None = None,
         costs: Any = None,
         order: Iterable[Hashable] | None = None,
-        symmetries: Iterable[Mapping[Any, Any]] = (),
+        symmetries: Iterable[Mapping[Any, Any]] | None = None,
         spare: int | None = None,
     ) -> None:
         self.entries = entries
@@ -43,7 +44,8 @@ class Statement(Mapping[Any, tuple[Hashable, ...]]):
             matrix = matrix.padded(np.flatnonzero(self.is_secondary), self.spare)
         if isinstance(symmetries, Mapping):
             raise InputError("symmetries: expected a list of mappings, got a single mapping")
-        mappings = enumerate(listed(symmetries, "symmetries"))
+        self.has_symmetries = symmetries is not None
+        mappings = enumerate(() if symmetries is None else listed(symmetries, "symmetries"))
         permutations = [
             self._permutation(mapping, f"symmetry {k}", matrix.item_count) for k, mapping in mappings
         ]
@@ -59,8 +61,9 @@ class Statement(Mapping[Any, tuple[Hashable, ...]]):
             warn(f"option {label!r} has no primary item, so it is never chosen{more}", stacklevel=3)
 
     def _permutation(self, mapping: Any, place: str, size: int) -> Array:
-        if not isinstance(mapping, Mapping):
+        if not has_keys(mapping):
             raise InputError(f"{place}: expected a mapping from item to item, got {mapping!r}")
+        mapping = by_label(mapping, place)
         images = np.arange(size)
         images[self.entries.numbers_of(mapping, place)] = self.entries.numbers_of(mapping.values(), place)
         hits = np.bincount(images, minlength=size)

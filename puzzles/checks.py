@@ -101,9 +101,17 @@ def listed(value: object, what: str) -> list[Any]:
         return list(value)
     if isinstance(value, np.ndarray):
         value = value.tolist()
-    if isinstance(value, str | bytes | Mapping) or not isinstance(value, Collection | Iterator):
+    if isinstance(value, str | bytes) or _is_labelled(value) or not isinstance(value, Collection | Iterator):
         raise InputError(f"expected {what}, found {shown(value)}")
     return list(value)
+
+
+def _is_labelled(value: Any) -> bool:
+    """Whether a list of its members would lose something: the keys of a table, or of a pandas Series."""
+    if isinstance(value, Mapping) or hasattr(value, "columns"):
+        return True
+    keys = value.keys() if hasattr(value, "keys") else ()
+    return not all(isinstance(key, Integral) for key in keys)
 
 
 def text(value: object) -> str:

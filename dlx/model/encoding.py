@@ -1,7 +1,7 @@
 """From the user's items and options to a matrix, checking everything on the way."""
 
 import numbers
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from dlx.errors import InputError
+from dlx.model.arguments import by_label, has_keys, is_frame, listed, require_distinct, whole
 from dlx.model.description import Colored
 from dlx.model.matrix import Array, Matrix, owners_of, starts_of
 
@@ -54,34 +55,19 @@ class Entries:
         return InputError(f"option {self.labels[option]!r}: item {self.items[self.values[entry]]!r} {cause}")
 
 
-def listed(values: Any, place: str) -> Sequence[Any]:
-    """Any iterable as a sequence. A set is sorted, since its own order changes from run to run."""
-    if isinstance(values, (list, tuple)):
-        return values
-    if isinstance(values, set | frozenset):
-        return sorted(values, key=_stable_key)
-    if isinstance(values, np.ndarray) and values.ndim == 1:
-        return list(values.tolist())
-    if not isinstance(values, Iterable):
-        raise InputError(f"{place}: expected a list or another iterable, got {values!r}")
-    return list(values)
-
-
-def _stable_key(value: Any) -> tuple[int, Any]:
-    if isinstance(value, int):
-        return 0, value
-    return 1, repr(listed(value, "")) if isinstance(value, frozenset) else repr(value)
+def _labelled(rows: Any, place: str) -> tuple[Sequence[Any], list[Any]]:
+    """The labels, which are the keys or else the positions; and the rows."""
+    if has_keys(rows):
+        mapping = by_label(rows, place)
+        return list(mapping), list(mapping.values())
+    rows = list(listed(rows, place))
+    return range(len(rows)), rows
 
 
 def entries_of_options(
     options: Any, primary: Iterable[Hashable] | None, secondary: Sequence[Hashable]
 ) -> Entries:
-    labels: Sequence[Any]
-    if isinstance(options, Mapping):
-        labels, rows = list(options), list(options.values())
-    else:
-        rows = list(listed(options, "options"))
-        labels = range(len(rows))
+    labels, rows = _labelled(options, "options")
     if not set(map(type, rows)) <= {list, tuple}:
         rows = [listed(row, f"option {label!r}") for label, row in zip(labels, rows, strict=True)]
     starts = starts_of(np.fromiter(map(len, rows), np.int64, len(rows)))
@@ -89,7 +75,7 @@ def entries_of_options(
     declared = [*listed(() if primary is None else primary, "primary"), *secondary]
     numbers: dict[Hashable, int] = defaultdict(count().__next__)
     try:
-        require_distinct(declared)
+        require_distinct(declared, "item")
         for item in declared if primary is not None else ():
             numbers[item]
         colors, palette = _take_colors(flat)
@@ -127,11 +113,6 @@ def _hashable(value: Any) -> bool:
     return True
 
 
-def require_distinct(items: Sequence[Hashable]) -> None:
-    if len(set(items)) < len(items):
-        raise InputError(f"item {Counter(items).most_common(1)[0][0]!r} is declared twice")
-
-
 def _take_colors(flat: list[Any]) -> tuple[Array | None, Sequence[Hashable]]:
     """Replace each Colored in the list by its item."""
     if Colored not in set(map(type, flat)):
@@ -145,11 +126,10 @@ def _take_colors(flat: list[Any]) -> tuple[Array | None, Sequence[Hashable]]:
 def entries_of_arrays(
     starts: Any, values: Any, items: Iterable[Hashable], labels: Sequence[Any] | None
 ) -> Entries:
-    starts, values, items = (
-        _integers(starts, "starts"),
-        _integers(values, "entries"),
-        list(listed(items, "items")),
-    )
+    starts, values = _integers(starts, "starts"), _integers(values, "entries")
+    items = list(listed(items, "items"))
+    if has_keys(labels):
+        labels = by_option(range(len(starts) - 1), labels, "labels", required=True)
     if not len(starts) or starts[0] != 0 or starts[-1] != len(values) or (starts[1:] < starts[:-1]).any():
         raise InputError(f"starts: they must rise from 0 to {len(values)}, the number of entries")
     if len(values) and not 0 <= values.min() <= values.max() < len(items):
@@ -158,7 +138,7 @@ def entries_of_arrays(
         raise InputError(f"labels: there are {len(labels)} for {len(starts) - 1} options")
     if not _hashable(tuple(items)):
         raise InputError("items: they must be hashable")
-    require_distinct(items)
+    require_distinct(items, "item")
     return Entries(range(len(starts) - 1) if labels is None else labels, items, starts, values)
 
 
@@ -170,52 +150,77 @@ def _integers(values: Any, place: str) -> Array:
 
 
 def entries_of_table(rows: Any) -> Entries:
-    """A 0/1 matrix, dense or sparse. Its columns are the items 0, 1, 2 and so on."""
+    """A 0/1 matrix, dense or sparse. Rows and columns are numbered from 0, unless they have labels."""
+    labels: Sequence[Any]
+    items: Sequence[Hashable]
     places: tuple[Array, ...]
     if hasattr(rows, "tocsr"):
         sparse = rows.tocsr(copy=True)
         sparse.sum_duplicates()
         sparse.eliminate_zeros()
-        shape, places, cells = sparse.shape, (owners_of(sparse.indptr), sparse.indices), sparse.data
+        labels, items = map(range, sparse.shape)
+        places, cells = (owners_of(sparse.indptr), sparse.indices), sparse.data
     else:
-        table = _dense(rows)
-        shape, places = table.shape, np.nonzero(table != 0)
+        labels, items, table = _dense(rows)
+        places = np.nonzero(table != 0)
         cells = table[places]
     if (wrong := np.flatnonzero(cells != 1)).size:
-        row, column, value = places[0][wrong[0]], places[1][wrong[0]], cells[wrong[:1]].tolist()[0]
-        raise InputError(f"row {row}, column {column}: expected 0 or 1, got {value!r}")
-    starts = starts_of(np.bincount(places[0], minlength=shape[0]))
-    return Entries(range(shape[0]), range(shape[1]), starts, places[1].astype(np.int64))
+        row, column = labels[places[0][wrong[0]]], items[places[1][wrong[0]]]
+        raise InputError(f"row {row!r}, column {column!r}: expected 0 or 1, got {cells[wrong].tolist()[0]!r}")
+    starts = starts_of(np.bincount(places[0], minlength=len(labels)))
+    return Entries(labels, items, starts, places[1].astype(np.int64))
 
 
-def _dense(rows: Any) -> Array:
-    if hasattr(rows, "__array__"):
-        table = np.asarray(rows)
-    else:
-        rows = [listed(row, f"row {number}") for number, row in enumerate(listed(rows, "rows"))]
-        for number, row in enumerate(rows):
-            if len(row) != len(rows[0]):
-                raise InputError(f"row {number} has {len(row)} columns, but row 0 has {len(rows[0])}")
-        table = np.array(rows, object) if rows else np.zeros((0, 0))
+def _dense(rows: Any) -> tuple[Sequence[Any], Sequence[Hashable], Array]:
+    """The labels of the rows, those of the columns, and the table."""
+    if is_frame(rows):
+        labels = list(getattr(rows, "index", range(len(rows))))
+        require_distinct(labels, "the row")
+        require_distinct(list(rows.columns), "the column")
+        return labels, list(rows.columns), np.array(rows, object)
+    if has_keys(rows) or not hasattr(rows, "__array__"):
+        return _of_rows(*_labelled(rows, "rows"))
+    table = np.asarray(rows)
     if table.ndim != 2:
         raise InputError(f"rows: expected a table of 0 and 1 in 2 dimensions, got {table.ndim}")
-    return table.astype(object) if table.dtype.kind in "SU" else table
+    return (
+        range(len(table)),
+        range(table.shape[1]),
+        table.astype(object) if table.dtype.kind in "SU" else table,
+    )
 
 
-def whole(value: Any, place: str, least: int = 0) -> int:
-    if not (type(value) is int or isinstance(value, np.integer)) or value < least:
-        raise InputError(f"{place}: expected a whole number from {least} up, got {value!r}")
-    return int(value)
+def _of_rows(labels: Sequence[Any], rows: list[Any]) -> tuple[Sequence[Any], Sequence[Hashable], Array]:
+    places = [f"row {label!r}" for label in labels]
+    items: Sequence[Hashable]
+    if rows and all(map(has_keys, rows)):
+        rows = list(map(by_label, rows, places))
+        items = list(dict.fromkeys(chain.from_iterable(rows)))
+        rows = [[row.get(item, 0) for item in items] for row in rows]
+    elif any(map(has_keys, rows)):
+        raise InputError("rows: some have labelled columns, and others have not")
+    else:
+        rows = list(map(listed, rows, places))
+        items = range(len(rows[0]) if rows else 0)
+    for place, row in zip(places, rows, strict=True):
+        if len(row) != len(items):
+            raise InputError(f"{place} has {len(row)} columns, but {places[0]} has {len(items)}")
+    table = np.array(rows, object) if rows else np.zeros((0, 0))
+    if table.ndim != 2:
+        raise InputError(f"rows: expected a table of 0 and 1 in 2 dimensions, got {table.ndim}")
+    return labels, items, table
 
 
 def checked_bounds(
     entries: Entries, bounds: Bounds | None, secondary: Array
 ) -> dict[int, tuple[int, int | None]]:
     """By item number, for the items that are not covered exactly once."""
-    if bounds is not None and not isinstance(bounds, Mapping):
+    if bounds is None:
+        return {}
+    if not has_keys(bounds):
         raise InputError(f"bounds: expected a mapping from item to n or (low, high), got {bounds!r}")
     checked = {}
-    for item, bound in (bounds or {}).items():
+    for item, bound in by_label(bounds, "bounds").items():
         number, place = entries.number(item, "bounds"), f"bounds of {item!r}"
         if secondary[number]:
             raise InputError(f"{place}: only a primary item can have bounds")
@@ -229,12 +234,13 @@ def _is_real(value: object) -> bool:
     return isinstance(value, numbers.Real)
 
 
-def by_option(labels: Sequence[Any], values: Any, place: str) -> Sequence[Any]:
-    """A value for each option, from a sequence or from a mapping by label, where silence means 0."""
-    if isinstance(values, Mapping):
-        if unknown := values.keys() - set(labels):
+def by_option(labels: Sequence[Any], values: Any, place: str, required: bool = False) -> Sequence[Any]:
+    """A value for each option, from a sequence or by label. Silence means 0, unless values are `required`."""
+    if has_keys(values):
+        mapping = by_label(values, place)
+        if unknown := mapping.keys() - set(labels):
             raise InputError(f"{place}: {listed(unknown, place)[0]!r} is not the label of an option")
-        values = [values.get(label, 0) for label in labels]
+        values = [mapping.get(label, 0) for label in labels if label in mapping or not required]
     each = listed(values, place)
     if len(each) != len(labels):
         raise InputError(f"{place}: there are {len(each)} for {len(labels)} options")

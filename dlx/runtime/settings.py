@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, Literal, NamedTuple, TypedDict
 
 from dlx.errors import InputError
-from dlx.model.encoding import whole
+from dlx.model.arguments import whole
 
 _MOST_THREADS = 1024
 

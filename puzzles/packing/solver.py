@@ -186,7 +186,7 @@ class PackingSolver:
         """The problem to search. Where a proof shows that there is no tiling, the matrix is not built."""
         require_matrix_engine(settings)
         if self.disproof:
-            return dlx.Problem([], primary=["an item that nothing covers"])
+            return dlx.Problem([], primary=["an item that nothing covers"], symmetries=[])
         return self.problem(up_to, settings)
 
     def problem(self, up_to: UpTo, settings: dlx.Settings) -> dlx.Problem:
