@@ -3,13 +3,11 @@
 import codecs
 import io
 import os
-import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import BinaryIO
 
-from dlx import limits
+from dlx import atomic, limits
 from dlx.errors import InputError
 
 PathLike = str | os.PathLike[str]
@@ -142,27 +140,12 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
             with open(path, "wb") as file:
                 yield file
         else:
-            with _draft_of(Path(os.path.realpath(path))) as draft:
+            with atomic.written(path) as draft:
                 yield draft
     except BrokenPipeError:
         raise
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror or error}") from None
-
-
-@contextmanager
-def _draft_of(target: Path) -> Iterator[BinaryIO]:
-    draft = target.with_name(f".{os.urandom(8).hex()}.part")
-    try:
-        with open(draft, "xb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            draft.chmod(stat.S_IMODE(target.stat().st_mode))
-        os.replace(draft, target)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def quoted(word: object) -> str:

@@ -5,7 +5,6 @@ docs/internals/checkpoint-file.md describes the format. Files of every released 
 
 import hashlib
 import json
-import os
 import zipfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -13,6 +12,7 @@ from typing import IO, Any
 
 import numpy as np
 
+from dlx import atomic
 from dlx.errors import InputError, NotThisWay
 from dlx.model.matrix import Array, Matrix, Task
 from dlx.runtime.state import BurnsideTerm, RunState, Snapshot, StreamedRows, WeightedTask
@@ -47,15 +47,10 @@ def write(path: Path, state: RunState, problem: str, question: str) -> None:
         "held": state.held,
         "terms": [_term_as_json(term) for term in state.terms],
     }
-    partial = path.with_name(path.name + ".partial")
-    try:
-        with open(partial, "wb") as file:
-            _write_archive(file, record, state)
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(partial, path)
-    finally:
-        partial.unlink(missing_ok=True)
+    draft = path.with_name(path.name + ".partial")
+    draft.unlink(missing_ok=True)  # a run that was killed may have left one, of many gigabytes
+    with atomic.written(path, draft) as file:
+        _write_archive(file, record, state)
 
 
 def _write_archive(file: IO[bytes], record: dict[str, Any], state: RunState) -> None:

@@ -9,6 +9,7 @@ from puzzles.cli.invocation import Invocation
 from puzzles.cli.output import output_for
 from puzzles.cli.paths import check_distinct
 from puzzles.cli.program import Status
+from puzzles.cli.records import BestSoFar
 from puzzles.cli.source import Source
 from puzzles.cli.terminal import rounded, say
 from puzzles.formats import Subject
@@ -21,7 +22,15 @@ def deliver(
     destination: Destination,
     invocation: Invocation,
 ) -> Status:
-    with invocation.watched() as watched:
+    """A search that is stopped may leave a `BestSoFar` as `Stopped.partial`, which is then written."""
+
+    def show(partial: object, _is_complete: bool) -> None:
+        if isinstance(partial, BestSoFar) and partial.solutions:
+            out.write_best(partial)
+            if destination.path:
+                say(f"{destination.path}: the best so far")
+
+    with invocation.showing_partial(show) as watched:
         subject, checkpoint = source.load(), watched.get("checkpoint")
         check_distinct(source.files(), checkpoint=checkpoint, output=destination.path)
         out = output_for(subject, destination, most, checkpoint)

@@ -4,15 +4,15 @@ import os
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, Literal, TextIO
+from typing import Any
 
 import dlx
 from puzzles import render
 from puzzles.cli.flags import Destination
-from puzzles.cli.paths import MaybePath, check_writable
-from puzzles.cli.records import drawable, record_maker
+from puzzles.cli.growing import GrowingFile
+from puzzles.cli.paths import MaybePath, check_output
+from puzzles.cli.records import BestSoFar, drawable, record_maker
 from puzzles.cli.terminal import bar, color_console, draw, rounded, say
 from puzzles.formats import Subject
 from puzzles.packing import Packing
@@ -32,6 +32,9 @@ class Output(ABC):
     @abstractmethod
     def write(self, solutions: Iterable[Any]) -> None: ...
 
+    def write_best(self, best: BestSoFar) -> None:
+        self.write(best.solutions)
+
     def hear(self, progress: dlx.Progress) -> None:  # noqa: B027  what is saved whole has nothing to do
         """Called during the search, and just before a checkpoint is saved."""
 
@@ -45,7 +48,7 @@ def output_for(subject: Subject, destination: Destination, most: int | None, che
         raise dlx.InputError("--cell and --clearance go with -o FILE.stl or -o FILE.3mf")
     if path is None:
         return _Stream(subject, as_json, most != 1, resumable, destination.color_by)
-    check_writable(path)
+    check_output(path)
     if ending in _OTHER_PICTURES:
         raise dlx.InputError(f"{path}: a picture is one of {', '.join(render.ENDINGS)}")
     if ending in _OTHER_SOLIDS:
@@ -74,6 +77,10 @@ class _Pictures(Output):
 
     def write(self, solutions: Iterable[Any]) -> None:
         self.total = render.save(map(drawable, solutions), self._path, color_by=self._color_by)
+
+    def write_best(self, best: BestSoFar) -> None:
+        """A picture is passed on without the message that came with it, so it bears that as its title."""
+        self.total = render.save(map(drawable, best.solutions), self._path, best.caveat, self._color_by)
 
 
 class _Solids(Output):
@@ -151,7 +158,7 @@ class _Stream(Output):
 
 
 class _File(_Stream):
-    """A file of text or JSON lines. It is not touched before the search has begun, so a refusal spares it.
+    """A file of text or JSON lines.
 
     With a checkpoint, every solution is on the disk before the checkpoint that counts it. So after a crash
     the file has at least those, and whatever follows them will be found again.
@@ -159,31 +166,20 @@ class _File(_Stream):
 
     def __init__(self, path: str, subject: Subject, as_json: bool, checkpoint: MaybePath) -> None:
         super().__init__(subject, as_json, True, checkpoint)
-        self._path, self._as_json, self._durable = path, as_json, bool(checkpoint)
-        self._file: TextIO | None = None
-        self._closing = ExitStack()
+        self._path, self._as_json = path, as_json
+        self._file = GrowingFile(path, resumable=bool(checkpoint))
         if checkpoint and os.path.exists(path) and not os.path.isfile(path):
             raise dlx.InputError(f"{path}: with --checkpoint the output must be an ordinary file")
 
     def write(self, solutions: Iterable[Any]) -> None:
-        try:
-            with self._closing:
-                for solution in solutions:
-                    (self._file or self._open("w")).write(self._record(solution) + self._end)
-                    self.total += 1
-        except OSError as error:
-            error.filename = error.filename or self._path
-            raise
-
-    def _open(self, mode: Literal["w", "a"]) -> TextIO:
-        path = Path(self._path)
-        self._file = self._closing.enter_context(path.open(mode, encoding="utf-8", newline="\n"))
-        return self._file
+        with self._file:
+            for solution in solutions:
+                self._file.write(self._record(solution) + self._end)
+                self.total += 1
 
     def _resume(self, found: int) -> None:
         if found:
-            os.truncate(self._path, self._length_of(found))
-            self._open("a")
+            self._file.resume_after(self._length_of(found))
         super()._resume(found)
 
     def _length_of(self, wanted: int) -> int:
@@ -203,7 +199,4 @@ class _File(_Stream):
         )
 
     def _flush(self) -> None:
-        if self._file and not self._file.closed:
-            self._file.flush()
-            if self._durable:
-                os.fsync(self._file.fileno())
+        self._file.flush()

@@ -42,7 +42,26 @@ class TakenApart(NamedTuple):
         return self.tiling.placements
 
 
-def drawable(solution: render.Drawable | TakenApart | Priced) -> render.Drawable:
+class Unproved(NamedTuple):
+    """A packing for the goal "most", from a search that was stopped before it ruled out a better one."""
+
+    tiling: Tiling
+
+    @property
+    def placements(self) -> tuple[Placement, ...]:
+        return self.tiling.placements
+
+
+class BestSoFar(NamedTuple):
+    """What a stopped search for the best solution has found, and a sentence on what it has not proved."""
+
+    solutions: Sequence[Priced | TakenApart | Unproved]
+    caveat: str
+
+
+def drawable(solution: render.Drawable | TakenApart | Priced | Unproved) -> render.Drawable:
+    if isinstance(solution, Unproved):
+        return solution.tiling
     if isinstance(solution, Priced):
         return render.Sheet([replace(render.panels_of(solution.options)[0], title=f"cost {solution.cost}")])
     if isinstance(solution, TakenApart):
@@ -57,7 +76,7 @@ def record_maker(subject: Subject, as_json: bool) -> Record:
     return _options_json if as_json else _options_text(subject)
 
 
-def _tiling_json(solution: Tiling | TakenApart | Priced) -> str:
+def _tiling_json(solution: Tiling | TakenApart | Priced | Unproved) -> str:
     more = ""
     if isinstance(solution, Priced):
         proof = {"cost": solution.cost, "optimal": solution.optimal, "bound": solution.bound}
@@ -67,6 +86,8 @@ def _tiling_json(solution: Tiling | TakenApart | Priced) -> str:
         moves = [{"placements": move.placements, "by": move.by, "away": move.away} for move in plan.moves]
         more = f', "level": {json.dumps(plan.level)}, "moves": {json.dumps(moves)}'
         more += "" if solution.is_proved else ', "complete": false'
+    if isinstance(solution, Unproved):
+        more = ', "complete": false'
     return f'{{"placements": {placements_json(solution.placements)}{more}}}'
 
 
@@ -79,7 +100,7 @@ def _placement_json(piece: str, cells: tuple[tuple[int, ...], ...]) -> str:
     return json.dumps({"piece": piece, "cells": cells})
 
 
-def _tiling_text(solution: Tiling | TakenApart | Priced) -> str:
+def _tiling_text(solution: Tiling | TakenApart | Priced | Unproved) -> str:
     return "\n".join([line or " " for line in str(drawable(solution)).split("\n")])
 
 

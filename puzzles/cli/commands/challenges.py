@@ -11,7 +11,7 @@ from puzzles import render
 from puzzles.cli import flags
 from puzzles.cli.invocation import Invocation
 from puzzles.cli.output import JSON_ENDINGS
-from puzzles.cli.paths import check_distinct, check_writable
+from puzzles.cli.paths import check_distinct, check_output
 from puzzles.cli.program import Status
 from puzzles.cli.questions import packing_for_flag
 from puzzles.cli.source import Source
@@ -42,7 +42,7 @@ def challenges(
             raise dlx.InputError(
                 f"{path}: cards go to {', '.join(_BOOKLETS)} or .jsonl; with --json, to .jsonl"
             )
-        check_writable(path)
+        check_output(path)
     invocation = Invocation(settings, has_partial_result=True)
 
     def show(dealt: list[Card], is_complete: bool) -> None:

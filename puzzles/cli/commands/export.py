@@ -8,7 +8,7 @@ import dlx
 from puzzles import formats, render
 from puzzles.cli import flags
 from puzzles.cli.invocation import Invocation
-from puzzles.cli.paths import check_distinct
+from puzzles.cli.paths import check_distinct, check_output
 from puzzles.cli.source import Source
 from puzzles.cli.terminal import say
 from puzzles.packing import Packing
@@ -40,6 +40,8 @@ def export(
     with Invocation({"time_limit": time_limit}).watched():
         subject = source.load()
         check_distinct(source.files(), output=output)
+        if ending not in formats.ENDINGS:
+            check_output(output)
         if ending in _TO_DRAW:
             if isinstance(subject, dlx.Problem):
                 raise dlx.InputError(f"{output}: a bare matrix has no picture")

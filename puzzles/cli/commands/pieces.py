@@ -6,6 +6,7 @@ import click
 
 from dlx.formats import replacing
 from puzzles import render
+from puzzles.cli.paths import check_output
 from puzzles.cli.terminal import color_console, draw
 from puzzles.geometry import SQUARE, sets
 
@@ -27,9 +28,11 @@ def pieces(name: str | None, output: str | None) -> None:
     patches = [render.Patch(member, shape.cells) for member, shape in members.items()]
     copies = {member: str(count) for member, count in sets.COPIES.get(family, {}).items()}
     sheet = render.Sheet([render.tray(lattice, patches, list(members), copies)])
-    if output in (None, "-"):
+    if output is None or output == "-":
         draw(sheet, color_console())
-    elif PurePath(output).suffix.lower() == ".txt":
+        return
+    check_output(output)
+    if PurePath(output).suffix.lower() == ".txt":
         with replacing(output) as file:
             file.write(f"{sheet}\n".encode())
     else:

@@ -4,7 +4,7 @@ import io
 import json
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +14,10 @@ import dlx
 from dlx.runtime import UpTo
 from puzzles import families
 from puzzles.cli import flags
+from puzzles.cli.growing import GrowingFile
 from puzzles.cli.invocation import Invocation
 from puzzles.cli.output import JSON_ENDINGS
-from puzzles.cli.paths import check_distinct, check_writable
+from puzzles.cli.paths import check_distinct, check_output
 from puzzles.cli.source import Source
 from puzzles.cli.terminal import bar
 from puzzles.files.spelling import digits
@@ -52,8 +53,8 @@ def sequence(
     if to is not None and to < start:
         raise click.UsageError(f"--to {to} is less than the first N, which is {start}.")
     if (path := None if output == "-" else output) is not None:
-        check_writable(path)
         check_distinct(source.files(), output=path)
+        check_output(path)
         as_json = as_json or Path(path).suffix.lower() in JSON_ENDINGS
     with Invocation(settings).watched() as watched:
         keywords: dict[str, Any] = {**source.keys(), **watched, "up_to": up_to}
@@ -71,17 +72,18 @@ def _lines(terms: Iterable[tuple[int, int]], as_json: bool) -> Iterator[str]:
 
 
 def _write(lines: Iterable[str], path: str | None) -> None:
-    """Each line whole and at once, ended by LF as the OEIS wants. An old file stays until there is a line."""
+    """Each line whole and at once, ended by LF as the OEIS wants."""
+    if path is not None:
+        with GrowingFile(path) as file:
+            for line in lines:
+                file.write(line + "\n")
+                file.flush()
+        return
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(newline="\n")
-    file = None
-    with ExitStack() as stack:
-        for line in lines:
-            if path is None:
-                bar.hide()
-            elif file is None:
-                file = stack.enter_context(open(path, "w", encoding="utf-8", newline="\n"))
-            print(line + "\n", end="", file=file, flush=True)
+    for line in lines:
+        bar.hide()
+        print(line + "\n", end="", flush=True)
 
 
 def _recurrence_json(found: families.Recurrence) -> str:

@@ -2,7 +2,7 @@
 
 import contextvars
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import click
@@ -15,8 +15,13 @@ from puzzles.cli.delivery import deliver
 from puzzles.cli.flags import Destination
 from puzzles.cli.invocation import Invocation
 from puzzles.cli.program import Status
+<<<<<<< HEAD
 from puzzles.cli.questions import is_separable, packing_for_flag, question
 from puzzles.cli.records import Priced, TakenApart
+=======
+from puzzles.cli.questions import packing_for_flag, question
+from puzzles.cli.records import BestSoFar, Priced, TakenApart, Unproved
+>>>>>>> a718250 (Never replace a puzzle by results, and keep old files on a full disk)
 from puzzles.cli.source import Source
 from puzzles.formats import Subject
 from puzzles.packing import Packing
@@ -78,34 +83,59 @@ def solve(
         else:
             asked.pop("up_to")
             found = _one(subject, asked, watched)
+<<<<<<< HEAD
         yield from _taken_apart(found, watched) if is_separable(subject, separable) else found
+=======
+        if separable:
+            found = _taken_apart(found, watched)
+        elif not cheapest and "checkpoint" not in settings:  # a file that is resumed holds only solutions
+            found = _or_fullest(found)
+        yield from found
+>>>>>>> a718250 (Never replace a puzzle by results, and keep old files on a full disk)
 
     invocation = Invocation(settings, has_partial_result=cheapest or highest_level, separable=separable)
     return deliver(source, search, most, destination, invocation)
 
 
 def _one(subject: Subject, asked: dict[str, Any], settings: dlx.Settings) -> Iterator[Any]:
-    """Under the goal "most", a search that is stopped gives its best packing before it says so."""
+    solution = subject.solve(**asked, **settings)
+    if solution is not None:
+        yield solution
+
+
+def _leave(stop: dlx.Stopped, solutions: Sequence[Priced | TakenApart | Unproved], caveat: str) -> None:
+    """Leave the best so far with `stop`, to be written once the limits no longer hold."""
+    stop.add_note(caveat)
+    if solutions:
+        stop.partial = BestSoFar(solutions, caveat)
+
+
+def _or_fullest(solutions: Iterable[Any]) -> Iterator[Any]:
+    """Under the goal "most", a search that is stopped leaves its best packing."""
     try:
-        solution = subject.solve(**asked, **settings)
+        yield from solutions
     except dlx.Stopped as stop:
+<<<<<<< HEAD
         if stop.best and not asked.get("separable"):
             yield stop.best[0][1]
             stop.add_note(f"The packing covers {stop.best[0][0]} cells, and is not proved the best.")
+=======
+        for covered, tiling in stop.best:
+            caveat = f"The packing covers {covered} cells, and is not proved the best."
+            _leave(stop, [Unproved(tiling)] if covered else [], caveat)
+>>>>>>> a718250 (Never replace a puzzle by results, and keep old files on a full disk)
         raise
-    yield from [] if solution is None else [solution]
 
 
 def _highest(packing: Packing, settings: dlx.Settings) -> Iterator[TakenApart]:
-    """A search that is stopped gives the best so far before it says so."""
+    """A search that is stopped leaves the best so far."""
     try:
         best = packing.highest_level(**settings)
     except dlx.Stopped as stop:
         if stop.partial:
-            yield TakenApart(
-                stop.partial, contextvars.Context().run(stop.partial.disassembly), is_proved=False
-            )
-            stop.add_note("This is the highest level so far, and is not proved the highest.")
+            plan = contextvars.Context().run(stop.partial.disassembly)  # outside the limits
+            caveat = "This is the highest level so far, and is not proved the highest."
+            _leave(stop, [TakenApart(stop.partial, plan, is_proved=False)], caveat)
         raise
     yield from _taken_apart([best] if best else [], settings)
 
@@ -118,7 +148,7 @@ def _taken_apart(tilings: Iterable[Any], settings: dlx.Settings) -> Iterator[Tak
 
 
 def _cheapest(subject: Subject, k: int, settings: dlx.Settings) -> Iterator[Priced]:
-    """A search that is stopped gives the best so far before it says so."""
+    """A search that is stopped leaves the best so far."""
     if not isinstance(subject, dlx.Problem | Packing):
         raise dlx.InputError(
             "--cheapest needs a packing or a matrix with costs, and SOURCE is a hole filling"
@@ -127,8 +157,8 @@ def _cheapest(subject: Subject, k: int, settings: dlx.Settings) -> Iterator[Pric
         best = subject.cheapest(k, **settings)
     except dlx.Stopped as stop:
         bound = stop.bound if stop.bound is not None and math.isfinite(stop.bound) else None
-        yield from (Priced(cost, options, False, bound) for cost, options in stop.best)
-        stop.add_note(_how_far_from_proved([cost for cost, _ in stop.best], bound))
+        so_far = [Priced(cost, options, False, bound) for cost, options in stop.best]
+        _leave(stop, so_far, _how_far_from_proved([each.cost for each in so_far], bound))
         raise
     yield from (Priced(cost, options, True, best[0][0]) for cost, options in best)
 
