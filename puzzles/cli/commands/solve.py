@@ -15,13 +15,8 @@ from puzzles.cli.delivery import deliver
 from puzzles.cli.flags import Destination
 from puzzles.cli.invocation import Invocation
 from puzzles.cli.program import Status
-<<<<<<< HEAD
 from puzzles.cli.questions import is_separable, packing_for_flag, question
-from puzzles.cli.records import Priced, TakenApart
-=======
-from puzzles.cli.questions import packing_for_flag, question
 from puzzles.cli.records import BestSoFar, Priced, TakenApart, Unproved
->>>>>>> a718250 (Never replace a puzzle by results, and keep old files on a full disk)
 from puzzles.cli.source import Source
 from puzzles.formats import Subject
 from puzzles.packing import Packing
@@ -83,15 +78,11 @@ def solve(
         else:
             asked.pop("up_to")
             found = _one(subject, asked, watched)
-<<<<<<< HEAD
-        yield from _taken_apart(found, watched) if is_separable(subject, separable) else found
-=======
-        if separable:
+        if is_separable(subject, separable):
             found = _taken_apart(found, watched)
         elif not cheapest and "checkpoint" not in settings:  # a file that is resumed holds only solutions
             found = _or_fullest(found)
         yield from found
->>>>>>> a718250 (Never replace a puzzle by results, and keep old files on a full disk)
 
     invocation = Invocation(settings, has_partial_result=cheapest or highest_level, separable=separable)
     return deliver(source, search, most, destination, invocation)
@@ -115,15 +106,9 @@ def _or_fullest(solutions: Iterable[Any]) -> Iterator[Any]:
     try:
         yield from solutions
     except dlx.Stopped as stop:
-<<<<<<< HEAD
-        if stop.best and not asked.get("separable"):
-            yield stop.best[0][1]
-            stop.add_note(f"The packing covers {stop.best[0][0]} cells, and is not proved the best.")
-=======
         for covered, tiling in stop.best:
             caveat = f"The packing covers {covered} cells, and is not proved the best."
             _leave(stop, [Unproved(tiling)] if covered else [], caveat)
->>>>>>> a718250 (Never replace a puzzle by results, and keep old files on a full disk)
         raise
 
 
