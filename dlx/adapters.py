@@ -15,7 +15,8 @@ from dlx.model.matrix import NO_MATRIX
 from dlx.portfolio.entry import portfolio_for
 from dlx.problem import Problem
 from dlx.protocol import EngineAttempt, Question, Verb
-from dlx.runtime import Attempt, Refusal, Run, Snapshot, Steps, UpTo
+from dlx.runtime import Refusal, Run, Snapshot, Steps, UpTo
+from dlx.scheduling import Attempt
 from dlx.statement import Solution
 from dlx.subproblem import PreparedMatrix, Subproblem
 from dlx.verbs.count import count
@@ -26,8 +27,6 @@ if TYPE_CHECKING:
     from dlx.tallies.choices import Choice
     from dlx.tallies.prefixes import PrefixCounts
     from dlx.verbs.cheapest import Cheapest
-
-_UNSURE_FACTOR = 10
 
 
 def filtered(
@@ -126,9 +125,7 @@ class MatrixAttempt(EngineAttempt):
 
     @property
     def work_left(self) -> float | None:
-        """The engines' first lower bounds are far too low on large pieces."""
-        left = self._child.work_left if self._child else math.inf
-        return left and left * (_UNSURE_FACTOR if self.at_least else 1)
+        return self._child.work_left if self._child else math.inf
 
     @property
     def at_least(self) -> bool:

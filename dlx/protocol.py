@@ -12,7 +12,8 @@ import numpy as np
 
 from dlx.analysis.symmetry import Group
 from dlx.model.matrix import Array, Matrix
-from dlx.runtime import TUNING, Attempt, Run, Snapshot
+from dlx.runtime import TUNING, Run, Snapshot
+from dlx.scheduling import Attempt
 from dlx.subproblem import Subproblem
 
 
@@ -64,7 +65,6 @@ class Question:
 class EngineAttempt(Attempt):
     """An engine at work on a question."""
 
-    saves = False  # whether `snapshot` can keep its progress
     resumes = False  # whether it goes on from `question.resumed`
     splits = False  # whether its snapshot is a list of open tasks, which any search can take over
 

@@ -1,6 +1,7 @@
 import pytest
 
 from dlx.runtime.tuning import TUNING
+from dlx.scheduling import policy
 
 
 @pytest.fixture
@@ -20,11 +21,10 @@ def small_steps(tune):
     tune(
         first_try=0,
         slice=200,
-        first_step=600,
         warm_up=2_000,
-        compiling=0,
         worth_threads=0,
         round_seconds=0.0005,
         unplanned_solve=400,
         first_estimate=20_000,
     )
+    tune(policy, FIRST_STEP=600, COMPILING=0)

@@ -12,7 +12,7 @@ from dlx.runtime import Metered, Refusal, Steps
 class CostAttempt(EngineAttempt):
     """It ends as soon as the incumbents are proved the cheapest, whoever found them or their bound.
 
-    None can forecast its time, so they divide it by their floors.
+    None can forecast its time, so they report their gains.
     """
 
     def __init__(self, name: str, question: Question, shared: Incumbents, set_up: int = 0) -> None:
@@ -35,9 +35,10 @@ class CostAttempt(EngineAttempt):
             raise Refusal(self.name, "it can prove no more")
 
     def reach(self, bound: float) -> None:
-        """Note how far it has come, in floats, for the reports of progress."""
+        """Note how far it has come, in floats, whether or not the bound can be trusted."""
         if self.shared.furthest < bound < math.inf:
             self.shared.furthest, self.shared.leader = bound, self.engine
+            self.gains += 1
 
     def raise_bound(self, bound: float) -> None:
         self.reach(bound)

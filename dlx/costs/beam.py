@@ -18,6 +18,7 @@ from dlx.model.matrix import Array
 from dlx.native import Kernel
 from dlx.protocol import Question
 from dlx.runtime import Metered
+from dlx.scheduling import Kind, Stage
 
 _trace = Kernel("dlx.engines.frontier.kernels.records", "trace")
 _cheapest_of_equals = Kernel("dlx.costs.beam_kernels", "cheapest_of_equals")
@@ -31,12 +32,16 @@ _IDLE_PASSES = 2
 
 
 class Beam(CostAttempt):
+    kind = Kind.HEURISTIC
+
     def __init__(self, question: Question, shared: Incumbents) -> None:
         ordering = question.subproblem.prepared.ordering_work
         super().__init__(
             "beam", question, shared, _SET_UP + _SET_UP_PER_ENTRY * len(shared.matrix.items) + ordering
         )
-        self.engine, self.preferred = "frontier", suits_greedy(shared.matrix)
+        self.engine = "frontier"
+        if suits_greedy(shared.matrix):
+            self.stage = Stage.PREPARING  # until its first pass has given the others a cutoff
 
     def search(self) -> Metered[None]:
         shared, width = self.shared, _FIRST_WIDTH
@@ -51,13 +56,19 @@ class Beam(CostAttempt):
         is_narrow = shared.k == 1 and np.logaddexp.reduce(layout.entropy) < math.log(_NARROW)
         if layout.words > 2 and 64 * layout.words > shared.matrix.item_count / 3 and not is_narrow:
             return None  # most items are open at once, so no two states are alike
+        if is_narrow:  # some pass will be exact
+            self.kind = Kind.SWEEP
         stepper, idle = Stepper(layout, Memory(1 << 62), 1, prunes=False), 0
         while idle < _IDLE_PASSES or is_narrow:
             cutoff = shared.cutoff
-            self.preferred = idle < 2 * _IDLE_PASSES if is_narrow else self.preferred and not idle
             if (yield from self._sweep(layout, stepper, width)):
                 return self.raise_bound(math.inf) if shared.k == 1 else None
-            idle, width = 0 if shared.cutoff < cutoff else idle + 1, _GROWTH * width
+            self.stage = Stage.WORKING
+            width *= _GROWTH
+            idle += 1
+            if shared.cutoff < cutoff:
+                self.gains += 1
+                idle = 0
         return None
 
     def _sweep(self, layout: FieldLayout, stepper: Stepper, width: int) -> Metered[bool]:

@@ -8,7 +8,6 @@ import numpy as np
 
 from dlx.costs.attempt import CostAttempt
 from dlx.costs.highs import bytes_for
-from dlx.costs.improving import suits_greedy
 from dlx.costs.incumbents import Incumbents
 from dlx.costs.program import safe_sum
 from dlx.costs.relaxation import offer_if_whole, relax
@@ -16,29 +15,28 @@ from dlx.costs.simplex import Simplex
 from dlx.model.matrix import Array
 from dlx.protocol import Question
 from dlx.runtime import Metered
+from dlx.scheduling import Kind, Stage
 
 _NODE_COST, _COLUMN_COST, _PUSH_COST = 100_000, 100, 10_000
 _NODE_BYTES = 300
-_QUICK = 100_000_000
 _FRACTION = 1e-6
 
 
 class Relaxing(CostAttempt):
     """Solves the relaxation for all the attempts; then, if it `branches`, searches ever larger cores."""
 
+    kind = Kind.RELAXING
+
     def __init__(self, question: Question, shared: Incumbents, branches: bool) -> None:
         super().__init__("simplex", question, shared)
         self._branches = branches
-        self.preferred = True  # until the others have its prices
+        self.stage = Stage.PREPARING  # until the others have its prices
 
     def search(self) -> Metered[None]:
         shared = self.shared
         self.reserve(bytes_for(shared.program))
-        for work in relax(shared):
-            # Where a greedy way finds solutions, they come before a relaxation that proves slow.
-            self.preferred = self.work + work < _QUICK or not suits_greedy(shared.matrix)
-            yield work
-        shared.pricing_work, self.preferred = self.work, False
+        yield from relax(shared)
+        shared.pricing_work, self.stage = self.work, Stage.WORKING
         yield 0
         assert shared.pricing is not None
         pricing, size = shared.pricing, shared.first_core

@@ -20,6 +20,7 @@ from dlx.engines.links.cursor import Links
 from dlx.model.matrix import Array, Matrix, Task
 from dlx.protocol import Question
 from dlx.runtime import TUNING, Metered, WeightedTask
+from dlx.scheduling import Kind, Stage
 from dlx.search.method import Method
 from dlx.search.pool import Pool
 
@@ -28,6 +29,8 @@ _PASS_COST, _ENTRY_COST, _NODE_COST, _ITEM_COST = 300_000, 30, 500, 1
 
 
 class UnderCeiling(CostAttempt):
+    kind = Kind.SEARCH
+
     def __init__(self, question: Question, shared: Incumbents) -> None:
         super().__init__("ceiling", question, shared, _ENTRY_COST * len(shared.matrix.items))
         self.engine = "links"
@@ -78,15 +81,18 @@ class UnderCeiling(CostAttempt):
 class Greedy(CostAttempt):
     """A greedy cover, or one dive through the options that look cheapest: a fair solution, soon."""
 
+    kind = Kind.HEURISTIC
+
     def __init__(self, question: Question, shared: Incumbents) -> None:
         super().__init__("greedy", question, shared, 2 * _ENTRY_COST * len(shared.matrix.items))
-        self.preferred = suits_greedy(shared.matrix)
+        if suits_greedy(shared.matrix):
+            self.stage = Stage.PREPARING
 
     def search(self) -> Metered[None]:
         shared, entries = self.shared, len(self.shared.matrix.items)
-        if self.preferred:
+        if self.stage is Stage.PREPARING:
             yield from greedy_cover(shared)
-            self.preferred = False
+            self.stage = Stage.WORKING
         if len(shared):
             return
         cursor = Links(shared.matrix)

@@ -13,6 +13,7 @@ from dlx.engines.cached.state import NONE
 from dlx.model.matrix import Task
 from dlx.protocol import Question
 from dlx.runtime import TUNING, Metered
+from dlx.scheduling import Kind, Stage
 from dlx.transform.restrict import residue
 
 # Costs in ascending order, each with its options: a list of them, or a pair of two such.
@@ -55,6 +56,8 @@ def offer_all(shared: Incumbents, ranking: Ranking) -> Metered[None]:
 class OverDiagram(CostAttempt):
     """The cached search, then dynamic programming over its diagram. Ties do not slow it."""
 
+    kind = Kind.CACHING
+
     def __init__(self, question: Question, shared: Incumbents) -> None:
         super().__init__("diagram", question, shared, _SET_UP_PER_ENTRY * len(shared.matrix.items))
         self.engine = "cached"
@@ -71,7 +74,7 @@ class OverDiagram(CostAttempt):
             work = search.work
         units, sums, reported = shared.costs.units.tolist(), 0, 0
         rankings: dict[int, Ranking] = {NONE: []}
-        self.preferred = True  # what is left is one pass
+        self.stage = Stage.FINISHING
         for node, (before, parts, options) in search.diagram.branches():
             ranking: Ranking = [(sum(units[option] for option in options), options)]
             for part in parts:

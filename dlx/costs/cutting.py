@@ -11,6 +11,7 @@ from dlx.costs.incumbents import Incumbents
 from dlx.model.matrix import Array
 from dlx.protocol import Question
 from dlx.runtime import Metered
+from dlx.scheduling import Kind
 
 TRUSTED_UNITS = 10**6  # HiGHS works to within 1e-6, so among costs up to this it cannot overlook a unit
 
@@ -23,6 +24,8 @@ _MEMORY_FACTOR = 5  # over the linear program
 
 class BranchAndCut(CostAttempt):
     """Its solutions are checked, and its bounds are used only where the costs are few enough units."""
+
+    kind = Kind.LEARNING
 
     def __init__(self, question: Question, shared: Incumbents) -> None:
         super().__init__("highs", question, shared)

@@ -11,14 +11,14 @@ from dlx.costs.attempt import CostAttempt
 from dlx.costs.incumbents import Incumbents
 from dlx.model.matrix import Array, Matrix, Task
 from dlx.protocol import Question
-from dlx.runtime import Attempt, Metered, Refusal
+from dlx.runtime import Metered, Refusal
+from dlx.scheduling import Attempt, Kind
 from dlx.transform.restrict import restricted
 
 _LOOK_COST, _ENTRY_COST, _WINDOW_COST = 12_000, 40, 1_000_000
 _LOOKS_PER_STEP = 100
 _FIRST_WINDOW, _WINDOW_WORK = 6, 20_000_000
 _WARM_UP = 20_000_000  # most problems are proved before a better incumbent could help
-_PATIENCE = 8  # windows without a gain, after which it no longer leads
 
 
 def suits_greedy(matrix: Matrix) -> bool:
@@ -75,6 +75,8 @@ class Windows(CostAttempt):
     Windows grow while they are solved in time, and shrink when they are not.
     """
 
+    kind = Kind.HEURISTIC
+
     def __init__(
         self, question: Question, shared: Incumbents, exact: Callable[[Incumbents], Attempt]
     ) -> None:
@@ -87,15 +89,14 @@ class Windows(CostAttempt):
 
     def search(self) -> Metered[None]:
         shared, chance, size = self.shared, self.question.chance(), float(_FIRST_WINDOW)
-        gains = idle = 0
         while shared.k == 1 and len(shared):
             shared.offer(without_redundant(shared, np.array(shared.best[0][1], np.int64)).tolist())
             cost, best = shared.best[0]
             free = _neighbours(shared.matrix, best, int(size), chance)
             is_solved = yield from self._solve(tuple(set(best).difference(free)))
             size = min(size * 1.1, len(best) + 1) if is_solved else max(size / 1.2, 2)
-            gains, idle = (gains + 1, 0) if shared.best[0][0] < cost else (gains, idle + 1)
-            self.preferred = idle < min(_PATIENCE, gains)
+            if shared.best[0][0] < cost:
+                self.gains += 1
             yield self.set_up
 
     def _solve(self, kept: tuple[int, ...]) -> Metered[bool]:

@@ -20,9 +20,9 @@ from dlx.filtering.testing import Predicate, Testing
 from dlx.model.matrix import Array, stacked
 from dlx.portfolio.listing import Listing
 from dlx.protocol import Question, Verb
-from dlx.runtime import Attempt, BurnsideTerm, Run, Scheduler, Snapshot, Steps
+from dlx.runtime import BurnsideTerm, Run, Snapshot, Steps
 from dlx.runtime.checkpointer import Checkpointer
-from dlx.runtime.floors import FILTERING
+from dlx.scheduling import Attempt, Scheduler
 from dlx.subproblem import Subproblem
 from dlx.tallies.totals import Totals, digits_of, keeping_weights
 from dlx.transform.simplify import hopeless
@@ -158,7 +158,7 @@ class Filtered:
             self._feeding = _Feeding(question, self._testing, partial(self._receive, preferred))
         yield
         attempts = filter(None, [self._feeding, self._testing])
-        scheduler = Scheduler[Attempt](attempts, lambda: FILTERING, self._run.clock.now)
+        scheduler = Scheduler[Attempt](attempts, self._run.clock.now)
         scheduler.threads = run.threads
         scheduler.enter_all()
         yield from scheduler.steps()

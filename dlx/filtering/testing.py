@@ -10,7 +10,8 @@ from typing import Protocol
 import numpy as np
 
 from dlx.model.matrix import Array
-from dlx.runtime import TUNING, Attempt, Steps, ThreadGroup
+from dlx.runtime import TUNING, Steps, ThreadGroup
+from dlx.scheduling import Attempt
 
 _MOST_CHUNK = 2048  # solutions that a thread takes at once
 

@@ -19,11 +19,9 @@ from dlx.portfolio.entry import portfolio_for
 from dlx.portfolio.portfolio import Portfolio
 from dlx.protocol import EngineAttempt, Question
 from dlx.runtime import TUNING, Snapshot, WeightedTask
+from dlx.scheduling import policy
 
 log = logging.getLogger("dlx")
-
-
-_WORTH_HANDING_OVER = 1.3  # times quicker
 
 
 class Listing:
@@ -35,7 +33,7 @@ class Listing:
         self._portfolio = portfolio_for(question)
         self._source: EngineAttempt | None = None  # None until there is a solution
         self._overflowed: set[EngineAttempt] = set()
-        self._last_solution = self._last_handover = self._last_comparison = 0.0  # in the portfolio's time
+        self._last_handover = self._last_comparison = 0.0  # in the portfolio's time
         self._over = False
 
     def snapshot(self) -> Snapshot | None:
@@ -47,9 +45,7 @@ class Listing:
         if self._source is not None:
             return self._source.snapshot()
         # No solution has come out. Any search will do that has not met one either.
-        attempts = (
-            account.attempt for account in sorted(self._portfolio.accounts, key=lambda each: each.eta)
-        )
+        attempts = (account.attempt for account in sorted(self._portfolio.accounts, key=policy.eta))
         return next((each.snapshot() for each in attempts if each.splits and not each.batches), None)
 
     def rounds(self) -> Generator[list[Array], None, None]:
@@ -71,21 +67,25 @@ class Listing:
         if self._source is not None and self._source not in attempts:
             raise MemoryError  # nothing else ends an attempt that has begun to list
         if self._source is None and (first := next(filter(self._can_start, attempts), None)):
-            self._source, first.preferred = first, True
-            for other in () if first.splits else self._portfolio.enter_all():  # it has no tasks to hand over
-                if other is not first:
-                    self._portfolio.withdraw(other)
+            self._start_with(first)
         found: list[Array] = []
         for attempt in [attempt for attempt in attempts if attempt.batches]:
             if attempt is self._source:
                 found, attempt.batches = attempt.batches, []
-                self._last_solution = self._portfolio.elapsed
+                attempt.gains += 1
             elif attempt in self._overflowed or sum(map(len, attempt.batches)) > TUNING.rival_solutions:
                 attempt.batches = []
                 self._overflowed.add(attempt)
-        return (
-            found if self._source is None or self._source.splits else self._within(self._start.tasks, found)
-        )
+        if self._source is None or self._source.splits:
+            return found
+        return self._within(self._start.tasks, found)
+
+    def _start_with(self, source: EngineAttempt) -> None:
+        self._source = source
+        if not source.splits:  # it has no tasks to hand over, so no other could give the rest
+            for other in self._portfolio.enter_all():
+                if other is not source:
+                    self._portfolio.withdraw(other)
 
     def _can_start(self, attempt: EngineAttempt) -> bool:
         return bool(attempt.batches) and (attempt.splits or not self._question.run.checkpoint)
@@ -96,26 +96,22 @@ class Listing:
         for attempt in [account.attempt for account in portfolio.accounts]:
             if not attempt.splits and (plenty or attempt in self._overflowed):
                 portfolio.withdraw(attempt)
-        if source is None:
+        if source is None or portfolio.elapsed < max(2 * self._last_handover, 1.05 * self._last_comparison):
             return
-        # While solutions keep coming, the caller may soon have all that it wants.
-        source.preferred = portfolio.elapsed - self._last_solution < portfolio.elapsed / 4 + 20 * TUNING.slice
-        if portfolio.elapsed < max(2 * self._last_handover, 1.05 * self._last_comparison):
-            return
-        best, self._last_comparison = portfolio.favourite, portfolio.elapsed
-        if best.attempt.splits and best.is_sure:
-            own = next(account.eta for account in portfolio.accounts if account.attempt is source)
-            if _WORTH_HANDING_OVER * best.eta < own < TUNING.endless:
-                log.debug("%s takes over from %s", best.attempt.engine, source.engine)
-                self._overflowed.add(source)  # it no longer has what came out
-                portfolio.withdraw(best.attempt)
-                portfolio.enter(self._hand_over(source, best.attempt.engine))
-                self._last_handover = portfolio.elapsed
+        self._last_comparison = portfolio.elapsed
+        best = portfolio.favourite
+        own = next(account for account in portfolio.accounts if account.attempt is source)
+        if best.attempt.splits and policy.should_take_over(best, own):
+            log.debug("%s takes over from %s", best.attempt.engine, source.engine)
+            self._overflowed.add(source)  # it no longer has what came out
+            portfolio.withdraw(best.attempt)
+            portfolio.enter(self._hand_over(source, best.attempt.engine))
+            self._last_handover = portfolio.elapsed
 
     def _hand_over(self, source: EngineAttempt, engine: str) -> EngineAttempt:
         """The new source: a search by this engine of all that the old one has left."""
         (self._source,) = registry.attempts(replace(self._question, resumed=_open_tasks(source)), engine)
-        source.preferred, self._source.preferred = False, True
+        self._source.gains = source.gains
         return self._source
 
     def _conclude(self, winner: EngineAttempt) -> list[Array]:

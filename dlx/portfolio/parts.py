@@ -16,6 +16,7 @@ from dlx.portfolio.lineup import engine_attempts
 from dlx.portfolio.portfolio import Portfolio
 from dlx.protocol import EngineAttempt, Question, Verb
 from dlx.runtime import TUNING, Refusal, Steps
+from dlx.scheduling import Kind, Stage
 from dlx.subproblem import PreparedMatrix, Subproblem
 
 if TYPE_CHECKING:
@@ -35,8 +36,8 @@ class Splitting(EngineAttempt):
     def __init__(self, question: Question, budgets: list[tuple[int, int]]) -> None:
         super().__init__("parts", question, _SET_UP + _SET_UP_PER_ENTRY * len(question.matrix.items))
         self.engine, self._budgets = "cached", budgets
-        self.preferred = question.matrix.item_count > TUNING.many_items
-        self.warm_up = 0 if self.preferred else TUNING.warm_up
+        self.stage = Stage.SIMPLIFYING
+        self.warm_up = TUNING.warm_up
         self._is_split = self._is_last = self._deduced_much = self._may_probe_more = False
 
     def __str__(self) -> str:
@@ -73,9 +74,9 @@ class Splitting(EngineAttempt):
                 return None
             parts = Parts(simpler.matrix, TUNING.tiny_part)
             left = parts.largest / max(simpler.before + len(self.question.dead), 1)
-            self.preferred = left <= TUNING.decisive_part
+            self.stage = Stage.REDUCED if left <= TUNING.decisive_part else Stage.WORKING
             self._may_probe_more = bool(self._budgets) and not simpler.complete
-            if self.preferred or not self._may_probe_more:
+            if self.stage is Stage.REDUCED or not self._may_probe_more:
                 break
         if left > (TUNING.decisive_part if self.question.lists else TUNING.worthwhile_part):
             raise Refusal("simplifying", "it gains too little")
@@ -134,7 +135,7 @@ class InParts(Splitting):
             return
         attempts = list(engine_attempts(question))
         if self._deduced_much:  # `cached` makes the same deductions at every node, so it goes first
-            attempts.sort(key=lambda attempt: attempt.name != "cached")
+            attempts.sort(key=lambda attempt: attempt.kind is not Kind.CACHING)
             attempts[0].warm_up = 0
         if self._may_probe_more:
             yield InParts(question, thorough=True)
@@ -153,10 +154,7 @@ class InParts(Splitting):
             picks = draws.integers(finish.found, size=question.draws) if verb is Verb.SAMPLE else [0]
             return 1, finish.rows[picks]
         portfolio = Portfolio(question, self._attempts(question, part))
-        for _ in self.delegate(portfolio):
-            if question.run.checkpoint is not None and self.work > TUNING.unsaved_work:
-                self.preferred = False
-            yield
+        yield from self.delegate(portfolio)
         assert portfolio.winner is not None
         rows = stacked(portfolio.winner.batches)
         if not len(rows):
@@ -170,7 +168,7 @@ class LiveParts(InParts):
 
     def __init__(self, question: Question) -> None:
         super().__init__(question, thorough=True)
-        self.name, self.preferred, self.warm_up = "live parts", True, 0
+        self.name, self.stage = "live parts", Stage.REDUCED
 
     @property
     def ready(self) -> bool:

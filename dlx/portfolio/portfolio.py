@@ -1,4 +1,4 @@
-"""The scheduler for engines' attempts at one question: their floors, progress and checkpoints."""
+"""The scheduler for engines' attempts at one question: its progress and checkpoints."""
 
 import logging
 import math
@@ -9,9 +9,9 @@ from functools import cached_property
 
 from dlx.native import cache
 from dlx.protocol import EngineAttempt, Question, Verb
-from dlx.runtime import TUNING, Floors, Scheduler, Snapshot, Steps
-from dlx.runtime.account import Account
-from dlx.runtime.floors import ENGINES, Situation
+from dlx.runtime import TUNING, Snapshot, Steps
+from dlx.scheduling import Job, Scheduler, policy
+from dlx.scheduling.account import Account
 
 log = logging.getLogger("dlx")
 
@@ -21,38 +21,32 @@ _FEW_CLASHES = 64  # for each option of a sparse matrix
 class Portfolio(Scheduler[EngineAttempt]):
     """Only a count goes by the clock: solutions must repeat."""
 
-    def __init__(
-        self,
-        question: Question,
-        attempts: Iterable[EngineAttempt],
-        floors: Callable[[], Floors] | None = None,
-    ) -> None:
-        now = question.run.clock.now if question.verb is Verb.COUNT else None
-        super().__init__(attempts, floors or (lambda: ENGINES[self._situation]), now)
+    def __init__(self, question: Question, attempts: Iterable[EngineAttempt]) -> None:
+        super().__init__(attempts, question.run.clock.now if question.verb is Verb.COUNT else None)
         self.question, self.engine = question, question.run.engine
 
     @property
-    def _situation(self) -> Situation:
-        if self.leader and self.leader.attempt.preferred and self.leader.attempt.name.endswith("parts"):
-            return Situation.IN_PARTS
-        if self.question.verb is Verb.FIRST:
-            return Situation.SOLVE_SPARSE if self._is_sparse else Situation.SOLVE
-        if self._is_sparse and not self.found:
-            return Situation.COUNT_SPARSE
-        is_loose = self._is_sparse and self.question.matrix.item_count > TUNING.many_items
-        return Situation.COUNT_LOOSE if is_loose else Situation.COUNT
+    def job(self) -> Job:
+        question = self.question
+        return Job(
+            wants_one=question.verb is Verb.FIRST,
+            has_costs=question.verb is Verb.CHEAPEST,
+            is_sparse=self._is_sparse,
+            is_large=question.matrix.item_count > TUNING.many_items,
+            has_solution=self.found > 0,
+            has_checkpoint=question.run.checkpoint is not None,
+        )
 
     @cached_property
     def _is_sparse(self) -> bool:
         matrix = self.question.matrix
-        return bool(
-            matrix.degrees @ matrix.degrees <= _FEW_CLASHES * matrix.option_count or matrix.colors.any()
-        )
+        clashes = matrix.degrees @ matrix.degrees
+        return bool(clashes < _FEW_CLASHES * matrix.option_count or matrix.colors.any())
 
     def enter(self, attempt: EngineAttempt) -> None:
-        """One that needs a warm-up and has never been compiled waits for a job that looks worth it."""
-        if self._now and attempt.warm_up and attempt.kernels and not cache.has_any(attempt.kernels):
-            attempt.warm_up += int(TUNING.compiling * TUNING.rival_share)
+        # Counted work must repeat, so only the clock may know what is in the cache.
+        if self._now and attempt.warm_up and attempt.kernels:
+            attempt.must_compile = not cache.has_any(attempt.kernels)
         super().enter(attempt)
 
     def finish(self, pause: Callable[[], None] | None = None) -> EngineAttempt:
@@ -81,15 +75,9 @@ class Portfolio(Scheduler[EngineAttempt]):
         super()._settle(account)
         self.question.has_solution |= self.found > 0
 
-    def _eta(self, account: Account[EngineAttempt]) -> float:
-        at_risk = self.question.run.checkpoint is not None and not account.attempt.saves
-        return account.eta * (
-            TUNING.unsaved_handicap if at_risk and account.spent > TUNING.unsaved_work else 1
-        )
-
     def _equip(self, account: Account[EngineAttempt], threads: int) -> None:
         is_alone = self._all_entered and len(self.accounts) == 1
-        is_ahead = is_alone or (account.spent > 20 * TUNING.slice and account is self.favourite)
+        is_ahead = is_alone or policy.is_ahead(account, self.accounts, self.job)
         # Threads blur the counted work, and the draws of a seed should not depend on how many there are.
         super()._equip(account, threads if is_ahead or self.question.verb is not Verb.SAMPLE else 1)
         account.attempt.on_cluster = self.on_cluster and is_ahead
@@ -97,10 +85,10 @@ class Portfolio(Scheduler[EngineAttempt]):
     @property
     def fraction(self) -> float:
         """A lower bound on the time left would show too much progress, and a bar cannot go back."""
-        if sure := [account.attempt.fraction for account in self.accounts if account.is_sure]:
+        if sure := [account.attempt.fraction for account in self.accounts if policy.is_sure(account)]:
             return max(sure)
         account = self.favourite
-        return min(account.attempt.fraction, account.spent / (account.spent + account.eta + 1)) / 4
+        return min(account.attempt.fraction, account.spent / (account.spent + policy.eta(account) + 1)) / 4
 
     @property
     def stands_still(self) -> bool:
@@ -111,7 +99,7 @@ class Portfolio(Scheduler[EngineAttempt]):
         if not self.stands_still:
             return None
         search = sweep = None
-        for account in sorted(self.accounts, key=lambda account: (account.eta, -account.attempt.nodes)):
+        for account in sorted(self.accounts, key=lambda each: (policy.eta(each), -each.attempt.nodes)):
             if account.attempt.splits:
                 at = search or account.attempt.snapshot()
                 search = at if at and at.tasks else None
@@ -127,7 +115,7 @@ class Portfolio(Scheduler[EngineAttempt]):
         unit = "s" if self._now else "s of counted work"
         for account in sorted(self.accounts, key=lambda account: (not account.finished, -account.spent)):
             verdict = "won" if account.finished else "had no forecast"
-            if not account.finished and account.eta < math.inf:
-                verdict = f"was forecast to need {account.eta / 1e9:.2g} s more"
+            if not account.finished and policy.eta(account) < math.inf:
+                verdict = f"was forecast to need {policy.eta(account) / 1e9:.2g} s more"
             if account.spent:
                 log.debug(f"{account.attempt} ran for {account.spent / 1e9:.3g} {unit}, and {verdict}")

@@ -17,8 +17,7 @@ from dlx.portfolio.entry import portfolio_for
 from dlx.portfolio.parts import LIGHT, Splitting
 from dlx.portfolio.portfolio import Portfolio
 from dlx.protocol import EngineAttempt, Question, Verb
-from dlx.runtime import Floors, Metered, Run, Steps
-from dlx.runtime.floors import CUTTING, PRICED, UNPRICED
+from dlx.runtime import Metered, Run, Steps
 from dlx.subproblem import PreparedMatrix, Subproblem
 
 _SET_UP, _SET_UP_PER_ENTRY = 10_000_000, 100
@@ -28,30 +27,20 @@ def proving(shared: Incumbents, run: Run) -> Portfolio:
     """It works until the incumbents are proved the cheapest."""
     question = _question(shared, run)
     in_parts = [CheapestInParts(question, shared)] if run.engine == "auto" else []
-    return _portfolio(question, shared, [*in_parts, *_attempts(question, shared)])
+    return Portfolio(question, [*in_parts, *_attempts(question, shared)])
 
 
 def _window(run: Run, shared: Incumbents) -> Portfolio:
     """Only the attempts that start at once."""
     question = _question(shared, run)
-    return _portfolio(
-        question, shared, [Relaxing(question, shared, branches=True), UnderCeiling(question, shared)]
-    )
+    return Portfolio(question, [Relaxing(question, shared, branches=True), UnderCeiling(question, shared)])
 
 
 def _question(shared: Incumbents, run: Run) -> Question:
     return Question(Verb.CHEAPEST, Subproblem(PreparedMatrix(shared.matrix)), run)
 
 
-def _portfolio(question: Question, shared: Incumbents, attempts: list[EngineAttempt]) -> Portfolio:
-    def floors() -> Floors:
-        return UNPRICED if shared.pricing is None else CUTTING if shared.leader == "highs" else PRICED
-
-    return Portfolio(question, attempts, floors)
-
-
 def _attempts(question: Question, shared: Incumbents) -> Iterator[EngineAttempt]:
-    """Of those that are preferred, the first leads."""
     auto = question.run.engine == "auto"
     yield from (Relaxing(question, shared, branches=auto), Greedy(question, shared))
     if auto:
@@ -100,7 +89,7 @@ class CheapestInParts(Splitting):
             question = _question(own, self.question.run)
             if part.matrix.option_count:
                 attempts = [OverDiagram(question, own)] if part.is_merged else _attempts(question, own)
-                yield from self.delegate(_portfolio(question, own, list(attempts)))
+                yield from self.delegate(Portfolio(question, attempts))
             else:
                 own.offer_unchecked(numbers[:-1])
             found: Ranking = [(cost, numbers[list(options)].tolist()) for cost, options in own.best]

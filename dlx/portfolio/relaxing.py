@@ -8,6 +8,7 @@ import numpy as np
 
 from dlx.protocol import EngineAttempt, Question
 from dlx.runtime import Refusal, Steps
+from dlx.scheduling import Kind
 
 _SET_UP_PER_ENTRY, _STEP_COST, _STEP_PER_ENTRY = 100, 40_000, 10
 _BYTES_PER_ENTRY = 80
@@ -17,6 +18,8 @@ _COVERED = 1e-3  # no item lacks more; a proof would take too long to find
 
 class Relaxation(EngineAttempt):
     """Nesterov's gradient method finds the weights. They are checked with every rounding against them."""
+
+    kind = Kind.RELAXING
 
     def __init__(self, question: Question) -> None:
         super().__init__("relaxation", question, _SET_UP_PER_ENTRY * len(question.matrix.items))

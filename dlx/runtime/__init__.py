@@ -1,8 +1,7 @@
 """What every search shares: settings, progress, threads, checkpoints and clusters."""
 
-from dlx.runtime.attempt import Attempt, LayerLost, OutOfMemory, Refusal, too_large
+from dlx.runtime.failures import LayerLost, OutOfMemory, Refusal, too_large
 from dlx.runtime.run import Run
-from dlx.runtime.scheduler import Floors, Scheduler
 from dlx.runtime.settings import UpTo
 from dlx.runtime.state import BurnsideTerm, RunState, Snapshot, StreamedRows, WeightedTask
 from dlx.runtime.threads import Metered, Steps, ThreadGroup, finished, run_all

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from dlx.errors import InputError, Stopped
 from dlx.limits import Limits
 from dlx.runtime import machine
-from dlx.runtime.attempt import too_large
+from dlx.runtime.failures import too_large
 from dlx.runtime.settings import Progress, Settings, validate
 from dlx.runtime.tuning import TUNING
 

@@ -8,6 +8,7 @@ class Tuning:
     """Work is in nominal nanoseconds."""
 
     slice: int = 1_000_000  # the work between two returns to Python
+    warm_up: int = 10_000_000  # the least in which an engine that sweeps, learns or caches shows its worth
     round_seconds: float = 0.05  # how long threads work before they meet, at most
     worth_threads: int = 3_000_000
     report_seconds: float = 0.2
@@ -23,25 +24,11 @@ class Tuning:
     save_seconds: float = 3.0
     note_seconds: float = 0.05
     saving_share: float = 0.04  # of the time, for noting the state, and again for saving it
-    unsaved_work: float = 1e10  # past this, an attempt that a checkpoint cannot keep
-    unsaved_handicap: float = 8  # must promise to be so many times quicker than one that it can
 
     # The first try.
     first_try: int = 500_000
     first_try_if_narrowed: int = 5_000_000  # by `given` or `without`: as a rule one of many small ones
     dive_per_node: int = 2_000  # it goes on while nodes are so cheap and it has never had to back up
-
-    # The scheduler. Its floors are in floors.py.
-    first_step: int = 3_000_000  # the least that a first step takes: it loads code and fills caches
-    warm_up: int = 10_000_000  # the least in which an engine that sweeps, learns or caches shows its worth
-    compiling: int = 3_000_000_000  # about what it takes for one engine; a shorter count does without
-    longest_turn: int = 50_000_000  # so that a new forecast soon takes effect
-    rival_share: float = 0.06  # of a rival that is level with the leader: enough to sharpen its forecast
-    credible: float = 1000  # an eta of more than so many times the time so far says nothing
-    look_ahead: float = 6e10  # rivals draw their shares of so much in advance, so that a surprise comes early
-    overrun_factor: float = 4  # an attempt that is late is taken to need so many times its delay
-    unsure_factor: float = 2  # and one that has only a lower bound, so many times that
-    rival_bytes: int = 1 << 28  # a rival of a sure leader waits once it holds this, or an eighth of the limit
 
     # Steps that cannot check the limits run on another thread.
     long_step: int = 200_000_000

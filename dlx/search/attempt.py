@@ -7,6 +7,7 @@ from contextlib import closing
 
 from dlx.protocol import EngineAttempt, Question, Verb
 from dlx.runtime import TUNING, Snapshot, Steps, WeightedTask
+from dlx.scheduling import Kind
 from dlx.search.forecast import Forecast, expected_work
 from dlx.search.method import Method
 from dlx.search.planning import Planner
@@ -19,6 +20,7 @@ log = logging.getLogger("dlx")
 class Search(EngineAttempt):
     """Invariant: `found` and the solutions of the open tasks, by their weights, make up the answer."""
 
+    kind = Kind.SEARCH
     saves = splits = True
 
     def __init__(

@@ -10,11 +10,14 @@ import numpy as np
 
 from dlx.protocol import EngineAttempt, Question
 from dlx.runtime import TUNING, Steps, run_all
+from dlx.scheduling import Kind
 from dlx.search.cursor import RankedCursor
 from dlx.search.method import Method
 
 
 class Restarts(EngineAttempt):
+    kind = Kind.HEURISTIC
+
     def __init__(self, question: Question, method: Method) -> None:
         super().__init__("restarts", question, 50 * len(method.matrix.items))
         self.engine, self._method = method.engine, method

@@ -9,6 +9,7 @@ import numpy as np
 
 from dlx.model.matrix import Array, Matrix, Task, stacked
 from dlx.runtime import TUNING, Steps, WeightedTask
+from dlx.scheduling import Stage
 from dlx.search.attempt import Search
 from dlx.search.method import Method
 from dlx.search.pool import Pool
@@ -31,7 +32,7 @@ class SearchSampler(Search):
             del self.tasks[0]
             counts.append((yield from self._count(plan.method, task)))
         self.found = sum(task.weight * count for task, count in zip(plan.tasks, counts, strict=True))
-        self.preferred = True  # it has counted first, and the walk takes about as long as that, or less
+        self.stage = Stage.FINISHING  # the walk takes about as long as the count, or less
         if self.found and self.question.draws:
             yield from self._draw(plan, counts)
 

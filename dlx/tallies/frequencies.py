@@ -14,6 +14,7 @@ from dlx.engines.planar.engine import PlanarAttempt
 from dlx.model.matrix import Array, Matrix
 from dlx.protocol import Question, Verb
 from dlx.runtime import TUNING, Run, Steps
+from dlx.scheduling import Stage
 from dlx.search.engine import SearchEngine
 from dlx.subproblem import Subproblem
 from dlx.tallies.lineup import lineup, winner
@@ -80,7 +81,8 @@ class _FrequenciesByDiagram(CachedAttempt):
         self.with_options, self._uses = True, Counter[int]()
 
     def _answer(self, search: CachedSearch) -> Steps[None]:
-        self.found, self.preferred, paused = search.count, True, self.work  # what is left is one pass
+        self.found, self.stage = search.count, Stage.FINISHING
+        paused = self.work
         for size in search.diagram.frequencies(search.root, self._uses):
             self.work += _PER_WORD * size
             if self.work > paused + TUNING.slice:

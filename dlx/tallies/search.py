@@ -21,7 +21,7 @@ class TallyingSearch(EngineAttempt):
     def __init__(self, engine: SearchEngine, question: Question) -> None:
         like = engine.search(question)
         super().__init__(engine.name, question, like.next_cost)
-        self.warm_up = like.warm_up
+        self.kind, self.warm_up = like.kind, like.warm_up
         self._engine = engine
         self._ahead = 0.0  # the tasks after those of this search, over them
 

@@ -13,7 +13,8 @@ from dlx.costs.units import WholeCosts
 from dlx.errors import Stopped
 from dlx.portfolio.first_try import first_try
 from dlx.protocol import Verb
-from dlx.runtime import Attempt, Refusal, Run, Steps
+from dlx.runtime import Refusal, Run, Steps
+from dlx.scheduling import Attempt
 from dlx.subproblem import Subproblem
 
 _TINY = 5_000  # entries

@@ -10,6 +10,7 @@ from dlx.portfolio.lineup import quickest_search
 from dlx.portfolio.portfolio import Portfolio
 from dlx.protocol import Question, Verb
 from dlx.runtime import TUNING, OutOfMemory, Run
+from dlx.scheduling import policy
 from dlx.search.planning import Planner
 from dlx.search.tree_estimate import TreeEstimate
 from dlx.subproblem import Subproblem
@@ -32,8 +33,8 @@ def estimate(subproblem: Subproblem, run: Run) -> Estimate:
                 if run.seconds > end:
                     break
             best, at_least = portfolio.favourite, portfolio.at_least
-            seconds, nodes, engine = best.eta / 1e9, best.attempt.nodes, best.attempt.engine
-            nodes_in_all = nodes * (1 + best.eta / best.spent) if nodes else 0.0
+            seconds, nodes, engine = policy.eta(best) / 1e9, best.attempt.nodes, best.attempt.engine
+            nodes_in_all = nodes * (1 + policy.eta(best) / best.spent) if nodes else 0.0
     except OutOfMemory:  # of the one engine that was named, and then no time is enough
         return Estimate(*_solutions(_probed(portfolio, question)), math.inf, math.inf, run.engine)
     # A forecast that is not sure errs upward too, but seldom by so much.
@@ -50,7 +51,7 @@ def _probed(portfolio: Portfolio, question: Question) -> TreeEstimate:
     """The best search's tree, after probes for the rest of the time."""
     run, prepared = question.run, question.subproblem.prepared
     searches = (account for account in portfolio.accounts if account.attempt.splits and account.spent)
-    best = min(searches, key=lambda account: account.eta, default=None)
+    best = min(searches, key=policy.eta, default=None)
     engine = quickest_search(prepared, best.attempt.engine if best else "auto", ranked=best is None)
     assert engine is not None
     planner = Planner(question, engine.method(prepared))

@@ -18,7 +18,7 @@ from dlx.portfolio.portfolio import Portfolio
 from dlx.protocol import EngineAttempt, Verb
 from dlx.runtime import BurnsideTerm, Run, RunState, Snapshot, UpTo, WeightedTask
 from dlx.runtime.checkpointer import Checkpointer
-from dlx.runtime.floors import BOXES
+from dlx.scheduling import policy
 from dlx.verbs.count import counted
 from puzzles.boxes.box import Box, Motion
 from puzzles.boxes.search import SkylineSearch, plans_for
@@ -146,7 +146,7 @@ class BoxSolver:
                 portfolio.finish(brief.check)
         if run.checkpoint is None:
             run.check()
-        leader = portfolio.leader if portfolio.leader and portfolio.leader.is_sure else None
+        leader = portfolio.leader if portfolio.leader and policy.is_sure(portfolio.leader) else None
         if isinstance(portfolio.winner or (leader and leader.attempt), MatrixAttempt):
             raise NotThisWay("the matrix is quicker")
         return True
@@ -173,7 +173,7 @@ class BoxSolver:
 
 
 def _portfolio(search: SkylineSearch, rival: EngineAttempt | None = None) -> Portfolio:
-    portfolio = Portfolio(search.question, filter(None, [search, rival]), lambda: BOXES)
+    portfolio = Portfolio(search.question, filter(None, [search, rival]))
     portfolio.enter_all()
     return portfolio
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from dlx import InputError
 from dlx.adapters import prefix_counts
-from dlx.runtime import Attempt, Refusal, Run, Steps
+from dlx.runtime import Refusal, Run, Steps
+from dlx.scheduling import Attempt, Kind
 from puzzles.families.family import Family
 from puzzles.tiling import puzzle_of
 
@@ -19,12 +20,13 @@ _GROWTH = 4
 class Strip(Attempt):
     """When a board turns out too short, a longer one is swept from the start."""
 
-    preferred = True
+    kind = Kind.SWEEP
 
     def __init__(self, family: Family, last: int | None, run: Run, *, with_states: bool = False) -> None:
         super().__init__("sweep")
         self._family, self._last, self._run, self._with_states = family, last, run, with_states
         self.n, self.count = 0, 1  # the latest term
+        self.gains = 1  # the term for 0
         self.states = [1]  # at the end of each section, as far as that is known for a strip without end
         self.sweep_work = 0  # of the sweep under way
 

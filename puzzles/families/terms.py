@@ -6,9 +6,9 @@ from contextlib import closing
 from typing import Any
 
 import dlx
-from dlx.runtime import Attempt, LayerLost, OutOfMemory, Refusal, Run, Scheduler, UpTo
-from dlx.runtime.floors import SEQUENCE
-from dlx.runtime.retrying import Retrying
+from dlx.runtime import LayerLost, OutOfMemory, Refusal, Run, UpTo
+from dlx.scheduling import Attempt, Scheduler
+from dlx.scheduling.retrying import Retrying
 from puzzles.budget import check_settings
 from puzzles.checks import integer, located
 from puzzles.families.family import Family
@@ -61,18 +61,19 @@ def _stream(family: Family, start: int, last: int | None) -> Generator[tuple[int
 class Terms:
     """One sweep of a strip takes turns with counts of each board, which suit wide boards and few pieces.
 
-    Whichever gave the last term is preferred.
+    Each term is a gain for the attempt that gave it, so that one leads.
     """
 
     def __init__(self, family: Family, last: int | None, run: Run, *, with_states: bool = False) -> None:
         self._family, self._last, self._run = family, last, run
         self.strip = Strip(family, last, run, with_states=with_states)
         self._counts = Retrying("counts", self._try_counting)
+        self._last_giver: Attempt = self.strip
         self._is_sweep_alone = with_states or run.engine == "frontier"
         self._wanted, self._counted_term = 0, (0, 1)
         sweeps = family.is_strip and run.engine in ("auto", "frontier")
         attempts: list[Attempt] = [self.strip] if self._is_sweep_alone else [self.strip, self._counts]
-        self._scheduler = Scheduler(attempts if sweeps else [], lambda: SEQUENCE, run.clock.now)
+        self._scheduler = Scheduler(attempts if sweeps else [], run.clock.now)
         self._scheduler.threads, self._scheduler.memory_limit = run.threads, run.memory_limit
         self._scheduler.enter_all()
         self._steps = self._scheduler.steps()
@@ -92,14 +93,15 @@ class Terms:
         while n not in (self.strip.n, self._counted_term[0]):
             if not self.is_swept:
                 return self._counted(n)
-            self.strip.on_cluster = self.strip.preferred
+            self.strip.on_cluster = self._last_giver is self.strip
             try:
                 next(self._steps)
             except (OutOfMemory, Refusal, LayerLost):  # the boards are then counted one by one
                 self.close()
             self._run.check()
         by_sweep = n == self.strip.n
-        self.strip.preferred, self._counts.preferred = by_sweep, not by_sweep
+        self._last_giver = self.strip if by_sweep else self._counts
+        self._last_giver.gains += 1
         return self.strip.count if by_sweep else self._counted_term[1]
 
     def _try_counting(self) -> bool:

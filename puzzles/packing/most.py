@@ -14,8 +14,8 @@ import numpy as np
 import dlx
 from dlx.adapters import CheapestAttempt, MatrixAttempt
 from dlx.protocol import Verb
-from dlx.runtime import Attempt, Run, Scheduler, Steps
-from dlx.runtime.floors import MOST
+from dlx.runtime import Run, Steps
+from dlx.scheduling import Attempt, Scheduler
 from puzzles.compile.cover import Cover
 from puzzles.compile.placements import Placements
 from puzzles.model import Placement, Puzzle
@@ -62,7 +62,7 @@ class _AreaSearch:
         self._cheapest = CheapestAttempt(run, self._priced, self._set_up)
 
     def finish(self) -> None:
-        scheduler = Scheduler[Attempt]([_Solving(self), self._cheapest], lambda: MOST)
+        scheduler = Scheduler[Attempt]([_Solving(self), self._cheapest])
         scheduler.threads, scheduler.memory_limit = self._run.threads, self._run.memory_limit
         with closing(scheduler.steps()) as steps:
             while self.areas and next(steps, True) is None:

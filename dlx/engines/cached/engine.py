@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from dlx.protocol import Engine, EngineAttempt, Question, Verb
 from dlx.runtime import TUNING, Steps
+from dlx.scheduling import Kind, Stage
 
 if TYPE_CHECKING:
     from dlx.engines.cached.search import CachedSearch
@@ -29,6 +30,7 @@ class CachedAttempt(EngineAttempt):
     Probes cannot see what a cache saves, so it forecasts from the share of its tree that it has finished.
     """
 
+    kind = Kind.CACHING
     serial = True
 
     def __init__(self, question: Question, ranked: bool = False) -> None:
@@ -77,13 +79,14 @@ class CachedAttempt(EngineAttempt):
         if question.verb is Verb.COUNT:
             self.found = search.count
         elif search.count:
+            self.stage = Stage.FINISHING
             chance, solutions, paused = question.chance(), [], self.work
             for _ in range(question.draws if question.verb is Verb.SAMPLE else 1):
                 solutions.append([*task.chosen, *search.diagram.draw(search.root, chance)])
                 self.work += _DRAW_COST * (len(solutions[-1]) + 1)
                 if self.work > paused + TUNING.slice:
                     self.deliver(solutions)
-                    solutions, paused, self.preferred = [], self.work, True  # only drawing is left
+                    solutions, paused = [], self.work
                     yield
             self.deliver(solutions)
             self.found = sum(map(len, self.batches))

@@ -12,6 +12,7 @@ from dlx.engines.frontier.sizes import SIZES
 from dlx.model.matrix import Matrix
 from dlx.protocol import Engine, EngineAttempt, Question, Verb
 from dlx.runtime import TUNING, Refusal, Snapshot, Steps, too_large
+from dlx.scheduling import Kind
 
 if TYPE_CHECKING:
     from dlx.engines.frontier.layered import LayeredWork
@@ -22,6 +23,7 @@ _TELLING = 1_000  # moves; the first few layers say nothing of the later ones
 
 
 class SweepAttempt(EngineAttempt):
+    kind = Kind.SWEEP
     wants_orders = True  # unless it has an order of its own
     consumes = True  # unless it goes back over its layers
 

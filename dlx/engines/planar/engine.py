@@ -12,6 +12,7 @@ from dlx.engines.planar.primes import large_primes
 from dlx.model.matrix import Array
 from dlx.protocol import Engine, EngineAttempt, Question, Verb
 from dlx.runtime import Steps
+from dlx.scheduling import Kind
 
 if TYPE_CHECKING:
     from dlx.engines.planar.inverse import Matchings
@@ -22,6 +23,8 @@ _TO_LOOK, _PER_ENTRY = 5_000_000, 100  # the work to load the rest and see wheth
 
 
 class PlanarAttempt(EngineAttempt):
+    kind = Kind.SWEEP
+
     def __init__(self, question: Question, primes: Iterator[int] | None = None) -> None:
         super().__init__(PlanarEngine.name, question, _TO_LOOK + _PER_ENTRY * len(question.matrix.items))
         self._primes = primes or large_primes()

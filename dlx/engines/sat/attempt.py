@@ -12,6 +12,7 @@ from dlx.engines.sat.clauses import ClauseEncoder, clause_estimate
 from dlx.model.matrix import Array, Matrix, Task
 from dlx.protocol import EngineAttempt, Question, Verb
 from dlx.runtime import TUNING, OutOfMemory, Refusal, Steps, ThreadGroup
+from dlx.scheduling import Kind
 from dlx.transform.restrict import residue
 
 # In nominal nanoseconds.
@@ -20,11 +21,11 @@ _CALL_COST, _CONFLICT_COST, _PROPAGATION_COST = 200_000, 12_000, 80
 _LONGEST_CALL = 30_000_000
 _CLAUSE_BYTES = 150
 _QUESTIONS_PER_CALL, _CONFLICTS_PER_QUESTION, _QUESTION_COST = 20, 50, 10_000
-_LEAD = 10  # if it is the first to meet a solution, it leads for so many times as long again
 _FEW = 16  # solutions; beside other engines it gives up then: a search is better at finding more
 
 
 class ClauseLearning(EngineAttempt):
+    kind = Kind.LEARNING
     holds_gil = True
 
     def __init__(self, engine: str, question: Question) -> None:
@@ -38,7 +39,6 @@ class ClauseLearning(EngineAttempt):
         self._solver: Any = None
         self._threads = ThreadGroup()
         self._conflicts_per_call, self._work_left = 50, math.inf
-        self._lead_until: int | None = None
 
     @property
     def work_left(self) -> float:
@@ -99,8 +99,8 @@ class ClauseLearning(EngineAttempt):
             solution = np.flatnonzero(chosen)
             self._require_solution(numbers[solution])
             self.found += 1
-            if not question.has_solution and self.found == 1:
-                self.preferred, self._lead_until = True, _LEAD * self.work
+            if self.gains or not question.has_solution:  # it was the first to meet one
+                self.gains += 1
             if question.verb is Verb.FIRST:
                 return self.deliver([solution.tolist()], numbers)
             seen |= chosen
@@ -169,8 +169,6 @@ class ClauseLearning(EngineAttempt):
             _CALL_COST + _CONFLICT_COST * gains["conflicts"] + _PROPAGATION_COST * gains["propagations"]
         )
         self.nodes += gains["decisions"]
-        if self._lead_until is not None and self.work > self._lead_until:
-            self.preferred, self._lead_until = False, None
         self._clauses += gains["conflicts"] // 16  # most of what it learns, it forgets again
         return result
 

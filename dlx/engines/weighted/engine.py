@@ -7,6 +7,7 @@ from dlx.engines.weighted.arrays import MOST_OPTIONS
 from dlx.model.matrix import Matrix
 from dlx.protocol import Question, Verb
 from dlx.runtime import TUNING
+from dlx.scheduling import Kind
 from dlx.search.attempt import Search
 from dlx.search.engine import SearchEngine
 from dlx.search.method import Method
@@ -44,7 +45,7 @@ class WeightedEngine(SearchEngine):
         else:
             methods = partial(self.make_methods, prepared, sharing=True)
             search = LearningSearch(self.name, question, self.set_up(prepared.matrix), methods)
-        search.warm_up = TUNING.warm_up
+        search.kind, search.warm_up = Kind.LEARNING, TUNING.warm_up
         return search
 
 

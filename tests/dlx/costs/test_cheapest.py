@@ -24,8 +24,7 @@ from dlx.costs.units import WholeCosts
 from dlx.portfolio.portfolio import Portfolio
 from dlx.portfolio.pricing import CheapestInParts
 from dlx.protocol import Question, Verb
-from dlx.runtime.attempt import Refusal
-from dlx.runtime.floors import PRICED
+from dlx.runtime import Refusal
 from dlx.runtime.run import Run
 from dlx.subproblem import PreparedMatrix, Subproblem
 
@@ -68,7 +67,7 @@ def proved_by(attempt, matrix, costs, k, threads=1):
         attempts = [Relaxing(question, shared, branches=attempt is Relaxing)]
         try:
             attempts += [] if attempt is Relaxing else [attempt(question, shared)]
-            Portfolio(question, attempts, lambda: PRICED).finish()
+            Portfolio(question, attempts).finish()
         except Refusal:
             return None
     return [solution for _, solution in shared.best]

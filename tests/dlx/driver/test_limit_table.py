@@ -15,7 +15,7 @@ from oracle import dominoes
 import dlx
 import puzzles
 from dlx.engines.registry import NAMES
-from dlx.runtime.attempt import Refusal
+from dlx.runtime import Refusal
 
 MB = 1 << 20
 

@@ -15,7 +15,7 @@ from oracle import random_case
 import dlx
 from dlx.portfolio.entry import portfolio_for
 from dlx.protocol import Question, Verb
-from dlx.runtime.attempt import Refusal
+from dlx.runtime import Refusal
 from dlx.runtime.run import Run
 from dlx.subproblem import PreparedMatrix, Subproblem
 

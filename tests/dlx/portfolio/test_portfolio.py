@@ -9,6 +9,7 @@ from oracle import dominoes, queens
 import dlx
 import puzzles
 from dlx.runtime.state import BurnsideTerm, RunState, Snapshot
+from dlx.scheduling import policy
 
 
 def test_a_count_is_not_refused_because_the_sweep_lacks_memory():
@@ -26,7 +27,8 @@ def test_every_verb_tells_who_won(verb, caplog, small_steps):
 @pytest.mark.parametrize("rival_solutions", [3, 200, 10**6])
 @pytest.mark.parametrize("threads", [1, 2])
 def test_a_listing_has_each_solution_once_whoever_wins(rival_solutions, threads, small_steps, tune):
-    tune(rival_solutions=rival_solutions, first_step=0, rival_share=1)
+    tune(rival_solutions=rival_solutions)
+    tune(policy, FIRST_STEP=0, CLOSE_SHARE=1)
     for problem in dominoes(4, 7), queens(8), puzzles.Packing("3x20", "pentominoes").problem:
         assert sorted(problem.solutions(threads=threads)) == sorted(problem.solutions(engine="bits"))
 

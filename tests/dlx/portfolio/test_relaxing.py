@@ -7,7 +7,7 @@ from oracle import random_case
 import dlx
 from dlx.portfolio.relaxing import Relaxation
 from dlx.protocol import Question, Verb
-from dlx.runtime.attempt import Refusal
+from dlx.runtime import Refusal
 from dlx.runtime.run import Run
 
 

@@ -6,13 +6,12 @@ import threading
 import pytest
 
 import dlx
-from dlx.runtime import floors
-from dlx.runtime.attempt import Attempt, OutOfMemory, Refusal
-from dlx.runtime.scheduler import Scheduler
+from dlx.runtime import OutOfMemory, Refusal
+from dlx.scheduling import Attempt, Job, Kind, Scheduler, Stage, policy
+from dlx.scheduling.policy import FLOOR
 
 MS = 1_000_000
 NEVER = 10**12
-FLOOR = 2  # percent
 
 
 class Clock:
@@ -61,14 +60,42 @@ def silent(_):
     return math.inf
 
 
-def scheduled(*fakes, timed=True, **percent):
-    clock = Clock()
+class Nest(Attempt):
+    """Has a scheduler for each group of attempts, one after another, as the parts of a matrix do."""
+
+    def __init__(self, *groups):
+        super().__init__("nest")
+        self.groups = groups
+
+    def steps(self):
+        for group in self.groups:
+            yield from self.delegate(scheduled(*group, clock=self.clock)[0])
+
+
+def scheduled(*fakes, timed=True, clock=None, job=None, memory_limit=1 << 30):
+    class AtJob(Scheduler):
+        @property
+        def job(self):
+            return job or Job()
+
+    clock = clock or Clock()
     for fake in fakes:
         fake.clock = clock
-    table = {fake.name: FLOOR for fake in fakes} | percent
-    scheduler = Scheduler(fakes, lambda: table, clock if timed else None)
-    scheduler.memory_limit = 1 << 30
+    scheduler = AtJob(fakes, clock if timed else None)
+    scheduler.memory_limit = memory_limit
     return scheduler, clock
+
+
+def promised(steps):
+    """In milliseconds, with the start of an attempt and a turn that may be under way."""
+    return (steps + 4) / FLOOR + 50
+
+
+def finishing():
+    """It leads for ever."""
+    fake = Fake("finishing", NEVER, lambda _: 2)
+    fake.stage = Stage.FINISHING
+    return fake
 
 
 def outcome(*fakes, **keywords):
@@ -88,26 +115,57 @@ def test_honest_forecasts_waste_little(rivals, timed):
 
 
 @pytest.mark.parametrize("claim", [lambda _: 2, lambda _: 3000, lambda _: NEVER, silent])
-@pytest.mark.parametrize("preferred", [False, True])
-def test_each_has_had_its_floor_at_every_moment(claim, preferred):
-    boaster, percent = Fake("boaster", NEVER, claim), {"a": 1, "b": 5, "c": 30}
-    boaster.preferred = preferred
-    others = [Fake(name, NEVER, silent) for name in percent]
-    scheduler, clock = scheduled(boaster, *others, **percent)
+@pytest.mark.parametrize("stage", [Stage.WORKING, Stage.FINISHING])
+def test_each_has_had_its_floor_at_every_moment(claim, stage):
+    boaster = Fake("boaster", NEVER, claim)
+    boaster.stage = stage
+    others = [Fake(name, NEVER, silent) for name in "abc"]
+    scheduler, clock = scheduled(boaster, *others)
     for _ in scheduler.steps():
-        owed = clock.seconds * 1000 - 2 * 50  # a turn may be under way
-        assert all(fake.done + 3 >= percent[fake.name] / 100 * owed for fake in others)
-        if clock.seconds > 8:
+        assert all(clock.seconds * 1000 <= promised(fake.done) for fake in others)
+        if clock.seconds > 4:
             break
+
+
+@pytest.mark.parametrize("depth", [1, 2, 3])
+def test_floors_do_not_multiply_where_schedulers_nest(depth):
+    attempt = Fake("best", 20, silent)
+    for _ in range(depth):
+        attempt = Nest([finishing(), Fake("other", NEVER, silent), attempt])
+    winner, total = outcome(finishing(), attempt)
+    assert winner == "nest" and total < promised(20 + 4 * depth)
+
+
+def test_a_nested_attempt_is_not_charged_for_the_time_of_its_rivals():
+    class Demoted(Nest):
+        @property
+        def stage(self):
+            return Stage.FINISHING if self.clock.seconds < 2 else Stage.WORKING
+
+    parts = ([finishing(), Fake("best", 15, silent)] for _ in range(2))
+    assert outcome(Demoted(*parts), finishing())[1] < 2 * promised(15 + 4)
+
+
+def test_the_floors_of_nested_attempts_cost_no_more_than_their_sum():
+    nest = Nest([finishing(), *(Fake("other", NEVER, silent) for _ in range(9))])
+    assert outcome(Fake("honest", 5000), nest)[1] < 5000 * (1 + 20 * FLOOR)
+
+
+def test_the_leader_has_its_floor_while_rivals_draw_their_shares_in_advance():
+    rivals = [Fake("rival", NEVER, silent) for _ in range(2)]
+    for rival in rivals:
+        rival.kind = Kind.LEARNING
+    modest = Fake("modest", 30, lambda _: 20_000)
+    assert outcome(modest, *rivals, job=Job(wants_one=True, is_sparse=True))[1] < promised(30)
 
 
 @pytest.mark.parametrize("own_error", [1e-6, 1e-2, 1e2, 1e6, math.inf])
 @pytest.mark.parametrize("rival_claim", [0, 10, 10**4, 10**8])
 def test_wrong_forecasts_cost_no_more_than_the_floor_allows(own_error, rival_claim):
-    best = Fake("best", 100, lambda done: (101 - done) * own_error)
+    best = Fake("best", 20, lambda done: (21 - done) * own_error)
     rivals = [Fake(f"rival {k}", NEVER, lambda _: rival_claim) for k in range(3)]
     winner, total = outcome(*rivals, best)
-    assert winner == "best" and total < 1.05 * 100 / (FLOOR / 100)
+    assert winner == "best" and total < promised(20)
 
 
 def test_a_forecast_that_is_overrun_is_discredited():
@@ -122,8 +180,8 @@ def test_hopeless_forecasts_do_not_choose_a_leader():
 
 
 def test_a_surprise_comes_early_in_a_long_job():
-    winner, total = outcome(Fake("steady", 10_000), Fake("lucky", 150, silent))
-    assert winner == "lucky" and total < 3 * 150
+    winner, total = outcome(Fake("steady", 10_000), Fake("lucky", 40, silent))
+    assert winner == "lucky" and total < 3 * 40
 
 
 def test_the_clock_corrects_work_that_is_miscounted():
@@ -145,10 +203,35 @@ def test_a_failure_ends_the_job_only_if_no_other_attempt_is_left(failure):
         outcome(Fake("wide", 50, failure=failure), Fake("wider", 90, failure=failure))
 
 
-def test_only_the_leader_may_take_much_memory():
-    hungry = Fake("hungry", 10**6, bytes_per_step=1 << 22)
-    assert outcome(Fake("leader", 20_000), hungry)[0] == "leader"
-    assert 0 < hungry.bytes < (1 << 30) / 4
+def test_a_large_rival_keeps_its_floor():
+    hungry = Fake("hungry", 40, silent, bytes_per_step=1 << 26)
+    winner, total = outcome(Fake("sure", 30_000), hungry, memory_limit=64 << 30)
+    assert winner == "hungry" and total < promised(40)
+
+
+def test_a_large_rival_has_no_more_than_its_floor():
+    hungry = Fake("hungry", NEVER, lambda _: 6000, bytes_per_step=1 << 24)
+    winner, total = outcome(Fake("sure", 5000), hungry)
+    assert winner == "sure" and hungry.done <= FLOOR * total
+
+
+def test_an_attempt_leads_while_its_gains_keep_coming():
+    class Gaining(Fake):
+        def steps(self):
+            for _ in super().steps():
+                self.gains += self.done <= 500
+                yield
+
+    gaining = Gaining("gaining", NEVER, silent)
+    assert outcome(gaining, Fake("honest", 300))[0] == "honest" and 500 < gaining.done < 800
+
+
+def test_under_a_checkpoint_a_long_attempt_that_cannot_be_saved_gives_way(tune):
+    tune(policy, MUCH_UNSAVED=100 * MS)
+    for has_checkpoint, expected in (False, "unsaved"), (True, "saved"):
+        saved = Fake("saved", 2000)
+        saved.saves = True
+        assert outcome(Fake("unsaved", 1000), saved, job=Job(has_checkpoint=has_checkpoint))[0] == expected
 
 
 def test_one_that_is_not_ready_gets_no_turn():
@@ -185,9 +268,3 @@ def test_a_serial_attempt_runs_beside_one_that_has_the_other_threads():
     scheduler.threads = 4
     assert list(scheduler.steps()) and scheduler.winner.name == "serial"
     assert met == [(True, 1, 3)]
-
-
-def test_no_set_of_floors_promises_more_than_all_the_time():
-    tables = [*floors.ENGINES.values(), floors.UNPRICED, floors.PRICED]
-    for table in [*tables, floors.FILTERING, floors.MOST, floors.SEQUENCE]:
-        assert min(table.values()) > 0 and sum(table.values()) <= 100

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from dlx import limits
 from dlx.errors import Stopped
-from dlx.runtime.attempt import Attempt
-from dlx.runtime.threads import Steps
+from dlx.runtime import Steps
+from dlx.scheduling.attempt import Attempt
 
 _FIRST_TRY = 100_000_000
 

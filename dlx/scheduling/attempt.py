@@ -3,46 +3,55 @@
 import math
 from abc import ABC, abstractmethod
 from contextlib import closing
+from enum import Enum, IntEnum, auto
 
-from dlx.errors import InputError, Stopped
-from dlx.runtime.threads import Metered, Result, Steps
-
-
-class Refusal(InputError):
-    """An engine cannot take a question. That ends its attempt, and the run only if there is no other."""
-
-    def __init__(self, engine: str, reason: str) -> None:
-        super().__init__(f"the {engine} engine cannot take this: {reason}")
+from dlx.runtime import Metered, Steps, too_large
+from dlx.runtime.threads import Result
 
 
-class OutOfMemory(Stopped):
-    """An attempt would pass the memory limit. That too ends the run only if there is no other attempt."""
+class Kind(Enum):
+    """How an attempt goes about its job."""
+
+    SEARCH = auto()  # it goes through a whole tree, depth first
+    SWEEP = auto()  # it takes the items in a fixed order, and never backs up
+    CACHING = auto()  # it remembers the subproblems that it has solved
+    LEARNING = auto()  # it learns from its failures
+    RELAXING = auto()  # it allows fractions of options
+    HEURISTIC = auto()  # it looks for solutions where they are likely, and proves nothing
+    COMPOUND = auto()  # it makes another problem of the job, and has other attempts solve that
 
 
-class LayerLost(Stopped):
-    """A cluster has lost every copy of a part of a sweep, which must begin again."""
+class Stage(IntEnum):
+    """How far an attempt has come, where that is not a matter of its forecast."""
 
-
-def too_large(what: str, size: int, limit: int) -> OutOfMemory:
-    needed, allowed = (f"{each / 2**20:,.{each < 2**20:d}f} MB" for each in (size, limit))
-    return OutOfMemory(f"{what} needs about {needed}, past the memory limit of {allowed}")
+    WORKING = auto()
+    SIMPLIFYING = auto()  # it is finding out whether the problem shrinks or falls apart
+    PREPARING = auto()  # it makes something that the other attempts will use
+    REDUCED = auto()  # what is left of the problem is less than half as large
+    FINISHING = auto()  # the search is over, and it is reading off the answer
 
 
 class Attempt(ABC):
-    """Making one must cost next to nothing: all set-up belongs in `steps`.
+    """It reports facts about itself, and leaves all decisions to the policy.
+
+    Making one must cost next to nothing: all set-up belongs in `steps`.
 
     Work is in nominal nanoseconds, counted and not timed, so that it repeats. What several threads do at
     once counts as one thread's part.
     """
 
+    kind = Kind.COMPOUND
+    stage = Stage.WORKING
     serial = False  # it can use only one thread, so others run beside it
     holds_gil = False  # no other can run beside it
-    preferred = False  # it has a better reason to lead than any forecast
+    saves = False  # a checkpoint can keep its progress
+    must_compile = False  # its kernels have never been compiled
 
     def __init__(self, name: str, set_up: int = 0) -> None:
-        self.name = name  # in the table of floors
+        self.name = name  # for the log
         self.engine = name  # as the user is told
         self.work = self.nodes = self.found = 0
+        self.gains = 0  # results that are of use before the job ends: listed solutions, better bounds
         self.next_cost = set_up  # the work of the next step, where that is long
         self.warm_up = 0  # the work after set-up before it can show anything; a short job does not start it
         # What it may use. The scheduler sets these before each turn.
@@ -88,6 +97,21 @@ class Attempt(ABC):
         """The memory that it holds, if that grows as it works."""
         return self._reserved + (self._child.bytes if self._child else 0)
 
+    @property
+    def nests(self) -> bool:
+        """Whether its next step is a step of another scheduler."""
+        return self._child is not None and self._child.nests
+
+    @property
+    def slack(self) -> float:
+        """If it nests, how long it can wait before one of that scheduler's attempts is owed a step."""
+        return self._child.slack if self._child else math.inf
+
+    def wait(self, time: float) -> None:
+        """Others have had so much time. A nested scheduler counts that toward the floors of its attempts."""
+        if self._child:
+            self._child.wait(time)
+
     def reserve(self, size: int) -> None:
         """Say that it holds so many bytes, or is about to."""
         if size > self.memory_limit:
@@ -116,7 +140,8 @@ class Attempt(ABC):
                 child.on_cluster = self.on_cluster
                 work, nodes = child.work, child.nodes
                 finished = next(steps, True) is True
-                self.work, self.nodes = self.work + child.work - work, self.nodes + child.nodes - nodes
+                self.work += child.work - work
+                self.nodes += child.nodes - nodes
                 self.engine, self.next_cost = child.engine, child.next_cost
                 yield
         finally:

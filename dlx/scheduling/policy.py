@@ -1,0 +1,275 @@
+"""Whose turn it is. Attempts report facts, and everything that is decided from them is decided here.
+
+The next turn goes to
+
+1. an attempt that has had less than `FLOOR` of the time so far;
+2. else a rival that has had less than its share of the time that the job is expected to take;
+3. else the leader.
+
+Without a leader, the attempts divide the time by their shares. Rule 1 is the promise: whatever the forecasts
+say, an attempt that would end alone in T ends within about T / FLOOR. Times are in nanoseconds.
+"""
+
+import math
+from collections.abc import Sequence
+from enum import Enum, IntEnum, auto
+from typing import Generic, NamedTuple
+
+from dlx.runtime import TUNING
+from dlx.scheduling.account import Account, AnyAttempt
+from dlx.scheduling.attempt import Kind, Stage
+
+FLOOR = 0.005  # of the time of the outermost scheduler, for each attempt however deeply it is nested
+SMALL, MEDIUM, LARGE = 0.03, 0.1, 0.3  # the classes of shares
+
+CLOSE_SHARE = 0.06  # for a rival whose eta equals the leader's: enough to sharpen its forecast
+DOUBT_SHARE = 0.25  # for all the rivals together, at least, where nothing tells when the leader will end
+CREDIBLE = 1000  # an eta of more than so many times the time so far says nothing
+CLEARLY = 1.3  # an attempt must be so many times quicker than another to take over from it
+UNSURE = 2  # an attempt that has only a lower bound is taken to need so many times that
+LATE = 4  # and one that is late, so many times its delay
+PATIENCE = 0.25  # an attempt leads after a gain until this part of the time so far has passed without one
+LOOK_AHEAD = 60e9  # rivals draw their shares of so much in advance, so that a surprise comes early
+FIRST_STEP = 3e6  # the least that a first step takes: it loads code and fills caches
+COMPILING = 180e6  # is added to that if kernels must be compiled, so that a short job does without them
+LONG_TURN = 50e6  # no turn is longer, so that a new forecast soon takes effect
+MUCH_MEMORY = 1 << 28  # bytes; a rival that holds so many, or an eighth of the limit, has only its floor
+MUCH_UNSAVED = 10e9  # an attempt that a checkpoint cannot keep, and that has run for so long,
+WORTH_THE_RISK = 8  # leads only if it is so many times quicker than those that can be kept
+
+
+class Job(NamedTuple):
+    """What is known of the job that the attempts are at."""
+
+    wants_one: bool = False  # any one solution ends it
+    has_costs: bool = False
+    is_sparse: bool = False  # a choice rules out few options, or only colors
+    is_large: bool = False  # it has so many items that it may well fall apart
+    has_solution: bool = False  # some attempt has met one
+    has_checkpoint: bool = False
+
+
+class Situation(Enum):
+    """The sorts of job that favour different kinds of attempts."""
+
+    COUNT = auto()  # also a listing or a sample
+    REFUTE = auto()  # a count of a sparse matrix that has met no solution: nearly all of a search fails
+    COUNT_LOOSE = auto()  # after that, if it is large: it may fall apart deeper in the search
+    SOLVE = auto()
+    SOLVE_SPARSE = auto()
+    CHEAPEST = auto()
+
+
+# An attempt with a true forecast needs no share, since it leads when it is the best. These are the kinds that
+# often win without one. Any other has only its floor.
+SHARES = {
+    Situation.COUNT: {},
+    Situation.REFUTE: {
+        Kind.LEARNING: MEDIUM,
+        Kind.CACHING: SMALL,
+        Kind.COMPOUND: SMALL,
+        Kind.RELAXING: SMALL,
+    },
+    Situation.COUNT_LOOSE: {Kind.SWEEP: MEDIUM, Kind.CACHING: SMALL, Kind.COMPOUND: SMALL},
+    Situation.SOLVE: {
+        Kind.SEARCH: MEDIUM,
+        Kind.SWEEP: MEDIUM,
+        Kind.LEARNING: MEDIUM,
+        Kind.HEURISTIC: LARGE,
+        Kind.RELAXING: SMALL,
+        Kind.COMPOUND: SMALL,
+    },
+    Situation.SOLVE_SPARSE: {Kind.LEARNING: LARGE, Kind.HEURISTIC: MEDIUM, Kind.RELAXING: SMALL},
+    Situation.CHEAPEST: {
+        Kind.SEARCH: MEDIUM,
+        Kind.SWEEP: LARGE,
+        Kind.LEARNING: MEDIUM,
+        Kind.RELAXING: SMALL,
+        Kind.HEURISTIC: SMALL,
+        Kind.COMPOUND: SMALL,
+    },
+}
+
+
+class Claim(IntEnum):
+    """Why an attempt should have the next turn, the strongest reason first."""
+
+    BELOW_FLOOR = 1
+    BELOW_SHARE = 2
+    LEADS = 3
+    NONE = 4
+
+
+class Urgency(NamedTuple):
+    """The least is the most urgent."""
+
+    claim: Claim
+    due: float = 0  # the time at which the claim arises
+
+
+def situation(job: Job) -> Situation:
+    if job.has_costs:
+        return Situation.CHEAPEST
+    if job.wants_one:
+        return Situation.SOLVE_SPARSE if job.is_sparse else Situation.SOLVE
+    if job.is_sparse and not job.has_solution:
+        return Situation.REFUTE
+    return Situation.COUNT_LOOSE if job.is_sparse and job.is_large else Situation.COUNT
+
+
+def eta(account: Account[AnyAttempt]) -> float:
+    """The time that an attempt is taken to need still; infinite if that is unknown."""
+    forecast = account.forecast * (UNSURE if account.attempt.at_least else 1)
+    return max(forecast, LATE * account.overrun)
+
+
+def is_sure(account: Account[AnyAttempt]) -> bool:
+    """Whether its eta is more than a lower bound."""
+    return not account.attempt.at_least and LATE * account.overrun <= account.forecast
+
+
+def should_take_over(rival: Account[AnyAttempt], source: Account[AnyAttempt]) -> bool:
+    """Whether a rival should finish the open tasks of the source, where only one of them may give results."""
+    return is_sure(rival) and CLEARLY * eta(rival) < eta(source) < TUNING.endless
+
+
+def favourite(accounts: Sequence[Account[AnyAttempt]], job: Job) -> Account[AnyAttempt]:
+    """Of those that have run, the one with the least eta, credible or not."""
+    return min(accounts, key=lambda each: (not each.spent, _weighed_eta(each, job), -each.spent))
+
+
+def is_ahead(account: Account[AnyAttempt], accounts: Sequence[Account[AnyAttempt]], job: Job) -> bool:
+    """Whether it has shown itself the favourite, so that it may have a cluster."""
+    return account.spent > 2 * TUNING.warm_up and account is favourite(accounts, job)
+
+
+def floor_due(account: Account[AnyAttempt] | None, age: float) -> float:
+    """The age of its scheduler at which an attempt is owed a step. None stands for one that is not yet made.
+
+    An attempt with a scheduler nested in it is owed a step whenever an attempt of that scheduler is.
+    """
+    if account is None:
+        return FIRST_STEP / FLOOR
+    if account.attempt.nests:
+        return age + account.attempt.slack
+    return (_charged_after_step(account) - account.passed_on) / FLOOR
+
+
+def turn_length(account: Account[AnyAttempt], claim: Claim) -> float:
+    """Turns grow with the time spent, so that choosing costs little."""
+    if claim is Claim.BELOW_FLOOR:
+        return TUNING.slice
+    return max(TUNING.slice, min(account.spent / 5, LONG_TURN))
+
+
+def _weighed_eta(account: Account[AnyAttempt], job: Job) -> float:
+    return eta(account) * (WORTH_THE_RISK if _is_at_risk(account, job) else 1)
+
+
+def _is_at_risk(account: Account[AnyAttempt], job: Job) -> bool:
+    return job.has_checkpoint and not account.attempt.saves and account.spent > MUCH_UNSAVED
+
+
+def _charged_after_step(account: Account[AnyAttempt]) -> float:
+    attempt = account.attempt
+    if account.spent:
+        return account.charged + max(attempt.next_cost, TUNING.slice)
+    compiling = COMPILING if attempt.must_compile else 0
+    return max(attempt.next_cost, FIRST_STEP) + attempt.warm_up + compiling
+
+
+class Standings(Generic[AnyAttempt]):
+    """How the attempts that are ready stand before a turn: who leads, and how urgent a turn is for each.
+
+    `elapsed` is the time of the scheduler's own turns, and `age` includes what it has waited if it is nested.
+    """
+
+    def __init__(
+        self, ready: Sequence[Account[AnyAttempt]], job: Job, elapsed: float, age: float, memory_limit: int
+    ) -> None:
+        self._job, self._elapsed, self._age = job, elapsed, age
+        self._much_memory = min(MUCH_MEMORY, memory_limit / 8)
+        self._etas = {account: _weighed_eta(account, job) for account in ready}
+        self.leader: Account[AnyAttempt] | None = None
+        self._horizon = elapsed  # the time that the job is expected to take
+        self._shares = self._shares_by_kind()
+        if leader := self._furthest_on():
+            self._shares = dict.fromkeys(ready, FLOOR)
+        elif leader := self._gaining():
+            pass
+        elif leader := self._quickest():
+            self._horizon += min(self._etas[leader], LOOK_AHEAD)
+            self._favour_close_rivals(self._etas[leader])
+        elif leader := self._last_to_gain():
+            self._doubt(leader)
+        else:
+            self._horizon = math.inf
+            self._favour_close_rivals(math.inf)
+        self.leader = leader
+        self.urgencies = {account: self._urgency(account) for account in ready}
+
+    @property
+    def newcomer(self) -> Urgency:
+        """The urgency of making another attempt."""
+        if (due := floor_due(None, self._age)) <= self._age:
+            return Urgency(Claim.BELOW_FLOOR, due)
+        return self._by_share(FIRST_STEP / CLOSE_SHARE)
+
+    def _furthest_on(self) -> Account[AnyAttempt] | None:
+        """The attempt whose stage says more than any forecast. Several that prepare take long turns."""
+        staged = [account for account in self._etas if self._stage_counts(account)]
+        return min(
+            staged, key=lambda each: (-each.attempt.stage, each.spent // (2 * LONG_TURN)), default=None
+        )
+
+    def _stage_counts(self, account: Account[AnyAttempt]) -> bool:
+        stage = account.attempt.stage
+        if stage is Stage.SIMPLIFYING:
+            return self._job.is_large
+        return stage is not Stage.WORKING and not _is_at_risk(account, self._job)
+
+    def _gaining(self) -> Account[AnyAttempt] | None:
+        """The attempt whose gains keep coming. The caller may soon have all that it wants."""
+        since = (1 - PATIENCE) * self._elapsed - 2 * TUNING.warm_up
+        recent = [each for each in self._etas if each.gained_at is not None and each.gained_at > since]
+        return max(recent, key=lambda each: each.gained_at or 0, default=None)
+
+    def _quickest(self) -> Account[AnyAttempt] | None:
+        credible = [each for each, eta in self._etas.items() if eta <= CREDIBLE * self._elapsed]
+        return min(credible, key=self._etas.__getitem__, default=None)
+
+    def _last_to_gain(self) -> Account[AnyAttempt] | None:
+        """Not a heuristic, which has done its part once its gains have stopped."""
+        gainers = [each for each in self._etas if each.gained_at and each.attempt.kind is not Kind.HEURISTIC]
+        return max(gainers, key=lambda each: each.gained_at or 0, default=None)
+
+    def _shares_by_kind(self) -> dict[Account[AnyAttempt], float]:
+        shares = SHARES[situation(self._job)]
+        return {account: shares.get(account.attempt.kind, FLOOR) for account in self._etas}
+
+    def _favour_close_rivals(self, least: float) -> None:
+        """More for a rival whose eta is near the least, or that is about to have one."""
+        for account, eta in self._etas.items():
+            if account.attempt.work_left is None:
+                closeness = 1.0
+            else:
+                closeness = ((least + 1) / (eta + 1)) ** 2 if least < math.inf else 0
+            self._shares[account] = max(self._shares[account], CLOSE_SHARE * closeness)
+
+    def _doubt(self, leader: Account[AnyAttempt]) -> None:
+        total = sum(share for account, share in self._shares.items() if account is not leader)
+        if 0 < total < DOUBT_SHARE:
+            self._shares = {account: share * DOUBT_SHARE / total for account, share in self._shares.items()}
+
+    def _urgency(self, account: Account[AnyAttempt]) -> Urgency:
+        due = floor_due(account, self._age)
+        if due <= self._age:
+            return Urgency(Claim.BELOW_FLOOR, due)
+        if account is self.leader:
+            return Urgency(Claim.LEADS)
+        if self.leader and is_sure(self.leader) and account.attempt.bytes > self._much_memory:
+            return Urgency(Claim.NONE, due)
+        return self._by_share(_charged_after_step(account) / self._shares[account])
+
+    def _by_share(self, due: float) -> Urgency:
+        return Urgency(Claim.BELOW_SHARE if due <= self._horizon else Claim.NONE, due)
