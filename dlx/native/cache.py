@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from dlx import atomic
 from dlx.native.request import MachineCode
 
 _CHECKSUM_BYTES = 32
@@ -42,15 +43,11 @@ def has_any(package: str) -> bool:
 def store(key: str, code: MachineCode) -> None:
     body = code.results.encode() + b"\n" + code.binary
     for folder in folders():
-        partial = folder / f"{key}.{os.urandom(6).hex()}.partial"
-        try:
+        with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
-            partial.write_bytes(_checksum(key, body) + body)
-            partial.replace(folder / key)
+            with atomic.written(folder / key) as file:
+                file.write(_checksum(key, body) + body)
             return
-        except OSError:
-            with suppress(OSError):
-                partial.unlink()
 
 
 def _checksum(key: str, body: bytes) -> bytes:
