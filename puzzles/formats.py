@@ -23,7 +23,6 @@ Subject: TypeAlias = "Packing | HoleFilling | dlx.Problem"
 
 ENDINGS = {".toml": "toml", ".json": "json", ".xmpuzzle": "xmpuzzle", **dlx.formats.ENDINGS}
 FORMATS = tuple(dict.fromkeys(ENDINGS.values()))
-_OTHER_NAMES = {"knuth": "dlx", "holes": "json", "burrtools": "xmpuzzle"}
 
 _KINDS = (
     "These are read: a puzzle in TOML or JSON, a BurrTools file, Knuth's DLX text and a table of 0 and 1. "
@@ -119,10 +118,9 @@ def _from_json(text: str, name: str, max_entries: int) -> Packing | HoleFilling:
 
 
 def _known(format: str, name: str) -> str:
-    word = format.lower().removeprefix(".")
-    if known := ENDINGS.get(f".{word}") or _OTHER_NAMES.get(word):
-        return known
-    raise InputError(f"{name}: unknown format {format!r}: the formats are {', '.join(FORMATS)}")
+    if format.lower() not in FORMATS:
+        raise InputError(f"{name}: unknown format {format!r}: the formats are {', '.join(FORMATS)}")
+    return format.lower()
 
 
 def _is_packed_xml(data: bytes) -> bool:

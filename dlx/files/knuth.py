@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, dropwhile, islice
 
 from dlx import limits
-from dlx.errors import InputError, warn
+from dlx.errors import InputError
 from dlx.files.listing import Contents, Listing
 from dlx.files.storage import blocks_of_lines, quoted
 
@@ -22,7 +22,7 @@ _SLASHED_NAME = re.compile(r"(?<!\S)//\w[^\s:]*")
 
 def parse(text: str, name: str, max_entries: int) -> Contents:
     listing = Listing(name, max_entries)
-    _warn_of_slashed_names(text, name)
+    _refuse_slashed_names(text, name)
     try:
         if _is_bracketed(text):
             _read_bracketed(_Tokens(lines_of(text), listing), listing)
@@ -73,7 +73,7 @@ def lines_of(text: str) -> Lines:
         yield start, begun
 
 
-def _warn_of_slashed_names(text: str, name: str) -> None:
+def _refuse_slashed_names(text: str, name: str) -> None:
     """Knuth's own programs would take `//a` for a name. Is it declared like one, and used like one?"""
     if "//" not in text or not _SLASHED_NAME.search(text):
         return
@@ -82,9 +82,12 @@ def _warn_of_slashed_names(text: str, name: str) -> None:
     declared = set(_SLASHED_NAME.findall(" ".join(line for line in top[-2:] if not line.startswith("|"))))
     for use in _SLASHED_NAME.finditer(options) if declared else ():
         if use[0] in declared:
-            advice = "begins a comment here; if it is an item, give it a name without the slashes"
-            warn(f"{name}: {quoted(use[0])} {advice}", stacklevel=2)
-            return
+            line = number + options.count("\n", 0, use.start()) + 1
+            word = use[0].removeprefix("//")
+            raise InputError(
+                f"{name}: line {line}: {quoted(use[0])} may begin a comment, or be an item. "
+                f"Write {quoted('// ' + word)} for a comment, or drop the slashes everywhere for an item"
+            )
 
 
 def _read_plain(lines: Lines, listing: Listing) -> None:

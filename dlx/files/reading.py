@@ -3,13 +3,13 @@
 from itertools import islice
 from pathlib import PurePath
 
-from dlx.errors import InputError, warn
+from dlx.errors import InputError
 from dlx.files import knuth, npy, table
 from dlx.files.listing import Contents
-from dlx.files.recognition import debris_named, is_drawing, no_puzzle_file
+from dlx.files.recognition import debris_named, is_drawing, is_sudoku, no_puzzle_file
 from dlx.files.storage import DELIMITERS, ENDINGS, decode, quoted
 
-_DRAWN = "it looks like the drawing of a board, which goes with --board FILE and --pieces"
+_SAY_DLX = "For Knuth's text, say --format dlx"
 
 
 def contents_of(data: bytes, name: str, format: str | None, max_entries: int) -> Contents:
@@ -24,8 +24,8 @@ def contents_of(data: bytes, name: str, format: str | None, max_entries: int) ->
     with debris_named(text):
         if format != "dlx":
             return table.parse(text, name, max_entries, DELIMITERS[format])
-        if not told and is_drawing(text):
-            warn(f"{name}: this is read as Knuth's text, but {_DRAWN}", stacklevel=4)
+        if not told:
+            _refuse_other_puzzles(text, name)
         return knuth.parse(text, name, max_entries)
 
 
@@ -35,8 +35,7 @@ def _recognised(data: bytes, name: str, max_entries: int) -> Contents:
         text = decode(data, name)
     except InputError as error:
         raise no_puzzle_file(name, data, str(error).removeprefix(name)) from None
-    if is_drawing(text):
-        raise InputError(f"{name}: this is no matrix: {_DRAWN}. For Knuth's text, say --format dlx")
+    _refuse_other_puzzles(text, name)
     with debris_named(text):
         if _is_table(text, name):
             return table.parse(text, name, max_entries)
@@ -48,21 +47,26 @@ def _recognised(data: bytes, name: str, max_entries: int) -> Contents:
             if _opens_with_comment(text) or knuth.resembles(text):
                 raise
             raise no_puzzle_file(name, data) from None
-    if not contents.entries.labels and not _opens_with_comment(text):
-        # Any one line reads as a list of items, and would be answered with a count of 0.
-        if text.lstrip().startswith("<") and not knuth.resembles(text):
-            raise no_puzzle_file(name, data)
-        if not name.lower().endswith(".txt") and not knuth.resembles(text):
-            raise no_puzzle_file(name, data, ", or else items without any option: then say --format dlx")
-        warning = "read as Knuth's text, this has no option; it may be no puzzle file"
-        warn(f"{name}: {warning}", stacklevel=5)
+    # Any one line reads as a list of items, and would be answered with a count of 0.
+    if not contents.entries.labels and not _opens_with_comment(text) and not knuth.resembles(text):
+        raise no_puzzle_file(name, data, ", or else items without any option: then say --format dlx")
     return contents
 
 
+def _refuse_other_puzzles(text: str, name: str) -> None:
+    """These can be valid in Knuth's format, but no one means them so."""
+    if is_sudoku(text):
+        advice = "state it as options and items, as the guide to modelling does"
+        raise InputError(f"{name}: this is no matrix: it looks like a sudoku; {advice}. {_SAY_DLX}")
+    if is_drawing(text):
+        advice = "it looks like the drawing of a board, which goes with --board FILE and --pieces"
+        raise InputError(f"{name}: this is no matrix: {advice}. {_SAY_DLX}")
+
+
 def _known(format: str, name: str) -> str:
-    if known := ENDINGS.get("." + format.lower().removeprefix(".")):
-        return known
-    raise InputError(f"{name}: unknown format {quoted(format)}: a matrix is dlx, csv, tsv or npy")
+    if format.lower() not in ENDINGS.values():
+        raise InputError(f"{name}: unknown format {quoted(format)}: a matrix is dlx, csv, tsv or npy")
+    return format.lower()
 
 
 def _opens_with_comment(text: str) -> bool:

@@ -45,6 +45,16 @@ def is_drawing(text: str) -> bool:
     return bool(re.fullmatch(r"[01]{2,}(\s*\n\s*[01]+)+|([^\W\d])\2\2(\2|[.\n])*", text))
 
 
+def is_sudoku(text: str) -> bool:
+    """Does it begin with the 81 places of one, on one line or on nine? Only 0 and 1 would be a drawing."""
+    found = re.match(r"\s*([0-9._*-]{81}|([0-9._*-]{9}\s+){8}[0-9._*-]{9})(?![^\s,;])", text[:1000])
+    return (
+        found is not None
+        and len(set(re.findall("[2-9]", found[0]))) > 1
+        and not re.search(r"\S \S", found[0])
+    )
+
+
 @contextmanager
 def debris_named(text: str) -> Iterator[None]:
     """Add to an error what `text` holds that is hard to see, or easy to paste by mistake."""

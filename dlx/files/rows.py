@@ -31,7 +31,7 @@ class RowReader:
         self._text, self._name, self._comments = text[hint.end() :] if hint else text, name, comments
         self.delimiter = _delimiter(self._text) or delimiter
         self._begun = False
-        self.struck_out: list[str] = []  # comments that look like rows
+        self.hashed_rows: dict[int, str] = {}  # by number, the lines that begin with '#' and look like rows
         self.last_comment = ""  # of those above the first row
 
     def __iter__(self) -> Iterator[Row]:
@@ -45,26 +45,21 @@ class RowReader:
             raise InputError(f"{self._name}: row {reader.line_num}: not a table: {error}") from None
 
     def _lines(self) -> Iterator[str]:
-        for block in blocks_of_lines(self._text.removesuffix("\n")):
-            for line in block.split("\n"):
-                limits.check()
-                if self._comments and self._is_comment(line.strip()):
+        blocks = blocks_of_lines(self._text.removesuffix("\n"))
+        for number, line in enumerate(chain.from_iterable(block.split("\n") for block in blocks), 1):
+            limits.check()
+            if self._comments and line.lstrip().startswith("#"):
+                if not self._is_row(line.strip()):
                     self.last_comment = self.last_comment if self._begun else line.strip()
                     yield ""
-                else:
-                    yield line.strip() if self.delimiter == " " else line + "\n"
+                    continue
+                self.hashed_rows[number] = line.strip()
+            yield line.strip() if self.delimiter == " " else line + "\n"
 
-    def _is_comment(self, line: str) -> bool:
-        """A row whose first cell is `#1` or `#N/A` must not vanish."""
-        if not line.startswith("#"):
-            return False
-        first, *others = line.split() if self.delimiter == " " else line.split(self.delimiter)
-        others = trimmed(others)
-        is_data = bool(others) and all(not cell or BIT.fullmatch(cell) for cell in others)
-        if is_data and (self.delimiter, first) == (" ", "#"):
-            self.struck_out.append(line)
-            return True
-        return not is_data
+    def _is_row(self, line: str) -> bool:
+        """A row whose first cell is `#1` or `#N/A` must not vanish as a comment."""
+        cells = trimmed(line.split() if self.delimiter == " " else line.split(self.delimiter))[1:]
+        return bool(cells) and all(not cell or cell in _X or BIT.fullmatch(cell) for cell in cells)
 
     def names_in_comment(self) -> list[str]:
         """numpy writes the header as a comment."""

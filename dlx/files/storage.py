@@ -1,10 +1,9 @@
 """Bytes from files, text from bytes, and writes that cannot leave half a file."""
 
-import codecs
 import io
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
 from dlx import atomic, limits
@@ -27,14 +26,8 @@ ENDINGS = {
 }
 DELIMITERS = {"csv": ",", "tsv": "\t"}
 
-# The UTF-32 marks come first, since one of them begins with a UTF-16 mark.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8",
-}
+# Below this, chardet's guess is chance: it takes the '··' of a small drawing for a Chinese letter.
+_LEAST_CONFIDENCE = 0.02
 _NOT_IN_TEXT = bytes(range(9)).decode()
 
 
@@ -83,15 +76,13 @@ def _too_big(name: str) -> InputError:
 def decode(data: bytes, name: str) -> str:
     """The text in `data`, with every line ended by "\\n". `name` is the file's, for messages.
 
-    UTF-8, UTF-16 and UTF-32 are recognised. Anything else is read as Windows' superset of Latin-1.
+    Valid UTF-8 is read as that. Any other encoding is chardet's guess, or Windows-1252 where it has none.
     """
-    encoding = _evident_encoding(data)
+    encoding = _encoding_of(data)
     try:
-        text = data.decode(encoding or "utf-8")
+        text = data.decode(encoding)
     except UnicodeDecodeError as error:
-        if encoding:
-            raise InputError(f"{name}: byte {error.start + 1}: damaged {encoding.upper()} text") from None
-        text = _decode_western(data)
+        raise InputError(f"{name}: byte {error.start + 1}: not {encoding} text; save it as UTF-8") from None
     # Files that were joined have marks in the middle, and DOS programs end a file with Ctrl-Z.
     text = text.replace("\ufeff", "").removesuffix("\x1a")
     for line_end in ("\r\r\n", "\r\n", "\r"):
@@ -112,24 +103,15 @@ def blocks_of_lines(text: str) -> Iterator[str]:
     yield text[start:]
 
 
-def _evident_encoding(data: bytes) -> str | None:
-    for mark, encoding in _MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows by the zero in every other byte of its ASCII characters.
-    even, odd = data[0:400:2], data[1:400:2]
-    if 2 * odd.count(0) > len(odd) > 4 * even.count(0):
-        return "utf-16-le"
-    if 2 * even.count(0) > len(even) > 4 * odd.count(0):
-        return "utf-16-be"
-    return None
+def _encoding_of(data: bytes) -> str:
+    if b"\0" not in data:  # with zeros, UTF-16 would pass for UTF-8
+        with suppress(UnicodeDecodeError):
+            data.decode()
+            return "UTF-8"
+    import chardet  # it takes 0.2 s to load, which an ordinary run is spared
 
-
-def _decode_western(data: bytes) -> str:
-    try:
-        return data.decode("cp1252")
-    except UnicodeDecodeError:
-        return data.decode("latin-1")
+    guess = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)
+    return guess["encoding"] if guess["encoding"] and guess["confidence"] >= _LEAST_CONFIDENCE else "cp1252"
 
 
 @contextmanager

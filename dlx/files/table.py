@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 import numpy as np
 
-from dlx.errors import InputError, warn
+from dlx.errors import InputError
 from dlx.files.listing import Contents, first_repeat
 from dlx.files.rows import BIT, HEAD, Row, RowReader, TablePlan, plan_of, trimmed, with_x_as_one
 from dlx.files.storage import quoted, too_many_entries
@@ -50,10 +50,17 @@ def _parse(
     if not head and not plan.header:
         raise InputError(f"{name}: the table is empty: it has no items")
     body = _TableBody(name, plan, max_entries)
-    for row in chain(head[plan.skipped :], rows):
-        body.add(row)
-    for line in reader.struck_out[:1]:
-        warn(f"{name}: the line {quoted(line)} is a comment, and no option", stacklevel=2)
+    first_rows = head[plan.skipped :]
+    # Labels that all begin with '#' are a style of numbering. A lone '#' is no label.
+    hash_is_style = plan.labelled and all(re.match(r"\s*#\S", cells[0]) for _, cells in first_rows)
+    for number, cells in chain(first_rows, rows):
+        if number in reader.hashed_rows and not hash_is_style:
+            line = quoted(reader.hashed_rows[number])
+            raise InputError(
+                f"{name}: row {number}, column 1: {line} may be a comment, or a row. Delete the line "
+                "to leave it out. To keep it, delete the '#', or put a label that begins so in quotes"
+            )
+        body.add((number, cells))
     return body.contents()
 
 
@@ -154,8 +161,10 @@ class _TableBody:
             raise self._error(self._numbers[row], min(lengths[row], width), cause)
         has_blanks = not has_zeros and self._entries < width * len(lengths)
         if has_blanks and self._names is None and written.min() > width:
-            warning = f"the empty columns after column {self._left + width} are not taken for items"
-            warn(f"{self._name}: {warning}", stacklevel=2)
+            raise InputError(
+                f"{self._name}: the columns after column {self._left + width} are empty. Delete them "
+                "if they are padding. If they are items that no option covers, write 0 in every empty cell"
+            )
         return width
 
     def _row_labels(self) -> Sequence[Hashable]:

@@ -1,15 +1,16 @@
 """What surrounds every command: messages on standard error, and how each ending becomes an exit status."""
 
+import copy
 import errno
 import gc
 import io
 import logging
 import os
 import signal
+import stat
 import sys
 import threading
 import warnings
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from enum import IntEnum
@@ -19,6 +20,7 @@ from typing import Any
 import click
 
 import dlx
+from puzzles.checks import shown
 from puzzles.cli.terminal import rounded, say
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000  # imports and puzzles make many objects, and hardly any garbage
@@ -50,7 +52,7 @@ class CommandGroup(click.Group):
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         name, command, rest = super().resolve_command(ctx, args)
         if command is not None:
-            _warn_of_repeats(command, rest)
+            _refuse_repeats(command, rest)
         return name, command, rest
 
     def invoke(self, ctx: click.Context) -> None:
@@ -91,12 +93,25 @@ class CommandGroup(click.Group):
         return status
 
 
-def _warn_of_repeats(command: click.Command, args: list[str]) -> None:
-    """Of a flag that takes one value, click keeps the last without a word."""
-    _, _, given = command.make_parser(click.Context(command, resilient_parsing=True)).parse_args(list(args))
-    for flag, times in Counter(given).items():
-        if times > 1 and isinstance(flag, click.Option) and not (flag.multiple or flag.is_flag):
-            warnings.warn(f"{flag.opts[-1]} is given {times} times, and only the last counts", stacklevel=1)
+def _refuse_repeats(command: click.Command, args: list[str]) -> None:
+    """Of a flag that takes one value, click keeps the last without a word. So parse once with all kept."""
+    params = [copy.copy(param) for param in command.params]
+    flags = [
+        each for each in params if isinstance(each, click.Option) and not (each.multiple or each.is_flag)
+    ]
+    for flag in flags:
+        flag.multiple = True
+    keeping_all = click.Command(command.name, params=params)
+    given, _, _ = keeping_all.make_parser(click.Context(keeping_all, resilient_parsing=True)).parse_args(
+        list(args)
+    )
+    for flag in flags:
+        values = given.get(flag.name or "")
+        if isinstance(values, list) and len(set(values)) > 1:
+            choices = " or ".join(f"{flag.opts[-1]} {quoted}" for quoted in map(shown, dict.fromkeys(values)))
+            raise dlx.InputError(
+                f"{flag.opts[-1]} is given {len(values)} times, but takes one value: give either {choices}"
+            )
 
 
 def _has_stragglers() -> bool:
@@ -105,9 +120,25 @@ def _has_stragglers() -> bool:
 
 
 def _is_closed_pipe(error: OSError) -> bool:
-    """Windows reports one as an invalid argument, as it does a bad file name."""
-    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
-    return on_windows or isinstance(error, BrokenPipeError)
+    """Windows reports one as an invalid argument, as it does many other errors. So ask the pipe itself."""
+    if sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None:
+        return _output_is_pipe() and not _takes_a_line_end()
+    return isinstance(error, BrokenPipeError)
+
+
+def _output_is_pipe() -> bool:
+    try:
+        return stat.S_ISFIFO(os.fstat(sys.stdout.fileno()).st_mode)
+    except OSError:
+        return False
+
+
+def _takes_a_line_end() -> bool:
+    try:
+        print(file=sys.stdout, flush=True)
+    except OSError:
+        return False
+    return True
 
 
 def _report(cause: BaseException, message: str, status: Status) -> Status:

@@ -26,11 +26,22 @@ FILES = {  # each has two solutions
 @pytest.mark.parametrize("format", FILES)
 def test_the_format_is_told_by_ending_by_name_or_by_content(tmp_path, format):
     data, kind = FILES[format]
-    for name, told in [(f"f.{format}", None), ("f.npy", format), ("f", None), ("f.txt", None)]:
+    for name, told in [
+        (f"f.{format}", None),
+        ("f.npy", format.replace("xc", "dlx")),
+        ("f", None),
+        ("f.txt", None),
+    ]:
         (tmp_path / name).write_bytes(data)
         loaded = puzzles.load(tmp_path / name, format=told)
         assert isinstance(loaded, kind)
         assert loaded.count() == 2
+
+
+@pytest.mark.parametrize("format", ["knuth", "xc", ".dlx"])
+def test_a_format_has_one_name(format):
+    with pytest.raises(dlx.InputError, match="the formats are toml, json"):
+        formats.parse(b"a\na\n", "f", format=format)
 
 
 def test_a_file_wins_over_an_example(tmp_path, monkeypatch):

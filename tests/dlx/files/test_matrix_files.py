@@ -5,6 +5,7 @@ import io
 import itertools
 import random
 import re
+import sys
 from collections import Counter
 
 import numpy as np
@@ -79,7 +80,35 @@ def test_all_dialects_say_the_same(dialect, name):
     "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "latin-1"]
 )
 def test_text_as_people_save_it(encoding, line_end):
-    assert formats.decode(f"é b{line_end}é{line_end}".encode(encoding), "f") == "é b\né\n"
+    assert formats.decode(f"Café b{line_end}Café{line_end}".encode(encoding), "f") == "Café b\nCafé\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("ペントミノ", "shift_jis"),
+        ("箱詰めパズル", "shift_jis"),
+        ("펜토미노", "euc_kr"),
+        ("五格骨牌拼图", "gbk"),
+        ("Пентамино", "cp1251"),
+        ("Łamigłówka", "cp1250"),
+        ("Würfel – 6×10", "cp1252"),
+    ],
+)
+def test_a_name_in_a_code_page_of_windows(name, encoding):
+    text = f'name = "{name}"\nboard = "2x3"\npieces = "dominoes:any"\n'
+    assert formats.decode(text.encode(encoding), "f") == text
+
+
+@pytest.mark.parametrize("text", ["3×4×5", "x··x\nxxxx", "##··\n####"])
+def test_a_short_drawing_in_latin_1_is_not_taken_for_another_script(text):
+    assert formats.decode(text.encode("latin-1"), "f") == text
+
+
+@pytest.mark.parametrize("text", ["×", "é", "🟥⬛", "┌─┐■□", "~{ab~}", "+AGE-", "# coding: latin-1\né", ""])
+def test_utf_8_is_read_without_a_guess(text, monkeypatch):
+    monkeypatch.setitem(sys.modules, "chardet", None)
+    assert formats.decode(text.encode(), "f") == text
 
 
 @pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "abc".encode("utf-16")[:-1]])
@@ -192,7 +221,7 @@ def test_a_fault_in_a_table_has_its_row_and_column(text, complaint):
 @pytest.mark.parametrize(
     ("text", "items", "labels"),
     [
-        ("# two rows, of three\n# each\n1 0 1\n# 1 1 1\n0 1 0\n# the end, at last\n", [0, 1, 2], [0, 1]),
+        ("# two rows, of three\n# each\n1 0 1\n0 1 0\n# the end, at last\n", [0, 1, 2], [0, 1]),
         ("# from numpy\n# a,b,c\n1,0,1\n0,1,0\n", ["a", "b", "c"], [0, 1]),
         ("# by me, you, them\na,b,c\n1,0,1\n0,1,0\n", ["a", "b", "c"], [0, 1]),
         (",0,1,2\n0,1,0,1\n1,0,1,0\n", ["0", "1", "2"], [0, 1]),
@@ -201,7 +230,8 @@ def test_a_fault_in_a_table_has_its_row_and_column(text, complaint):
         ('"","V1","V2","V3"\n"1",1,0,1\n"2",0,1,0\n', ["V1", "V2", "V3"], [1, 2]),
         ('"a" "b" "c"\n"1" 1 0 1\n"2" 0 1 0\n', ["a", "b", "c"], [1, 2]),
         ("   a  b  c\nr  1  0  1\ns  0  1  0\n", ["a", "b", "c"], ["r", "s"]),
-        ('#1,1,0,1\n"x;y",0,1,0\n', [0, 1, 2], ["#1", "x;y"]),
+        ('"#1",1,0,1\n"x;y",0,1,0\n', [0, 1, 2], ["#1", "x;y"]),
+        ("#1,1,0,1\n#2,0,1,0\n", [0, 1, 2], ["#1", "#2"]),
         ("piece,a,b,c\nF,1,0,1\nF,0,1,0\n", ["a", "b", "c"], [0, 1]),
         ("Week 12;;;\n;by us;;\n;;;\nteam;a;b;c\nr;1;;1\ns;;1;\n", ["a", "b", "c"], ["r", "s"]),
         (",Week 12,,,\n,,a,b,c\n,r,1,,1\n,s,,1,\n", ["a", "b", "c"], ["r", "s"]),
@@ -219,8 +249,6 @@ def test_tables_as_other_programs_save_them(text, items, labels, name):
 def test_a_column_may_stay_empty_for_long():
     rows = ["," * k + "1" + "," * (149 - k) for k in range(150)]
     assert listed(parsed("\n".join(rows), "f.csv")) == [{k} for k in range(150)]
-    with pytest.warns(UserWarning, match="after column 2"):
-        assert parsed("1,,\n,1,\n", "f.csv").primary == (0, 1)
 
 
 def test_dlx_cpp_announces_its_secondary_columns():
@@ -244,18 +272,51 @@ def test_what_knuths_programs_let_pass():
 
 
 @pytest.mark.parametrize(
-    ("text", "name", "doubt"),
+    ("text", "name", "complaint", "counts"),
     [
-        ("a //b\na //b\na\n", "f.dlx", "'//b' begins a comment"),
-        ("####\n####\n", "f.dlx", "--board"),
-        ("1 0\n# 1 1\n0 1\n", "f.csv", "'# 1 1' is a comment"),
-        ("Buy more milk", "f.txt", "no option"),
-        ("a b //items\na b //first\n", "f.dlx", None),
+        ("a //b\na //b\na\n", "f.dlx", "line 2: '//b' may begin", {"a // b\na // b\na": 2, "a b\na b\na": 1}),
+        ("1 0\n# 1 1\n0 1\n", "f.csv", "row 2.*may be a comment", {"1 0\n0 1": 1, "1 0\n 1 1\n0 1": 2}),
+        ("1,0\n#1,1\n0,1\n", "f.csv", "row 2.*may be a comment", {"1,0\n0,1": 1, "1,0\n1,1\n0,1": 2}),
+        ("p,1,0\n#q,1,0\nr,0,1", "f.csv", "row 2.*quotes", {"p,1,0\nr,0,1": 1, 'p,1,0\n"#q",1,0\nr,0,1': 2}),
+        ("p,x,\n#q,x,\nr,,x", "f.csv", "row 2.*comment", {"p,x,\nr,,x": 1, "p,x,\nq,x,\nr,,x": 2}),
+        ("1,,\n,1,\n", "f.csv", "after column 2", {"1,\n,1\n": 1, "1,0,0\n0,1,0\n": 0}),
     ],
 )
-def test_a_likely_slip_keeps_its_meaning_and_gets_a_warning(text, name, doubt, recwarn):
-    parsed(text, name)
-    assert [doubt in str(warning.message) for warning in recwarn] == ([True] if doubt else [])
+def test_what_reads_two_ways_is_refused_and_each_meaning_has_a_spelling(text, name, complaint, counts):
+    with pytest.raises(InputError, match=complaint):
+        parsed(text, name)
+    assert {spelling: parsed(spelling, name).count() for spelling in counts} == counts
+
+
+SUDOKU = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"
+
+
+@pytest.mark.parametrize("name", ["f.txt", "f.dlx", "f.sdk", "<stdin>"])
+@pytest.mark.parametrize(
+    "text", [SUDOKU, SUDOKU.replace(".", "0"), f"{SUDOKU}\n{SUDOKU}\n", "\n".join(re.findall(".{9}", SUDOKU))]
+)
+def test_a_sudoku_is_no_matrix(text, name):
+    with pytest.raises(InputError, match="looks like a sudoku"):
+        parsed(text, name)
+
+
+@pytest.mark.parametrize(("text", "name", "count"), [("####\n####\n", "f.dlx", 1), ("Buy milk", "f.txt", 0)])
+def test_what_is_knuths_text_only_by_chance_needs_its_format_named(text, name, count):
+    with pytest.raises(InputError, match="--format dlx"):
+        parsed(text, name)
+    assert parsed(text, name, format="dlx").count() == count
+
+
+def test_a_comment_may_touch_its_slashes():
+    assert parsed("a b //items\na b //first\n").count() == 1
+
+
+@pytest.mark.parametrize("ending", [".dlx", ".txt", ".csv"])
+@pytest.mark.parametrize("options", [[], [["####"]], [["#a", "x"], ["x"]], [["//b", "a"], ["a"]], [[SUDOKU]]])
+def test_what_is_written_is_never_doubted(tmp_path, options, ending):
+    problem = dlx.Problem(options, primary=options[0] if options else ["a", "b"])
+    problem.write(tmp_path / f"f{ending}")
+    assert dlx.read(tmp_path / f"f{ending}").count() == problem.count() == bool(options)
 
 
 @pytest.mark.parametrize("text", ["####\n####", " .#\n##\n", "XXX\nXXX", "111\n111", "OOO\nOOO", "^v^\nv^v"])

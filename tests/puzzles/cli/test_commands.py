@@ -1,6 +1,5 @@
 """The commands, run in this process."""
 
-import errno
 import gzip
 import json
 import logging
@@ -408,24 +407,11 @@ def test_an_internal_error_never_passes_for_no_solution(monkeypatch, error):
     assert "oops" in run("solve -", "a\na\n", status=70).stderr
 
 
-@pytest.mark.parametrize(("platform", "status"), [("win32", 0), ("linux", 2)])
-def test_a_closed_pipe_on_windows(monkeypatch, platform, status):
-    monkeypatch.setattr(dlx.Problem, "solve", Mock(side_effect=OSError(errno.EINVAL, "Invalid argument")))
-    monkeypatch.setattr("puzzles.cli.program.sys", Mock(wraps=sys, platform=platform))
-    run("solve -", "a\na\n", status=status)
-
-
 def test_an_estimate_says_where_it_is_a_lower_bound(monkeypatch):
     guess = Mock(solutions=1, low=1, high=None, nodes=1, seconds=30.0, engine="bits", at_least=True)
     monkeypatch.setattr(dlx.Problem, "estimate", lambda *_, **__: guess)
     assert "at least 30 s" in run("estimate -", "a\na\n").stdout
     assert json.loads(run("estimate - --json", "a\na\n").stdout)["at_least"] is True
-
-
-def test_a_repeated_flag_gets_a_warning():
-    result = run("count --board 2x3 --board 2x2 --pieces dominoes:any --pieces '#:0'")
-    assert result.stdout == "2\n" and result.stderr.count("is given") == 1
-    assert "--board is given 2 times" in result.stderr
 
 
 def test_a_b_file_has_plain_line_ends_and_a_refusal_spares_it():
