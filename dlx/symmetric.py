@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from dlx.analysis.symmetry import Symmetry, cycle_leaders, orbit_matrix, verified
+from dlx.costs.units import exact_sum
 from dlx.errors import InputError
 from dlx.model.matrix import Array, Matrix, Task
 from dlx.statement import Statement
@@ -65,7 +66,7 @@ class SymmetricStatement(Statement):
 
     def summed(self, values: Sequence[Any]) -> Sequence[Any]:
         cycles = self._members[:-1].tolist()
-        return [sum(values[k] for k in cycle if 0 <= k < len(values)) for cycle in cycles]
+        return [exact_sum([values[k] for k in cycle if 0 <= k < len(values)]) for cycle in cycles]
 
     def require_plain(self, what: str) -> None:
         raise InputError(f"{what} does not go with symmetric, which ties each option to its images")

@@ -76,5 +76,12 @@ class WholeCosts:
         return -(-above * self.scale // below)
 
 
+def exact_sum(costs: Sequence[float]) -> float:
+    """Floats are added as the decimals that they print as, so three times 0.1 is 0.3."""
+    if any(isinstance(cost, float) for cost in costs):
+        return float(sum(Fraction(*_ratio(cost)) for cost in costs))
+    return sum(costs)
+
+
 def _ratio(cost: float) -> tuple[int, int]:
     return (Decimal(repr(cost)) if isinstance(cost, float) else cost).as_integer_ratio()

@@ -41,7 +41,7 @@ class Portfolio(Scheduler[EngineAttempt]):
     def _is_sparse(self) -> bool:
         matrix = self.question.matrix
         clashes = matrix.degrees @ matrix.degrees
-        return bool(clashes < _FEW_CLASHES * matrix.option_count or matrix.colors.any())
+        return bool(clashes <= _FEW_CLASHES * matrix.option_count or matrix.colors.any())
 
     def enter(self, attempt: EngineAttempt) -> None:
         # Counted work must repeat, so only the clock may know what is in the cache.

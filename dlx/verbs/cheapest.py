@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from dlx.costs.incumbents import Incumbents
-from dlx.costs.units import WholeCosts
+from dlx.costs.units import WholeCosts, exact_sum
 from dlx.errors import Stopped
 from dlx.portfolio.first_try import first_try
 from dlx.protocol import Verb
@@ -101,7 +101,7 @@ class Cheapest(Attempt):
             return []
         found = (self._numbers[list(own)].tolist() for _, own in self.shared.best)
         solutions = (sorted(own + self._forced.tolist()) for own in found)
-        return [(_total([self._costs[option] for option in solution]), solution) for solution in solutions]
+        return [(exact_sum([self._costs[option] for option in solution]), solution) for solution in solutions]
 
     @property
     def bound(self) -> float | None:
@@ -109,10 +109,6 @@ class Cheapest(Attempt):
         if self.shared is None or self.shared.least == math.inf:
             return None
         return _plain((int(self.shared.least) + self._whole.total(self._forced)) * self._unit, self._costs)
-
-
-def _total(costs: list[float]) -> float:
-    return math.fsum(costs) if any(isinstance(cost, float) for cost in costs) else sum(costs)
 
 
 def _plain(value: Fraction, costs: Sequence[float]) -> float:

@@ -55,7 +55,7 @@ def test_against_brute_force(engine, first_try, tune):
         with warnings.catch_warnings(action="error"):
             best = case.problem(costs=costs).given(given).cheapest(k, engine=engine)
         assert [total[solution] for _, solution in best] == sorted(total.values())[:k], (case, costs)
-        assert all(cost == pytest.approx(float(total[solution])) for cost, solution in best)
+        assert all(float(cost) == float(total[solution]) for cost, solution in best)
         assert len({solution for _, solution in best}) == len(best)
 
 
@@ -171,6 +171,11 @@ def test_exact_ties_among_costs_without_a_unit():
     assert dominoes(6, 7, costs=costs).cheapest(time_limit=60)[0][0] == pytest.approx(
         18 * math.sqrt(2) + 3 * math.pi
     )
+
+
+@pytest.mark.parametrize(("costs", "total"), [([0.1] * 3, 0.3), ([0.1, 0.2, -0.3], 0), ([1.1, 2.2, 1], 4.3)])
+def test_a_total_is_the_sum_of_the_decimals(costs, total):
+    assert dlx.Problem([["a"], ["b"], ["c"]], costs=costs).cheapest() == [(total, (0, 1, 2))]
 
 
 def test_items_with_one_option_each_need_no_search():
