@@ -5,20 +5,17 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from copy import copy
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from dlx.errors import InputError
-from dlx.model.matrix import NO_MATRIX
 from dlx.portfolio.entry import portfolio_for
 from dlx.problem import Problem
-from dlx.protocol import EngineAttempt, Question, Verb
+from dlx.protocol import Request, SpaceAttempt, Verb
 from dlx.runtime import Refusal, Run, Snapshot, Steps, UpTo
 from dlx.scheduling import Attempt
 from dlx.statement import Solution
-from dlx.subproblem import PreparedMatrix, Subproblem
 from dlx.verbs.count import count
 
 if TYPE_CHECKING:
@@ -107,12 +104,12 @@ def least_image(problem: Problem, labels: Iterable[Hashable]) -> tuple[int, ...]
     return min(tuple(sorted(set(image))) for image in images.tolist())
 
 
-def question_without_matrix(verb: Verb, run: Run, resumed: Snapshot | None = None) -> Question:
+def question_without_matrix(verb: Verb, run: Run, resumed: Snapshot | None = None) -> Request:
     """For a search that numbers its options itself."""
-    return Question(verb, Subproblem(PreparedMatrix(NO_MATRIX)), run, seed=run.seed, resumed=resumed)
+    return Request(verb, run, seed=run.seed, resumed=resumed)
 
 
-class MatrixAttempt(EngineAttempt):
+class MatrixAttempt(SpaceAttempt):
     """All the engines as one attempt at a count or a solution, on a problem that is built in its turn."""
 
     def __init__(self, verb: Verb, run: Run, build: Callable[[], Problem], set_up: int, size: int) -> None:
@@ -139,7 +136,7 @@ class MatrixAttempt(EngineAttempt):
             raise Refusal(self.name, str(error)) from None
         self.work, self.next_cost = self.next_cost, 0
         if not (subproblem := self._problem._subproblem).starved:
-            portfolio = portfolio_for(replace(self.question, subproblem=subproblem))
+            portfolio = portfolio_for(self.question.about(subproblem))
             yield from self.delegate(portfolio)
             assert portfolio.winner is not None
             self.found, self.batches = portfolio.found, portfolio.winner.batches

@@ -1,12 +1,15 @@
-"""What every engine offers: given a `Question`, an `Engine` makes attempts at it."""
+"""What is asked of the attempts, and what they give back.
+
+A `Request` and a `SpaceAttempt` suit any space of solutions. For a matrix they are a `Question`, and the
+`EngineAttempt`s that an `Engine` makes at it.
+"""
 
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -28,21 +31,33 @@ class Verb(Enum):
 
 
 @dataclass(eq=False)
-class Question:
+class Request:
     verb: Verb
-    subproblem: Subproblem
     run: Run
     draws: int = 0
     seed: int = 0
-    resumed: Snapshot | None = None  # where a checkpoint stood; an engine that cannot use it starts afresh
-    discovered: bool = False  # whether symmetries have been looked for
+    resumed: Snapshot | None = None  # where a checkpoint stood; an attempt that cannot use it starts afresh
     has_solution: bool = False  # whether an attempt has met one
-    dead: tuple[int, ...] = ()  # options that an attempt has proved to be in no solution
 
     @property
     def lists(self) -> bool:
         """Whether a search must write its solutions down."""
         return self.verb in (Verb.FIRST, Verb.LIST)
+
+    def chance(self) -> random.Random:
+        """Each attempt draws from its own, so that the answer does not depend on how they took turns."""
+        return random.Random(str(self.seed))  # as a number, it would lose its sign
+
+    def about(self, subproblem: Subproblem) -> "Question":
+        """The same request, for a matrix."""
+        return Question(self.verb, self.run, self.draws, self.seed, self.resumed, subproblem=subproblem)
+
+
+@dataclass(eq=False)
+class Question(Request):
+    subproblem: Subproblem = field(kw_only=True)
+    discovered: bool = False  # whether symmetries have been looked for
+    dead: tuple[int, ...] = ()  # options that an attempt has proved to be in no solution
 
     @property
     def matrix(self) -> Matrix:
@@ -57,18 +72,14 @@ class Question:
         found = self.subproblem.prepared.discovered_group.keeping(self.subproblem.task)
         self.group, self.discovered = found if len(found) > 1 else self.group, True
 
-    def chance(self) -> random.Random:
-        """Each attempt draws from its own, so that the answer does not depend on how they took turns."""
-        return random.Random(str(self.seed))  # as a number, it would lose its sign
 
-
-class EngineAttempt(Attempt):
-    """An engine at work on a question."""
+class SpaceAttempt(Attempt):
+    """An attempt at a request, in a space of any kind."""
 
     resumes = False  # whether it goes on from `question.resumed`
     splits = False  # whether its snapshot is a list of open tasks, which any search can take over
 
-    def __init__(self, name: str, question: Question, set_up: int = 0) -> None:
+    def __init__(self, name: str, question: Request, set_up: int = 0) -> None:
         super().__init__(name, set_up)
         self.question = question
         self.batches: list[Array] = []  # solutions as rows: -1 as padding, then the options, ascending
@@ -76,24 +87,34 @@ class EngineAttempt(Attempt):
     @property
     def kernels(self) -> str | None:
         """The package of the kernels that it needs."""
-        return f"dlx.engines.{self.engine}"
+        return None
 
     def __str__(self) -> str:
         return self.name
+
+    def tally(self) -> Mapping[int, int]:
+        """The counts of a fold, by key. Until it has ended, they are lower bounds."""
+        return {}
+
+    def snapshot(self) -> Snapshot | None:
+        """Where it stands, for a checkpoint. None if nothing is worth keeping."""
+        return None
+
+
+class EngineAttempt(SpaceAttempt):
+    """An engine at work on a matrix."""
+
+    question: Question
+
+    @property
+    def kernels(self) -> str | None:
+        return f"dlx.engines.{self.engine}"
 
     @property
     def uninterruptible(self) -> bool:
         entries = len(self.question.matrix.items)
         setting_up = entries > TUNING.huge_matrix and self.work < TUNING.set_up_per_entry * entries
         return setting_up or self.next_cost >= TUNING.long_step
-
-    def tally(self) -> Mapping[Any, int]:
-        """The answer of a verb that gives many counts at once."""
-        return {}
-
-    def snapshot(self) -> Snapshot | None:
-        """Where it stands, for a checkpoint. None if nothing is worth keeping."""
-        return None
 
     def deliver(self, solutions: Sequence[Iterable[int]], numbers: Array | None = None) -> None:
         """Add a batch. With the `numbers` of `Subproblem.restricted`, they are solutions of that matrix."""

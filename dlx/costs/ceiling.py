@@ -69,7 +69,9 @@ class UnderCeiling(CostAttempt):
         cursor = partial(
             _PricedLinks, matrix, pricing.surplus[options], lambda: min(gap, pricing.gap(shared.cutoff))
         )
-        with closing(Pool(Method("links", matrix, cursor), [WeightedTask(Task())], listing=True)) as pool:
+        with closing(
+            Pool(Method("links", matrix.depth, cursor), [WeightedTask(Task())], listing=True)
+        ) as pool:
             while not pool.done:
                 threads = max(self.threads - (self.question.run.engine == "auto"), 1)  # one is left for HiGHS
                 gain = pool.round(threads if searched > TUNING.worth_threads else 1, 5 * TUNING.slice / 1e9)

@@ -18,6 +18,7 @@ from dlx.analysis.symmetry import Group
 from dlx.errors import Stopped
 from dlx.filtering.testing import Predicate, Testing
 from dlx.model.matrix import Array, stacked
+from dlx.portfolio.entry import portfolio_for
 from dlx.portfolio.listing import Listing
 from dlx.protocol import Question, Verb
 from dlx.runtime import BurnsideTerm, Run, Snapshot, Steps
@@ -45,7 +46,7 @@ class _Feeding(Attempt):
 
     def __init__(self, question: Question, testing: Testing, receive: Callable[[Array], None]) -> None:
         super().__init__("listing")
-        self.listing, self._run = Listing(question), question.run
+        self.listing, self._run = Listing(portfolio_for(question)), question.run
         self._testing, self._receive = testing, receive
         self.in_transit = False  # while rows may be neither in a task nor waiting
 
@@ -154,7 +155,7 @@ class Filtered:
         start = replace(checkpointer.state.terms[0].snapshot, found=0, layers=None)
         self._testing.is_expected = bool(start.tasks)
         if start.tasks:
-            question = Question(Verb.LIST, self._subproblem, run, seed=run.seed, resumed=start)
+            question = Question(Verb.LIST, run, seed=run.seed, resumed=start, subproblem=self._subproblem)
             self._feeding = _Feeding(question, self._testing, partial(self._receive, preferred))
         yield
         attempts = filter(None, [self._feeding, self._testing])

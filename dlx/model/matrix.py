@@ -234,7 +234,3 @@ def stacked(batches: Sequence[Array]) -> Array:
     width = max((rows.shape[1] for rows in batches), default=0)
     padded = [np.pad(rows, ((0, 0), (width - rows.shape[1], 0)), constant_values=-1) for rows in batches]
     return np.vstack([np.zeros((0, width), np.int32), *padded])
-
-
-# For a search whose options are too many to list, and which numbers them itself.
-NO_MATRIX = Matrix.build(np.zeros(1), np.zeros(0), np.zeros(0), np.zeros(0))

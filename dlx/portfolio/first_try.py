@@ -9,7 +9,6 @@ from dlx.portfolio.lineup import quickest_search
 from dlx.protocol import Verb
 from dlx.runtime import TUNING, Run
 from dlx.search.cursor import Cursor
-from dlx.search.engine import SearchEngine
 from dlx.subproblem import Subproblem
 
 log = logging.getLogger("dlx")
@@ -39,7 +38,7 @@ def _first_try(subproblem: Subproblem, run: Run, verb: Verb) -> Finish | None:
     cursor, listing = method.borrow(), verb is not Verb.COUNT
     cursor.start(task, listing)
     finished = cursor.advance(TUNING.first_try_if_narrowed if any(task) else TUNING.first_try)
-    while not (finished or cursor.found) and _is_promising(cursor, engine, verb):
+    while not (finished or cursor.found) and _is_promising(cursor, engine.set_up(prepared.matrix), verb):
         run.check()
         finished = cursor.advance(TUNING.slice)
     finish = None
@@ -53,8 +52,8 @@ def _first_try(subproblem: Subproblem, run: Run, verb: Verb) -> Finish | None:
     return finish
 
 
-def _is_promising(cursor: Cursor, engine: SearchEngine, verb: Verb) -> bool:
-    if verb is Verb.FIRST and cursor.work < engine.set_up(cursor.matrix):
+def _is_promising(cursor: Cursor, set_up: int, verb: Verb) -> bool:
+    if verb is Verb.FIRST and cursor.work < set_up:
         return True  # setting the other engines up would cost several times that
     # A search that has never had to back up is large only because the matrix is.
     return bool(cursor.nodes <= cursor.meter["level"]) and cursor.work <= TUNING.dive_per_node * cursor.nodes

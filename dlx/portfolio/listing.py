@@ -14,10 +14,9 @@ import numpy as np
 
 from dlx import limits
 from dlx.engines import registry
-from dlx.model.matrix import Array
-from dlx.portfolio.entry import portfolio_for
+from dlx.model.matrix import Array, Task
 from dlx.portfolio.portfolio import Portfolio
-from dlx.protocol import EngineAttempt, Question
+from dlx.protocol import Question, SpaceAttempt
 from dlx.runtime import TUNING, Snapshot, WeightedTask
 from dlx.scheduling import policy
 
@@ -25,14 +24,15 @@ log = logging.getLogger("dlx")
 
 
 class Listing:
-    """Lists the solutions of the tasks in `question.resumed`."""
+    """Lists the solutions of the tasks from which the portfolio resumes."""
 
-    def __init__(self, question: Question) -> None:
+    def __init__(self, portfolio: Portfolio) -> None:
+        question = portfolio.question
         assert question.resumed is not None
         self._question, self._start = question, question.resumed
-        self._portfolio = portfolio_for(question)
-        self._source: EngineAttempt | None = None  # None until there is a solution
-        self._overflowed: set[EngineAttempt] = set()
+        self._portfolio = portfolio
+        self._source: SpaceAttempt | None = None  # None until there is a solution
+        self._overflowed: set[SpaceAttempt] = set()
         self._last_handover = self._last_comparison = 0.0  # in the portfolio's time
         self._over = False
 
@@ -80,14 +80,14 @@ class Listing:
             return found
         return self._within(self._start.tasks, found)
 
-    def _start_with(self, source: EngineAttempt) -> None:
+    def _start_with(self, source: SpaceAttempt) -> None:
         self._source = source
         if not source.splits:  # it has no tasks to hand over, so no other could give the rest
             for other in self._portfolio.enter_all():
                 if other is not source:
                     self._portfolio.withdraw(other)
 
-    def _can_start(self, attempt: EngineAttempt) -> bool:
+    def _can_start(self, attempt: SpaceAttempt) -> bool:
         return bool(attempt.batches) and (attempt.splits or not self._question.run.checkpoint)
 
     def _review(self) -> None:
@@ -108,13 +108,14 @@ class Listing:
             portfolio.enter(self._hand_over(source, best.attempt.engine))
             self._last_handover = portfolio.elapsed
 
-    def _hand_over(self, source: EngineAttempt, engine: str) -> EngineAttempt:
+    def _hand_over(self, source: SpaceAttempt, engine: str) -> SpaceAttempt:
         """The new source: a search by this engine of all that the old one has left."""
+        assert isinstance(self._question, Question)  # only a matrix has several searches
         (self._source,) = registry.attempts(replace(self._question, resumed=_open_tasks(source)), engine)
         self._source.gains = source.gains
         return self._source
 
-    def _conclude(self, winner: EngineAttempt) -> list[Array]:
+    def _conclude(self, winner: SpaceAttempt) -> list[Array]:
         source = self._source
         if source is None or source is winner:
             found = winner.batches if winner.splits else self._within(self._start.tasks, winner.batches)
@@ -128,12 +129,12 @@ class Listing:
         return found
 
     def _within(self, tasks: Sequence[WeightedTask], batches: list[Array]) -> list[Array]:
-        if [task for task, _ in tasks] == [self._question.subproblem.task]:
+        if [task for task, _ in tasks] == [Task()]:
             return batches
         return [rows[_belongs(rows, tasks)] for rows in batches]
 
 
-def _open_tasks(search: EngineAttempt) -> Snapshot:
+def _open_tasks(search: SpaceAttempt) -> Snapshot:
     at = search.snapshot()
     assert at is not None and at.tasks  # it has met a solution, and has not ended
     return at

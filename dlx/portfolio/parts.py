@@ -107,7 +107,7 @@ class InParts(Splitting):
         for part, numbers in self._each(*split):
             verb = Verb.FIRST if question.lists else question.verb
             subproblem = Subproblem(PreparedMatrix(part.matrix))
-            own = Question(verb, subproblem, question.run, question.draws, chance.getrandbits(63))
+            own = Question(verb, question.run, question.draws, chance.getrandbits(63), subproblem=subproblem)
             found, rows = yield from self._answer(own, part)
             if not found:
                 return

@@ -1,4 +1,4 @@
-"""The scheduler for engines' attempts at one question: its progress and checkpoints."""
+"""The scheduler for the attempts at one request: its progress and checkpoints."""
 
 import logging
 import math
@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from dlx.native import cache
-from dlx.protocol import EngineAttempt, Question, Verb
+from dlx.protocol import Question, Request, SpaceAttempt, Verb
 from dlx.runtime import TUNING, Snapshot, Steps
 from dlx.scheduling import Job, Scheduler, policy
 from dlx.scheduling.account import Account
@@ -18,10 +18,10 @@ log = logging.getLogger("dlx")
 _FEW_CLASHES = 64  # for each option of a sparse matrix
 
 
-class Portfolio(Scheduler[EngineAttempt]):
+class Portfolio(Scheduler[SpaceAttempt]):
     """Only a count goes by the clock: solutions must repeat."""
 
-    def __init__(self, question: Question, attempts: Iterable[EngineAttempt]) -> None:
+    def __init__(self, question: Request, attempts: Iterable[SpaceAttempt]) -> None:
         super().__init__(attempts, question.run.clock.now if question.verb is Verb.COUNT else None)
         self.question, self.engine = question, question.run.engine
 
@@ -32,24 +32,26 @@ class Portfolio(Scheduler[EngineAttempt]):
             wants_one=question.verb is Verb.FIRST,
             has_costs=question.verb is Verb.CHEAPEST,
             is_sparse=self._is_sparse,
-            is_large=question.matrix.item_count > TUNING.many_items,
+            is_large=isinstance(question, Question) and question.matrix.item_count > TUNING.many_items,
             has_solution=self.found > 0,
             has_checkpoint=question.run.checkpoint is not None,
         )
 
     @cached_property
     def _is_sparse(self) -> bool:
+        if not isinstance(self.question, Question):
+            return False
         matrix = self.question.matrix
         clashes = matrix.degrees @ matrix.degrees
         return bool(clashes <= _FEW_CLASHES * matrix.option_count or matrix.colors.any())
 
-    def enter(self, attempt: EngineAttempt) -> None:
+    def enter(self, attempt: SpaceAttempt) -> None:
         # Counted work must repeat, so only the clock may know what is in the cache.
         if self._now and attempt.warm_up and attempt.kernels:
             attempt.must_compile = not cache.has_any(attempt.kernels)
         super().enter(attempt)
 
-    def finish(self, pause: Callable[[], None] | None = None) -> EngineAttempt:
+    def finish(self, pause: Callable[[], None] | None = None) -> SpaceAttempt:
         """Run to the end, and return the winner. `pause` is called between steps."""
         with closing(self.reported_steps()) as steps:
             for _ in steps:
@@ -71,11 +73,11 @@ class Portfolio(Scheduler[EngineAttempt]):
         finally:
             self.log_accounts()
 
-    def _settle(self, account: Account[EngineAttempt]) -> None:
+    def _settle(self, account: Account[SpaceAttempt]) -> None:
         super()._settle(account)
         self.question.has_solution |= self.found > 0
 
-    def _equip(self, account: Account[EngineAttempt], threads: int) -> None:
+    def _equip(self, account: Account[SpaceAttempt], threads: int) -> None:
         is_alone = self._all_entered and len(self.accounts) == 1
         is_ahead = is_alone or policy.is_ahead(account, self.accounts, self.job)
         # Threads blur the counted work, and the draws of a seed should not depend on how many there are.

@@ -37,7 +37,7 @@ def _window(run: Run, shared: Incumbents) -> Portfolio:
 
 
 def _question(shared: Incumbents, run: Run) -> Question:
-    return Question(Verb.CHEAPEST, Subproblem(PreparedMatrix(shared.matrix)), run)
+    return Question(Verb.CHEAPEST, run, subproblem=Subproblem(PreparedMatrix(shared.matrix)))
 
 
 def _attempts(question: Question, shared: Incumbents) -> Iterator[EngineAttempt]:
@@ -59,7 +59,9 @@ class _AnySolution(CostAttempt):
         shared = self.shared
         if len(shared):
             return
-        portfolio = portfolio_for(Question(Verb.FIRST, self.question.subproblem, self.question.run))
+        portfolio = portfolio_for(
+            Question(Verb.FIRST, self.question.run, subproblem=self.question.subproblem)
+        )
         with closing(self.delegate(portfolio)) as steps:
             for _ in steps:
                 yield 0

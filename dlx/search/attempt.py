@@ -2,10 +2,12 @@
 
 import logging
 import math
+from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import closing
 
-from dlx.protocol import EngineAttempt, Question, Verb
+from dlx.model.matrix import Task
+from dlx.protocol import EngineAttempt, Question, Request, SpaceAttempt, Verb
 from dlx.runtime import TUNING, Snapshot, Steps, WeightedTask
 from dlx.scheduling import Kind
 from dlx.search.forecast import Forecast, expected_work
@@ -17,22 +19,24 @@ from dlx.search.tree_estimate import UNSEEN, TreeEstimate
 log = logging.getLogger("dlx")
 
 
-class Search(EngineAttempt):
-    """Invariant: `found` and the solutions of the open tasks, by their weights, make up the answer."""
+class TreeSearch(SpaceAttempt):
+    """A search of any space that has cursors. It gets threads, forecasts, snapshots and clusters here.
+
+    Invariant: `found` and the solutions of the open tasks, by their weights, make up the answer.
+    """
 
     kind = Kind.SEARCH
     saves = splits = True
 
     def __init__(
-        self, engine: str, question: Question, set_up: int, methods: Callable[[], Iterator[Method]]
+        self, engine: str, question: Request, set_up: int, methods: Callable[[], Iterator[Method]], root: Task
     ) -> None:
         super().__init__(engine, question, set_up)
         resumed = question.resumed if question.resumed and question.resumed.tasks else None
-        self.tasks = list(resumed.tasks) if resumed else [WeightedTask(question.subproblem.task)]
+        self.tasks = list(resumed.tasks) if resumed else [WeightedTask(root)]
         self.found, self._fraction_before = (resumed.found, resumed.fraction) if resumed else (0, 0.0)
         self.plan: TreeEstimate | None = None
         self._methods, self.resumes = methods, resumed is not None
-        self._planner: Planner | None = None
         self._forecast: Forecast | None = None
         self._pool: TaskPool | None = None  # it has the tasks that were taken out of `tasks`
         self._searched = 0  # the work of all threads since the plan was made
@@ -55,28 +59,13 @@ class Search(EngineAttempt):
     def _carry_out(self, plan: TreeEstimate) -> Steps[None]:
         yield from self._search(plan.method, self._taken())
 
+    @abstractmethod
     def _make_plan(self, method: Method, others: Iterator[Method]) -> Steps[None]:
-        question = self.question
-        # A held item gives weights to the tasks, which a listing cannot use.
-        whole = not self.resumes and question.verb is not Verb.LIST
-        planner = self._planner = Planner(question, method, () if whole else self.tasks)
-        first = yield from self.metered(planner.first_estimate())
-        if question.verb is Verb.FIRST:
-            # A held item shortens the proof that there is no solution, but may put off the first one.
-            self.plan = first
-            plain = first.work / 3 if first.complete and first.work < TUNING.long_search else math.inf
-            if plain > TUNING.unplanned_solve and (yield from self._search(method, self._taken(), plain)):
-                return
-        self.next_cost = planner.discovery_work()
-        yield
-        if planner.discovery_work():  # unless a rival has done it meanwhile
-            question.discover()
-            log.debug("symmetries found: %d", len(question.group))
-            self.work += self.next_cost
-        self.next_cost = 0
-        self.plan = yield from self.metered(planner.refine(others))
-        self.tasks, self._searched = list(self.plan.tasks), 0
-        self._forecast = Forecast(self.plan, question.lists)
+        """Choose among the methods, and set `plan` and `_forecast`."""
+
+    def _best_estimate(self) -> TreeEstimate | None:
+        """Of the plans that it has looked at so far."""
+        return None
 
     def _taken(self) -> list[WeightedTask]:
         tasks, self.tasks = self.tasks, []
@@ -138,9 +127,7 @@ class Search(EngineAttempt):
 
     @property
     def work_left(self) -> float | None:
-        plan = (
-            self._planner.best if self._planner and not (self._planner.outdated or self.next_cost) else None
-        )
+        plan = self._best_estimate()
         if self._forecast is not None:
             left, complete = self._forecast.left(self._searched), self._forecast.complete
         elif plan is not None and plan.work:
@@ -155,7 +142,8 @@ class Search(EngineAttempt):
     def at_least(self) -> bool:
         if self._forecast is not None:
             return self._forecast.at_least
-        return not (self._planner and self._planner.best and self._planner.best.sound)
+        plan = self._best_estimate()
+        return not (plan and plan.sound)
 
     @property
     def fraction(self) -> float:
@@ -167,3 +155,41 @@ class Search(EngineAttempt):
         if self._broken or not (self.resumes or self.nodes):
             return None
         return Snapshot(self.engine, self.found, tuple(self.open_tasks()), fraction=self.fraction)
+
+
+class Search(TreeSearch, EngineAttempt):
+    """An engine's search of a matrix. It plans the order of the items, and which item to hold."""
+
+    def __init__(
+        self, engine: str, question: Question, set_up: int, methods: Callable[[], Iterator[Method]]
+    ) -> None:
+        super().__init__(engine, question, set_up, methods, question.subproblem.task)
+        self._planner: Planner | None = None
+
+    def _make_plan(self, method: Method, others: Iterator[Method]) -> Steps[None]:
+        question = self.question
+        # A held item gives weights to the tasks, which a listing cannot use.
+        whole = not self.resumes and question.verb is not Verb.LIST
+        planner = self._planner = Planner(question, method, () if whole else self.tasks)
+        first = yield from self.metered(planner.first_estimate())
+        if question.verb is Verb.FIRST:
+            # A held item shortens the proof that there is no solution, but may put off the first one.
+            self.plan = first
+            plain = first.work / 3 if first.complete and first.work < TUNING.long_search else math.inf
+            if plain > TUNING.unplanned_solve and (yield from self._search(method, self._taken(), plain)):
+                return
+        self.next_cost = planner.discovery_work()
+        yield
+        if planner.discovery_work():  # unless a rival has done it meanwhile
+            question.discover()
+            log.debug("symmetries found: %d", len(question.group))
+            self.work += self.next_cost
+        self.next_cost = 0
+        self.plan = yield from self.metered(planner.refine(others))
+        self.tasks, self._searched = list(self.plan.tasks), 0
+        self._forecast = Forecast(self.plan, question.lists)
+
+    def _best_estimate(self) -> TreeEstimate | None:
+        if self._planner is None or self._planner.outdated or self.next_cost:
+            return None
+        return self._planner.best

@@ -17,19 +17,21 @@ _CLEARED = memoryview(bytes(METER.itemsize)).cast("q")
 
 
 class Cursor(ABC):
-    """One thread's search. An engine supplies `_start` and `_advance`; the rest is read off the path."""
+    """One thread's search, whose kernel keeps its place in a `Path`."""
 
-    def __init__(self, matrix: Matrix, levels: int) -> None:
-        self.matrix = matrix
+    def __init__(self, levels: int) -> None:
         meters = np.zeros(1, METER)
         self.path, self._words = Path.empty(meters[0], levels), meters.view(np.uint8).data.cast("q")
-        self._restrictor = Restrictor(matrix)
         self.meter = self.path.meter
         self.task = Task()
 
     @abstractmethod
-    def _start(self, left: Residue) -> None:
-        """Stand at the root of what is left."""
+    def _enter(self, task: Task) -> bool:
+        """Stand at the root of the task. Returns False if the task contradicts itself."""
+
+    @abstractmethod
+    def _forks(self) -> Iterator[tuple[int, Task]]:
+        """The untried branches of each level that has some, and last the node about to be entered."""
 
     @abstractmethod
     def _advance(self, budget: int) -> None:
@@ -42,14 +44,8 @@ class Cursor(ABC):
         # Should compiling be cancelled below, the whole task is then still open.
         self.task, self._words[:] = task, _CLEARED
         self._words[_LISTING] = listing
-        left = self._residue(task)
-        if left is None:
+        if not self._enter(task):
             self._words[_LEVEL] = DONE
-        else:
-            self._start(left)
-
-    def _residue(self, task: Task) -> Residue | None:
-        return self._restrictor.residue(task)
 
     def advance(self, budget: int) -> bool:
         """Work for about so many nanoseconds. Returns whether the task is finished."""
@@ -73,9 +69,9 @@ class Cursor(ABC):
         return self._words[_WORK]
 
     @property
+    @abstractmethod
     def start_work(self) -> int:
         """About what it costs to start a task."""
-        return 20_000 + 2 * len(self.matrix.items)
 
     def solutions(self) -> Array:
         """Those met in the last advance, one a row: NOTHING as padding, then the options in order."""
@@ -112,8 +108,28 @@ class Cursor(ABC):
     def _abandon(self, level: int) -> None:
         self.path.left[level] = 0
 
+
+class MatrixCursor(Cursor):
+    """A cursor on a matrix. An engine supplies `_start` and `_advance`; the rest is read off the path."""
+
+    def __init__(self, matrix: Matrix, levels: int) -> None:
+        super().__init__(levels)
+        self.matrix, self._restrictor = matrix, Restrictor(matrix)
+
+    @abstractmethod
+    def _start(self, left: Residue) -> None:
+        """Stand at the root of what is left."""
+
+    def _enter(self, task: Task) -> bool:
+        if (left := self._restrictor.residue(task)) is not None:
+            self._start(left)
+        return left is not None
+
+    @property
+    def start_work(self) -> int:
+        return 20_000 + 2 * len(self.matrix.items)
+
     def _forks(self) -> Iterator[tuple[int, Task]]:
-        """The untried branches of each level that has some, and last the node about to be entered."""
         depth = self._words[_LEVEL]
         chosen, excluded, dropped = self.task
         decided = {*chosen, *excluded}
@@ -136,7 +152,7 @@ class Cursor(ABC):
         return before
 
 
-class RankedCursor(Cursor):
+class RankedCursor(MatrixCursor):
     """A cursor that can try the options in another order. It cannot be split while it does."""
 
     def __init__(self, matrix: Matrix, levels: int) -> None:

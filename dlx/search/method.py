@@ -1,10 +1,10 @@
-"""A depth-first engine as it is set up for one matrix."""
+"""A depth-first engine as it is set up for one problem."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from dlx.model.matrix import Array, Matrix
+from dlx.model.matrix import Array
 from dlx.search.cursor import Cursor
 
 
@@ -14,16 +14,18 @@ class Method:
     def __init__(
         self,
         engine: str,
-        matrix: Matrix,
+        depth: int,
         build: Callable[[], Cursor],
         set_up: int = 0,
         order: Array | None = None,
         caches: bool = False,
-        depth: int | None = None,
     ) -> None:
-        """`set_up` is the work of building the first cursor. With `caches`, cursors remember counts."""
-        self.engine, self.matrix, self.set_up, self.order, self.caches = engine, matrix, set_up, order, caches
-        self.depth = matrix.depth if depth is None else depth
+        """No solution has more options than `depth`, and `set_up` is the work of building the first cursor.
+
+        With `caches`, cursors remember counts.
+        """
+        self.engine, self.depth, self.set_up = engine, depth, set_up
+        self.order, self.caches = order, caches
         self._build = build
         self._idle: list[Cursor] = []
 

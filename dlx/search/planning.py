@@ -37,7 +37,7 @@ class Planner:
     def first_estimate(self) -> Metered[TreeEstimate]:
         self.group = self._question.group
         if self._whole:
-            self._items = items_to_hold(self._method.matrix, self._tasks[0].task, self.group)
+            self._items = items_to_hold(self._question.matrix, self._tasks[0].task, self.group)
         self.best = None
         return (yield from self._tried(self._method, Hold(self._items[0]) if self._items else None))
 
@@ -49,7 +49,7 @@ class Planner:
     def discovery_work(self) -> int:
         """What it costs to look for symmetries, if that is worth it now; else 0."""
         assert self.best is not None
-        question, size = self._question, len(self._method.matrix.items) + 5_000
+        question, size = self._question, len(self._question.matrix.items) + 5_000
         given = question.subproblem.prepared.generators
         # A named engine searches the whole tree, so that it can be compared with its peers.
         if not self._whole or given or question.discovered or question.run.engine != "auto":
@@ -84,12 +84,12 @@ class Planner:
     def _tried(self, method: Method, hold: Hold | None) -> Metered[TreeEstimate]:
         tasks = self._tasks
         if hold is not None:
-            tasks = held(method.matrix, tasks[0], self.group, hold.item, method.order, hold.again)
+            tasks = held(self._question.matrix, tasks[0], self.group, hold.item, method.order, hold.again)
         estimate = TreeEstimate(method, tasks, self._question.run.seed, self._question.lists)
         self._holds[estimate], estimate.group = hold, self.group if hold else None
         if self.best is None:
             self.best = estimate
-        yield from estimate.extend(TUNING.first_estimate + 20 * len(method.matrix.items))
+        yield from estimate.extend(TUNING.first_estimate + 20 * len(self._question.matrix.items))
         return estimate
 
 

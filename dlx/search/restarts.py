@@ -19,7 +19,7 @@ class Restarts(EngineAttempt):
     kind = Kind.HEURISTIC
 
     def __init__(self, question: Question, method: Method) -> None:
-        super().__init__("restarts", question, 50 * len(method.matrix.items))
+        super().__init__("restarts", question, 50 * len(question.matrix.items))
         self.engine, self._method = method.engine, method
         self._over = False
 
@@ -35,7 +35,7 @@ class Restarts(EngineAttempt):
         del self.batches[1:]
 
     def _restarts(self, stream: int, most_work: int, threads: int = 1) -> Steps[None]:
-        matrix, task = self._method.matrix, self.question.subproblem.task
+        matrix, task = self.question.matrix, self.question.subproblem.task
         chance = np.random.default_rng(
             [abs(self.question.seed), stream] if stream else abs(self.question.seed)
         )

@@ -54,11 +54,11 @@ class SearchSampler(Search):
             if draw % _DRAWS_PER_STEP == 0:
                 self.work += _DRAW_WORK * min(draws, _DRAWS_PER_STEP)
                 yield
-        rows = np.full((draws, plan.method.matrix.depth + 1), -1, np.int32)
+        rows = np.full((draws, plan.method.depth + 1), -1, np.int32)
         stack = [(plan.tasks[index].task, counts[index], numbers) for index, numbers in wanted.items()]
         while stack:
             task, count, numbers = stack.pop()
-            if count == 1 or count * plan.method.matrix.depth <= TUNING.few_to_list:
+            if count == 1 or count * plan.method.depth <= TUNING.few_to_list:
                 solutions = yield from self._listed(plan.method, task, rows.shape[1])
                 rows[list(numbers)] = solutions[list(numbers.values())]
             else:
@@ -76,7 +76,7 @@ class SearchSampler(Search):
     ) -> Steps[list[tuple[Task, int, _Wanted]]]:
         """The branches of the task that hold a wanted solution."""
         parts = []
-        for branch, last in branches(method.matrix, task):
+        for branch, last in branches(self.question.matrix, task):
             size = count if last else (yield from self._count(method, branch))
             if inside := {draw: number for draw, number in numbers.items() if number < size}:
                 parts.append((branch, size, inside))

@@ -51,7 +51,7 @@ def count_without_each(
     """The items must take one option at most. Stopped, it leaves the lower bounds that it knows."""
     radices = list(accumulate(map(len, groups), mul, initial=1))
     totals = {sum(map(mul, choice, radices)): choice for choice in choices}
-    each = _CountEach(Question(Verb.COUNT, subproblem, run, seed=run.seed), groups, totals)
+    each = _CountEach(Question(Verb.COUNT, run, seed=run.seed, subproblem=subproblem), groups, totals)
     stated = subproblem.prepared.stated
     weights = [
         place * radix for group, radix in zip(groups, radices, strict=False) for place in range(len(group))

@@ -29,7 +29,7 @@ _PER_WORD = 500  # nominal nanoseconds, for each number in a diagram
 
 def frequencies(subproblem: Subproblem, run: Run) -> list[int]:
     """By option. The number of solutions is left in `run.found`."""
-    question = Question(Verb.COUNT, subproblem, run, seed=run.seed)
+    question = Question(Verb.COUNT, run, seed=run.seed, subproblem=subproblem)
     attempts = lineup(
         question,
         "find frequencies",

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from dlx.engines import registry
 from dlx.portfolio.portfolio import Portfolio
-from dlx.protocol import EngineAttempt, Question, Verb
+from dlx.protocol import EngineAttempt, Question, SpaceAttempt, Verb
 from dlx.runtime import Refusal
 from dlx.search.engine import SearchEngine
 
@@ -29,7 +29,7 @@ def lineup(
     return attempts
 
 
-def winner(question: Question, attempts: list[EngineAttempt]) -> EngineAttempt:
+def winner(question: Question, attempts: list[EngineAttempt]) -> SpaceAttempt:
     run, portfolio = question.run, Portfolio(question, attempts)
 
     def pause() -> None:

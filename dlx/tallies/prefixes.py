@@ -18,7 +18,7 @@ class PrefixCounts(SweepAttempt):
 
     def __init__(self, subproblem: Subproblem, parts: Sequence[Sequence[int]], run: Run) -> None:
         assert not any(subproblem.task)
-        super().__init__(Question(Verb.COUNT, subproblem, run))
+        super().__init__(Question(Verb.COUNT, run, subproblem=subproblem))
         self._parts = parts
 
     def _begun(self, matrix: Matrix) -> PrefixSweep:

@@ -67,7 +67,7 @@ def count_by(
 
 def tallied(subproblem: Subproblem, digits: Array, run: Run, *rivals: EngineAttempt) -> Counter[int]:
     """Stopped, it leaves a lower bound for each total that the furthest attempt has met."""
-    question = Question(Verb.COUNT, subproblem, run, seed=run.seed)
+    question = Question(Verb.COUNT, run, seed=run.seed, subproblem=subproblem)
     attempts = lineup(
         question,
         "count by weight",

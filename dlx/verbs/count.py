@@ -9,7 +9,7 @@ from dlx.errors import Stopped
 from dlx.portfolio.entry import portfolio_for
 from dlx.portfolio.first_try import first_try
 from dlx.portfolio.portfolio import Portfolio
-from dlx.protocol import EngineAttempt, Question, Verb
+from dlx.protocol import Question, SpaceAttempt, Verb
 from dlx.runtime import BurnsideTerm, LayerLost, Run, RunState, Snapshot
 from dlx.runtime.checkpointer import Checkpointer
 from dlx.subproblem import PreparedMatrix, Subproblem
@@ -73,7 +73,7 @@ def _fixed_by(
 
 def _count_term(part: Subproblem, run: Run, checkpointer: Checkpointer, index: int, tried: bool) -> int:
     question = Question(
-        Verb.COUNT, part, run, seed=run.seed, resumed=checkpointer.state.terms[index].snapshot
+        Verb.COUNT, run, seed=run.seed, resumed=checkpointer.state.terms[index].snapshot, subproblem=part
     )
     assert question.resumed is not None
     checkpointer.require_fit(question.resumed, part.matrix)
@@ -82,7 +82,7 @@ def _count_term(part: Subproblem, run: Run, checkpointer: Checkpointer, index: i
     return counted(_resuming(portfolio_for(question), question), checkpointer, index).found
 
 
-def counted(portfolio: Portfolio, checkpointer: Checkpointer, index: int) -> EngineAttempt:
+def counted(portfolio: Portfolio, checkpointer: Checkpointer, index: int) -> SpaceAttempt:
     """The winner at one term of a count. Meanwhile the progress is reported and saved."""
     run = portfolio.question.run
     # The solutions that a symmetry fixes are so few that they do not move the progress bar.

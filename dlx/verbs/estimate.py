@@ -22,7 +22,7 @@ def estimate(subproblem: Subproblem, run: Run) -> Estimate:
     run.check()
     if finish := first_try(subproblem, run, Verb.COUNT):
         return _exact(finish.found, run, run.seconds if run.nodes else 0.0)
-    question = Question(Verb.COUNT, subproblem, run, seed=run.seed)
+    question = Question(Verb.COUNT, run, seed=run.seed, subproblem=subproblem)
     portfolio, end = portfolio_for(question), run.seconds + TUNING.estimate_seconds * 0.7
     try:
         with closing(portfolio.reported_steps()) as steps:

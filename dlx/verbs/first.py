@@ -21,7 +21,9 @@ def _first(subproblem: Subproblem, run: Run) -> list[int] | None:
     if finish := first_try(subproblem, run, Verb.FIRST):
         rows = finish.rows
     else:
-        batches = portfolio_for(Question(Verb.FIRST, subproblem, run, seed=run.seed)).finish().batches
+        batches = (
+            portfolio_for(Question(Verb.FIRST, run, seed=run.seed, subproblem=subproblem)).finish().batches
+        )
         rows = batches[0] if batches else None
     return None if rows is None else [option for option in rows[0].tolist() if option >= 0]
 

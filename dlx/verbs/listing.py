@@ -9,6 +9,7 @@ import numpy as np
 from dlx.analysis.symmetry import Group
 from dlx.errors import Stopped
 from dlx.model.matrix import Array
+from dlx.portfolio.entry import portfolio_for
 from dlx.portfolio.first_try import first_try
 from dlx.portfolio.listing import Listing
 from dlx.protocol import Question, Verb
@@ -69,7 +70,9 @@ def _listed(
     run.check()
     if start.finished or (limit is not None and listed >= limit):
         return
-    listing = Listing(Question(Verb.LIST, subproblem, run, seed=run.seed, resumed=start))
+    listing = Listing(
+        portfolio_for(Question(Verb.LIST, run, seed=run.seed, resumed=start, subproblem=subproblem))
+    )
     ready: list[Array] = []  # the solutions that are in no open task, and not yet listed
 
     def snapshot() -> Snapshot | None:

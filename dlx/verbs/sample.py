@@ -30,5 +30,7 @@ def sample(subproblem: Subproblem, draws: int, seed: int | None, run: Run) -> It
             assert finish.rows is not None
             yield finish.rows[chance.integers(finish.found, size=min(size, draws - first))]
         return
-    for rows in portfolio_for(Question(Verb.SAMPLE, subproblem, run, draws, seed)).finish().batches:
+    for rows in (
+        portfolio_for(Question(Verb.SAMPLE, run, draws, seed, subproblem=subproblem)).finish().batches
+    ):
         yield from (rows[first : first + size] for first in range(0, len(rows), size))

@@ -5,10 +5,9 @@ from math import prod
 
 import numpy as np
 
-from dlx.model.matrix import NO_MATRIX, Array, Task
+from dlx.model.matrix import Array, Task
 from dlx.native import Kernel
 from dlx.search.cursor import Cursor
-from dlx.transform.restrict import Residue
 from puzzles.boxes.arrays import NO_BRICK, UNKEPT, Bricks, Caches, Motions, Reserved, Skyline
 from puzzles.boxes.box import Box, Motion
 
@@ -25,7 +24,7 @@ class SkylineCursor(Cursor):
 
     def __init__(self, box: Box, held: int, motion: Motion | None, cache_bytes: int) -> None:
         levels = box.depth + 3
-        super().__init__(NO_MATRIX, levels)
+        super().__init__(levels)
         self._box, self._cache_bytes = box, cache_bytes
         bricks = _bricks(box)
         self._left, self._code = bricks.left.copy(), bricks.code.copy()
@@ -66,7 +65,7 @@ class SkylineCursor(Cursor):
     def start_work(self) -> int:
         return 40_000
 
-    def _residue(self, task: Task) -> Residue | None:
+    def _enter(self, task: Task) -> bool:
         box, sky, ways = self._box, self._sky, len(self._box.ways)
         self._found = 0
         sky.bricks.left[:], sky.bricks.code[:], sky.reserved.free[:] = self._left, self._code, self._left
@@ -80,11 +79,7 @@ class SkylineCursor(Cursor):
         sky.spare[0] = prod(box.sizes) - sum(brick.low * prod(brick.ways[0]) for brick in box.bricks)
         corner, way = divmod(max(task.excluded), ways) if task.excluded else (-1, 0)
         sky.root[:] = corner, way + 1
-        fits = sky.spare[0] >= 0 and all(self._lay(*divmod(option, ways)) for option in task.chosen)
-        return self._restrictor.left if fits else None
-
-    def _start(self, left: Residue) -> None:
-        """`_residue` has laid the task's bricks."""
+        return bool(sky.spare[0] >= 0) and all(self._lay(*divmod(option, ways)) for option in task.chosen)
 
     def _advance(self, budget: int) -> None:
         caches = self._sky.caches

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dlx.model.matrix import NO_MATRIX
-from dlx.protocol import Question
+from dlx.model.matrix import Task
+from dlx.protocol import Request
 from dlx.runtime import TUNING, Snapshot, Steps
-from dlx.search.attempt import Search
+from dlx.search.attempt import TreeSearch
 from dlx.search.forecast import Forecast
 from dlx.search.method import Method
 from dlx.search.planning import successive_halving
@@ -43,14 +43,14 @@ def plans_for(box: Box, holds: bool) -> list[Plan]:
     return [Plan(axes, brick) for axes in reversed(distinct.values()) for brick in held]
 
 
-class SkylineSearch(Search):
+class SkylineSearch(TreeSearch):
     """It chooses among the plans, unless it lists. With a `motion`, it finds the tilings which that keeps."""
 
-    def __init__(self, box: Box, question: Question, plans: list[Plan], motion: Motion | None = None) -> None:
+    def __init__(self, box: Box, question: Request, plans: list[Plan], motion: Motion | None = None) -> None:
         if question.resumed and question.resumed.layers:
             *axes, held = question.resumed.layers["plan"].tolist()
             plans = [Plan(tuple(axes), held)]
-        super().__init__("skyline", question, _SET_UP, self._each_method)
+        super().__init__("skyline", question, _SET_UP, self._each_method, Task())
         self._box, self._plans, self._motion = box, plans, motion
         self.chosen = plans[0]
 
@@ -64,7 +64,7 @@ class SkylineSearch(Search):
         for axes, held in self._plans:
             box, motion = self._box.turned(axes), self._motion and self._motion.turned(axes)
             cursor = partial(SkylineCursor, box, held, motion, cache_bytes)
-            yield Method(self.engine, NO_MATRIX, cursor, _SET_UP, caches=not motion, depth=box.depth)
+            yield Method(self.engine, box.depth, cursor, _SET_UP, caches=not motion)
 
     def _make_plan(self, method: Method, others: Iterator[Method]) -> Steps[None]:
         question, field = self.question, []

@@ -14,8 +14,9 @@ import dlx
 from dlx.adapters import MatrixAttempt, question_without_matrix
 from dlx.errors import NotThisWay
 from dlx.limits import Limits
+from dlx.model.matrix import Task
 from dlx.portfolio.portfolio import Portfolio
-from dlx.protocol import EngineAttempt, Verb
+from dlx.protocol import SpaceAttempt, Verb
 from dlx.runtime import BurnsideTerm, Run, RunState, Snapshot, UpTo, WeightedTask
 from dlx.runtime.checkpointer import Checkpointer
 from dlx.scheduling import policy
@@ -101,7 +102,7 @@ class BoxSolver:
 
         def snapshot() -> Snapshot | None:
             """The tilings that are not yet listed are tasks again."""
-            tasks = tuple(WeightedTask(search.question.subproblem.task.narrowed(row)) for row in ready)
+            tasks = tuple(WeightedTask(Task(row)) for row in ready)
             at = search.snapshot()
             return at and replace(at, found=run.found, tasks=tasks + at.tasks)
 
@@ -172,7 +173,7 @@ class BoxSolver:
                 raise checkpointer.damage()
 
 
-def _portfolio(search: SkylineSearch, rival: EngineAttempt | None = None) -> Portfolio:
+def _portfolio(search: SkylineSearch, rival: SpaceAttempt | None = None) -> Portfolio:
     portfolio = Portfolio(search.question, filter(None, [search, rival]))
     portfolio.enter_all()
     return portfolio

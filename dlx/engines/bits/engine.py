@@ -21,7 +21,7 @@ class BitsEngine(SearchEngine):
         return 60_000 + 2 * matrix.words + fresh_memory + 5 * len(matrix.items) + 300 * matrix.colored_entries
 
     def make_methods(self, prepared: PreparedMatrix) -> Iterator[Method]:
-        yield Method(self.name, prepared.matrix, partial(Bits, prepared.matrix))
+        yield Method(self.name, prepared.matrix.depth, partial(Bits, prepared.matrix))
 
 
 ENGINE = BitsEngine()

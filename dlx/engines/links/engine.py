@@ -19,7 +19,7 @@ class LinksEngine(SearchEngine):
     def make_methods(self, prepared: PreparedMatrix) -> Iterator[Method]:
         from dlx.engines.links.cursor import Links
 
-        yield Method(self.name, prepared.matrix, partial(Links, prepared.matrix))
+        yield Method(self.name, prepared.matrix.depth, partial(Links, prepared.matrix))
 
     def attempts(self, question: Question) -> list[EngineAttempt]:
         """On a small matrix, bits goes through the same tree quicker."""

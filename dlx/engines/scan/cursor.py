@@ -8,7 +8,7 @@ from dlx.engines.scan.arrays import LIMB_BITS, NOT_CACHED, CountCache, LookupTab
 from dlx.engines.scan.tables import ScanTables
 from dlx.model.matrix import Array, Task, owners_of
 from dlx.native import Kernel
-from dlx.search.cursor import Cursor
+from dlx.search.cursor import MatrixCursor
 from dlx.search.path import NOTHING
 from dlx.transform.restrict import Residue, residue
 
@@ -22,7 +22,7 @@ _FIXED_WORDS = 4  # a state of up to so many has a kernel of its own
 _search = Kernel("dlx.engines.scan.kernels.search", "search").varying(lambda: zip(range(_FIXED_WORDS + 1)))
 
 
-class Scan(Cursor):
+class Scan(MatrixCursor):
     def __init__(self, tables: ScanTables) -> None:
         matrix, layout = tables.matrix, tables.layout
         levels = min(matrix.depth, layout.positions) + 2

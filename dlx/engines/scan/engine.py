@@ -30,7 +30,7 @@ class ScanEngine(SearchEngine):
                 refusals.append(refusal)
             else:
                 yield Method(
-                    self.name, prepared.matrix, partial(Scan, tables), tables.table_bytes, order, True
+                    self.name, prepared.matrix.depth, partial(Scan, tables), tables.table_bytes, order, True
                 )
         if len(refusals) == len(prepared.orders):
             raise Refusal(self.name, refusals[0])

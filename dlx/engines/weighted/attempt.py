@@ -46,8 +46,8 @@ class LearningSearch(Search):
         with method.lent() as cursor:
             assert isinstance(cursor, Weighted)
             heaviest = np.argsort(-cursor.weights, kind="stable")
-        items = heaviest[method.matrix.exact[heaviest]][:_HEAVY_ITEMS].tolist()
-        parts = _held(method.matrix, whole, self.question.group, items, _MOST_HOLDS)
+        items = heaviest[self.question.matrix.exact[heaviest]][:_HEAVY_ITEMS].tolist()
+        parts = _held(self.question.matrix, whole, self.question.group, items, _MOST_HOLDS)
         if parts != [whole]:
             self.tasks = parts
 

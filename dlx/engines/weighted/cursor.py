@@ -10,7 +10,7 @@ from dlx.engines.weighted import arrays
 from dlx.engines.weighted.arrays import Beliefs, BitLayout, Board, Decisions, Lessons
 from dlx.model.matrix import Array, Matrix, Task
 from dlx.native import Kernel
-from dlx.search.cursor import Cursor
+from dlx.search.cursor import MatrixCursor
 from dlx.transform.restrict import Residue
 
 _set_up = Kernel("dlx.engines.weighted.kernels", "set_up")
@@ -27,7 +27,7 @@ class SharedWeights:
     bump: float = 1
 
 
-class Weighted(Cursor):
+class Weighted(MatrixCursor):
     def __init__(self, matrix: Matrix, layout: BitLayout, shared: SharedWeights | None = None) -> None:
         words, items = len(layout.words.home), matrix.item_count + arrays.SCAN_LANES
         variables = words - layout.words.option_words

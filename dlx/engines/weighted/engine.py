@@ -33,7 +33,7 @@ class WeightedEngine(SearchEngine):
         matrix = prepared.matrix
         layout = prepared.kept((self.name, "layout"), partial(lay_out, matrix))
         yield Method(
-            self.name, matrix, partial(Weighted, matrix, layout, SharedWeights() if sharing else None)
+            self.name, matrix.depth, partial(Weighted, matrix, layout, SharedWeights() if sharing else None)
         )
 
     def search(self, question: Question) -> Search:

@@ -63,7 +63,7 @@ def proved_by(attempt, matrix, costs, k, threads=1):
     """With no help but the prices of the relaxation. None if it gives up."""
     shared = Incumbents(matrix, WholeCosts.of(costs)[0], k)
     with Run({"threads": threads}) as run:
-        question = Question(Verb.CHEAPEST, Subproblem(PreparedMatrix(matrix)), run)
+        question = Question(Verb.CHEAPEST, run, subproblem=Subproblem(PreparedMatrix(matrix)))
         attempts = [Relaxing(question, shared, branches=attempt is Relaxing)]
         try:
             attempts += [] if attempt is Relaxing else [attempt(question, shared)]

@@ -17,7 +17,7 @@ from dlx.runtime.run import Run
 
 
 def incumbents(problem, costs):
-    question = Question(Verb.CHEAPEST, problem._subproblem, Run({}))
+    question = Question(Verb.CHEAPEST, Run({}), subproblem=problem._subproblem)
     return question, Incumbents(problem._subproblem.matrix, WholeCosts(np.array(costs)), 1)
 
 

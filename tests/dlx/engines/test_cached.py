@@ -40,7 +40,9 @@ def answer(request, tune):
 
     def alone(verb, matrix, task, draws=0):
         with Run({}) as run:
-            question = Question(verb, Subproblem.of(PreparedMatrix(matrix), task), run, draws, seed=5)
+            question = Question(
+                verb, run, draws, seed=5, subproblem=Subproblem.of(PreparedMatrix(matrix), task)
+            )
             winner = Portfolio(question, [ATTEMPTS[name](question)]).finish()
         return winner.found, [tuple(row[row >= 0].tolist()) for rows in winner.batches for row in rows]
 

@@ -112,7 +112,10 @@ def test_the_primes_change_no_answer():
 
     def answers(primes):
         run, part = Run({}), dominoes(6, 6)._subproblem
-        questions = Question(Verb.COUNT, part, run), Question(Verb.SAMPLE, part, run, draws=5, seed=1)
+        questions = (
+            Question(Verb.COUNT, run, subproblem=part),
+            Question(Verb.SAMPLE, run, draws=5, seed=1, subproblem=part),
+        )
         attempts = [PlanarAttempt(question, primes()) for question in questions]
         for attempt in attempts:
             list(attempt.steps())

@@ -56,7 +56,7 @@ def test_tables_of_colors():
 def test_amounts():
     for matrix, expected in map(random_matrix_with_amounts, range(80)):
         with Run({"engine": "sat"}) as run:
-            question = Question(Verb.COUNT, Subproblem(PreparedMatrix(matrix)), run)
+            question = Question(Verb.COUNT, run, subproblem=Subproblem(PreparedMatrix(matrix)))
             assert portfolio_for(question).finish().found == len(expected)
 
 
@@ -141,7 +141,7 @@ def test_sat_finds_only_options_that_are_dead():
         case = random_case(seed)
         every, free = case.solutions(), [[("free", k // 2)] for k in range(10)]
         case.options, case.primary = case.options + free, case.primary + [("free", k) for k in range(5)]
-        question = Question(Verb.COUNT, case.problem()._subproblem, Run({}))
+        question = Question(Verb.COUNT, Run({}), subproblem=case.problem()._subproblem)
         if every:
             with pytest.raises(Refusal):
                 list(ClauseLearning("sat", question).steps())
