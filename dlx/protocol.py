@@ -116,6 +116,12 @@ class EngineAttempt(SpaceAttempt):
         setting_up = entries > TUNING.huge_matrix and self.work < TUNING.set_up_per_entry * entries
         return setting_up or self.next_cost >= TUNING.long_step
 
+    @property
+    def set_up_bytes(self) -> int:
+        """Sweeps, clauses and simplifying rearrange the whole matrix. A search asks for each cursor."""
+        matrix = self.question.matrix
+        return 0 if self.splits else 150 * len(matrix.items) + 1000 * matrix.item_count
+
     def deliver(self, solutions: Sequence[Iterable[int]], numbers: Array | None = None) -> None:
         """Add a batch. With the `numbers` of `Subproblem.restricted`, they are solutions of that matrix."""
         rows = [list(solution) for solution in solutions]

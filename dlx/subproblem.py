@@ -52,6 +52,9 @@ class PreparedMatrix:
         """Good orders of the items for a sweep, the best first."""
         from dlx.analysis.ordering import sweep_orders
 
+        limits.require_memory(
+            70 * len(self.matrix.items) + 300 * self.matrix.item_count, "ordering the items"
+        )
         return sweep_orders(self.matrix)
 
     @cached_property

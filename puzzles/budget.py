@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from itertools import islice
+from contextlib import contextmanager, nullcontext
 from typing import TypeVar
 
 import dlx
@@ -19,7 +18,7 @@ Value = TypeVar("Value")
 def limited(settings: dlx.Settings) -> Iterator[dlx.Settings]:
     """Put the limits in force. Gives the settings for a search within them."""
     check_settings(settings)
-    with _limits_of(settings):
+    with _limits_of(settings) or nullcontext():
         yield {**settings, "time_limit": None}
 
 
@@ -35,18 +34,14 @@ def listed_within(
 
 
 def _listed(settings: dlx.Settings, search: Callable[[dlx.Settings], Iterator[Value]]) -> Iterator[Value]:
-    in_force = _limits_of(settings)
-    with in_force:
-        values = search({**settings, "time_limit": None})
-    if isinstance(in_force, nullcontext):
-        yield from values
+    inner: dlx.Settings = {**settings, "time_limit": None}
+    if (in_force := _limits_of(settings)) is None:
+        yield from search(inner)
         return
-    while True:
-        with in_force:
-            taken = list(islice(values, 1))
-        if not taken:
-            return
-        yield taken[0]
+    with in_force:
+        for value in search(inner):
+            with in_force.suspended():
+                yield value
 
 
 def check_settings(settings: dlx.Settings) -> None:
@@ -62,9 +57,9 @@ def checked_up_to(up_to: UpTo) -> UpTo:
         return None if up_to is None else one_of(up_to, ("rotation", "symmetry"))
 
 
-def _limits_of(settings: dlx.Settings) -> AbstractContextManager[object]:
-    time_limit, cancel = settings.get("time_limit"), settings.get("cancel")
-    return nullcontext() if time_limit is None and cancel is None else limits.Limits(time_limit, cancel)
+def _limits_of(settings: dlx.Settings) -> limits.Limits | None:
+    bounds = settings.get("time_limit"), settings.get("cancel"), settings.get("memory_limit")
+    return None if bounds == (None, None, None) else limits.Limits(*bounds)
 
 
 def for_trial(settings: dlx.Settings, seconds: float = math.inf) -> dlx.Settings:

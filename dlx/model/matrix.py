@@ -14,6 +14,8 @@ from dlx import limits
 
 Array = NDArray[Any]
 
+_DERIVED_BYTES = 30  # for each entry
+
 
 class Task(NamedTuple):
     """The solutions that hold every `chosen` option, no `excluded` one, and none with a `dropped` item.
@@ -117,6 +119,8 @@ class Matrix:
     @cached_property
     def supply(self) -> Array:
         """What all the options together give to each item."""
+        # Every search begins here, and goes on to derive such arrays as `owners` and `columns`.
+        limits.require_memory(_DERIVED_BYTES * len(self.items), f"a search of {len(self.items):,} entries")
         return np.bincount(self.items, self.amounts, self.item_count).astype(np.int64)
 
     @cached_property

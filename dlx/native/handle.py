@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
+from dlx import limits
 from dlx.native import loader, sources
 from dlx.native.request import KernelRequest
 from dlx.native.signature import INT, RESULT_WORDS, Kind, flatten, packing
@@ -76,15 +77,17 @@ class Kernel:
         if kinds not in self._versions:
             layout = struct.Struct("=" + packing(kinds))
             new_context = ctypes.c_int64 * (RESULT_WORDS + layout.size // 8)
-            loaded = loader.load(self._request(kinds))
+            with limits.loading_code():
+                loaded = loader.load(self._request(kinds))
             self._versions[kinds] = loaded and (loaded, layout, new_context)
         return self._versions[kinds]
 
     def _plain_version(self, kinds: _Kinds, arguments: tuple[Any, ...]) -> Callable[..., Any]:
         if kinds not in self._plain:
-            from dlx.native import plain
+            with limits.loading_code():
+                from dlx.native import plain
 
-            self._plain[kinds] = plain.load(self._request(kinds), arguments)
+                self._plain[kinds] = plain.load(self._request(kinds), arguments)
         return self._plain[kinds]
 
     def _failure(self) -> Exception:

@@ -7,7 +7,7 @@ from dlx import limits
 from dlx.model.matrix import Array
 from dlx.portfolio.lineup import quickest_search
 from dlx.protocol import Verb
-from dlx.runtime import TUNING, Run
+from dlx.runtime import TUNING, OutOfMemory, Run
 from dlx.search.cursor import Cursor
 from dlx.subproblem import Subproblem
 
@@ -35,7 +35,10 @@ def _first_try(subproblem: Subproblem, run: Run, verb: Verb) -> Finish | None:
     if engine is None or not TUNING.first_try:
         return None
     method = engine.method(prepared)
-    cursor, listing = method.borrow(), verb is not Verb.COUNT
+    try:
+        cursor, listing = method.borrow(), verb is not Verb.COUNT
+    except OutOfMemory:  # another engine may need less
+        return None
     cursor.start(task, listing)
     finished = cursor.advance(TUNING.first_try_if_narrowed if any(task) else TUNING.first_try)
     while not (finished or cursor.found) and _is_promising(cursor, engine.set_up(prepared.matrix), verb):

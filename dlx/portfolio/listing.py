@@ -17,7 +17,7 @@ from dlx.engines import registry
 from dlx.model.matrix import Array, Task
 from dlx.portfolio.portfolio import Portfolio
 from dlx.protocol import Question, SpaceAttempt
-from dlx.runtime import TUNING, Snapshot, WeightedTask
+from dlx.runtime import TUNING, OutOfMemory, Snapshot, WeightedTask
 from dlx.scheduling import policy
 
 log = logging.getLogger("dlx")
@@ -65,7 +65,8 @@ class Listing:
     def _collect(self) -> list[Array]:
         attempts = [account.attempt for account in self._portfolio.accounts]
         if self._source is not None and self._source not in attempts:
-            raise MemoryError  # nothing else ends an attempt that has begun to list
+            # Nothing else ends an attempt that has begun to list.
+            raise OutOfMemory(f"the {self._source.engine} engine has reached the memory limit")
         if self._source is None and (first := next(filter(self._can_start, attempts), None)):
             self._start_with(first)
         found: list[Array] = []

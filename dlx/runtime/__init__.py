@@ -1,6 +1,7 @@
 """What every search shares: settings, progress, threads, checkpoints and clusters."""
 
-from dlx.runtime.failures import LayerLost, OutOfMemory, Refusal, too_large
+from dlx.memory import OutOfMemory, too_large
+from dlx.runtime.failures import LayerLost, Refusal
 from dlx.runtime.run import Run
 from dlx.runtime.settings import UpTo
 from dlx.runtime.state import BurnsideTerm, RunState, Snapshot, StreamedRows, WeightedTask

@@ -10,14 +10,5 @@ class Refusal(InputError):
         super().__init__(f"the {engine} engine cannot take this: {reason}")
 
 
-class OutOfMemory(Stopped):
-    """An attempt would pass the memory limit. That too ends the run only if there is no other attempt."""
-
-
 class LayerLost(Stopped):
     """A cluster has lost every copy of a part of a sweep, which must begin again."""
-
-
-def too_large(what: str, size: int, limit: int) -> OutOfMemory:
-    needed, allowed = (f"{each / 2**20:,.{each < 2**20:d}f} MB" for each in (size, limit))
-    return OutOfMemory(f"{what} needs about {needed}, past the memory limit of {allowed}")

@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from dlx.errors import InputError, Stopped
-from dlx.limits import Limits
+from dlx.limits import Limits, loading_code
+from dlx.memory import too_large
 from dlx.runtime import machine
-from dlx.runtime.failures import too_large
 from dlx.runtime.settings import Progress, Settings, validate
 from dlx.runtime.tuning import TUNING
 
@@ -25,7 +25,7 @@ class Run(Limits):
     def __init__(self, settings: Settings, *, all_cores: bool = False) -> None:
         if settings:
             validate(settings)
-        super().__init__(settings.get("time_limit"), settings.get("cancel"))
+        super().__init__(settings.get("time_limit"), settings.get("cancel"), settings.get("memory_limit"))
         self.settings, self._all_cores = settings, all_cores
         self.engine = self.working = settings.get("engine") or "auto"
         self.seed = int(settings.get("seed") or 0)
@@ -58,7 +58,8 @@ class Run(Limits):
     def connect(self) -> None:
         from dlx.runtime.cluster import connect
 
-        self.client = connect(self.cluster)
+        with loading_code():
+            self.client = connect(self.cluster)
 
     @cached_property
     def threads(self) -> int:

@@ -73,7 +73,13 @@ class Account(Generic[AnyAttempt]):
         return self._now() * 1e9 if self._now else self.attempt.work
 
     def _advance(self) -> bool:
-        return next(self._steps, True) is True
+        attempt = self.attempt
+        if not self.spent and attempt.set_up_bytes:
+            limits.require_memory(attempt.set_up_bytes, f"the {attempt.engine} engine")
+        if next(self._steps, True) is True:
+            return True
+        limits.require_memory(0, f"the {attempt.engine} engine")
+        return False
 
     def note_gains(self, elapsed: float) -> None:
         if self.attempt.gains > self._gains:

@@ -112,6 +112,11 @@ class Attempt(ABC):
         if self._child:
             self._child.wait(time)
 
+    @property
+    def set_up_bytes(self) -> int:
+        """About the memory that its first steps take, beside what it will ask for."""
+        return 0
+
     def reserve(self, size: int) -> None:
         """Say that it holds so many bytes, or is about to."""
         if size > self.memory_limit:

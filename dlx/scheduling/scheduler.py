@@ -7,6 +7,7 @@ from contextlib import closing
 from functools import partial
 from typing import Generic
 
+from dlx import limits
 from dlx.runtime import TUNING, OutOfMemory, Steps, ThreadGroup
 from dlx.scheduling import policy
 from dlx.scheduling.account import Account, AnyAttempt, Clock
@@ -186,7 +187,8 @@ class Scheduler(Attempt, Generic[AnyAttempt]):
 
     def _equip(self, account: Account[AnyAttempt], threads: int) -> None:
         others = sum(other.attempt.bytes for other in self.accounts if other is not account)
-        account.attempt.threads, account.attempt.memory_limit = threads, max(self.memory_limit - others, 1)
+        room = min(self.memory_limit - others, account.attempt.bytes + limits.memory_left())
+        account.attempt.threads, account.attempt.memory_limit = threads, max(room, 1)
 
     def _settle(self, account: Account[AnyAttempt]) -> None:
         attempt, failure = account.attempt, account.failure

@@ -12,8 +12,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Protocol
 
+from dlx import limits
 from dlx.model.matrix import Array
-from dlx.runtime import TUNING, ThreadGroup, WeightedTask
+from dlx.runtime import TUNING, OutOfMemory, ThreadGroup, WeightedTask
 from dlx.search.cursor import Cursor
 from dlx.search.method import Method
 
@@ -70,7 +71,7 @@ class Pool:
 
     def round(self, threads: int = 1, seconds: float = TUNING.round_seconds) -> RoundResult:
         """One thread does a fixed amount of work, so that runs repeat; several work against the clock."""
-        self._workers += [_Searcher(self._method.borrow()) for _ in range(threads - len(self._workers))]
+        threads = self._staffed(threads)
         workers = sorted(self._workers, key=lambda worker: not worker.weight)[:threads]  # the busy ones first
         gain, self.workers = RoundResult(), threads
         if threads == 1:
@@ -84,6 +85,18 @@ class Pool:
             self._threads.round([partial(self._work, worker, gain) for worker in workers])
             self._running = False
         return gain
+
+    def _staffed(self, threads: int) -> int:
+        """Give a cursor to as many of the threads as the memory limit allows, and say how many have one."""
+        if limits.is_memory_limited():  # a cursor shows its size only when it has been used
+            threads = min(threads, len(self._workers) + 1)
+        try:
+            while len(self._workers) < threads:
+                self._workers.append(_Searcher(self._method.borrow()))
+        except OutOfMemory:
+            if not self._workers:
+                raise
+        return min(threads, len(self._workers))
 
     def open_tasks(self) -> list[WeightedTask]:
         busy = (worker for worker in self._workers if worker.weight)

@@ -50,7 +50,9 @@ def count_up_to(limit: int | None, subproblem: Subproblem, run: Run) -> int:
 
 def alone(run: Run, threads: int = 1) -> Run:
     """For one search of many within a run."""
-    return Run({"engine": run.engine, "seed": run.seed, "threads": threads, "memory_limit": run.memory_limit})
+    own = Run({"engine": run.engine, "seed": run.seed, "threads": threads})
+    own.memory_limit = run.memory_limit
+    return own
 
 
 def _given(whole: Subproblem, chosen: Chosen) -> Subproblem:

@@ -30,7 +30,13 @@ class Invocation:
         self.has_partial_result = has_partial_result or bool(settings.get("checkpoint"))
         self._cancel = threading.Event()
         self._separable = separable
-        self._run = Run({"time_limit": settings.get("time_limit"), "cancel": self._cancel})
+        self._run = Run(
+            {
+                "time_limit": settings.get("time_limit"),
+                "memory_limit": settings.get("memory_limit"),
+                "cancel": self._cancel,
+            }
+        )
         self._under_way = False
 
     @property

@@ -50,6 +50,16 @@ def matrix_bytes(entries: int, cells: int) -> int:
     return entries * _BYTES_PER_ENTRY + cells * _BYTES_PER_CELL
 
 
+def require_room_for_matrix(entries: int, cells: int) -> None:
+    needed = matrix_bytes(entries, cells)
+    limits.require_memory(needed, f"the matrix of {entries:,} entries")
+    if needed > _SURELY_FREE and needed > (free := machine.free_memory()):
+        raise InputError(
+            f"the matrix would have {entries:,} entries and take about {needed >> 20:,} MiB to "
+            f"build, but only {free >> 20:,} MiB of memory are free"
+        )
+
+
 def too_many_entries(bound: str, entries: int, limit: int) -> InputError:
     size = f"{bound}{entries:,} entries"
     return InputError(f"the matrix would have {size}, over the limit of {limit:,} (see --max-entries)")
@@ -75,7 +85,7 @@ class Fitter:
         self._entries = self._checked_size(max_entries)
 
     def lay_out(self) -> Placements:
-        self._check_memory()
+        require_room_for_matrix(self._entries, len(self._puzzle.board))
         pieces = self._puzzle.pieces
         numbers = np.zeros(self._volume, dtype=np.int32)
         numbers[self._positions] = self._numbers
@@ -184,14 +194,6 @@ class Fitter:
             bound = "at least " if entries > _BEYOND_COUNTING else "up to " * bool(rules or puzzle.wrap)
             raise too_many_entries(bound, entries, max_entries)
         return entries
-
-    def _check_memory(self) -> None:
-        needed = matrix_bytes(self._entries, len(self._puzzle.board))
-        if needed > _SURELY_FREE and needed > (free := machine.free_memory()):
-            raise InputError(
-                f"the matrix would have {self._entries:,} entries and take about {needed >> 20:,} MiB to "
-                f"build, but only {free >> 20:,} MiB of memory are free"
-            )
 
 
 def _lying(piece: Piece) -> Integers:

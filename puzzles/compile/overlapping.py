@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from puzzles.compile.fitting import too_many_entries
+from puzzles.compile.fitting import require_room_for_matrix, too_many_entries
 from puzzles.compile.placements import Placements
 from puzzles.model import Puzzle
 
@@ -15,9 +15,11 @@ class Overlapper:
         sizes = [(len(piece.cells), len(piece.orientations)) for piece in puzzle.pieces if piece.high != 0]
         if (entries := len(puzzle.board) * sum(ways * (2 * size) for size, ways in sizes)) > max_entries:
             raise too_many_entries("up to ", entries, max_entries)
+        self._entries = entries
 
     def lay_out(self) -> Placements:
         puzzle, blocks = self._puzzle, []
+        require_room_for_matrix(self._entries, len(puzzle.board))
         numbers = {cell: number for number, cell in enumerate(puzzle.board.cells)}
         for piece in puzzle.pieces:
             spots = sorted(puzzle.placements_within(piece, puzzle.board.cells)) if piece.high != 0 else []

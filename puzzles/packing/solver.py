@@ -11,7 +11,7 @@ from typing import Protocol
 import dlx
 from dlx.adapters import priced
 from dlx.errors import NotThisWay
-from dlx.runtime import UpTo
+from dlx.runtime import OutOfMemory, UpTo
 from puzzles.boxes.box import Box
 from puzzles.budget import limited, listed_within
 from puzzles.checks import shown
@@ -97,7 +97,7 @@ class PackingSolver:
                 return f"Piece {shown(laid.piece)} is laid at {list(laid.cells[0])}, where it may not lie."
         try:
             return None if self.puzzle.goal == "cover" else disprove(self.puzzle, self.cover)
-        except dlx.InputError:  # the matrix is too large, and the shortcut must do without it
+        except (dlx.InputError, OutOfMemory):  # the matrix is too large, and the shortcut must do without it
             if self._shortcut is None:
                 raise
             return None
@@ -107,7 +107,7 @@ class PackingSolver:
         """False for a puzzle that only its shortcut can answer."""
         try:
             return self._shortcut is None or self.cover.layout is not None
-        except dlx.InputError:
+        except (dlx.InputError, OutOfMemory):
             return False
 
     @cached_property

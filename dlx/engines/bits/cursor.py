@@ -5,6 +5,7 @@ from itertools import chain
 
 import numpy as np
 
+from dlx import limits
 from dlx.engines.bits.columns import Columns
 from dlx.engines.bits.frames import Frames, Givens
 from dlx.model.matrix import Array, Matrix, Task, starts_of
@@ -26,12 +27,13 @@ class Bits(RankedCursor):
     def refusal(matrix: Matrix) -> str | None:
         words = max(matrix.item_count, matrix.depth) * (matrix.option_count // 64 + 1)
         sizes = words, matrix.option_count, matrix.depth, matrix.item_count
-        limits = _MOST_WORDS, _MOST_OPTIONS, _MOST_LEVELS, _MOST_ITEMS
-        if any(size > limit for size, limit in zip(sizes, limits, strict=True)):
+        bounds = _MOST_WORDS, _MOST_OPTIONS, _MOST_LEVELS, _MOST_ITEMS
+        if any(size > limit for size, limit in zip(sizes, bounds, strict=True)):
             return f"{matrix.option_count} options by {matrix.item_count} items are too many bits"
         return None
 
     def __init__(self, matrix: Matrix) -> None:
+        limits.require_memory(37 * matrix.words, "the bits engine")
         levels = matrix.depth + 3
         super().__init__(matrix, levels)
         columns, left = Columns.of(matrix), self._restrictor.left  # every residue comes in these arrays

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from dlx import limits
 from dlx.engines.scan.arrays import LookupTables
 from dlx.engines.scan.layout import StateLayout, with_exact_items
 from dlx.engines.scan.lookups import TABLE_BYTES, lookup_tables, tested_bytes
@@ -34,6 +35,7 @@ class ScanTables:
 
     @cached_property
     def lookups(self) -> LookupTables:
+        limits.require_memory(self.table_bytes + 30 * len(self.matrix.items), "the scan engine")
         return lookup_tables(self.matrix, self.layout, self._tested)
 
     @staticmethod

@@ -1,0 +1,93 @@
+"""Measuring the memory that a call adds to its process."""
+
+import mmap
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import ClassVar
+from weakref import WeakSet
+
+from dlx.errors import Stopped
+
+LEAST_LIMIT = 32 << 20  # Python's own growth would hide a smaller amount
+_SECONDS_BETWEEN_READINGS = 0.002
+
+
+class OutOfMemory(Stopped):
+    """Something would pass the memory limit. If it is one attempt of several, the run goes on without it."""
+
+
+def too_large(what: str, size: int, limit: int) -> OutOfMemory:
+    return OutOfMemory(f"{what} needs about {megabytes(size)}, past the memory limit of {megabytes(limit)}")
+
+
+def megabytes(size: int) -> str:
+    decimals = 1 if size < 2**20 else 0
+    return f"{size / 2**20:,.{decimals}f} MB"
+
+
+def process_bytes() -> int:
+    """The memory that this process holds. On Linux that leaves out mapped files, such as libraries."""
+    if sys.platform == "linux":  # importing psutil takes as long as a small count
+        with suppress(OSError), open("/proc/self/statm", "rb", buffering=0) as file:
+            _, resident, shared, *_ = file.read(200).split()
+            return (int(resident) - int(shared)) * mmap.PAGESIZE
+    import psutil
+
+    return int(psutil.Process().memory_info().rss)
+
+
+class MemoryMeter:
+    """How much the process has grown during one call, and how much more it may.
+
+    The system cannot tell which thread has taken memory. So calls that run side by side, as in a server,
+    are measured together against the sum of their limits.
+    """
+
+    _running: ClassVar[WeakSet["MemoryMeter"]] = WeakSet()
+    _lock = threading.RLock()
+
+    def __init__(self, limit: int) -> None:
+        self.limit = limit
+        self._before = process_bytes()
+        self._pauses, self._paused_at = 0, 0
+        self._next_reading = 0.0
+
+    def start(self) -> None:
+        with self._lock:
+            self._running.add(self)
+
+    def stop(self) -> None:
+        with self._lock:
+            self._running.discard(self)
+
+    def left(self, share: float = 1) -> int:
+        """The bytes that the call may yet take, if it is to stay within this share of the limit."""
+        with self._lock:
+            allowed = sum(max(meter.limit, LEAST_LIMIT) for meter in {self, *self._running})
+            held = self._paused_at if self._pauses else process_bytes()
+            return int(share * allowed) - (held - self._before)
+
+    def is_exceeded(self) -> bool:
+        """Cheap enough for any loop: it takes a reading only now and then."""
+        if (now := time.perf_counter()) < self._next_reading:
+            return False
+        self._next_reading = now + _SECONDS_BETWEEN_READINGS
+        return self.left() < 0
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """What the process gains meanwhile is not the call's. Pauses may overlap, on any threads."""
+        with self._lock:
+            if not self._pauses:
+                self._paused_at = process_bytes()
+            self._pauses += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._pauses -= 1
+                if not self._pauses:
+                    self._before += max(process_bytes() - self._paused_at, 0)
