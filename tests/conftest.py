@@ -1,5 +1,9 @@
+from types import SimpleNamespace
+
 import pytest
 
+import dlx.clock
+from dlx.limits import Limits
 from dlx.runtime.tuning import TUNING
 from dlx.scheduling import policy
 
@@ -28,3 +32,17 @@ def small_steps(tune):
         first_estimate=20_000,
     )
     tune(policy, FIRST_STEP=600, COMPILING=0)
+
+
+@pytest.fixture
+def counted_time(monkeypatch):
+    """For budgets of seconds: the clock goes by the checks of the limits, which come every millisecond."""
+    now, check = 0.0, Limits.check
+
+    def counted_check(*arguments, **keywords):
+        nonlocal now
+        now += 0.001
+        check(*arguments, **keywords)
+
+    monkeypatch.setattr(Limits, "check", counted_check)
+    monkeypatch.setattr(dlx.clock, "time", SimpleNamespace(perf_counter=lambda: now))

@@ -4,7 +4,8 @@ import threading
 from itertools import combinations
 
 import pytest
-from oracle import After, dominoes, queens
+from oracle import dominoes, queens
+from stopping import After
 
 import dlx
 from dlx import limits

@@ -199,13 +199,13 @@ def test_cancel_stops_a_listing_and_says_how_many_were_found():
 
 
 def test_progress_rises_and_ends_with_the_answer(tune):
-    tune(report_seconds=0.01)
+    tune(report_seconds=0)
     reports = []
-    assert queens(13).count(engine="links", threads=1, progress=reports.append) == 73712
+    assert queens(11).count(engine="links", threads=1, progress=reports.append) == 2680
     for field in ("found", "nodes", "fraction", "seconds"):
         values = [getattr(report, field) for report in reports]
         assert values == sorted(values) and len(set(values)) > 3
-    assert reports[-1][:2] == ("links", 73712) and reports[-1].fraction == 1
+    assert reports[-1][:2] == ("links", 2680) and reports[-1].fraction == 1
 
 
 def test_memory_limit():

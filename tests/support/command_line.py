@@ -4,6 +4,7 @@ import json
 import shlex
 
 from click.testing import CliRunner
+from waiting import PATIENCE
 
 from puzzles.cli import main
 
@@ -16,3 +17,12 @@ def run(arguments, stdin=None, status=0):
 
 def json_lines(text):
     return [json.loads(line) for line in text.splitlines()]
+
+
+def run_out_of_time(arguments, is_far_enough):
+    """Run an endless command with an ever longer time limit, until what it prints is far enough."""
+    seconds = 0.25
+    while not is_far_enough((result := run(f"{arguments} --time-limit {seconds}", status=3)).stdout):
+        seconds *= 2
+        assert seconds < PATIENCE, result.output
+    return result

@@ -1,7 +1,6 @@
 """Random small exact-cover problems, and their solutions by trying every subset of the options."""
 
 import random
-import threading
 import warnings
 from dataclasses import dataclass, field
 
@@ -145,15 +144,3 @@ def dominoes(rows, columns, **extra):
     cells = [(r, c) for r in range(rows) for c in range(columns)]
     pairs = [[(r, c), (r + dr, c + dc)] for r, c in cells for dr, dc in ((0, 1), (1, 0))]
     return dlx.Problem([pair for pair in pairs if pair[1][0] < rows and pair[1][1] < columns], cells, **extra)
-
-
-class After(threading.Event):
-    """Cancels after so many checks."""
-
-    def __init__(self, checks):
-        super().__init__()
-        self.checks = checks
-
-    def is_set(self):
-        self.checks -= 1
-        return self.checks < 0

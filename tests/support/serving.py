@@ -1,7 +1,6 @@
 """A real server of the web page, on a free port of 127.0.0.1."""
 
 import threading
-import time
 from contextlib import contextmanager
 
 # It has far too many tilings to count, so its count is always still running when a test cancels it.
@@ -26,11 +25,3 @@ def serving(**limits):
             jobs.cancel_all()
             server.should_exit = True
             thread.join()
-
-
-def until(condition, seconds=90):
-    """Wait for something that another thread brings about."""
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)

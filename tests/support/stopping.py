@@ -1,13 +1,28 @@
-"""Stopping a search once it has come far enough."""
+"""Stopping a run at a point that does not depend on the machine's speed."""
+
+import threading
 
 import pytest
-from oracle import After
 
 import dlx
+from dlx import limits
+
+
+class After(threading.Event):
+    """Cancels after so many checks. Those that are made while a kernel compiles do not count."""
+
+    def __init__(self, checks):
+        super().__init__()
+        self.checks = checks
+
+    def is_set(self):
+        if not limits.clock().is_paused:
+            self.checks -= 1
+        return self.checks < 0
 
 
 def stopped(verb, is_far_enough):
-    """Ever later, until its best is that far. Waiting for a kernel also uses checks up."""
+    """Cancel the verb ever later, until the cost of its best solution is far enough."""
     for checks in (300 << k for k in range(9)):
         with pytest.raises(dlx.Stopped) as stop:
             verb(cancel=After(checks))

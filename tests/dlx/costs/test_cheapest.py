@@ -13,6 +13,7 @@ import pytest
 from oracle import dominoes, random_case
 from random_matrices import all_solutions, banded_problem, random_matrix
 from scipy.optimize import LinearConstraint, linear_sum_assignment, milp
+from waiting import PATIENCE
 
 import dlx
 from dlx.costs.branching import Relaxing
@@ -142,7 +143,7 @@ def test_an_assignment_that_no_enumeration_could_find(threads):
     costs = np.random.default_rng(1).integers(1, 100, (30, 30))
     options = {(r, c): [("row", r), ("column", c)] for r in range(30) for c in range(30)}
     problem = dlx.Problem(options, costs={pair: costs[pair] for pair in options})
-    best = problem.cheapest(3, time_limit=60, threads=threads)
+    best = problem.cheapest(3, time_limit=PATIENCE, threads=threads)
     assert best[0][0] == costs[linear_sum_assignment(costs)].sum() <= best[1][0] <= best[2][0]
     assert threads > 1 or best == problem.cheapest(3)
 
@@ -163,12 +164,12 @@ def test_stopped_early_it_hands_back_the_best_and_a_bound(tune):
 def test_a_relaxation_without_a_solution_is_a_proof():
     pigeons = [[("pigeon", p), ("hole", h)] for p in range(30) for h in range(29)]
     problem = dlx.Problem(pigeons, secondary=[("hole", h) for h in range(29)], costs=range(len(pigeons)))
-    assert problem.cheapest(time_limit=60) == []
+    assert problem.cheapest(time_limit=PATIENCE) == []
 
 
 def test_exact_ties_among_costs_without_a_unit():
     costs = [math.sqrt(2) if a[0] == b[0] else math.pi for a, b in dominoes(6, 7).options.values()]
-    assert dominoes(6, 7, costs=costs).cheapest(time_limit=60)[0][0] == pytest.approx(
+    assert dominoes(6, 7, costs=costs).cheapest(time_limit=PATIENCE)[0][0] == pytest.approx(
         18 * math.sqrt(2) + 3 * math.pi
     )
 
@@ -205,7 +206,7 @@ def test_a_tiny_problem_is_just_listed(caplog):
 def test_extreme_costs(costs, order, first_try, tune):
     tune(first_try=first_try)
     with warnings.catch_warnings(action="error"):
-        best = dlx.Problem(["a"] * len(costs), costs=costs).cheapest(9, time_limit=60)
+        best = dlx.Problem(["a"] * len(costs), costs=costs).cheapest(9, time_limit=PATIENCE)
     assert best == [(costs[k], (k,)) for k in order]
 
 

@@ -8,6 +8,7 @@ import pytest
 from oracle import dominoes
 from random_matrices import all_solutions, banded_problem, random_matrix
 from scipy.stats import chisquare
+from waiting import PATIENCE
 
 import dlx
 from dlx.engines.cached.engine import CachedAttempt
@@ -104,13 +105,13 @@ def test_the_matchings_of_a_tree_that_no_sweep_or_plain_search_could_count():
         total[parent] = total[parent] * total[child] + free[parent] * free[child]
         free[parent] *= total[child]
     options = [[k] for k in range(1500)] + [[k + 1, parent] for k, parent in enumerate(parents)]
-    assert dlx.Problem(options).count(engine="cached", time_limit=60) == total[0]
+    assert dlx.Problem(options).count(engine="cached", time_limit=PATIENCE) == total[0]
 
 
 def test_thousands_of_tiny_parts():
     problem = dlx.Problem([option for k in range(5000) for option in ([k], [~k], [k, ~k])])
-    assert problem.count(time_limit=60) == 2**5000
-    for solution in problem.sample(2, seed=1, time_limit=60):
+    assert problem.count(time_limit=PATIENCE) == 2**5000
+    for solution in problem.sample(2, seed=1, time_limit=PATIENCE):
         problem.check(solution)
 
 
@@ -118,6 +119,6 @@ def test_an_impossible_part_is_not_searched_again_for_each_solution_of_the_other
     pigeons = [[("pigeon", p), ("hole", h)] for p in range(6) for h in range(5)]
     easy = [[k] for k in range(200) for _ in "ab"]
     problem = dlx.Problem(easy + pigeons, secondary=[("hole", h) for h in range(5)])
-    assert problem.solve(time_limit=60) is None
-    assert problem.count(time_limit=60) == 0
-    assert not list(problem.solutions(time_limit=60))
+    assert problem.solve(time_limit=PATIENCE) is None
+    assert problem.count(time_limit=PATIENCE) == 0
+    assert not list(problem.solutions(time_limit=PATIENCE))

@@ -11,6 +11,7 @@ from math import comb
 import pytest
 from hard_cases import coloring, constraint_tables, langford, random_matrix_with_amounts, sudoku
 from oracle import random_case
+from waiting import PATIENCE
 
 import dlx
 from dlx.portfolio.entry import portfolio_for
@@ -110,10 +111,15 @@ def test_the_time_limit_holds():
 
 
 def test_ctrl_c_is_a_keyboard_interrupt():
-    timer = threading.Timer(0.15, signal.raise_signal, [signal.SIGINT])
+    """It comes from another thread once the solver has made some way, so it mostly meets the solver."""
+    timer = threading.Timer(0.02, signal.raise_signal, [signal.SIGINT])
+
+    def interrupt(report):
+        if report.nodes and timer.ident is None:
+            timer.start()
+
     with pytest.raises(KeyboardInterrupt):
-        timer.start()
-        pigeons(20).solve(engine="sat", time_limit=30)
+        pigeons(20).solve(engine="sat", progress=interrupt, time_limit=PATIENCE)
     assert pigeons(3).solve(engine="sat") is None
 
 

@@ -129,7 +129,7 @@ def test_seeds_repeat_and_differ():
     assert solutions[:3] == solutions[3:] and len(set(solutions)) == 3
 
 
-def test_an_estimate_is_near_the_count():
+def test_an_estimate_is_near_the_count(counted_time):
     assert 0.5 < langford(11).estimate(engine="weighted").solutions / 35584 < 2
 
 

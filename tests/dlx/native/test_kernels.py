@@ -17,6 +17,7 @@ import psutil
 import pytest
 from folders import ROOT, SUPPORT
 from oracle import queens
+from waiting import until
 
 import dlx
 from dlx.limits import Limits
@@ -66,6 +67,15 @@ class Install:
         out, errors = process.communicate()
         assert process.returncode == 0 and errors in ("", COMPILING), errors
         return out.strip(), bool(errors)
+
+    def start_endless_compiling(self, program):
+        """The process that runs the program, and its child, once that is in the midst of compiling."""
+        endless = "open(__file__ + '.busy', 'w')\n__import__('time').sleep(3600)\n"
+        self.edit("sample_kernels.py", "from dlx.native.jit", endless + "from dlx.native.jit")
+        parent = self.start(program)
+        until(lambda: (self.folder / "sample_kernels.py.busy").exists() or parent.poll() is not None)
+        (child,) = psutil.Process(parent.pid).children()
+        return parent, child
 
     def edit(self, path, old, new):
         text = (self.folder / path).read_text()
@@ -243,29 +253,32 @@ def test_running_without_the_compiler_is_refused(warm):
 
 
 def test_compiling_is_off_the_clock_but_can_be_cancelled(cold):
+    """It is cancelled as soon as there is a compiling process. The next one takes a day to start."""
     program = """
-        import psutil, pytest
+        import psutil, pytest, time, types
         from dlx.limits import Limits
         cancel = threading.Event()
-        threading.Timer(0.1, cancel.set).start()
+        cancel.is_set = is_compiling = lambda: bool(psutil.Process().children())
         with pytest.raises(dlx.Stopped, match="cancelled"), Limits(cancel=cancel):
             ones(7)
-        assert not psutil.Process().children() and not Path("cache/dlx-kernels").exists()
-        with Limits(time_limit=0.3):
+        assert not is_compiling() and not Path("cache/dlx-kernels").exists()
+        dlx.clock.time = types.SimpleNamespace(perf_counter=lambda: time.time() + 86400 * is_compiling())
+        with Limits(time_limit=3600) as limits:
             print(ones(7))
+            limits.check()
+        assert is_compiling()
     """
     assert cold.run(program) == ("3", True)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends a signal")
 def test_ctrl_c_ends_the_compiling_too(cold):
-    process = cold.start("import signal; signal.signal(signal.SIGINT, signal.default_int_handler); ones(7)")
+    program = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); ones(7)"
+    process, child = cold.start_endless_compiling(program)
     assert process.stderr.readline() == COMPILING
-    while not (children := psutil.Process(process.pid).children()):
-        assert process.poll() is None
     process.send_signal(signal.SIGINT)
     assert "KeyboardInterrupt" in process.communicate()[1]
-    assert not children[0].is_running() and not cold.cache.exists()
+    assert not child.is_running() and not cold.cache.exists()
 
 
 def test_processes_that_start_cold_compile_a_kernel_only_once(cold):
@@ -369,16 +382,10 @@ def test_without_executable_memory_it_says_so(warm):
 
 
 def test_the_compiling_process_ends_with_a_killed_parent(cold):
-    endless = "open(__file__ + '.busy', 'w')\n__import__('time').sleep(600)\n"
-    cold.edit("sample_kernels.py", "from dlx.native.jit", endless + "from dlx.native.jit")
-    parent = cold.start("ones(7)")
-    while not (cold.folder / "sample_kernels.py.busy").exists():
-        assert parent.poll() is None
-    (child,) = psutil.Process(parent.pid).children()
+    parent, child = cold.start_endless_compiling("ones(7)")
     parent.kill()
     with contextlib.suppress(psutil.NoSuchProcess):
-        while child.status() != psutil.STATUS_ZOMBIE:
-            pass
+        until(lambda: child.status() == psutil.STATUS_ZOMBIE)
     assert not cold.cache.exists()
 
 

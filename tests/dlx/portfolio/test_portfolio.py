@@ -5,6 +5,7 @@ import pickle
 
 import pytest
 from oracle import dominoes, queens
+from waiting import PATIENCE
 
 import dlx
 import puzzles
@@ -39,8 +40,8 @@ def test_a_sweep_finds_what_a_search_cannot():
     options = [[(r, c), other] for r, c in cells for other in [(r + 1, c), (r, c + 1)] if other in cells]
     options += [[(0, 0), "x"], [(59, 1), "y"]]  # two cells of one color
     problem = dlx.Problem(options)
-    assert problem.solve(time_limit=60) is None
-    assert list(problem.solutions(time_limit=60)) == problem.sample(1, time_limit=60) == []
+    assert problem.solve(time_limit=PATIENCE) is None
+    assert list(problem.solutions(time_limit=PATIENCE)) == problem.sample(1, time_limit=PATIENCE) == []
 
 
 def test_solutions_repeat_on_one_thread():
@@ -74,5 +75,5 @@ def test_an_estimate_still_unpacks_into_six():
 
 
 def test_a_sweep_that_is_still_growing_gives_a_lower_bound(tune):
-    tune(estimate_seconds=0.5)
+    tune(estimate_seconds=0.3)
     assert puzzles.Packing("16x16", "tetrominoes:any").estimate(engine="frontier").at_least

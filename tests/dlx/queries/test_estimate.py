@@ -18,11 +18,14 @@ def test_a_tree_estimate_comes_near_the_truth(engine):
 
 
 def test_estimates(tune):
-    tune(estimate_seconds=0.5)
-    assert queens(6).estimate()[:3] == (4, 4, 4)
-    guess = queens(18).estimate()
+    for seconds in (0.25 * 2**k for k in range(8)):  # a slow machine needs longer for as many probes
+        tune(estimate_seconds=seconds)
+        guess = queens(18).estimate()
+        if guess.high and guess.high < 2 * guess.low and guess.seconds > 1:
+            break
     assert guess.low / 1.2 < 666090624 < guess.high * 1.2 < 3 * guess.low  # OEIS A000170
     assert guess.seconds > 1
+    assert queens(6).estimate()[:3] == (4, 4, 4)
     pigeons = [[("pigeon", p), ("hole", h)] for p in range(40) for h in range(39)]
     hopeless = dlx.Problem(pigeons, secondary=[("hole", h) for h in range(39)]).estimate(engine="bits")
     assert hopeless[:3] == (None, None, None)

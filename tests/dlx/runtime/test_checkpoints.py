@@ -6,6 +6,7 @@ import random
 import shutil
 import subprocess
 import sys
+import textwrap
 import threading
 import time
 import zipfile
@@ -15,7 +16,8 @@ from itertools import islice
 import filelock
 import pytest
 from folders import STORED_FILES, SUPPORT
-from oracle import After, classes, dominoes, queens, random_case, symmetric_case
+from oracle import classes, dominoes, queens, random_case, symmetric_case
+from stopping import After
 
 import dlx
 import puzzles
@@ -221,23 +223,31 @@ def test_a_full_disk_leaves_the_last_checkpoint(path, monkeypatch, tune, eager_r
 
 def test_a_count_survives_being_killed(path):
     """Saves are made so frequent that a kill often meets one half done. bench/kills.py does many more."""
-    script = (
-        "import sys, oracle; from dlx.runtime.tuning import TUNING as t\n"
-        "t.first_save_seconds = t.save_seconds = t.note_seconds = 0; t.saving_share = 1\n"
-        "oracle.queens(15).count(checkpoint=sys.argv[1], threads=int(sys.argv[2]), engine='bits',\n"
-        "    progress=lambda report: print(report.found, flush=True))"
-    )
+    script = textwrap.dedent("""
+        import os, sys, oracle
+        from dlx.runtime.tuning import TUNING as t
+        t.first_save_seconds = t.save_seconds = t.note_seconds = t.report_seconds = 0
+        t.saving_share, t.round_seconds = 1, 0.005
+
+        def tell(report):
+            print(report.found, flush=True)
+            if report.found > 250_000:  # the kill is late, and the count must not end
+                os._exit(1)
+
+        _, path, threads = sys.argv
+        oracle.queens(14).count(checkpoint=path, threads=int(threads), engine="bits", progress=tell)
+    """)
     chance, resumed_at = random.Random(1), []
     for threads in "1212":
         command = [sys.executable, "-c", script, path, threads]
         with subprocess.Popen(command, cwd=SUPPORT, stdout=subprocess.PIPE) as run:
             reports = map(int, run.stdout)
             resumed_at.append(next(reports))
-            list(islice((found for found in reports if found > resumed_at[-1]), 3))
-            time.sleep(chance.uniform(0, 0.02))
+            list(islice((found for found in reports if found > resumed_at[-1]), 5))
+            time.sleep(chance.uniform(0, 0.005))
             run.kill()
-    assert resumed_at == sorted(resumed_at) and 0 < resumed_at[1] < 2279184
-    assert queens(15).count(checkpoint=path) == 2279184  # OEIS A000170
+    assert resumed_at == sorted(resumed_at) and 0 < resumed_at[1] < 365596
+    assert queens(14).count(checkpoint=path) == 365596  # OEIS A000170
 
 
 @pytest.mark.parametrize("name", STORED)

@@ -1,15 +1,18 @@
 """A real Dask cluster of two worker processes, on 127.0.0.1 only."""
 
+import itertools
 import os
 import socket
 import threading
 import time
 import zipfile
+from types import SimpleNamespace
 
 import psutil
 import pytest
 from distributed import Client, LocalCluster
 from oracle import queens
+from waiting import PATIENCE, until
 
 import dlx
 import puzzles
@@ -31,6 +34,12 @@ def client():
     )
     with local, Client(local, set_as_default=False) as client:
         yield client
+
+
+@pytest.fixture(autouse=True)
+def no_hurry(tune):
+    """A slow machine is not a lost scheduler, and a quick one still reports in mid-run."""
+    tune(connect_seconds=PATIENCE, silence_seconds=PATIENCE, report_seconds=0)
 
 
 def test_count_by_address_and_list_by_client(client):
@@ -126,8 +135,7 @@ def test_a_sweep_outlives_its_workers(client, jobs, victims):
 
 
 @pytest.mark.parametrize("places", ["here, cluster, here", "cluster, cluster, cluster"])
-def test_a_sweep_moves_by_its_checkpoint(client, jobs, places, tmp_path, tune):
-    tune(report_seconds=0)
+def test_a_sweep_moves_by_its_checkpoint(client, jobs, places, tmp_path):
     *stops, last = [{"cluster": client} if place == "cluster" else {} for place in places.split(", ")]
     settings, nodes = {"engine": "frontier", "checkpoint": tmp_path / "run"}, 0
     for place in stops:
@@ -145,8 +153,7 @@ def test_a_sweep_moves_by_its_checkpoint(client, jobs, places, tmp_path, tune):
     assert FLOOR.count(**settings, **last) == FLOOR_TILINGS
 
 
-def test_a_checkpoint_too_large_for_this_machine_is_kept(client, tmp_path, tune):
-    tune(report_seconds=0)
+def test_a_checkpoint_too_large_for_this_machine_is_kept(client, tmp_path):
     cancel, path = threading.Event(), tmp_path / "run"
     with pytest.raises(dlx.Stopped):
         FLOOR.count(
@@ -163,28 +170,55 @@ def test_a_checkpoint_too_large_for_this_machine_is_kept(client, tmp_path, tune)
     assert FLOOR.count(checkpoint=path, memory_limit=100_000, cluster=client) == FLOOR_TILINGS
 
 
-def pause(client, fraction, **where):
+def set_status(client, status, workers):
+    """Pause the workers as if they were short of memory, or let them run; and wait until it is known."""
+
     def change(dask_worker):
-        dask_worker.memory_manager.memory_pause_fraction = fraction
+        dask_worker.memory_manager.memory_pause_fraction = 1e-6 if status == "paused" else 0.8
 
-    client.run(change, **where)
+    def is_known():
+        known = client.scheduler_info()["workers"]
+        return all(known[address]["status"] == status for address in workers)
 
-
-def test_a_paused_worker_is_passed_over(client, jobs):
-    pause(client, 0.01, workers=[min(client.nthreads())])
-    time.sleep(0.3)
-    threading.Timer(2.5, lambda: pause(client, 0.8)).start()  # Dask's scatter waits for 2 s
-    assert FLOOR.count(engine="frontier", cluster=client) == FLOOR_TILINGS
+    client.run(change, workers=workers)
+    until(is_known)
 
 
-def test_workers_that_cannot_spill_are_a_clear_stop(client, jobs, tmp_path, tune):
-    tune(silence_seconds=1.5)
-    jobs[3] = lambda: (pause(client, 0.01), time.sleep(0.3))
-    try:
-        with pytest.raises(dlx.Stopped, match="out of memory, and its disk is full"):
-            FLOOR.count(engine="frontier", cluster=client, checkpoint=tmp_path / "run")
-    finally:
-        pause(client, 0.8)
+@pytest.fixture
+def workers(client):
+    """The addresses of the two workers, which run again after the test."""
+    client.wait_for_workers(2)
+    addresses = sorted(client.nthreads())
+    yield addresses
+    set_status(client, "running", addresses)
+
+
+def test_a_paused_worker_is_passed_over_until_it_runs_again(client, jobs, workers):
+    until(lambda: not any(client.has_what().values()))
+    paused, holders = workers[:1], []
+    set_status(client, "paused", paused)
+
+    def resume_once_records_are_sent(_):
+        if not holders:
+            holders.extend(address for address, keys in client.has_what().items() if keys)
+            if holders:
+                set_status(client, "running", paused)
+
+    count = FLOOR.count(engine="frontier", cluster=client, progress=resume_once_records_are_sent)
+    assert count == FLOOR_TILINGS and holders == workers[1:]
+
+
+def test_workers_that_cannot_spill_are_a_clear_stop(client, jobs, workers, tmp_path, monkeypatch):
+    def pause_for_long():
+        set_status(client, "paused", workers)
+        hurried = SimpleNamespace(
+            perf_counter=itertools.count(time.perf_counter(), PATIENCE / 5).__next__, sleep=time.sleep
+        )
+        monkeypatch.setattr("dlx.engines.frontier.cluster.time", hurried)
+
+    jobs[3] = pause_for_long
+    with pytest.raises(dlx.Stopped, match="out of memory, and its disk is full"):
+        FLOOR.count(engine="frontier", cluster=client, checkpoint=tmp_path / "run")
     assert "0/reaching_0.npy" in zipfile.ZipFile(tmp_path / "run").namelist()
     assert FLOOR.count(engine="frontier", checkpoint=tmp_path / "run") == FLOOR_TILINGS
 
@@ -199,7 +233,7 @@ def test_an_unreachable_scheduler(tune):
 
 @pytest.mark.parametrize("settings", [{"time_limit": 0.3}, {}])
 def test_a_scheduler_that_accepts_and_stays_silent(settings, tune):
-    tune(connect_seconds=60 if settings else 0.3)
+    tune(connect_seconds=PATIENCE if settings else 0.3)
     with (
         socket.create_server(("127.0.0.1", 0)) as mute,
         pytest.raises(dlx.Stopped if settings else dlx.InputError),
@@ -226,12 +260,13 @@ def close_connection():
 @pytest.mark.parametrize("in_mid_run", [False, True])
 @pytest.mark.parametrize("freezes", [False, True])
 def test_a_lost_scheduler_is_a_stop_with_the_checkpoint_saved(client, freezes, in_mid_run, tune, tmp_path):
-    tune(silence_seconds=1, report_seconds=0)
     thaw = threading.Event()
     failing = Failing(client, thaw.wait if freezes else close_connection)
 
     def fail(report):
         failing.failed |= report.found > 0 if in_mid_run else report.engine == "bits" and path.exists()
+        if failing.failed and freezes:
+            tune(silence_seconds=0.2)
 
     path = tmp_path / "run"
     with pytest.raises(dlx.Stopped, match="scheduler was lost") as stop:

@@ -4,6 +4,7 @@ import math
 import threading
 
 import pytest
+from waiting import PATIENCE
 
 import dlx
 from dlx.runtime import OutOfMemory, Refusal
@@ -253,7 +254,7 @@ def test_a_serial_attempt_runs_beside_one_that_has_the_other_threads():
         def steps(self):
             for _ in super().steps():
                 if threading.current_thread() is not threading.main_thread() and not met:
-                    met.append((inside.wait(60), self.threads, parallel.threads))
+                    met.append((inside.wait(PATIENCE), self.threads, parallel.threads))
                 yield
 
     class Parallel(Fake):

@@ -16,7 +16,7 @@ from unittest.mock import Mock
 
 import numpy as np
 import pytest
-from command_line import json_lines, run
+from command_line import json_lines, run, run_out_of_time
 from folders import ROOT
 
 import dlx
@@ -452,7 +452,9 @@ def test_another_tools_json_is_no_puzzle_file():
 
 def test_a_stopped_search_for_the_most_prints_its_best_packing():
     pieces = "--pieces '###/.#.:any' --pieces '##./.##:any' --moves fixed"
-    result = run(f"solve --board 40x40 {pieces} --goal most --time-limit 1.5 --json", status=3)
+    result = run_out_of_time(
+        f"solve --board 40x40 {pieces} --goal most --json", lambda out: out and json.loads(out)["placements"]
+    )
     covered = 4 * len(json.loads(result.stdout)["placements"])
     assert f"covers {covered} cells, and is not proved" in result.stderr and "0 found" not in result.stderr
 

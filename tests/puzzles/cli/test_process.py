@@ -7,15 +7,15 @@ import re
 import signal
 import subprocess
 import sys
-import time
 
+import psutil
 import pytest
+from waiting import PATIENCE, until
 
 pty = pytest.importorskip("pty")
 
 DLX = [sys.executable, "-m", "puzzles"]
 ENDLESS = ["--board", "9x10", "--pieces", "one-sided-pentominoes", "--engine", "links", "--threads", "1"]
-PATIENCE = 120  # seconds, after which something hangs
 
 
 @contextlib.contextmanager
@@ -29,15 +29,12 @@ def started(*arguments, **how):
 
 
 def wait_for(condition, process):
-    deadline = time.monotonic() + PATIENCE
-    while not condition():
-        assert process.poll() is None, process.communicate()
-        assert time.monotonic() < deadline
-        time.sleep(0.002)
+    until(lambda: condition() or process.poll() is not None)
+    assert condition(), process.communicate()
 
 
-def on_terminal(stream, *arguments, until=None, **environment):
-    """What the command writes to `stream` if that is a terminal. It gets Ctrl-C once `until` shows."""
+def on_terminal(stream, *arguments, interrupt_at=None, **environment):
+    """What the command writes to `stream` if that is a terminal. It gets Ctrl-C at `interrupt_at`."""
     ours, theirs = pty.openpty()
     environment = {**os.environ, "TERM": "xterm-256color", "NO_COLOR": "", **environment}
     shown = b""
@@ -46,9 +43,9 @@ def on_terminal(stream, *arguments, until=None, **environment):
         with contextlib.suppress(OSError):  # how Linux says that the other end is closed
             while chunk := screen.read(4096):
                 shown += chunk
-                if until and re.search(until, shown):
+                if interrupt_at and re.search(interrupt_at, shown):
                     process.send_signal(signal.SIGINT)
-                    until = None
+                    interrupt_at = None
         return shown.decode(), process.wait(PATIENCE)
 
 
@@ -80,7 +77,9 @@ def test_color_on_a_terminal_unless_it_is_unwanted(no_color):
 
 
 def test_a_long_run_shows_a_bar_and_ctrl_c_ends_it():
-    shown, status = on_terminal("stderr", "count", *ENDLESS, "--time-limit", 60, until=rb"%.* found, .* left")
+    shown, status = on_terminal(
+        "stderr", "count", *ENDLESS, "--time-limit", PATIENCE, interrupt_at=rb"%.* found, .* left"
+    )
     assert status == 130
     assert shown.endswith("dlx: interrupted\r\n")
     assert shown.rindex("\x1b[?25h") > shown.rindex("\x1b[?25l")  # the cursor is back
@@ -92,8 +91,9 @@ def test_sigterm_saves_the_checkpoint(tmp_path):
         wait_for(checkpoint.exists, process)
         untouched = checkpoint.read_bytes()
         wait_for(lambda: checkpoint.read_bytes() != untouched, process)  # the search is under way
-        earlier = checkpoint.read_bytes()
-        time.sleep(0.2)
+        earlier, cpu_times = checkpoint.read_bytes(), psutil.Process(process.pid).cpu_times
+        worked = cpu_times().user
+        wait_for(lambda: cpu_times().user > worked + 0.2, process)  # and has more to save
         process.terminate()
         printed, said = process.communicate(timeout=PATIENCE)
     assert (process.returncode, printed) == (130, "")

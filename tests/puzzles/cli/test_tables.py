@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from command_line import json_lines, run
+from command_line import json_lines, run, run_out_of_time
 
 
 def test_the_tables_on_the_command_line():
@@ -40,13 +40,9 @@ def test_what_the_command_line_refuses(arguments, cause):
 
 
 def test_a_stopped_command_marks_what_it_shows():
-    def stopped(arguments):
-        runs = (run(f"{arguments} --time-limit {seconds}", status=3) for seconds in (1, 3, 9))
-        return next(each for each in runs if each.stdout)
-
-    levels = stopped("count notchable-burrs --separable --by-level")
+    levels = run_out_of_time("count notchable-burrs --separable --by-level", bool)
     assert re.fullmatch(r"(\d+ \d+\+\n)+", levels.stdout) and "incomplete" in levels.stderr
-    highest = stopped("solve notchable-burrs --separable --highest-level --json")
+    highest = run_out_of_time("solve notchable-burrs --separable --highest-level --json", bool)
     assert json_lines(highest.stdout)[0]["complete"] is False and "not proved" in highest.stderr
 
 

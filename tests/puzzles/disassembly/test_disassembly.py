@@ -8,7 +8,7 @@ from itertools import product
 
 import pytest
 import sliding_oracle as oracle
-from oracle import After
+from stopping import After
 
 import dlx
 from puzzles import Packing

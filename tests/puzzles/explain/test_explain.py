@@ -8,6 +8,7 @@ from unittest.mock import Mock
 
 import pytest
 from random_packings import random_packing, solvable_puzzle
+from waiting import PATIENCE
 
 import dlx
 import puzzles
@@ -17,7 +18,10 @@ from puzzles.naive import Backtracker
 from puzzles.packing import packing_for
 from puzzles.proofs.sums import reachable
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*not connected")
+pytestmark = [
+    pytest.mark.filterwarnings("ignore:.*not connected"),
+    pytest.mark.usefixtures("counted_time"),  # the search and the hints have budgets of seconds
+]
 
 
 def disprove(packing):
@@ -186,7 +190,7 @@ def test_unique_and_forced_agree_with_listing_every_tiling(compared, monkeypatch
     for seed in range(500, 560):
         packing = random_packing(seed)
         tilings = [set(tiling.placements) for tiling in Backtracker(packing).solutions()]
-        report = packing.explain(time_limit=600)
+        report = packing.explain(time_limit=PATIENCE)
         assert (report.verdict == "solvable") == bool(tilings), seed
         if tilings:
             assert report.unique == (len(tilings) == 1), seed
@@ -196,7 +200,7 @@ def test_unique_and_forced_agree_with_listing_every_tiling(compared, monkeypatch
 
 
 def test_the_designers_report():
-    report = Packing("3x20", "pentominoes").explain(time_limit=600)
+    report = Packing("3x20", "pentominoes").explain(time_limit=PATIENCE)
     facts = dict(report.facts)
     assert facts["matrix"] == "1236 options (placements), 72 items, 7416 entries"
     assert facts["symmetry"].startswith("order 4 (2 rotations")
@@ -246,15 +250,15 @@ def test_unique_agrees_with_the_count_of_fillings():
     for _ in range(25):
         board, table = ([[rng.randint(0, 1) for _ in range(7)]] for _ in range(2))
         holes = HoleFilling(board, table, share=True)
-        assert holes.explain(time_limit=600).unique == (holes.count() == 1), (board, table)
+        assert holes.explain(time_limit=PATIENCE).unique == (holes.count() == 1), (board, table)
         unique.add(holes.count() == 1)
     assert unique == {True, False}
 
 
 def test_a_designer_learns_what_comes_apart():
-    sealed = Packing("3x3x3", ["###/###/###//###/#.#/###//###/###/###", "#"]).explain(time_limit=600)
+    sealed = Packing("3x3x3", ["###/###/###//###/#.#/###//###/###/###", "#"]).explain(time_limit=PATIENCE)
     assert dict(sealed.facts)["come apart"].startswith("none")
-    facts = dict(Packing("2x2x2", "dominoes:4").explain(time_limit=600).facts)
+    facts = dict(Packing("2x2x2", "dominoes:4").explain(time_limit=PATIENCE).facts)
     assert (facts["assemblies"], facts["come apart"][0], facts["level"]) == ("2 up to symmetry", "2", "1.1.1")
 
 

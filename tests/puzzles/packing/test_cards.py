@@ -1,8 +1,8 @@
 """Cards of challenges, against all the tilings of their puzzle."""
 
 import pytest
-from oracle import After
 from random_packings import random_packing
+from stopping import After
 
 import dlx
 import puzzles

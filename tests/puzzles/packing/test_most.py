@@ -7,6 +7,7 @@ import pytest
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_bipartite_matching
 from stopping import stopped
+from waiting import PATIENCE
 
 import dlx
 import puzzles
@@ -21,7 +22,7 @@ def test_the_most_dominoes_are_a_largest_matching(seed):
     touching = np.abs(cells[black, None] - cells[None, ~black]).sum(axis=2) == 1
     largest = (maximum_bipartite_matching(csr_array(touching)) >= 0).sum()
     board = "\n".join("".join(".#"[int(cell)] for cell in row) for row in there)
-    assert len(Packing(board, "dominoes:any", goal="most").solve(time_limit=100).placements) == largest
+    assert len(Packing(board, "dominoes:any", goal="most").solve(time_limit=PATIENCE).placements) == largest
 
 
 def test_it_reports_progress_and_says_how_far_it_came(tune):
@@ -35,7 +36,7 @@ def test_it_reports_progress_and_says_how_far_it_came(tune):
 
     with pytest.raises(dlx.Stopped, match=r"cancelled.* at least \d+ cells can be covered, and at most \d+"):
         Packing("30x30", "pentominoes.X:any", goal="most").solve(
-            cancel=cancel, progress=watch, time_limit=100
+            cancel=cancel, progress=watch, time_limit=PATIENCE
         )
     assert 0 == reports[0] < reports[-1] < 1
 

@@ -6,6 +6,7 @@ import sys
 import threading
 
 import pytest
+from waiting import PATIENCE
 
 import dlx
 import puzzles
@@ -171,7 +172,7 @@ for board, pieces in ("6x11", "pentominoes"), ("14x15", "hexominoes"):
     assert packing.solve() is None and not list(packing.solutions(up_to="symmetry"))
 assert "numba" not in sys.modules
 """
-    subprocess.run([sys.executable, "-c", script], check=True, timeout=60)
+    subprocess.run([sys.executable, "-c", script], check=True, timeout=PATIENCE)
     for settings in ({"engine": "warp"}, {"threads": -1}, {"up_to": "mirror"}):
         with pytest.raises(dlx.InputError):
             Packing("6x11", "pentominoes").count(**settings)

@@ -5,7 +5,7 @@ from collections import Counter
 
 import sliding_oracle
 from burrs import FEW_STICKS, burrs
-from oracle import After
+from stopping import After
 
 import dlx
 from puzzles import Packing

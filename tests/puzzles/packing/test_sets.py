@@ -7,8 +7,8 @@ from dataclasses import replace
 import pytest
 import tiling_oracle
 from burrs import FEW_STICKS, burrs
-from oracle import After
 from random_packings import random_packing
+from stopping import After
 
 import dlx
 from puzzles import Packing

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from cut_puzzles import cut, puzzle_of
 from PIL import Image
+from waiting import PATIENCE
 
 import puzzles
 from puzzles import render
@@ -23,7 +24,7 @@ if CHROMIUM is None:
     pytest.skip("the browser tests need Chromium, and none is on PATH", allow_module_level=True)
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=1000 * PATIENCE)
 
 
 @pytest.fixture(scope="module")
@@ -37,6 +38,7 @@ def show(browser, tmp_path):
     """Opens instructions on a phone. An error, or a request for any other file, fails the test."""
     faults, path = [], tmp_path / "steps.html"
     with browser.new_context(viewport={"width": 360, "height": 700}, has_touch=True, offline=True) as context:
+        context.set_default_timeout(1000 * PATIENCE)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))

@@ -13,7 +13,8 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from serving import ENDLESS, serving, until
+from serving import ENDLESS, serving
+from waiting import PATIENCE, until
 
 import dlx
 import puzzles
@@ -64,7 +65,7 @@ def client():
 
 
 def connect(address):
-    return httpx.Client(base_url=address, timeout=120, trust_env=False)
+    return httpx.Client(base_url=address, timeout=PATIENCE, trust_env=False)
 
 
 def outcome(client, action, **request):
@@ -224,9 +225,9 @@ def test_searches_are_bounded_in_number_and_end_with_their_connections():
         with ExitStack() as searches:
             for _ in range(2):
                 searches.enter_context(client.stream("POST", "/api/count", json=request))
+            until(lambda: any(job.progress for job in jobs.unfinished))
             assert sorted(job.answer.running() for job in jobs.unfinished) == [False, True]
             assert client.post("/api/count", json=request).status_code == 429
-            until(lambda: any(job.progress for job in jobs.unfinished))
         until(lambda: not jobs.unfinished)
         assert ask(client, "catalog")["examples"]
 
@@ -250,7 +251,7 @@ def test_the_command_listens_locally_and_ctrl_c_ends_it_during_a_search():
             with connect(address) as client, client.stream("POST", "/api/count", json=request) as reply:
                 process.send_signal(signal.SIGINT)
                 assert "stopped" in json.loads(list(reply.iter_lines())[-1])
-            assert "Traceback" not in process.communicate(timeout=60)[1]
+            assert "Traceback" not in process.communicate(timeout=PATIENCE)[1]
         finally:
             process.kill()
 

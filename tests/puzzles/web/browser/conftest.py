@@ -5,8 +5,8 @@ from itertools import count
 
 import pytest
 from serving import serving
+from waiting import PATIENCE
 
-PATIENCE = 90_000  # milliseconds: a first search compiles its kernels
 PROGRAMS = {
     "chromium": ("chromium", "chromium-browser", "google-chrome"),
     "firefox": ("firefox-esr", "firefox"),
@@ -40,7 +40,7 @@ DESKTOP = {"width": 1280, "height": 800}
 pytest.importorskip("starlette")
 pytest.importorskip("uvicorn")
 playwright = pytest.importorskip("playwright.sync_api")
-playwright.expect.set_options(timeout=PATIENCE)
+playwright.expect.set_options(timeout=1000 * PATIENCE)
 
 
 def pytest_collection_modifyitems(items):
@@ -73,7 +73,7 @@ def context(request, server):
             if "unknown command" not in error.message:
                 raise
             pytest.skip(f"this Playwright is too new for this {name}; the test extra names one that suits")
-        made.set_default_timeout(PATIENCE)
+        made.set_default_timeout(1000 * PATIENCE)
         yield made
         browser.close()
 

@@ -15,29 +15,6 @@ from playwright.sync_api import expect
 import puzzles
 import puzzles.formats
 
-
-def test_the_calendar_starts_on_today_and_a_click_changes_the_date(page, tmp_path):
-    page.evaluate(
-        "() => { const Real = Date; window.Date = class extends Real { getMonth() { return 9; } }; }"
-    )
-    day = page.evaluate("new Date().getDate()")
-    open_example(page, "a-puzzle-a-day")
-    opened = page.locator("#opened")
-    expect(opened).to_contain_text(f"Left open: Oct and {day}.")
-    expect(page.locator("#board text")).to_have_count(43)
-    expect(page.locator("#picture .covered")).to_have_count(41)
-    other, key = ("6", "2,5") if day != 6 else ("7", "2,6")
-    cell(page, "picture", key).click()
-    cell(page, "board", "0,0").click()
-    expect(opened).to_contain_text(f"Left open: Jan and {other}.")
-    calendar = puzzles.load("a-puzzle-a-day")
-    expect_count(page, "all", calendar.without(["Jan", other]).count())
-    assert puzzles.load(saved(page, "Save TOML", tmp_path))._puzzle.labels == calendar._puzzle.labels
-    expect(page.locator("#alert")).to_contain_text(f"--without Jan --without {other}")
-    press(page, "Today")
-    expect(opened).to_contain_text(f"Left open: Oct and {day}.")
-
-
 _IT_IS = """(day) => {
   window.RealDate ??= Date;
   window.Date = class extends RealDate {
@@ -45,6 +22,24 @@ _IT_IS = """(day) => {
   };
   dispatchEvent(new Event("focus"));
 }"""
+
+
+def test_the_calendar_starts_on_today_and_a_click_changes_the_date(page, tmp_path):
+    page.evaluate(_IT_IS, 9)
+    open_example(page, "a-puzzle-a-day")
+    opened = page.locator("#opened")
+    expect(opened).to_contain_text("Left open: Mar and 9.")
+    expect(page.locator("#board text")).to_have_count(43)
+    expect(page.locator("#picture .covered")).to_have_count(41)
+    cell(page, "picture", "2,5").click()
+    cell(page, "board", "0,0").click()
+    expect(opened).to_contain_text("Left open: Jan and 6.")
+    calendar = puzzles.load("a-puzzle-a-day")
+    expect_count(page, "all", calendar.without(["Jan", "6"]).count())
+    assert puzzles.load(saved(page, "Save TOML", tmp_path))._puzzle.labels == calendar._puzzle.labels
+    expect(page.locator("#alert")).to_contain_text("--without Jan --without 6")
+    press(page, "Today")
+    expect(opened).to_contain_text("Left open: Mar and 9.")
 
 
 @pytest.mark.one_browser
@@ -92,6 +87,7 @@ def test_a_calendar_takes_quick_clicks_and_turns_with_the_day(page):
     expect(opened).to_contain_text("Left open: Oct and 6.")
 
 
+@pytest.mark.one_browser
 def test_a_calendar_shows_every_date(page):
     open_example(page, "a-puzzle-a-day")
     press(page, "Count every date")

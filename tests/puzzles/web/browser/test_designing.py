@@ -180,7 +180,8 @@ def test_the_examples_of_those_kinds_can_be_edited(page, example, tmp_path):
 
 def test_a_stopped_search_for_the_most_shows_its_best(page):
     open_file(page, LOOSE)
-    expect(page.locator("#tasks progress[value]")).to_be_visible()  # it has got somewhere
+    # The bar is the share of the areas that are settled. A bound settles a few, and only a packing most.
+    page.wait_for_function("() => document.querySelector('#tasks progress')?.value > 0.5")
     press(page, "Stop")
     expect(page.locator("#page")).to_have_text("The best so far")
     expect(page.locator("#verdict")).to_contain_text("there may be a better one. It covers")

@@ -10,7 +10,8 @@ from acts import (
     saved,
 )
 from playwright.sync_api import expect
-from serving import ENDLESS, until
+from serving import ENDLESS
+from waiting import until
 
 # Every state that the page passes through is seen, however briefly it shows.
 WATCH_SOLVED = """() => {

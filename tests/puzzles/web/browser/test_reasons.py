@@ -12,6 +12,8 @@ from acts import (
 )
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.usefixtures("counted_time")  # hints have a budget of seconds
+
 
 def test_reasons_are_drawn_and_told_in_the_pages_words(page):
     verdict = page.locator("#verdict")

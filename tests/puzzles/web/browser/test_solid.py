@@ -9,6 +9,12 @@ import puzzles.formats
 CAGED = b"""board = "3x3x3"
 pieces = ["#", "###/###/###//###/#.#/###//###/###/###"]
 """
+# Playing goes on by itself, so a step may have passed before a test looks.
+WATCH_STATUS = """(status) => {
+  window.statuses = [];
+  const look = () => statuses.push(status.textContent);
+  new MutationObserver(look).observe(status, { childList: true, characterData: true, subtree: true });
+}"""
 
 
 def changes(page, action):
@@ -33,8 +39,9 @@ def test_a_solid_is_turned_pulled_and_played_apart(page):
     changes(page, lambda: solid.get_by_label("Pull apart").press("End"))
     page.check("#separable")
     expect(page.locator("#verdict")).to_contain_text("It comes apart by sliding, at level 1.")
+    solid.get_by_role("status").evaluate(WATCH_STATUS)
     press(solid, "Play apart")
-    expect(solid.get_by_role("status")).to_contain_text("Step 1 of")
+    page.wait_for_function("() => statuses.some((text) => text.includes('Step 1 of'))")
     expect_count(page, "all", puzzles.load("six-piece-burr").count(separable=True))
     choose(page, "Layer by layer")
     expect(page.locator("#picture")).to_be_visible()

@@ -16,6 +16,7 @@ from acts import (
 )
 from playwright.sync_api import expect
 from serving import ENDLESS
+from waiting import PATIENCE
 
 from dlx import limits
 
@@ -55,11 +56,11 @@ def test_cancel_stops_one_count_and_not_the_other(page, server):
     jobs = {job.request["upTo"]: job for job in server[1].unfinished.copy() if "upTo" in job.request}
     press(first, "Cancel")
     expect(page.locator("#alert")).to_contain_text("Counting in all: cancelled, with no answer.")
-    assert "stopped" in jobs[None].answer.result(timeout=60)[1]
+    assert "stopped" in jobs[None].answer.result(timeout=PATIENCE)[1]
     assert not jobs["symmetry"].cancel.is_set()
     expect(page.locator("#count-all + output")).to_be_empty()
     press(page, "New")
-    assert "stopped" in jobs["symmetry"].answer.result(timeout=60)[1]
+    assert "stopped" in jobs["symmetry"].answer.result(timeout=PATIENCE)[1]
 
 
 def test_a_late_answer_is_not_taken_for_one_about_the_next_puzzle(page):
@@ -112,7 +113,7 @@ def test_compiling_is_announced(visit, server):
 
     def compiling(_):
         with limits.clock().paused():
-            done.wait(60)
+            done.wait(PATIENCE)
         return {}
 
     server[1].begin_warm_up(compiling)
