@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dlx import limits
+from dlx.components import Components
 from dlx.model.matrix import Array, Matrix, starts_of
 
 _CANDIDATES = 4
@@ -192,25 +193,19 @@ def _distances(graph: Graph, sources: list[int]) -> dict[int, int]:
     return distances
 
 
-def _parts(graph: Graph) -> Iterator[list[int]]:
-    seen: set[int] = set()
-    for item in range(len(graph)):
-        if item not in seen:
-            part = list(_distances(graph, [item]))
-            seen.update(part)
-            yield part
-
-
 def _orders_by_parts(ties: Ties, near: Ties) -> list[Array]:
     """Orders that finish each independent part before they start the next."""
     graph = ties.lists(ties.other)
     small: list[int] = []
     choices = []
-    for part in _parts(graph):
+    components = Components(ties.size)
+    components.join(ties.item, ties.other)
+    for part in components.members():
         if len(part) < _SMALL:
-            small.extend(_distances(graph, part[-1:]))
+            *_, farthest = _distances(graph, part[:1])
+            small.extend(_distances(graph, [farthest]))
         else:
-            items = np.sort(part)
+            items = np.array(part)
             own = ties.among(items)
             choices.append([items[order] for order in _ranked(own, _candidates(own, near.among(items)))])
     return [

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from dlx import InputError, limits
+from dlx.components import connected_parts
 from puzzles.geometry.lattice import Cells, Lattice, Orientation, orientations
 from puzzles.model import Piece, Puzzle
 from puzzles.render import printable
@@ -86,8 +87,4 @@ def _touch(lattice: Lattice, parts: list[Cells]) -> bool:
     for sharing in owners.values():
         for number in sharing:
             beside[number] |= sharing
-    reached, edge = {0}, {0}
-    while edge := {other for number in edge for other in beside[number]} - reached:
-        limits.check()
-        reached |= edge
-    return len(reached) == len(parts)
+    return len(connected_parts(range(len(parts)), beside.__getitem__)) == 1

@@ -14,6 +14,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from dlx.components import connected_parts
 from puzzles.geometry.congruence import Floats, askew_images, cell_maps
 
 Cell = tuple[int, ...]
@@ -193,13 +194,7 @@ class Lattice:
 
     def parts(self, cells: Iterable[Cell]) -> list[Cells]:
         """The connected parts."""
-        left, parts = dict.fromkeys(cells), []
-        while left:
-            part = [left.popitem()[0]]
-            for cell in part:  # which grows as it is read
-                part += [other for other in self.neighbours(cell) if left.pop(other, True) is None]
-            parts.append(tuple(sorted(part)))
-        return sorted(parts)
+        return list(map(tuple, connected_parts(sorted(cells), self.neighbours)))
 
     # Hubs
 

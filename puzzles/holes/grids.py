@@ -10,6 +10,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from dlx import InputError, limits
+from dlx.components import Components
 from puzzles.checks import listed, located, shown
 from puzzles.geometry import SQUARE, Cells, Moves
 
@@ -58,21 +59,16 @@ def _cells(grid: Grid, value: int) -> Iterator[tuple[int, int]]:
 
 def regions(grid: Grid, value: int) -> Iterator[Cells]:
     """The groups of cells with that value which are joined by edges, in reading order."""
-    # With a margin, so that every cell has four neighbours.
-    unseen = [bytearray(found == value for found in row) + b"\0" for row in grid]
-    unseen.append(bytearray(len(unseen[0])))
-    for first in _cells(grid, value):
-        if not unseen[first[0]][first[1]]:
-            continue
-        unseen[first[0]][first[1]] = False
-        region = [first]
-        for r, c in region:  # grows while it is read
-            limits.check()
-            for row, column in (r - 1, c), (r, c - 1), (r, c + 1), (r + 1, c):
-                if unseen[row][column]:
-                    unseen[row][column] = False
-                    region.append((row, column))
-        yield tuple(sorted(region))
+    inside = np.array(grid) == value
+    numbers = np.cumsum(inside).reshape(inside.shape) - 1
+    cells = cells_of(grid, value)
+    components = Components(len(cells))
+    for marks, own in (inside, numbers), (inside.T, numbers.T):
+        beside = marks[:-1] & marks[1:]
+        components.join(own[:-1][beside], own[1:][beside])
+    for region in components.members():
+        limits.check()
+        yield tuple(cells[number] for number in region)
 
 
 def aligned(cells: Cells, moves: Moves) -> tuple[bytes, Cells]:

@@ -14,6 +14,7 @@ import numpy as np
 
 import dlx
 from dlx import adapters
+from dlx.components import connected_parts
 from dlx.runtime import Run
 from puzzles.budget import for_trial, limited
 from puzzles.geometry import Cell
@@ -105,12 +106,7 @@ class _Dealer:
             self.candidates[key] = _Candidate(flaws, Card(placed, tiling, grade))
 
     def _hang_together(self, cells: set[Cell]) -> bool:
-        left = set(cells)
-        reached = [left.pop()] if left else []
-        for cell in reached:  # which grows as it is read
-            reached += (beside := left.intersection(self._puzzle.neighbours(cell)))
-            left -= beside
-        return not left
+        return len(connected_parts(cells, self._puzzle.neighbours)) <= 1
 
     def choose(self, cards: int) -> list[Card]:
         """Flawed candidates only make up the number."""

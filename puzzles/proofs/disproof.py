@@ -3,6 +3,7 @@
 import numpy as np
 
 from dlx import limits
+from dlx.components import Components
 from puzzles.checks import shown
 from puzzles.compile.cover import Cover
 from puzzles.geometry import Integers
@@ -128,21 +129,11 @@ def islands(remains: Remains) -> Proof | None:
 
 def _island_of_each_cell(remains: Remains) -> Integers:
     """The lowest cell number that a chain of placements joins to each cell. A piece may bridge a gap."""
-    island = np.arange(len(remains.free))
+    islands = Components(len(remains.free))
     for supply in remains.supplies:
-        spots = supply.spots.T
-        while True:
-            limits.check()
-            roots = island.take(spots)
-            lowest = roots.min(axis=0)
-            if (roots == lowest).all():
-                break
-            for row in roots:
-                limits.check()
-                np.minimum.at(island, row, lowest)
-            while not np.array_equal(hopped := island[island], island):
-                limits.check()
-                island = hopped
-        if not island[remains.free].any():
+        first, *others = supply.spots.T
+        for other in others:
+            islands.join(first, other)
+        if not islands.roots[remains.free].any():
             break
-    return island
+    return islands.roots

@@ -41,6 +41,7 @@ def test_puzzles_uses_only_the_public_names_and_the_runtime_of_dlx():
     public = [f"{package.__name__}.{name}." for package in (dlx, dlx.formats) for name in package.__all__]
     public += ["dlx.limits.", "dlx.runtime.", "dlx.native.", "dlx.engines.registry."]  # shared, not public
     public += [
+        "dlx.components.",
         "dlx.scheduling.",
         "dlx.formats.UnknownFormat.",
         "dlx.formats.debris_named.",

@@ -5,10 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dlx.components import Components
 from dlx.model.matrix import Array, Matrix, starts_of
-from dlx.native import Kernel
-
-_join = Kernel("dlx.transform.parts.kernels", "join")
 
 
 class Part(NamedTuple):
@@ -22,9 +20,11 @@ class Parts:
 
     def __init__(self, matrix: Matrix, tiny: int) -> None:
         self._matrix = matrix
-        roots = np.arange(matrix.item_count)
-        _join(matrix.starts, matrix.items.view(np.int32), roots, matrix.option_count, matrix.item_count)
-        option_roots = roots[matrix.items[matrix.starts[:-1]]]
+        first_items = matrix.items[matrix.starts[:-1]]
+        components = Components(matrix.item_count)
+        components.join(np.repeat(first_items, np.diff(matrix.starts)), matrix.items)
+        roots = components.roots
+        option_roots = roots[first_items]
         sizes = np.bincount(option_roots, minlength=matrix.item_count)
         large = np.flatnonzero(sizes > tiny)
         numbers = np.zeros(matrix.item_count, np.int64)
