@@ -3,34 +3,24 @@
 import reprlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from contextvars import ContextVar
 from numbers import Integral
 from typing import Any, TypeVar
 
 import numpy as np
 
-from dlx import InputError, errors
+from dlx import InputError
 
 Word = TypeVar("Word", bound=str)
-
-_places: ContextVar[tuple[str, ...]] = ContextVar("places", default=())
 
 
 @contextmanager
 def located(place: str) -> Iterator[None]:
-    """Put `place` in front of the message of any input error raised inside, and of any `warn`."""
-    outside = _places.set((*_places.get(), place))
+    """Put `place` in front of the message of any input error raised inside."""
     try:
         yield
     except InputError as error:
         error.args = (f"{place}: {error}",)
         raise
-    finally:
-        _places.reset(outside)
-
-
-def warn(message: str) -> None:
-    errors.warn(": ".join((*_places.get(), message)), stacklevel=2)
 
 
 def shown(value: object) -> str:

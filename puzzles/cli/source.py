@@ -47,8 +47,9 @@ class Source:
 
     def keys(self) -> dict[str, Any]:
         """The arguments of `Packing` besides the board."""
+        entries = list(map(_pieces_entry, self.pieces))
         return {
-            "pieces": list(map(_pieces_entry, self.pieces)),
+            "pieces": entries[0] if len(entries) == 1 else entries,
             "lattice": self.lattice,
             "moves": self.moves,
             "goal": self.goal,
@@ -136,9 +137,22 @@ def _shape_and_count(entry: str) -> tuple[str, str]:
     return (shape, colon + count) if colon and not _is_file(entry) else (entry, "")
 
 
-def _pieces_entry(entry: str) -> str:
+def _pieces_entry(entry: str) -> object:
+    if entry.startswith("{") and not _is_file(_shape_and_count(entry)[0]):
+        return _inline_table(entry)
     shape, count = _shape_and_count(entry)
     return _drawing(shape).rstrip() + count if _is_file(shape) else entry
+
+
+def _inline_table(entry: str) -> object:
+    import tomllib
+
+    try:
+        return tomllib.loads(f"entry = {entry}")["entry"]
+    except (tomllib.TOMLDecodeError, RecursionError):
+        raise dlx.InputError(
+            f'--pieces {entry}: this is no table such as {{shape = "#.#", count = 2}}'
+        ) from None
 
 
 @contextmanager

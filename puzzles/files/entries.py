@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 
 from dlx import InputError, limits
 from puzzles.checks import advice, integer, keyed, listed, located, one_of, shown, text
-from puzzles.geometry import MOVES, Lattice, Moves, Orientation, Shape, sets
+from puzzles.geometry import MOVES, Lattice, Moves, Orientation, Shape, doubts, sets
 from puzzles.geometry.colors import with_colors
 from puzzles.geometry.forms import MOST_PIECE_CELLS, ShapeReader
-from puzzles.geometry.letters import is_lettered, read_pieces_picture
+from puzzles.geometry.letters import is_picture, read_pieces_picture
 from puzzles.model import Piece
 
 MOST_PIECES = 10_000
@@ -43,7 +43,7 @@ def read_pieces(value: object, lattice: Lattice, moves: Moves) -> tuple[Piece, .
     for number, entry in enumerate(values, 1):
         with located("pieces" if single else f"pieces, entry {number}"):
             limits.check()
-            more = _read_entry(entry, lattice, moves)
+            more = _read_entry(entry, lattice, moves, is_listed=not single)
             entries += more
             cells += sum(len(piece.cells) for piece, _ in more)
             check_supply(len(entries), cells)
@@ -63,7 +63,7 @@ def check_supply(pieces: int, cells: int) -> None:
         raise InputError(f"the different pieces together have more cells than the limit of {MOST_CELLS:,}")
 
 
-def _read_entry(value: object, lattice: Lattice, moves: Moves) -> list[Entry]:
+def _read_entry(value: object, lattice: Lattice, moves: Moves, is_listed: bool) -> list[Entry]:
     keys: dict[str, Any] = {"shape": value}
     if isinstance(value, Mapping):
         keys = keyed(value, ("shape",), ("name", "count", "moves", "colors", "group", "cost"))
@@ -71,7 +71,8 @@ def _read_entry(value: object, lattice: Lattice, moves: Moves) -> list[Entry]:
         keys["shape"], _, keys["count"] = value.rpartition(":")
     with located("count"):
         low, high = _read_count(keys.get("count", 1))
-    family, shapes = _read_shapes(keys["shape"], lattice, keys.get("colors"))
+    may_be_several = isinstance(value, str) and (not is_listed or "\n" in value.strip())
+    family, shapes = _read_shapes(keys, lattice, may_be_several)
     with located("group"):
         group = integer(keys["group"], 1, MOST_PIECES) if "group" in keys else 0
     cost = keys.get("cost")
@@ -119,10 +120,15 @@ def _read_count(value: object) -> tuple[int, int | None]:
     return low, high
 
 
-def _read_shapes(value: object, lattice: Lattice, colors: object) -> tuple[str, dict[str, Orientation]]:
-    """The name of the set, if it is one, and the shapes by their names in it or in their picture."""
-    family = ""
-    if is_lettered(value, lattice):
+def _read_shapes(
+    keys: Mapping[str, Any], lattice: Lattice, may_be_several: bool
+) -> tuple[str, dict[str, Orientation]]:
+    """The name of the set, if it is one, and the shapes by their names in it or in their picture.
+
+    `may_be_several` holds where nothing says that the entry's drawing is a single piece.
+    """
+    family, value, colors = "", keys["shape"], keys.get("colors")
+    if is_picture(value, lattice):
         shapes = read_pieces_picture(value, lattice)
     elif isinstance(value, str) and _WORD.match(value):
         family, members = sets.lookup(value, lattice)
@@ -133,6 +139,9 @@ def _read_shapes(value: object, lattice: Lattice, colors: object) -> tuple[str, 
         shapes = {"": ShapeReader(lattice, MOST_PIECE_CELLS, is_board=False).read(value)}
     if (largest := max(map(len, shapes.values()))) > MOST_PIECE_CELLS:
         raise InputError(f"it has {largest:,} cells, over the limit of {MOST_PIECE_CELLS:,} for a piece")
+    if not family and (may_be_several or len(shapes) > 1):
+        for name, shape in shapes.items():
+            doubts.refuse_parts(shape, name, keys.get("count", 1))
     if colors is not None:
         with located("colors"):
             if len(shapes) > 1:

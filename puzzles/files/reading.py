@@ -13,10 +13,11 @@ from puzzles.compile.rules import RULES
 from puzzles.files.entries import pieces_called, read_pieces
 from puzzles.geometry import LATTICES, MOVES, Cell, Cells, Shape
 from puzzles.geometry.colors import with_colors
-from puzzles.geometry.drawing import legend_of, text_of
+from puzzles.geometry.drawing import text_of
 from puzzles.geometry.forms import ShapeReader, most_board_cells, read_cell
 from puzzles.geometry.labels import read_labels
 from puzzles.geometry.letters import read_laid
+from puzzles.geometry.rows import legend_of
 from puzzles.model import GOALS, MOTIONS, WRAPS, Piece, Placement, Puzzle, colors_of
 from puzzles.model.laid import placements_in
 

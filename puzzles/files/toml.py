@@ -18,9 +18,10 @@ from puzzles.files.reading import OPTIONAL_KEYS, read_document
 from puzzles.files.saved_flags import keys_in_comment
 from puzzles.geometry import SQUARE, Cell, Cells, Moves, Shape, sets
 from puzzles.geometry.colors import draw_colors
-from puzzles.geometry.drawing import DrawingError, draw
+from puzzles.geometry.drawing import draw
 from puzzles.geometry.forms import ShapeReader
 from puzzles.geometry.labels import draw_labels
+from puzzles.geometry.rows import DrawingError
 from puzzles.model import Piece, Puzzle, colors_of
 
 _LONG = 100_000  # characters, which take tomllib a tenth of a second

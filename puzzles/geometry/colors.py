@@ -6,6 +6,7 @@ from string import ascii_letters
 from dlx import InputError
 from puzzles.checks import shown
 from puzzles.geometry import drawing
+from puzzles.geometry.rows import check_stowaways
 from puzzles.geometry.shape import Shape
 
 LETTERS = ascii_letters
@@ -21,8 +22,8 @@ def with_colors(shape: Shape, value: object) -> Shape:
     """The shape with the colors of a drawing of the same cells, in which '#' is a cell without one."""
     if (text := drawing.text_of(value)) is None:
         raise InputError(f"expected a drawing with a letter for each cell, found {shown(value)}")
-    rows = drawing.rows_of_cells(text)
-    drawing.check_stowaways(rows)
+    rows = drawing.rows_of_cells(text, shape.lattice)
+    check_stowaways(rows)
     marks = {}
     for cell, mark, row in drawing.marks_in(
         drawing.unspaced(rows, shape.lattice, letters=True), shape.lattice

@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import pairwise
-from textwrap import dedent
-from typing import NamedTuple
+from itertools import groupby, zip_longest
 
 import numpy as np
 
-from dlx import InputError, limits
-from puzzles.checks import warn
+from dlx import limits
+from puzzles.geometry import emoji, sheets
 from puzzles.geometry.batches import batches
 from puzzles.geometry.lattice import Cell, Integers, Lattice, moved
 from puzzles.geometry.lattices import LATTICES, layered, usual_lattice
+from puzzles.geometry.rows import Row, abridged, check_stowaways, rows_of
 from puzzles.geometry.shape import Shape
 
 BLANK = "._-0·"
@@ -20,44 +19,7 @@ OPTIONAL = "?"
 HUB = "+"
 _BARS = "-|_"  # the last looks like one, and is refused
 
-_HEADING = re.compile(r"Layer (-?[0-9]{1,18})")
-_HEADINGS = re.compile(f"(?:{_HEADING.pattern} *)+")
-
-_LEGEND = re.compile(r"(\n[ \t]*\r?\n)([ \t]*(\S )+= .*(\n|\Z)\s*)+\Z")  # as under a printed tiling
-_LEGEND_ENTRY = re.compile(r"((?:\S )+)= (?:copies of )?(\S+(?: \S+)*)")
-_SQUARES = str.maketrans(dict.fromkeys("⬛🟥🟧🟨🟩🟦🟪🟫◼◻◾◽▪▫🔲🔳", "#") | {"□": ".", "⬜": "."})
-_VARIATION = re.compile("[\ufe0e\ufe0f]")  # these say whether a character is shown as an emoji
-_DELIMITERS = ",;\t"
 _SLASH_ENDS_A_ROW = "A '/' ends a row: draw layers one below the other, with a blank line between them"
-
-# What comes along unseen, or unasked for, when a drawing is copied from elsewhere.
-_STOWAWAYS = {
-    "```|~~~": "a Markdown fence; leave out the lines of ``` around the drawing",
-    "[\xa0\u202f\u2007]": "a no-break space, as web pages have; type a plain space or '.' in its place",
-    r"\x1b|\\(?:e|033|x1b|u001b)\[": "a terminal's color code; copy the drawing without its colors",
-}
-
-
-class DrawingError(InputError):
-    """A fault at one character. With the text of its `line`, a reader of files can find it in the file."""
-
-    line = ""
-
-
-class Row(NamedTuple):
-    """One row of a drawing, and where it was written."""
-
-    text: str
-    line: str
-    line_number: int
-    start: int  # of `text` within `line`
-    pitch: int = 1  # 2 once the separators are gone from `text`
-
-    def fault(self, column: int, cause: str) -> DrawingError:
-        place = f"line {self.line_number}, column {self.start + column * self.pitch + 1} of the drawing"
-        error = DrawingError(f"{place}: {cause}")
-        error.line = self.line
-        return error
 
 
 def read_drawing(
@@ -67,7 +29,7 @@ def read_drawing(
 
     With `letters`, any letter is a cell too.
     """
-    rows = rows_of_cells(drawing)
+    rows = [row._replace(text=row.text.translate(emoji.AS_CELLS)) for row in rows_of_cells(drawing, lattice)]
     lattice = lattice or lattice_of(rows)
     rows = _spelt_out(rows, lattice, may_be_optional)
     _check_characters(rows, lattice, may_be_optional, letters)
@@ -107,78 +69,41 @@ def _spelt_out(rows: list[Row], lattice: Lattice, may_be_optional: bool) -> list
     return rows_of(draw_marks(cells, lattice).replace(".", " ")) if cells else []
 
 
-def legend_of(drawing: str) -> dict[str, str]:
-    """The name that each character of a printed tiling stands for."""
-    entries = _LEGEND_ENTRY.findall(legend[0]) if (legend := _LEGEND.search(drawing)) else []
-    return {symbol: name for symbols, name in entries for symbol in symbols.split()}
-
-
 def array_of(cells: list[Cell], dimensions: int) -> Integers:
     parts = [np.array(cells[part], dtype=np.int64) for part in batches(len(cells), dimensions)]
     return np.concatenate([part.reshape(-1, dimensions) for part in parts])
 
 
-def rows_of(drawing: str) -> list[Row]:
-    """The rows from the first that is not empty to the last, less their common indentation."""
-    rows = []
-    for number, line in enumerate(
-        re.split(r"\r\n?|\n", _LEGEND.sub("", drawing) if "=" in drawing else drawing), 1
-    ):
-        limits.check()
-        start = 0
-        for text in line.rstrip().removesuffix("/").split("/"):
-            rows.append(Row(text.rstrip(), line, number, start))
-            start += len(text) + 1
-    drawn = [index for index, row in enumerate(rows) if row.text]
-    rows = rows[drawn[0] : drawn[-1] + 1] if drawn else []
-    texts = dedent("\n".join(row.text for row in rows)).split("\n")
-    pairs = zip(rows, texts, strict=False)  # no rows still split into one text
-    rows = [row._replace(text=text, start=row.start + len(row.text) - len(text)) for row, text in pairs]
-    return list(_stacked(rows)) if rows and _HEADINGS.fullmatch(rows[0].text) else rows
+def rows_of_cells(drawing: str, lattice: Lattice | None) -> list[Row]:
+    """As `rows_of`, with one character for each cell of a spreadsheet, and no black or white emoji."""
+    drawing = emoji.without_variations(drawing)
+    if delimiter := sheets.delimiter_of(drawing):
+        return emoji.with_plain_squares(sheets.rows_of_sheet(drawing, delimiter, lattice))
+    rows = rows_of(drawing)
+    _refuse_layers_side_by_side(rows)
+    return emoji.with_plain_squares(rows)
 
 
-def rows_of_cells(drawing: str) -> list[Row]:
-    """As `rows_of`, with one plain character for each emoji, or for each cell of a spreadsheet."""
-    rows = rows_of(_VARIATION.sub("", drawing))
-    if white := re.search("[◻◽▫]", drawing):
-        warn(f"{white[0]} is read as a cell; for no cell, write □, ⬜ or '.'")
-    rows = [row._replace(text=row.text.translate(_SQUARES)) for row in rows]
-    for delimiter in _DELIMITERS:
-        if any(delimiter in row.text for row in rows):
-            table = [[cell.strip(' "') or "." for cell in row.text.split(delimiter)] for row in rows]
-            if all(len(cell) == 1 for cells in table for cell in cells):
-                pairs = zip(rows, table, strict=True)
-                return [row._replace(text="".join(cells) * bool(row.line), start=0) for row, cells in pairs]
-    return rows
-
-
-def _stacked(rows: list[Row]) -> Iterator[Row]:
-    """Layers that stand side by side under their headings, as a tiling is printed, one after another."""
-    tops = [index for index, row in enumerate(rows) if _HEADINGS.fullmatch(row.text)]
-    last = None
-    for top, end in pairwise([*tops, len(rows)]):
-        headings = list(_HEADING.finditer(rows[top].text))
-        for heading, right in zip(headings, [*(each.start() for each in headings[1:]), None], strict=True):
-            number, left = int(heading[1]), heading.start()
-            if last is not None and number != last + 1:
-                raise rows[top].fault(left, f"layer {number} follows layer {last}")
-            if last is not None:
-                yield rows[top]._replace(text="")
-            last = number
-            for row in [row for row in rows[top + 1 : end] if row.text]:
-                yield row._replace(text=row.text[left:right].rstrip() or ".", start=row.start + left)
+def _refuse_layers_side_by_side(rows: list[Row]) -> None:
+    """That is how a drawing looks in which one line after another has a '/' between two of its cells."""
+    slashed = {
+        row.line_number: row for row in rows if row.start and re.fullmatch(r"[^/]+(/[^/]+)+", row.line)
+    }
+    first = next((row for number, row in slashed.items() if number + 1 in slashed), None)
+    if first is None or any(" / " in row.line for row in rows):
+        return
+    lines = [[row.text or "." for row in line] for _, line in groupby(rows, lambda row: row.line_number)]
+    layers = "//".join("/".join(layer) for layer in zip_longest(*lines, fillvalue="."))
+    flat = "/".join(row.text for row in rows)
+    raise first._replace(start=0).fault(
+        first.line.index("/"),
+        f"this '/' may part layers that stand side by side, or end a row. "
+        f"For layers write {abridged(layers)}; for rows write {abridged(flat)}. {_SLASH_ENDS_A_ROW}",
+    )
 
 
 def lattice_of(rows: list[Row]) -> Lattice:
     return usual_lattice(2 if all(row.text for row in rows) else 3)
-
-
-def check_stowaways(rows: list[Row]) -> None:
-    for pattern, what in _STOWAWAYS.items():
-        stowaway = re.compile(pattern)
-        for row in rows:
-            if found := stowaway.search(row.text):
-                raise row.fault(found.start(), f"this is {what}")
 
 
 def _check_characters(rows: list[Row], lattice: Lattice, may_be_optional: bool, letters: bool) -> None:
@@ -200,8 +125,6 @@ def _check_characters(rows: list[Row], lattice: Lattice, may_be_optional: bool, 
 def _advice(mark: str, lattice: Lattice) -> str:
     if mark == OPTIONAL:
         return "only the board can have cells that may stay empty"
-    if mark in _DELIMITERS:
-        return "a spreadsheet's cells may each hold one character, or none"
     if mark.isdigit():
         return "a size is written like 6x10 or 3x4x5"
     if lattice.hub:
@@ -217,7 +140,6 @@ def _advice(mark: str, lattice: Lattice) -> str:
 
 def unspaced(rows: list[Row], lattice: Lattice, letters: bool) -> list[Row]:
     """The rows without the single spaces that only part their characters."""
-    _warn_of_layers_side_by_side(rows)
     if lattice.checkered:
         return rows
     for row in rows:  # in '### / #..' the second row may or may not be meant to start with a blank
@@ -230,13 +152,6 @@ def unspaced(rows: list[Row], lattice: Lattice, letters: bool) -> list[Row]:
         cause = "'# #' reads both ways; write '##' for two neighbours or '#.#' for a gap"
         raise next(row for row in rows if len(row.text) > 1).fault(1, cause)
     return [row._replace(text=row.text[::2], pitch=2) for row in rows]
-
-
-def _warn_of_layers_side_by_side(rows: list[Row]) -> None:
-    """That is how a drawing looks in which one line after another has a '/' between two of its cells."""
-    slashed = {row.line_number for row in rows if row.start and re.fullmatch(r"[^/]+(/[^/]+)+", row.line)}
-    if any(number + 1 in slashed for number in slashed) and not any(" / " in row.line for row in rows):
-        warn(f"the drawing is read as {len(rows)} rows. {_SLASH_ENDS_A_ROW}")
 
 
 def in_phase(rows: list[Row], lattice: Lattice) -> Lattice:

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from dlx import InputError, limits
-from puzzles.checks import integer, keyed, listed, located, shown, warn
-from puzzles.geometry.drawing import array_of, read_drawing, rows_of, text_of
+from puzzles.checks import integer, keyed, listed, located, shown
+from puzzles.geometry import doubts, sheets
+from puzzles.geometry.drawing import BLANK, array_of, read_drawing, rows_of_cells, text_of
 from puzzles.geometry.lattice import Cell, Integers, Lattice
 from puzzles.geometry.lattices import layered, usual_lattice
 from puzzles.geometry.letters import is_lettered
@@ -20,6 +21,8 @@ from puzzles.geometry.shape import Shape
 SIZE = re.compile(r"\s*([0-9]+) *[xX×] *([0-9]+)(?: *[xX×] *([0-9]+))?\s*")
 FARTHEST = 10**12  # coordinates beyond this would lose their meaning as floats, in JSON and in pictures
 MOST_PIECE_CELLS = 100_000
+_MOST_ONES_IN_COORDINATES = 12  # those of the eight corners of a cube
+_YES_AND_NO = ("ox", "xo", "ny", "yn", "ft", "tf")
 _NUMBER = (int, Real, np.bool_)  # int, though a Real, is much quicker to recognise
 
 
@@ -76,15 +79,26 @@ class ShapeReader:
         if len(drawing) > 4 * self.most_cells:
             raise InputError(f"the drawing is longer than the limit of {4 * self.most_cells:,} characters")
         lettered = is_lettered(drawing, self.lattice)
-        if lettered and not self.is_board:
-            letters = sorted({mark for row in rows_of(drawing) for mark in row.text if mark.isalpha()})
-            if len(letters) > 1:
-                raise InputError(f"one piece is drawn in one letter, but this has {', '.join(letters)}")
+        if lettered:
+            self._check_letters(
+                {mark for row in rows_of_cells(drawing, self.lattice) for mark in set(row.text)}
+            )
         shape = read_drawing(drawing, self.lattice, self.is_board, lettered)
-        if not self.is_board and len(shape) <= self.most_cells:
-            what = "the piece " + shown("/".join(drawing.strip().splitlines()))
-            shape.warn_of_parts(what, "for several pieces, list them, or draw each in its own letter")
+        if 0 < len(shape) <= _MOST_ONES_IN_COORDINATES and sheets.delimiter_of(drawing):
+            texts = [row.text for row in rows_of_cells(drawing, self.lattice)]
+            if set("".join(texts)) <= set("01"):
+                doubts.refuse_coordinates([list(map(int, text)) for text in texts], shape, self.lattice)
         return shape
+
+    def _check_letters(self, marks: set[str]) -> None:
+        letters = sorted(filter(str.isalpha, marks))
+        if not self.is_board and len(letters) > 1:
+            raise InputError(f"one piece is drawn in one letter, but this has {', '.join(letters)}")
+        if marks.isdisjoint(BLANK) and "".join(letters).lower() in _YES_AND_NO:
+            raise InputError(
+                f"{letters[0]!r} and {letters[1]!r} may both be cells, or one may stand for no cell. "
+                "Write '#' for each cell, and '.' for no cell"
+            )
 
     def _table(self, table: Mapping[Any, Any]) -> Shape:
         keys = keyed(table, (), ("cells", "bits", "width"))
@@ -115,11 +129,8 @@ class ShapeReader:
                     places[bool(value)].append((z, y, x))
         zeros, ones = (array_of(cells, 3)[:, not layered :] for cells in places)
         shape = self._from_ranks(ones)
-        if not layered and len(ones) and _looks_like_cells(rows, shape.lattice):
-            warn(
-                f"{shown(grid)} is read as a grid of 0 and 1, with {len(ones)} cells; if these are the "
-                "coordinates of cells, write {cells = [...]}, and if not, a drawing is plainer"
-            )
+        if not layered and len(ones):
+            doubts.refuse_coordinates(rows, shape, self.lattice)
         blanks = self._from_ranks(zeros).cells if self.is_board else ()
         return Shape(shape.lattice, shape.array, blanks=blanks)
 
@@ -173,16 +184,3 @@ class ShapeReader:
 def _hint(rows: list[list[Any]]) -> str:
     looks_like_cells = {len(row) for row in rows} in ({2}, {3})
     return "; a list of cells is written {cells = [...]}" if looks_like_cells else ""
-
-
-def _looks_like_cells(rows: list[list[Any]], lattice: Lattice) -> bool:
-    """Whether a grid reads as different cells too, and as a grid has an empty row or falls apart.
-
-    Coordinates nearly always include the origin, and nobody pads a grid of two columns with an empty row.
-    """
-    if {len(row) for row in rows} not in ({2}, {lattice.dimensions}) or len(set(map(tuple, rows))) < len(
-        rows
-    ):
-        return False
-    ones = [(y, x) for y, row in enumerate(rows) for x, value in enumerate(row) if value]
-    return not all(map(any, rows)) or len(usual_lattice(2).parts(ones)) > 1

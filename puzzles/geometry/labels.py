@@ -8,8 +8,9 @@ import numpy as np
 
 from dlx import InputError
 from puzzles.checks import shown
-from puzzles.geometry.drawing import Row, check_stowaways, numbered, text_of
+from puzzles.geometry.drawing import numbered, text_of
 from puzzles.geometry.lattice import Cell
+from puzzles.geometry.rows import Row, check_stowaways
 from puzzles.geometry.shape import Shape
 
 NOTHING = "."

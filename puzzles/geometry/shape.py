@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from dlx import InputError
-from puzzles.checks import warn
 from puzzles.geometry.batches import batches
 from puzzles.geometry.lattice import Cell, Cells, Integers, Lattice, Orientation
 
@@ -77,8 +76,3 @@ class Shape:
             cell = drawn[differs.argmax()].tolist()
             raise InputError(f"it must have the cells of its shape, but differs from that at {cell}")
         return [marks[cell] for cell in sorted(marks)]
-
-    def warn_of_parts(self, what: str, advice: str) -> None:
-        if (count := len(self.lattice.parts(self.cells))) > 1:
-            cause = f"{what} is in {count} parts that are not connected, and they will move as one"
-            warn(f"{cause}; {advice}; if it is meant, write it as {{cells = [...]}}")

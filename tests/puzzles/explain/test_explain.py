@@ -18,10 +18,7 @@ from puzzles.naive import Backtracker
 from puzzles.packing import packing_for
 from puzzles.proofs.sums import reachable
 
-pytestmark = [
-    pytest.mark.filterwarnings("ignore:.*not connected"),
-    pytest.mark.usefixtures("counted_time"),  # the search and the hints have budgets of seconds
-]
+pytestmark = pytest.mark.usefixtures("counted_time")  # the search and the hints have budgets of seconds
 
 
 def disprove(packing):

@@ -15,7 +15,6 @@ from dlx.limits import Limits
 from puzzles import Packing, examples, formats
 from puzzles.files import burrtools
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*not connected")
 fuzz = settings(max_examples=250, derandomize=True, deadline=None, database=None)
 
 

@@ -1,7 +1,6 @@
 """Lattices, the forms of shape, and the generated sets."""
 
 import math
-import warnings
 from collections import Counter
 
 import numpy as np
@@ -184,7 +183,7 @@ def test_coordinates(value, lattice, cells):
         ({"bits": 0, "width": 3}, None, "no cell"),
         ({"cells": []}, None, "no cell"),
         ("  ###\n  #o#", None, "line 2, column 4 .* 'o'"),
-        ("##/#\t#", None, r"line 1, column 5 .* '\\t'"),
+        ("##/#\t#", None, r"line 1, column 1 .* With '\\t'"),
         ("# #\n# #", None, "both ways; write '##' .* '#.#'"),
         ("### / #..", None, "spaces around '/'"),
         ("6*10", None, "a size is written like 6x10"),
@@ -304,26 +303,6 @@ def test_a_picture_is_split_into_its_letters():
 )
 def test_what_is_a_drawing_in_letters(text, lettered):
     assert is_lettered(text, SQUARE) == lettered
-
-
-@pytest.mark.parametrize(
-    ("value", "message"),
-    [
-        ([[0, 0], [0, 1], [1, 0], [1, 1]], "cells = "),
-        ([[0, 0], [0, 1]], "cells = "),
-        ([[0, 0, 0], [0, 0, 1], [1, 0, 0]], "cells = "),
-        ("#..##/##..#", "2 parts"),
-    ],
-)
-def test_a_likely_slip_gets_a_warning(value, message):
-    with pytest.warns(UserWarning, match=message):
-        read(value, CUBE, is_board=False)
-
-
-@pytest.mark.parametrize("value", [[[1, 0], [1, 1]], [[1, 1, 1], [0, 1, 0]], {"cells": [[0, 0], [0, 2]]}])
-def test_what_is_plainly_meant_gets_none(value):
-    with warnings.catch_warnings(action="error"):
-        assert len(read(value, CUBE, is_board=False)) > 1
 
 
 @pytest.mark.parametrize(

@@ -228,13 +228,16 @@ def test_sticks_may_touch_and_may_not_cross():
         ("stick", ".#/##", ["tristicks:0..1", "monosticks"]),
     ],
 )
-@pytest.mark.filterwarnings("ignore:.*not connected")  # copies that do not touch share a letter
 def test_a_printed_tiling_is_pasted_back(lattice, board, pieces):
     packing = Packing(board, pieces, lattice=lattice)
     text = str(tiling := packing.solve())
     assert packing.given(text).solve() == tiling
     assert Packing(text, pieces, lattice=lattice).count() == packing.count()
-    assert Packing(text, text, lattice=lattice).count() > 0
+    if pieces in ("tangram", "monaboloes:any"):  # copies that do not touch share a letter
+        with pytest.raises(InputError, match="2 parts that are not connected"):
+            Packing(text, text, lattice=lattice)
+    else:
+        assert Packing(text, text, lattice=lattice).count() > 0
     assert formats.parse(packing.given(text).to_toml().encode(), "p.toml").solve() == tiling
 
 
