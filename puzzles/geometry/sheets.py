@@ -11,9 +11,11 @@ from textwrap import dedent
 from dlx import limits
 from puzzles.checks import shown
 from puzzles.geometry.lattice import Lattice
+from puzzles.geometry.lattices import FILLED
 from puzzles.geometry.rows import Row, check_stowaways, lines_of
 
 _EMPTY = " "  # stands for an empty cell until the checks are done
+_MARKS_OF_CELLS = frozenset(FILLED + "?^vV")
 _BIT = re.compile(r"(?i)(?P<one>true|1([.,]0+)?(e[+-]?0+)?)|false|-?0([.,]0+)?(e[+-]?[0-9]+)?")
 _SPACED_DECIMALS = re.compile(r"\s*(?:[01]\.0+(?:e\+0+)?(?:[ \r\n]+|\Z)){2,}")  # as numpy's savetxt writes
 _EXCEL_HINT = re.compile(r'"?sep=."?')
@@ -39,7 +41,8 @@ def rows_of_sheet(drawing: str, delimiter: str, lattice: Lattice | None) -> list
     lines = list(enumerate(lines_of(drawing), 1))
     lines = _trimmed([(number, line) for number, line in lines if not _EXCEL_HINT.fullmatch(line.strip())])
     if len(lines) == 1:
-        lines = [(lines[0][0], part) for part in lines[0][1].removesuffix("/").split("/")]
+        [(number, line)] = lines
+        lines = _trimmed([(number, part) for part in line.split("/")])
     rows = [_row(line, number, delimiter) for number, line in lines]
     if delimiter == "\t":
         rows = _without_indentation(rows)
@@ -50,7 +53,7 @@ def rows_of_sheet(drawing: str, delimiter: str, lattice: Lattice | None) -> list
 
 def _trimmed(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
     filled = [index for index, (_, line) in enumerate(lines) if line.strip()]
-    return lines[filled[0] : filled[-1] + 1]
+    return lines[filled[0] : filled[-1] + 1] if filled else []
 
 
 def _row(line: str, number: int, delimiter: str) -> Row:
@@ -114,7 +117,7 @@ def _refuse_headings(rows: list[Row]) -> None:
     left = min(len(text) - len(text.lstrip()) for text in texts)
     inner = [text[left + 1 :] for text in texts[1:]]
     columns = ["".join(text[column : column + 1] or _EMPTY for text in texts) for column in (left, left + 1)]
-    advice = "If so, delete it; if these are cells, write the drawing without separators, as in AB/xx"
+    advice = "If so, delete it; if these are cells, write the drawing without separators, as in AB/CC"
     if _is_heading(texts[0], texts[1], inner) or _is_pandas_header(rows):
         raise rows[0].fault(left, f"this row may be a header. {advice}")
     if _is_heading(columns[0], columns[1], inner):
@@ -123,10 +126,8 @@ def _refuse_headings(rows: list[Row]) -> None:
 
 def _is_heading(line: str, next_line: str, inner: Sequence[str]) -> bool:
     """Whether a first row or column has letters where the rest has marks, or runs through the alphabet."""
-    letters = _letters(line)
-    inner_marks = set("".join(inner)) - {_EMPTY}
-    if letters and not any(map(_letters, inner)):
-        return len(letters) == len(set(letters)) and (bool(inner_marks) or not _letters(next_line))
+    if _has_letter(line) and not any(map(_has_letter, inner)):
+        return any(not _MARKS_OF_CELLS.isdisjoint(text) for text in (next_line, *inner))
     run = line.replace(_EMPTY, "").lower()
     return len(run) > 2 and ascii_lowercase.startswith(run) and line != next_line
 
@@ -138,6 +139,5 @@ def _is_pandas_header(rows: list[Row]) -> bool:
     return has_corner or (header.text == "01" and "." in below.line and "." not in header.line)
 
 
-def _letters(text: str) -> str:
-    """Those that are no marks: x is one, and v is a triangle."""
-    return "".join(mark for mark in text if mark.isalpha() and mark not in "xXvV")
+def _has_letter(text: str) -> bool:
+    return any(mark.isalpha() for mark in set(text) - _MARKS_OF_CELLS)

@@ -45,7 +45,9 @@ def test_an_empty_row_or_cell_is_no_cell(delimiter):
     assert cells("x,,x\n,,\n,x,".replace(",", delimiter)) == ((0, 0), (0, 2), (2, 1))
 
 
-@pytest.mark.parametrize("sheet", ["A,B,C\nA,B,C", "A,A\nB,B\nC,C", "L,Y,Y\nL,L,X", "P,T\nP,T\nP,P"])
+@pytest.mark.parametrize(
+    "sheet", ["A,B,C\nA,B,C", "A,A\nB,B\nC,C", "L,Y,Y\nL,L,Y", "A,B\nA,0", "A,A\nA,0", "P,T\nP,T\nP,P"]
+)
 def test_letters_that_are_pieces_are_cells(sheet):
     assert cells(sheet) == cells(sheet.replace(",", ""))
 
@@ -60,6 +62,8 @@ def test_letters_that_are_pieces_are_cells(sheet):
         ("My board,,\n1,1,1", "line 1, column 1.*title"),
         ("0,1,2\n1,1,1", "line 1, column 3.*header"),
         ("```csv\n1,1\n```", "line 1.*Markdown fence"),
+        ("sep=;", "no cell"),
+        ("M,T,W,T,F\nx,x,,x,x", "line 1.*may be a header"),
         ("0,0;1,0", "column 2.*'0;1'"),
         ("A,B,C,D\nx,x,x,x\nx,,,x", "line 1.*may be a header"),
         (",,\na,b\n1,1\n1,0", "line 2.*may be a header"),
