@@ -104,6 +104,12 @@ def _is_labelled(value: Any) -> bool:
     return not all(isinstance(key, Integral) for key in keys)
 
 
+def table(value: object, what: str) -> Mapping[Any, Any]:
+    if not isinstance(value, Mapping):
+        raise InputError(f"expected {what} as a table, found {shown(value)}")
+    return value
+
+
 def text(value: object) -> str:
     if type(value) is int and 0 <= value < 10**18:
         return str(value)  # a name such as 7 needs no quotes

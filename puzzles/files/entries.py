@@ -10,15 +10,16 @@ from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 from dlx import InputError, limits
-from puzzles.checks import advice, integer, keyed, listed, located, one_of, shown, text
+from puzzles.checks import advice, integer, keyed, listed, located, one_of, shown, table, text
+from puzzles.files.marks import colored
 from puzzles.geometry import MOVES, Lattice, Moves, Orientation, Shape, doubts, sets
-from puzzles.geometry.colors import with_colors
 from puzzles.geometry.forms import MOST_PIECE_CELLS, ShapeReader
 from puzzles.geometry.letters import is_picture, read_pieces_picture
 from puzzles.model import Piece
 
 MOST_PIECES = 10_000
 MOST_COPIES = 10**9
+HEAVIEST = 2**31 - 1  # as in BurrTools
 MOST_CELLS = 10 * MOST_PIECE_CELLS  # of all entries together
 
 _COUNT = re.compile(r"([0-9]{1,18})(?: *(\.\.) *([0-9]{1,18}|any|))?")
@@ -66,7 +67,7 @@ def check_supply(pieces: int, cells: int) -> None:
 def _read_entry(value: object, lattice: Lattice, moves: Moves, is_listed: bool) -> list[Entry]:
     keys: dict[str, Any] = {"shape": value}
     if isinstance(value, Mapping):
-        keys = keyed(value, ("shape",), ("name", "count", "moves", "colors", "group", "cost"))
+        keys = keyed(value, ("shape",), ("name", "count", "moves", "colors", "group", "cost", "weight"))
     elif isinstance(value, str) and ":" in value:
         keys["shape"], _, keys["count"] = value.rpartition(":")
     with located("count"):
@@ -74,7 +75,9 @@ def _read_entry(value: object, lattice: Lattice, moves: Moves, is_listed: bool) 
     may_be_several = isinstance(value, str) and (not is_listed or "\n" in value.strip())
     family, shapes = _read_shapes(keys, lattice, may_be_several)
     with located("group"):
-        group = integer(keys["group"], 1, MOST_PIECES) if "group" in keys else 0
+        groups = _read_groups(keys["group"]) if "group" in keys else (0, ())
+    with located("weight"):
+        weight = integer(keys.get("weight", 1), -HEAVIEST, HEAVIEST)
     cost = keys.get("cost")
     if "cost" in keys and (
         isinstance(cost, bool) or not isinstance(cost, Real) or not -1e300 < keys["cost"] < 1e300
@@ -98,7 +101,7 @@ def _read_entry(value: object, lattice: Lattice, moves: Moves, is_listed: bool) 
     for name, shape in shapes.items():
         times = sets.COPIES.get(source, {}).get(name, 1) if len(shapes) > 1 else 1
         copies = times * low, high and times * high
-        piece = Piece(name, lattice, shape.cells, moves, *copies, shape.colors, group, (), cost, source)
+        piece = Piece(name, lattice, shape.cells, moves, *copies, shape.colors, *groups, cost, source, weight)
         entries.append(Entry(piece, family))
     return entries
 
@@ -118,6 +121,20 @@ def _read_count(value: object) -> tuple[int, int | None]:
     if high is not None and high < low:
         raise InputError(f"the range {word} runs backwards")
     return low, high
+
+
+def _read_groups(value: object) -> tuple[int, tuple[tuple[int, int], ...]]:
+    """The group of all the copies, or else how many of them may belong to each of several."""
+    if not isinstance(value, list | tuple):
+        return integer(value, 1, MOST_COPIES), ()
+    shares: dict[int, int] = {}
+    for entry in value:
+        keys = keyed(table(entry, "a group with its copies"), ("group", "copies"))
+        group = integer(keys["group"], 1, MOST_COPIES)
+        if group in shares:
+            raise InputError(f"group {group} is listed twice")
+        shares[group] = integer(keys["copies"], 1, MOST_COPIES)
+    return 0, tuple(sorted(shares.items()))
 
 
 def _read_shapes(
@@ -146,7 +163,7 @@ def _read_shapes(
         with located("colors"):
             if len(shapes) > 1:
                 raise InputError(f"one drawing cannot color {len(shapes)} pieces; give each an entry")
-            shapes = {name: with_colors(shape, colors) for name, shape in shapes.items()}
+            shapes = {name: colored(shape, colors) for name, shape in shapes.items()}
     return family, {name: shape.lying_on(lattice) for name, shape in shapes.items()}
 
 

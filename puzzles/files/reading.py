@@ -11,17 +11,16 @@ from dlx import InputError, limits
 from puzzles.checks import Word, advice, boolean, keyed, listed, located, one_of, shown, text
 from puzzles.compile.rules import RULES
 from puzzles.files.entries import pieces_called, read_pieces
+from puzzles.files.marks import colored, labels_on, read_color
 from puzzles.geometry import LATTICES, MOVES, Cell, Cells, Shape
-from puzzles.geometry.colors import with_colors
 from puzzles.geometry.drawing import text_of
 from puzzles.geometry.forms import ShapeReader, most_board_cells, read_cell
-from puzzles.geometry.labels import read_labels
 from puzzles.geometry.letters import read_laid
 from puzzles.geometry.rows import legend_of
-from puzzles.model import GOALS, MOTIONS, WRAPS, Piece, Placement, Puzzle, colors_of
+from puzzles.model import GOALS, MOTIONS, WRAPS, Piece, Placement, Puzzle, as_data, colors_of, sorted_together
 from puzzles.model.laid import placements_in
 
-_WORDS = ("name", "lattice", "moves", "goal", "wrap", "symmetric")
+_WORDS = ("name", "comment", "lattice", "moves", "goal", "wrap", "symmetric")
 OPTIONAL_KEYS = (*_WORDS, "rules", "colors", "labels", "placed", "without", "separable")
 
 Value = TypeVar("Value")
@@ -41,15 +40,16 @@ def read_document(document: Mapping[str, object], max_entries: int) -> Puzzle:
     lattice = LATTICES.get(word("lattice", LATTICES) or "")
     with located("board"):
         bare = ShapeReader(lattice, most_board_cells(max_entries), is_board=True).read(keys["board"])
-    shape = given("colors", partial(with_colors, bare)) or bare
+    shape = given("colors", partial(colored, bare)) or bare
     puzzle = Puzzle(
         shape,
-        labels=given("labels", lambda labels: read_labels(labels, shape)) or {},
+        labels=given("labels", partial(labels_on, shape)) or {},
         wrap=word("wrap", WRAPS),
         rules=given("rules", _read_rules) or frozenset(),
         symmetric=word("symmetric", MOTIONS),
         goal=word("goal", GOALS) or "tile",
-        name=given("name", text),
+        name=given("name", text) or None,
+        comment=given("comment", text) or None,
         separable=given("separable", boolean) or False,
         pieces=read_pieces(keys["pieces"], shape.lattice, word("moves", MOVES) or shape.lattice.usual_moves),
     )
@@ -144,27 +144,42 @@ def _read_placements(puzzle: Puzzle, values: object) -> Iterator[tuple[str, Plac
 
 
 def _read_placement(puzzle: Puzzle, pieces: Mapping[str, Piece], value: object) -> Placement:
-    colors: tuple[int, ...] = ()
     if isinstance(value, Placement):
-        colors = colors_of(value)
-        value = {"piece": value.piece, "cells": value.cells}
+        value = as_data(value)
     if not isinstance(value, Mapping):
         raise InputError(f"expected a table with a piece and its cells, found {shown(value)}")
-    keys = keyed(value, ("piece", "cells"))
+    keys = keyed(value, ("piece", "cells"), ("colors",))
     piece = _find_piece(pieces, keys["piece"])
-    cells = _read_cells(puzzle.whole_board, keys["cells"])
+    as_listed = list(map(read_cell, listed(keys["cells"], "a list of cells")))
+    cells, colors = _read_cells(puzzle.whole_board, as_listed), _laid_colors(keys.get("colors"), as_listed)
     if left_open := puzzle.left_open.intersection(cells):
         raise InputError(f"{list(min(left_open))} is left open, so {shown(piece.name)} cannot lie on it")
     if len(cells) != len(piece.cells) and puzzle.goal != "cover":
         raise InputError(f"{shown(piece.name)} has {len(piece.cells)} cells, not {len(cells)}")
     ways = [way for way in puzzle.placements_on(piece, cells) if not colors or colors_of(way) == colors]
     if not ways:
-        raise InputError(f"{shown(piece.name)} cannot lie on these cells; its moves are {piece.moves}")
+        how = " with these colors" if colors else ""
+        raise InputError(f"{shown(piece.name)} cannot lie on these cells{how}; its moves are {piece.moves}")
     if len(ways) > 1:
         raise InputError(
-            f"the colors of {shown(piece.name)} can lie there in {len(ways)} ways; take a tiling's placement"
+            f"the colors of {shown(piece.name)} can lie there in {len(ways)} ways; "
+            "add the key 'colors', with a letter for each of the cells"
         )
     return ways[0]
+
+
+def _laid_colors(value: object, cells: list[Cell]) -> tuple[int, ...]:
+    """From one for each cell as it is listed, to the order of the sorted cells."""
+    if value is None:
+        return ()
+    with located("colors"):
+        marks = list(value) if isinstance(value, str) else listed(value, "a letter for each cell")
+        if marks and len(marks) != len(cells):
+            raise InputError(f"there are {len(marks)} for {len(cells)} cells")
+        colors = tuple(
+            read_color(mark, highest=None) for mark in marks
+        )  # BurrTools has more than the letters
+    return sorted_together(tuple(cells), colors)[1]
 
 
 def _find_piece(pieces: Mapping[str, Piece], value: object) -> Piece:

@@ -8,12 +8,26 @@ from puzzles.checks import shown
 
 _OPENING_COMMENTS = re.compile(r"(?:\s*#.*)*")
 _SAVED_WITH = re.compile(r"^[ \t]*# Saved with these (?:flags|cells left open):(.*)", re.MULTILINE)
+_NONE_OPEN = "# Saved with no cell left open"
 
 
-def keys_in_comment(text: str) -> dict[str, Any]:
-    """The keys that such a comment at the top of a TOML file stands for. Most files have none."""
-    comments = _OPENING_COMMENTS.match(text)
-    words = iter(" ".join(_SAVED_WITH.findall(comments[0] if comments else "")).split())
+def with_saved_flags(document: dict[str, Any], text: str) -> dict[str, Any]:
+    """The keys of a TOML file, and those that such a comment at its top stands for. Most files have none."""
+    opening = _OPENING_COMMENTS.match(text)
+    comments = opening[0] if opening else ""
+    saved = _keys_of(" ".join(_SAVED_WITH.findall(comments)))
+    stated = {key.lower() for key in document}
+    if twice := stated.intersection(saved):
+        raise InputError(
+            f"{min(twice)!r} is both a key and a flag in the comment '# Saved with'; delete the flag"
+        )
+    if _NONE_OPEN in comments and "without" not in stated:
+        saved.setdefault("without", [])
+    return document | saved
+
+
+def _keys_of(flags: str) -> dict[str, Any]:
+    words = iter(flags.split())
     keys: dict[str, Any] = {}
     for word in words:
         if word == "--separable":

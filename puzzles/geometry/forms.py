@@ -101,9 +101,13 @@ class ShapeReader:
             )
 
     def _table(self, table: Mapping[Any, Any]) -> Shape:
-        keys = keyed(table, (), ("cells", "bits", "width"))
+        keys = keyed(table, (), ("cells", "optional", "bits", "width"))
         if keys.keys() == {"cells"}:
             return self._cells(listed(keys["cells"], "a list of cells"))
+        if keys.keys() == {"cells", "optional"}:
+            return self._with_optional(
+                self._cells(listed(keys["cells"], "a list of cells")), keys["optional"]
+            )
         if keys.keys() != {"bits", "width"}:
             raise InputError("expected either 'cells', or both 'bits' and 'width'")
         with located("bits"):
@@ -114,6 +118,15 @@ class ShapeReader:
         length = -(-bits.bit_length() // width) * width
         digits = np.frombuffer(f"{bits:0{length}b}".encode(), dtype=np.uint8)[:length].reshape(-1, width)
         return self._from_ranks(np.argwhere(digits == ord("1")))
+
+    def _with_optional(self, shape: Shape, values: object) -> Shape:
+        with located("optional"):
+            if not self.is_board:
+                raise InputError("only a board has cells that may stay empty")
+            optional = frozenset(map(read_cell, listed(values, "a list of cells")))
+            if strays := optional - shape.cell_set:
+                raise InputError(f"{list(min(strays))} is not one of the cells")
+        return Shape(shape.lattice, shape.array, optional)
 
     def _grid(self, grid: list[Any]) -> Shape:
         rows = [listed(row, "rows such as [1, 0, 1]") for row in grid]

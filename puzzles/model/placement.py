@@ -21,7 +21,11 @@ def colors_of(placement: Placement) -> tuple[int, ...]:
 
 
 def as_data(placement: Placement) -> dict[str, object]:
-    return {"piece": placement.piece, "cells": list(map(list, placement.cells))}
+    """As an entry of the key `placed`."""
+    data: dict[str, object] = {"piece": placement.piece, "cells": list(map(list, placement.cells))}
+    if colors := colors_of(placement):
+        data["colors"] = list(colors)
+    return data
 
 
 def sorted_together(cells: Cells, colors: tuple[int, ...]) -> tuple[Cells, tuple[int, ...]]:

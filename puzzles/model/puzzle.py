@@ -45,6 +45,12 @@ class Piece:
     shared_groups: tuple[tuple[int, int], ...] = ()  # (group, how many of the copies may belong to it)
     cost: float | None = None  # None counts as 1
     family: str = field(default="", compare=False)  # the named set that it came from
+    weight: int = 1  # in BurrTools' animations the heaviest piece stands still; here it is only kept
+
+    @cached_property
+    def shape(self) -> Shape:
+        colors = {cell: color for cell, color in zip(self.cells, self.colors, strict=False) if color}
+        return Shape.of(self.lattice, self.cells, colors=colors)
 
     @property
     def groups(self) -> dict[int, int | None]:
@@ -94,7 +100,8 @@ class Puzzle:
     symmetric: str | None = None  # one of the MOTIONS, which must keep a tiling
     allowed: frozenset[Placement] | None = None  # those that have passed `where`
     separable: bool = False  # whether, by default, only the assemblies that come apart are solutions
-    _whole_board: Shape | None = field(default=None, repr=False)  # only where cells are left open
+    comment: str | None = None  # the author's words, which are only kept
+    _whole_board: Shape | None = field(default=None, repr=False)  # set by `without`
 
     def __post_init__(self) -> None:
         lattice = self.lattice
@@ -115,6 +122,11 @@ class Puzzle:
     def whole_board(self) -> Shape:
         """The board as it was stated, with the cells that are left open."""
         return self._whole_board or self.board
+
+    @property
+    def states_open_cells(self) -> bool:
+        """Whether it says which cells are left open, even if that is none: a calendar then has its date."""
+        return self._whole_board is not None
 
     @cached_property
     def seams(self) -> Seams | None:
@@ -174,7 +186,7 @@ class Puzzle:
 
     def without(self, cells: frozenset[Cell]) -> "Puzzle":
         if cells <= self.left_open:
-            return self
+            return replace(self, _whole_board=self.whole_board)
         return replace(
             self,
             board=self.board.without(cells),

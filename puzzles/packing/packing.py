@@ -59,6 +59,7 @@ class Packing(render.Drawable):
         without: Iterable[Sequence[int] | str] | None = None,
         separable: bool | None = None,
         name: str | None = None,
+        comment: str | None = None,
         max_entries: int = MAX_ENTRIES,
     ) -> None:
         arguments = locals()

@@ -2,7 +2,7 @@
 
     static/ (the page) → guard → app → jobs (threads, limits) → editing, searching, judging, saving
 
-The server keeps nothing between requests: each one brings its puzzle (`sources`, `drafts`).
+The server keeps nothing between requests: each one brings its puzzle (`sources`).
 The page's own state is described in static/state.js.
 """
 

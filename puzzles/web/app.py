@@ -21,7 +21,7 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from puzzles import render
-from puzzles.web import designing, editing, judging, saving, searching
+from puzzles.web import designing, editing, judging, pieces, saving, searching
 from puzzles.web.guard import Guard
 from puzzles.web.jobs import Action, Busy, Job, Jobs, Json
 
@@ -44,7 +44,7 @@ def application(jobs: Jobs) -> Starlette:
     at_once = {"stop": partial(_stop, jobs), "warm-up": partial(_warm_up, jobs)}
     routes += [
         Route(f"/api/{name}", _acting(jobs, action, name in _SEARCHES), methods=["POST"])
-        for name, action in (editing.ACTIONS | at_once | _SEARCHES).items()
+        for name, action in (editing.ACTIONS | pieces.ACTIONS | at_once | _SEARCHES).items()
     ]
     return Starlette(
         routes=routes, middleware=[Middleware(Guard)], exception_handlers={HTTPException: _refuse}

@@ -4,27 +4,28 @@ from itertools import islice
 
 from puzzles.checks import listed
 from puzzles.files.spelling import digits
+from puzzles.model import as_data
 from puzzles.render.saving import booklet_file
 from puzzles.tiling import puzzle_of
-from puzzles.web.drafts import laid_entry
 from puzzles.web.jobs import Action, Job, Json
 from puzzles.web.saving import file_answer, title_of
-from puzzles.web.searching import refuse_separable, settings_for, shown
+from puzzles.web.searching import refuse_separable, shown
 from puzzles.web.sources import packing_of
 
 _MOST_SETS = 200
 
 
 def challenges(job: Job) -> Json:
-    refuse_separable(job, "cards are dealt")
-    cards = packing_of(job).challenges(**job.settings)
-    return {"cards": [{"placed": [*map(laid_entry, card.placed)], "grade": card.grade} for card in cards]}
+    packing = packing_of(job)
+    refuse_separable(packing, "cards are dealt")
+    cards = packing.challenges(**job.settings)
+    return {"cards": [{"placed": [*map(as_data, card.placed)], "grade": card.grade} for card in cards]}
 
 
 def booklet(job: Job) -> Json:
     """Of the same cards. It is None where there are none."""
-    refuse_separable(job, "cards are dealt")
     packing = packing_of(job)
+    refuse_separable(packing, "cards are dealt")
     if not (cards := packing.challenges(**job.settings)):
         return {"base64": None}
     return file_answer(
@@ -35,22 +36,22 @@ def booklet(job: Job) -> Json:
 def count_without_each(job: Job) -> Json:
     """For each choice of one cell from each of the `groups`."""
     packing, groups = packing_of(job), listed(job.request.get("groups"), "a list of groups")
-    counts = packing.count_without_each(*groups, **settings_for(job, packing))
+    counts = packing.count_without_each(*groups, **job.settings)
     return {"counts": [{"cells": cells, "count": digits(count)} for cells, count in counts.items()]}
 
 
 def count_by_set(job: Job) -> Json:
     """The sets with the fewest tilings up to symmetry, and the `total` number of sets."""
     packing = packing_of(job)
-    counts = packing.count_by_set("symmetry", **settings_for(job, packing))
+    counts = packing.count_by_set("symmetry", **job.settings)
     sets = [{"pieces": names, "count": digits(count)} for names, count in islice(counts.items(), _MOST_SETS)]
     return {"sets": sets, "total": len(counts)}
 
 
 def highest_level(job: Job) -> Json:
     packing = packing_of(job)
-    job.on_stop = lambda stop: shown(job, packing, stop.partial)
-    return shown(job, packing, packing.highest_level(**job.settings))
+    job.on_stop = lambda stop: shown(packing, stop.partial)
+    return shown(packing, packing.highest_level(**job.settings))
 
 
 ACTIONS: dict[str, Action] = {

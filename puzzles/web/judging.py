@@ -3,18 +3,23 @@
 from collections import Counter
 from dataclasses import replace
 
+import numpy as np
+
 from puzzles import Packing
+from puzzles.explain import why_none
 from puzzles.explain.inquiry import HINT_SECONDS, Inquiry
+from puzzles.geometry import Shape
 from puzzles.model import Placement, Puzzle
-from puzzles.packing import packing_for, solver_of
+from puzzles.packing import packing_for
 from puzzles.packing.hints import Slip, try_slips
+from puzzles.packing.solver import PackingSolver
 from puzzles.proofs.disproof import find_proof
 from puzzles.render import panels_of
 from puzzles.render.parts import keeps_coordinates
 from puzzles.tiling import puzzle_of
-from puzzles.web import searching
+from puzzles.web.editing import CANVAS
 from puzzles.web.jobs import Action, Job, Json
-from puzzles.web.sources import packing_of, subject_of
+from puzzles.web.sources import packing_of, source_of, subject_of
 
 
 def standing(job: Job) -> Json:
@@ -43,7 +48,7 @@ def _is_tiling(puzzle: Puzzle, job: Job) -> bool:
         replace(piece, low=copies, high=copies) for piece in puzzle.pieces if (copies := laid[piece.name])
     ]
     closed = packing_for(replace(puzzle, pieces=tuple(pieces)), job.limits.entries)
-    return closed.solve(**searching.settings_for(job, closed)) is not None
+    return closed.solve(**job.settings) is not None
 
 
 def _most_covered(packing: Packing, job: Job) -> int:
@@ -56,15 +61,21 @@ def _area(placements: tuple[Placement, ...]) -> int:
 
 
 def why(job: Job) -> Json:
-    """As `reason`, with the cells that the proof names, and on request the `slips` as changes to make."""
+    """Why there is no solution, once a search has found none.
+
+    It comes with the cells that the proof names, and on request with the `slips`, as changes to make.
+    """
     subject = subject_of(job)
     if not isinstance(subject, Packing):
-        return {"proof": searching.reason(job)["proof"]}
-    if job.request.get("separable") and subject.solve(separable=False, **job.settings) is not None:
+        return {"proof": why_none(subject, cancel=job.cancel, memory_limit=job.limits.memory).proof}
+    puzzle = puzzle_of(subject)
+    if puzzle.separable and subject.solve(separable=False, **job.settings) is not None:
         return {"proof": "The pieces fit, but in no way that comes apart by sliding."}
-    solver = solver_of(subject)
+    if "keys" in source_of(job) and not puzzle.left_open:
+        puzzle = replace(puzzle, board=_with_blanks(puzzle.board))
+    solver = PackingSolver(puzzle, job.limits.entries)
     slips: list[Json] = []
-    if job.request.get("slips") and not job.request.get("separable"):
+    if job.request.get("slips") and not puzzle.separable:
         inquiry = Inquiry({"cancel": job.cancel, "memory_limit": job.limits.memory}, HINT_SECONDS)
         with inquiry.while_time_lasts():
             try_slips(solver, inquiry, lambda slip: slips.append(_change(slip, solver.puzzle)))
@@ -72,6 +83,14 @@ def why(job: Job) -> Json:
     if proof is None or not proof.caption or not keeps_coordinates(panels_of(subject)[0]):
         return {"proof": proof and proof.text, "slips": slips}
     return {"proof": proof.caption, "marked": proof.marked, "dark": proof.dark, "slips": slips}
+
+
+def _with_blanks(board: Shape) -> Shape:
+    """The editor lists only the painted cells. Those around them on the canvas may be what was meant."""
+    sides = np.clip(board.array.max(axis=0) + 1, 0, CANVAS[-board.lattice.dimensions :])
+    positions = np.argwhere(np.ones(sides, dtype=bool))
+    cells = map(tuple, positions[board.lattice.kinds_of(positions) >= 0].tolist())
+    return replace(board, blanks=tuple(cell for cell in cells if cell not in board))
 
 
 def _change(slip: Slip, puzzle: Puzzle) -> Json:

@@ -13,8 +13,7 @@ from puzzles.web.sources import packing_of, tiling_of
 
 
 def burrtools_file(job: Job) -> Json:
-    puzzle = puzzle_of(packing_of(job))
-    return file_answer(burrtools.dumps(puzzle), ["a BurrTools file has no labels"] if puzzle.labels else [])
+    return file_answer(burrtools.dumps(puzzle_of(packing_of(job))), job.warnings)
 
 
 def pieces_file(job: Job) -> Json:

@@ -1,8 +1,4 @@
-"""The searches that the page asks for: each is a call or two of the public API.
-
-With `separable`, a request is about only the assemblies that come apart. With `detailed`, a tiling comes with
-its placements, a picture that can be clicked, and for a solid what the viewer needs.
-"""
+"""The searches that the page asks for: each is a call or two of the public API."""
 
 from dataclasses import astuple
 from hashlib import sha256
@@ -12,12 +8,11 @@ from typing import Any
 import dlx
 from puzzles import Packing, Tiling, render
 from puzzles.checks import integer
-from puzzles.explain import why_none
 from puzzles.files.spelling import digits, option_text
 from puzzles.formats import Subject
+from puzzles.model import as_data
 from puzzles.render.parts import clickable_page
 from puzzles.tiling import puzzle_of
-from puzzles.web.drafts import laid_entry
 from puzzles.web.jobs import Action, Job, Json
 from puzzles.web.sources import packing_of, subject_of, tiling_of
 
@@ -33,26 +28,26 @@ def solution(job: Job) -> Json:
     """
     subject, index = subject_of(job), integer(job.request.get("index", 0), 0, _LAST_PAGE)
     if index == 0:  # under the goal "most", a stop has the best so far
-        job.on_stop = lambda stop: shown(job, subject, stop.best[0][1]) if stop.best else {}
-        return shown(job, subject, subject.solve(**settings_for(job, subject)))
+        job.on_stop = lambda stop: shown(subject, stop.best[0][1]) if stop.best else {}
+        return shown(subject, subject.solve(**job.settings))
     first = job.request.get("first")
-    listed = subject.solutions(index + 1, **settings_for(job, subject))
+    listed = subject.solutions(index + 1, **job.settings)
     others = (found for found in listed if _key(found) != first)
-    return shown(job, subject, next(islice(others, index - 1, None), None))
+    return shown(subject, next(islice(others, index - 1, None), None))
 
 
 def random_solution(job: Job) -> Json:
     subject = subject_of(job)
-    refuse_separable(job, "a random tiling is drawn")
-    return shown(job, subject, next(iter(subject.sample(1, **job.settings)), None))
+    refuse_separable(subject, "a random tiling is drawn")
+    return shown(subject, next(iter(subject.sample(1, **job.settings)), None))
 
 
 def cheapest(job: Job) -> Json:
     packing = packing_of(job)
-    refuse_separable(job, "the cheapest tiling is taken")
+    refuse_separable(packing, "the cheapest tiling is taken")
 
     def first(best: list[tuple[float, Tiling]]) -> Json:
-        return {**shown(job, packing, best[0][1]), "cost": best[0][0]} if best else {"solution": None}
+        return {**shown(packing, best[0][1]), "cost": best[0][0]} if best else {"solution": None}
 
     job.on_stop = lambda stop: first(stop.best)
     return first(packing.cheapest(**job.settings))
@@ -60,28 +55,21 @@ def cheapest(job: Job) -> Json:
 
 def count(job: Job) -> Json:
     subject, up_to = subject_of(job), job.request.get("upTo")
-    settings = settings_for(job, subject)
     if up_to is None:
-        return {"count": digits(subject.count(**settings))}
+        return {"count": digits(subject.count(**job.settings))}
     if not isinstance(subject, Packing):
         raise dlx.InputError("counting up to symmetry needs a board and pieces")
-    return {"count": digits(subject.count(up_to, **settings))}
+    return {"count": digits(subject.count(up_to, **job.settings))}
 
 
 def hint(job: Job) -> Json:
     """One more piece of a tiling that has the pieces laid so far: the one on the first open cell."""
     packing = packing_of(job)
-    if (tiling := packing.solve(**settings_for(job, packing))) is None:
+    if (tiling := packing.solve(**job.settings)) is None:
         return {"solvable": False}
     more = set(tiling.placements).difference(puzzle_of(packing).placed)
     first = min(more, key=lambda laid: laid.cells, default=None)
-    return {"solvable": True, "placement": first and laid_entry(first)}
-
-
-def reason(job: Job) -> Json:
-    """Why there is no solution, once a search has found none."""
-    report = why_none(subject_of(job), cancel=job.cancel, memory_limit=job.limits.memory)
-    return {"proof": report.proof, "hints": report.hints}
+    return {"solvable": True, "placement": first and as_data(first)}
 
 
 def disassembly(job: Job) -> Json:
@@ -92,22 +80,12 @@ def disassembly(job: Job) -> Json:
     return {"model": render.viewer_model(puzzle_of(tiling), tiling.placements, plan), "level": plan.level}
 
 
-def refuse_separable(job: Job, what: str) -> None:
-    if job.request.get("separable"):
+def refuse_separable(subject: Subject, what: str) -> None:
+    if isinstance(subject, Packing) and puzzle_of(subject).separable:
         raise dlx.InputError(f"{what} from all, not from those that come apart")
 
 
-def settings_for(job: Job, subject: Subject) -> dict[str, Any]:
-    """The keywords of a verb."""
-    separable = bool(job.request.get("separable"))
-    if isinstance(subject, Packing):
-        return {**job.settings, "separable": separable}
-    if separable:
-        raise dlx.InputError("taking apart needs a board and pieces")
-    return {**job.settings}
-
-
-def shown(job: Job, subject: Subject, found: Any) -> Json:
+def shown(subject: Subject, found: Any) -> Json:
     if found is None:
         return {"solution": None}
     if isinstance(subject, dlx.Problem):
@@ -116,16 +94,16 @@ def shown(job: Job, subject: Subject, found: Any) -> Json:
         return {"solution": {"key": _key(found), "text": "\n".join(lines) or "(no options)"}}
     covered = sum(len(laid.cells) for laid in found.placements)
     sizes = {"pieces": len(found.placements), "cells": covered}
-    detailed = job.request.get("detailed") and isinstance(found, Tiling)
-    views = _details(found) if detailed else {"picture": found.to_svg()}
+    views = _details(found) if isinstance(found, Tiling) else {"picture": found.to_svg()}
     return {"solution": {"key": _key(found), **views, **sizes}}
 
 
 def _details(tiling: Tiling) -> Json:
+    """Its placements, a picture that can be clicked, and for a solid what the viewer needs."""
     solid = puzzle_of(tiling).lattice.dimensions == 3 and tiling.placements
     return {
         "picture": clickable_page(tiling),
-        "placements": [{"colors": (), **laid_entry(laid)} for laid in tiling.placements],
+        "placements": list(map(as_data, tiling.placements)),
         "model": render.viewer_model(puzzle_of(tiling), tiling.placements) if solid else None,
     }
 
@@ -142,6 +120,5 @@ ACTIONS: dict[str, Action] = {
     "cheapest": cheapest,
     "count": count,
     "hint": hint,
-    "reason": reason,
     "disassembly": disassembly,
 }

@@ -1,6 +1,7 @@
 """Reading BurrTools' `.xmpuzzle` files: gzipped XML with shapes, and problems made of them."""
 
 import gzip
+import html
 import io
 import re
 import zlib
@@ -15,7 +16,7 @@ from dlx import InputError, limits
 from dlx.formats import MAX_ENTRIES, decode
 from puzzles.checks import integer, located, shown
 from puzzles.files.burrtools.grids import cells_at, lattice_of_grid
-from puzzles.files.entries import MOST_COPIES, Entry, check_supply, named, unique
+from puzzles.files.entries import HEAVIEST, MOST_COPIES, Entry, check_supply, named, unique
 from puzzles.geometry import Lattice, Shape
 from puzzles.geometry.forms import MOST_PIECE_CELLS, most_board_cells
 from puzzles.model import Piece, Puzzle, StoredCounts
@@ -27,7 +28,8 @@ _SOLVED = "2"  # the state of a problem whose search has ended
 _STRANGER = re.compile(r"[^_#+0-9\s]|\A\s*[0-9]")
 _COLORED = re.compile(r"[0-9]+")
 _DECLARATION = re.compile(r"\A\s*<\?xml[^>\n]*\?>")  # it names an encoding, but the text is decoded already
-_COMMENT_TEXT = re.compile(rb"(<comment\b[^<>]*>)[^<]*")  # BurrTools lets control characters into it
+_COMMENT_TEXT = re.compile(rb"(<comment\b[^<>]*>)([^<]*)")  # BurrTools lets control characters into it
+_CONTROL = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
 def problems(data: bytes, name: str) -> list[str]:
@@ -69,7 +71,16 @@ def _root(data: bytes) -> Element:
         raise InputError(f"not a BurrTools file: its outermost element is {shown(root.tag)}, not 'puzzle'")
     if _number(root, "version", default=1) not in (1, 2):
         raise InputError(f"version {root.get('version')} of the format is unknown; 1 and 2 can be read")
+    _restore_comment(root, data)
     return root
+
+
+def _restore_comment(root: Element, data: bytes) -> None:
+    """Its text is read apart from the XML, so that nothing in it can spoil the puzzle."""
+    element, found = root.find("comment"), _COMMENT_TEXT.search(data)
+    if element is not None and found and found[2].strip():
+        text = html.unescape(decode(_CONTROL.sub(b"", found[2]), "its comment"))
+        element.text = text + (element.text or "").lstrip("\n")
 
 
 def _without_text(comment: re.Match[bytes]) -> bytes:
@@ -121,6 +132,8 @@ def _read_problem(problem: Element, root: Element, lattice: Lattice, max_entries
         board,
         pieces,
         name=problem.get("name") or None,
+        comment=(root.findtext("comment") or "").strip() or None,
+        separable=problem.get("separable") == "true",
         max_holes=max_holes if limited else None,
         color_pairs=pairs,
         hues={k: (rgb[0], rgb[1], rgb[2]) for k, rgb in enumerate(hues, 1) if rgb and max(rgb) < 256},
@@ -152,15 +165,26 @@ def _read_pieces(problem: Element, voxels: list[Element], lattice: Lattice) -> t
                 raise InputError("a piece has '+' cells, which only the result can have")
             low, high = _read_count(entry)
             groups = _read_groups(entry, high)
+            weight = _weight(voxels[number])
         lying = shape.lying_on(lattice)
         name = voxels[number].get("name", "").strip()
         name = name and unique(name, taken)
-        piece = Piece(name, lattice, lying.cells, "one-sided", low, high, lying.colors, *groups)
+        piece = Piece(
+            name, lattice, lying.cells, "one-sided", low, high, lying.colors, *groups, weight=weight
+        )
         entries.append(Entry(piece))
         check_supply(len(entries), cells := cells + len(shape))
     if not entries:
         raise InputError("it has no pieces")
     return named(entries)
+
+
+def _weight(voxel: Element) -> int:
+    """The puzzle does not depend on it, so a fault in it is no reason to refuse the file."""
+    try:
+        return _number(voxel, "weight", default=1, low=-HEAVIEST, high=HEAVIEST)
+    except InputError:
+        return 1
 
 
 def _read_count(entry: Element) -> tuple[int, int]:

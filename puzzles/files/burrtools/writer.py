@@ -2,6 +2,7 @@
 
 import gzip
 import re
+from collections import Counter
 from colorsys import hsv_to_rgb
 from dataclasses import replace
 from itertools import product
@@ -11,6 +12,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 import numpy as np
 
 from dlx import InputError
+from dlx.errors import warn
 from puzzles.checks import shown
 from puzzles.files.burrtools.grids import lattice_of_grid, positions_of
 from puzzles.files.burrtools.reader import MOST_BYTES
@@ -27,6 +29,8 @@ _LARGEST = 2**16 - 1  # BurrTools drops the higher bits of a count
 def dumps(puzzle: Puzzle) -> bytes:
     lattice, grid = _solid_lattice(puzzle.lattice)
     _check(puzzle)
+    if puzzle.labels:
+        warn("a BurrTools file has no labels")
     used = {*puzzle.board.colors.values(), *(color for piece in puzzle.pieces for color in piece.colors)}
     # Colors from a BurrTools file keep their numbers; those of letters are numbered without gaps.
     colors = sorted(used - {0}) if puzzle.color_pairs is None else range(1, max(used, default=0) + 1)
@@ -36,13 +40,13 @@ def dumps(puzzle: Puzzle) -> bytes:
     root.append(_palette(puzzle, numbers))
     shapes = SubElement(root, "shapes")
     for piece in puzzle.pieces:
-        tints = dict(zip(piece.cells, piece.colors, strict=False))
-        shapes.append(
-            _voxel(Shape.of(piece.lattice, piece.cells, colors=tints), piece.name, lattice, numbers)
-        )
+        voxel = _voxel(piece.shape, piece.name, lattice, numbers)
+        if piece.weight != 1:
+            voxel.set("weight", str(piece.weight))
+        shapes.append(voxel)
     shapes.append(_voxel(replace(puzzle.board, optional=puzzle.optional), "Result", lattice, numbers))
     SubElement(root, "problems").append(_problem(puzzle, numbers))
-    SubElement(root, "comment")
+    SubElement(root, "comment").text = _NOT_IN_XML.sub("", puzzle.comment or "")
     indent(root)
     return gzip.compress(
         b'<?xml version="1.0"?>\n' + tostring(root, encoding="unicode").encode() + b"\n", mtime=0
@@ -65,9 +69,9 @@ def _check(puzzle: Puzzle) -> None:
         f"a {puzzle.wrap}": puzzle.wrap,
         f"the rule {min(puzzle.rules, default='')!r}": puzzle.rules,
         f'the goal "{puzzle.goal}"': puzzle.goal in ("most", "cover"),
+        'optional cells under the goal "fit"': puzzle.goal == "fit" and _has_both_kinds(puzzle.board),
         "placed pieces": puzzle.placed,
         "the key 'symmetric'": puzzle.symmetric,
-        "the key 'separable'": puzzle.separable,
         "a piece's cost": any(piece.cost is not None for piece in puzzle.pieces),
     }
     for what in filter(unknown.get, unknown):
@@ -80,6 +84,11 @@ def _check(puzzle: Puzzle) -> None:
     for name in (puzzle.name or "", *(piece.name for piece in puzzle.pieces)):
         if _NOT_IN_XML.search(name):
             raise _refusal(f"the control characters in the name {shown(name)}")
+
+
+def _has_both_kinds(board: Shape) -> bool:
+    """Of cells: optional and not. A symmetry must keep them, so they cannot all be written as optional."""
+    return 0 < len(board.optional) < len(board)
 
 
 def _refusal(what: str) -> InputError:
@@ -118,9 +127,14 @@ def _problem(puzzle: Puzzle, numbers: dict[int, int]) -> Element:
     problem = Element("problem", name=puzzle.name or "", state="0")
     if puzzle.max_holes is not None:
         problem.set("maxHoles", str(puzzle.max_holes))
+    if puzzle.separable:
+        problem.set(
+            "separable", "true"
+        )  # BurrTools skips this; there, taking apart is a choice of the solver
     shapes = SubElement(problem, "shapes")
+    stand_ins = _stand_ins(puzzle)
     for number, piece in enumerate(puzzle.pieces):
-        shape = SubElement(shapes, "shape", {"id": str(number), **_count(piece, len(puzzle.board))})
+        shape = SubElement(shapes, "shape", {"id": str(number), **_count(piece, stand_ins)})
         if piece.group:
             shape.set("group", str(_short(piece.group, f"the group of piece {shown(piece.name)}")))
         for group, count in piece.shared_groups:
@@ -133,10 +147,30 @@ def _problem(puzzle: Puzzle, numbers: dict[int, int]) -> Element:
     return problem
 
 
-def _count(piece: Piece, room: int) -> dict[str, str]:
-    fitting = max(room // len(piece.cells), piece.low)
-    high = fitting if piece.high is None else min(piece.high, fitting)
-    high = _short(high, f"the count of piece {shown(piece.name)}")
+def _stand_ins(puzzle: Puzzle) -> dict[tuple[int, int | None], int]:
+    """By a piece's size and upper count: a count to write where that is `any`, or too large for BurrTools.
+
+    Each allows as many copies as there is room for. Ranges stay ranges, since only they make `maxHoles`
+    count; and among pieces of one size different counts stay different, since a symmetry must keep them.
+    """
+    highest: Counter[int] = Counter()  # that is written for a piece of each size
+    unwritten = []
+    for piece in puzzle.pieces:
+        size = len(piece.cells)
+        is_written = piece.high is not None and piece.high <= _LARGEST
+        highest[size] = max(highest[size], (piece.high or 0) if is_written else piece.low)
+        if not is_written and piece.low != piece.high:
+            unwritten.append((size, piece.high))
+    stand_ins = {}
+    for size, high in dict.fromkeys(unwritten):
+        highest[size] = max(highest[size] + 1, len(puzzle.board) // size)
+        stand_ins[size, high] = highest[size]
+    return stand_ins
+
+
+def _count(piece: Piece, stand_ins: dict[tuple[int, int | None], int]) -> dict[str, str]:
+    high = stand_ins.get((len(piece.cells), piece.high), piece.high or 0)
+    _short(high, f"the count of piece {shown(piece.name)}")
     return {"count": str(high)} if piece.low == piece.high else {"min": str(piece.low), "max": str(high)}
 
 

@@ -3,8 +3,10 @@
 // Views read only the answers of the version on show, so nothing that was asked about another can appear. Work
 // for a version stops when the page leaves it; what was known is there again when Undo comes back to it.
 
+import { keyOf, keysOf } from "./lattice.js";
 import { onRefresh, subject } from "./state.js";
 import { keepPlace, keptPlace } from "./storage.js";
+import { entryOf } from "./supply.js";
 import { Tasks } from "./tasks.js";
 
 const MOST_VERSIONS = 24;
@@ -34,12 +36,23 @@ export const versions = new Map(); // the latest last
 let current = { subject: null, answers: null };
 let lastChange = -Infinity;
 
-/** A puzzle as a request brings it, without what a draft has only on the page: that bears on no answer. */
-export function sourceOf({ source, id, size, name, separable, card, isExample, followsToday, ...draft }) {
-  return source ?? { draft };
+/** The keys of a puzzle file, without what a draft has only on the page: that bears on no answer. */
+function fileKeysOf({ id, size, name, card, isExample, followsToday, cells, optional, ...keys }) {
+  const painted = keysOf(cells);
+  return {
+    ...keys,
+    board: { cells, optional },
+    pieces: keys.pieces.map(entryOf),
+    labels: keys.labels?.filter(({ cell }) => painted.has(keyOf(cell))),
+  };
 }
 
-export const questionOf = (puzzle) => ({ source: sourceOf(puzzle), separable: Boolean(puzzle.separable) });
+/** A puzzle as a request brings it. */
+export function sourceOf({ source, separable = false, ...draft }) {
+  return source ? { ...source, separable } : { keys: { ...fileKeysOf(draft), separable } };
+}
+
+export const questionOf = (puzzle) => ({ source: sourceOf(puzzle) });
 
 /** Let a reload come back to the place among the tilings, with these answers. */
 export function keepThroughReload(...names) {
@@ -57,7 +70,7 @@ export function answers() {
   const shown = subject();
   if (shown === current.subject) return current.answers;
   const question = questionOf(shown);
-  const key = JSON.stringify(shown.source ? [shown.id, question.separable] : question);
+  const key = JSON.stringify(shown.source ? [shown.id, question.source.separable] : question);
   const found = versions.get(key) ?? begun(key, question);
   versions.delete(key);
   versions.set(key, found);

@@ -43,8 +43,8 @@ function showConditions(laid) {
     `With ${plural(laid, "piece")} laid ${draft() && !draft().card ? "by hand" : "in advance"}${which}.`,
   );
   $("laid-off").hidden = !draft();
-  $("opened").hidden = !draft()?.labels?.length;
-  const advice = mode() === "solve" ? " Click a label to leave its cell open." : "";
+  $("opened").hidden = !draft()?.labels?.length && !open.length;
+  const advice = mode() === "solve" && draft()?.labels?.length ? " Click a label to leave its cell open." : "";
   say($("opened-text"), `${open.length ? `Left open: ${listed(open)}.` : "No cell is left open."}${advice}`);
   $("today").hidden = !draft()?.labels || !today(draft());
 }

@@ -9,7 +9,7 @@ import { isSlid, keyOf } from "./lattice.js";
 import { drawReason } from "./reasons.js";
 import { standing } from "./standing.js";
 import { draft, edit, lacking, lattice, mode, onRefresh, refresh } from "./state.js";
-import { range } from "./supply.js";
+import { entryOf, range } from "./supply.js";
 import { chores } from "./tasks.js";
 import { showTiles } from "./tiles.js";
 
@@ -80,13 +80,7 @@ function lay(key) {
 /** Take a piece in the hand, lying as it was laid. What is done before its poses have come waits for them. */
 function pickUp(index, { cells = [], colors = [] } = {}) {
   const piece = draft().pieces[index];
-  const request = {
-    lattice: draft().lattice,
-    cells: piece.cells,
-    colors: piece.colors,
-    moves: piece.moves,
-    index,
-  };
+  const request = { lattice: draft().lattice, pieces: draft().pieces.map(entryOf), index };
   const taken = (held = { piece, waiting: [] });
   const hold = ({ poses }) => {
     if (held !== taken) return;

@@ -29,7 +29,7 @@ export function labelsOf({ cells, labels }) {
 
 export function openLabels(puzzle) {
   const labels = labelsOf(puzzle);
-  return (puzzle.without ?? []).map((cell) => labels.get(keyOf(cell)));
+  return (puzzle.without ?? []).map((cell) => labels.get(keyOf(cell)) ?? keyOf(cell));
 }
 
 const spareCells = (puzzle) => puzzle.cells.length - areaRange(puzzle)[0];
@@ -91,7 +91,7 @@ export function toggleOpen(key) {
   const before = puzzle.without ?? [];
   const others = before.filter((cell) => keyOf(cell) !== key);
   if (others.length < before.length) return edit(`covering ${labels.get(key)}`, leavingOpen(puzzle, others));
-  const sort = (each) => meaning(labels.get(each))[0];
+  const sort = (each) => meaning(labels.get(each) ?? each)[0];
   const rival = others.find((cell) => sort(keyOf(cell)) === sort(key)) ?? others[0];
   const staying = others.length < spareCells(puzzle) ? others : others.filter((cell) => cell !== rival);
   const { cell } = puzzle.labels.find((label) => keyOf(label.cell) === key);

@@ -5,18 +5,19 @@ import { onToday, today } from "./labels.js";
 import { sizeFor } from "./shapes.js";
 import { blankDraft, draft, load, refresh, state, step, workspace } from "./state.js";
 import { otherRecords, workIn } from "./storage.js";
+import { pieceOf } from "./supply.js";
 import { chores } from "./tasks.js";
 
 /** `reading` gives the source. Of two that are opened at once, the later one stays. */
 function open(name, reading) {
   const work = async (ask) => {
     const source = await reading();
-    return { source, ...(await ask("open", { source, withColors: true })) };
+    return { source, ...(await ask("open", { source })) };
   };
   const opened = chores.run("open", `Opening ${name}`, work, (found) => {
     if (found.problems) return chooseProblem(found.problems, found.source, name);
     load(`opening ${name}`, prepared(found, name));
-    if (found.draft && found.warnings.length)
+    if (found.keys && found.warnings.length)
       chores.tell("open", "warning", found.warnings.map(sentence).join(" "));
   });
   refresh();
@@ -24,18 +25,16 @@ function open(name, reading) {
 }
 
 /** BurrTools names a problem, not a puzzle, and often just "Problem". So there the file's name serves. */
-function prepared({ source, draft, kind, about, warnings, savedWith, problemTitles }, stem) {
+function prepared({ source, keys, kind, about, separable, warnings, problemTitles }, stem) {
   const problem = problemTitles.length > 1 ? `: ${problemTitles[source.problem - 1]}` : "";
-  const name = (!problemTitles.length && draft?.name) || stem + problem;
-  const common = { name, separable: savedWith?.separable, isExample: Boolean(source.example) };
-  if (!draft) return { source, kind, about, warnings, ...common };
-  const size = sizeFor(state.catalog.lattices[draft.lattice], draft.cells);
-  return {
-    ...draft,
-    ...common,
-    size,
-    ...(!savedWith && !draft.placed.length && today(draft) && onToday(draft)),
-  };
+  const name = (!problemTitles.length && keys?.name) || stem + problem;
+  const common = { name, isExample: Boolean(source.example) };
+  if (!keys) return { source, kind, about, separable, warnings, ...common };
+  const { board, pieces, ...others } = keys;
+  const size = sizeFor(state.catalog.lattices[keys.lattice], board.cells);
+  const draft = { ...others, ...board, pieces: pieces.map(pieceOf), ...common, size };
+  const hasNoDate = !draft.without && !draft.placed.length;
+  return { ...draft, ...(hasNoDate && today(draft) && onToday(draft)) };
 }
 
 export function openExample(example) {

@@ -3,7 +3,17 @@
 import { $, element, isStale, note, onChoice, onClick, plural, say, typed } from "./dom.js";
 import { sketchPiece } from "./sketch.js";
 import { draft, edit, lattice, onRefresh, refresh, state } from "./state.js";
-import { COUNT_ADVICE, countOf, freeName, MOST_COPIES, MOVES, range, withPieces } from "./supply.js";
+import {
+  COUNT_ADVICE,
+  countOf,
+  entryOf,
+  freeName,
+  MOST_COPIES,
+  MOVES,
+  pieceOf,
+  range,
+  withPieces,
+} from "./supply.js";
 import { chores } from "./tasks.js";
 import { showTiles } from "./tiles.js";
 
@@ -21,7 +31,7 @@ function addSet(set) {
   const askUntilCurrent = async (ask) => {
     while (draft()?.id === id) {
       const { pieces } = draft();
-      const { members } = await ask("additions", { lattice: name, set, pieces });
+      const { members } = await ask("additions", { lattice: name, set, pieces: pieces.map(entryOf) });
       if (pieces === draft()?.pieces) return members;
     }
     return null;
@@ -37,7 +47,7 @@ function add(set, members) {
   const pieces = [...before];
   for (const { piece, twin } of members) {
     if (twin === null)
-      pieces.push({ ...piece, name: freeName([piece.name, `${set}.${piece.name}`], pieces) });
+      pieces.push({ ...pieceOf(piece), name: freeName([piece.name, `${set}.${piece.name}`], pieces) });
     else pieces[twin] = { ...pieces[twin], count: countOf(range(pieces[twin].count).map(oneMore)) };
   }
   const { mostPieces } = state.catalog;

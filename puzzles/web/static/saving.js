@@ -4,8 +4,7 @@ import { answers, sourceOf } from "./answers.js";
 import { polygonsIn } from "./cells.js";
 import { beforeDealing } from "./challenges.js";
 import { $, allow, element, onClick, picture, sentence } from "./dom.js";
-import { labelsOf } from "./labels.js";
-import { keyOf } from "./lattice.js";
+import { today } from "./labels.js";
 import { drawReason, reasonText } from "./reasons.js";
 import { solutionOnShow } from "./solve.js";
 import { draft, lacking, mode, onRefresh, refresh, subject } from "./state.js";
@@ -24,7 +23,7 @@ function solution() {
 
 function sourceWith(changes) {
   const source = sourceOf({ ...subject(), ...changes });
-  return source.draft ? { draft: { ...source.draft, name: subject().name } } : source;
+  return source.keys ? { keys: { ...source.keys, name: subject().name } } : source;
 }
 
 /** `make` gives the content, and any warnings. What is saved is the puzzle as it was at the click. */
@@ -42,33 +41,10 @@ function save(ending, make) {
   refresh();
 }
 
-/** The flags that leave the draft's open cells open. A label names a cell only if no other has it. */
-function withoutFlags(puzzle) {
-  const labels = labelsOf(puzzle);
-  const copies = (label) =>
-    [...labels.values()].filter((own) => own.toLowerCase() === label?.toLowerCase()).length;
-  const word = (cell) => (copies(labels.get(keyOf(cell))) === 1 ? labels.get(keyOf(cell)) : keyOf(cell));
-  return (puzzle.without ?? []).map((cell) => `--without ${word(cell)}`);
-}
-
-/** A puzzle file has no key for open cells or for taking apart. So they go in a comment, which the page reads. */
+/** An empty `without` keeps a calendar that was saved with no date from opening on today's. */
 function saveToml() {
-  const source = sourceWith({ without: undefined });
-  const flags = [
-    ...(draft() ? withoutFlags(draft()) : []),
-    ...(subject().separable ? ["--separable"] : []),
-  ].join(" ");
-  const remark = flags ? `these flags: ${flags}` : draft()?.labels?.length && "no cell left open";
-  save(".toml", async (ask) => {
-    const warnings = [];
-    const { text } = await ask("toml", { source }).catch((error) => {
-      if (error.mayPass || !source.draft?.placed.some(({ colors }) => colors)) throw error;
-      warnings.push(`${error.message}, so this one has no laid pieces`);
-      return ask("toml", { source: { draft: { ...source.draft, placed: [] } } });
-    });
-    if (flags) warnings.push(`the page opens this file as it is now; on the command line, add ${flags}`);
-    return { content: remark ? `# Saved with ${remark}\n${text}` : text, warnings };
-  });
+  const source = sourceWith(draft() && today(draft()) ? { without: draft().without ?? [] } : {});
+  save(".toml", async (ask) => ({ content: (await ask("toml", { source })).text }));
 }
 
 /** The polygons that can be clicked go, but for those that draw a proof. */
@@ -107,7 +83,6 @@ function saveOffer({ action, ending, suffix = "" }) {
   const request = {
     source: sourceWith(action === "booklet-file" && draft() ? beforeDealing(draft()) : {}),
     title: subject().name,
-    separable: action === "booklet-file" && subject().separable,
     placements: solution()?.placements,
     ending,
     tray: $("make-tray").checked,

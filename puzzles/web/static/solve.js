@@ -42,7 +42,7 @@ export function solutionOnShow() {
 function turnTo(page) {
   const version = answers();
   const { known } = version;
-  const request = { index: page, first: known.get("page 0")?.key, detailed: true };
+  const request = { index: page, first: known.get("page 0")?.key };
   const keepsBest = page === 0 && known.get("survey")?.goal === "most";
   const fetched = (ask) =>
     known.get(`page ${page}`)
@@ -69,7 +69,7 @@ function pick(version, { solution, stopped }, caption, remark) {
 /** Ask for a special solution. `describe` gives its caption and a remark, and `none` acts if there is none. */
 function seek(action, doing, describe, none) {
   const version = answers();
-  const work = (ask) => ask(action, { detailed: true }, { keepsBest: action !== "random" });
+  const work = (ask) => ask(action, {}, { keepsBest: action !== "random" });
   version.run("finding", doing, work, (found) => {
     if (found.solution) pick(version, found, ...describe(found));
     else if (none) none(version);

@@ -1,9 +1,10 @@
 // All that the page shows follows from two things, and `refresh` redraws whatever differs from them.
 //
-// The workspace is the user's work: {shown, slots, sketch}. `slots` holds a draft for each lattice (see
-// drafts.py, and `sourceOf` in answers.js for what it has only here) and under "file" a puzzle that cannot be
-// edited. `shown` names one of them, and `sketch` is the piece being drawn. A workspace is never changed in
-// place: `edit` makes the next one, and the history keeps them all.
+// The workspace is the user's work: {shown, slots, sketch}. `slots` holds a draft for each lattice, and under
+// "file" a puzzle that cannot be edited. A draft has the keys of a puzzle file, with every cell listed, and
+// what only the editor needs (see `fileKeysOf` in answers.js). `shown` names one of the slots, and `sketch` is
+// the piece being drawn. A workspace is never changed in place: `edit` makes the next one, and the history
+// keeps them all.
 //
 // The answers are the server's. They belong to the version of the puzzle that asked for them (answers.js).
 

@@ -7,6 +7,16 @@ export const MOVES = { free: "Turn and mirror", "one-sided": "Turn only", fixed:
 export const MOST_COPIES = 1e9;
 export const COUNT_ADVICE = "A count is a number, a range such as 0..3, or any.";
 
+/** A piece as an entry of a puzzle file. Earlier pages stored a list of groups as `sharedGroups`. */
+export const entryOf = ({ cells, sharedGroups, ...keys }) => ({
+  group: sharedGroups,
+  ...keys,
+  shape: { cells },
+});
+
+/** The reverse. The painter finds the `cells` of a piece where it finds those of a board. */
+export const pieceOf = ({ shape, ...keys }) => ({ ...keys, ...shape });
+
 /** [fewest, most] for a count such as 2, 0..3 or any; null for anything else. */
 export function range(count) {
   const text = count.trim().toLowerCase();

@@ -2,6 +2,7 @@
 
 import { element, isStale, picture, say } from "./dom.js";
 import { draft } from "./state.js";
+import { entryOf } from "./supply.js";
 import { chores } from "./tasks.js";
 
 let thumbnails = { key: null, pictures: null };
@@ -9,11 +10,7 @@ let thumbnails = { key: null, pictures: null };
 /** A picture of each piece, once they have come. After a failure they are asked for when its notice has gone. */
 function pictures() {
   const { lattice, pieces } = draft();
-  const request = {
-    lattice,
-    shapes: pieces.map(({ cells }) => cells),
-    colors: pieces.map(({ colors }) => colors),
-  };
+  const request = { lattice, pieces: pieces.map(({ cells, colors }) => entryOf({ cells, colors })) };
   const key = isStale(pictures, lattice, pieces) ? JSON.stringify(request) : thumbnails.key;
   const isAwaited = chores.running.has("thumbnails") || chores.notices.has("thumbnails");
   if (key !== thumbnails.key || !(thumbnails.pictures || isAwaited)) {

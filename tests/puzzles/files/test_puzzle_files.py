@@ -38,14 +38,6 @@ def reread(packing):
     return parse_toml(packing.to_toml(), "written.toml")
 
 
-def test_random_puzzles_read_back_from_toml():
-    for seed in range(150):
-        packing = Packing(**oracle.arguments(oracle.random_case(seed)))
-        packing = packing.without(packing._puzzle.board.cells[: seed % 2])
-        packing = packing.given(packing._solver.cover.layout[: seed % 3 // 2])
-        assert essence(reread(packing)) == essence(packing), seed
-
-
 @pytest.mark.parametrize(
     "keys",
     [

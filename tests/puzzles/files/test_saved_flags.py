@@ -94,7 +94,6 @@ def test_separable_is_the_default_of_the_commands():
     assert "level" in json.loads(run("solve - --highest-level --json", slab).stdout)
 
 
-@pytest.mark.parametrize("ending", [".xmpuzzle", ".dlx"])
-def test_a_format_that_cannot_hold_separable_refuses(ending, tmp_path):
+def test_a_matrix_file_cannot_hold_separable(tmp_path):
     with pytest.raises(dlx.InputError, match="'separable'"):
-        Packing(**RATTLE).write(tmp_path / f"rattle{ending}")
+        Packing(**RATTLE).write(tmp_path / "rattle.dlx")

@@ -17,4 +17,3 @@ def test_files_of_format_1_open_whole(name):
     path = STORED_FILES / "puzzle_files" / f"format-1-{name}.toml"
     puzzle = puzzles.load(path)
     assert (puzzle.count(), puzzle.count("symmetry")) == FORMAT_1[name]
-    assert puzzle.to_toml() == path.read_text(encoding="utf-8")

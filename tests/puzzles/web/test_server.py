@@ -20,6 +20,7 @@ import dlx
 import puzzles
 import puzzles.formats
 from puzzles import examples, web
+from puzzles.files import saved_flags
 from puzzles.web.wording import for_the_page
 
 pytest.importorskip("starlette")
@@ -35,8 +36,8 @@ READERS = [  # a route, and a key that it reads
     ("burrtools-file", "source"),
     ("why", "source"),
     ("count-without-each", "groups"),
-    ("poses", "colors"),
-    ("thumbnails", "colors"),
+    ("poses", "pieces"),
+    ("thumbnails", "pieces"),
     ("picture", "placements"),
     *(
         (route, "source")
@@ -83,7 +84,14 @@ def upload(data, name="puzzle.toml"):
 
 
 def drafted(client, packing):
-    return ask(client, "open", source=upload(packing.to_toml().encode()))
+    """The source that the page sends once it has opened the puzzle in its editor."""
+    return {"keys": ask(client, "open", source=upload(packing.to_toml().encode()))["keys"]}
+
+
+def members(client, lattice, family):
+    """The pieces of a set, free to turn and mirror."""
+    found = ask(client, "additions", lattice=lattice, set=family, pieces=[])["members"]
+    return [{**member["piece"], "moves": "free"} for member in found]
 
 
 @pytest.mark.parametrize("name", SMALL)
@@ -100,8 +108,8 @@ def test_a_draft_is_the_same_puzzle(client, name, tmp_path):
 @pytest.mark.parametrize("name", examples.names())
 def test_every_example_opens(client, name):
     opened = ask(client, "open", source={"example": name})
-    source = opened if "draft" in opened else {"example": name}
-    assert ET.fromstring(ask(client, "view", source=source)["picture"]).tag.endswith("svg")
+    source = opened if "keys" in opened else {"example": name}
+    assert ET.fromstring(ask(client, "survey", source=source)["picture"]).tag.endswith("svg")
 
 
 def test_paging_meets_every_tiling_once(client):
@@ -120,7 +128,7 @@ def test_paging_meets_every_tiling_once(client):
 
 def test_hints_lead_to_a_tiling(client):
     source = drafted(client, puzzles.Packing(**SMALL["cube"]))
-    placed = source["draft"]["placed"]
+    placed = source["keys"]["placed"]
     while placement := ask(client, "hint", source=source)["placement"]:
         placed.append(placement)
     assert sum(len(laid["cells"]) for laid in placed) == 8
@@ -130,8 +138,8 @@ def test_hints_lead_to_a_tiling(client):
 @pytest.mark.parametrize(("lattice", "turns"), [("square", 4), ("hex", 6), ("triangle", 6), ("cube", 4)])
 def test_the_motions_reach_every_pose(client, lattice, turns):
     family = {"square": "pentominoes", "hex": "pentahexes", "triangle": "hexiamonds", "cube": "pentacubes"}
-    pieces = ask(client, "set", lattice=lattice, set=family[lattice], moves="free")["pieces"][:12]
-    every = [ask(client, "poses", lattice=lattice, cells=p["cells"], moves="free", index=0) for p in pieces]
+    pieces = members(client, lattice, family[lattice])[:12]
+    every = [ask(client, "poses", lattice=lattice, pieces=[p], index=0) for p in pieces]
     poses = max((answer["poses"] for answer in every), key=len)
     assert len(poses) == (48 if lattice == "cube" else 2 * turns)
     reached, turned = {0}, [0]
@@ -183,14 +191,14 @@ def test_no_path_in_a_request_is_read(client, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "action", ["open", "set", "thumbnails", "poses", "view", "toml", "solution", "count"]
+    "action", ["open", "additions", "thumbnails", "poses", "survey", "toml", "solution", "count"]
 )
 def test_malformed_requests_get_a_message(client, action):
-    draft = drafted(client, puzzles.Packing(**SMALL["hex"]))["draft"]
-    good = {"lattice": "hex", "set": "trihexes", "moves": "free", "index": 0, "cells": [[0, 0]], "shapes": []}
+    draft = drafted(client, puzzles.Packing(**SMALL["hex"]))["keys"]
+    good = {"lattice": "hex", "set": "trihexes", "index": 0, "pieces": draft["pieces"]}
     for odd in (None, 3, "x", [[0, 1]], [[]], {"a": 1}, [[10**30, -1]], [None]):
-        requests = [{"source": {"draft": {**draft, key: odd}}} for key in draft]
-        requests += [{**good, "source": {"draft": draft}, key: odd} for key in (*good, "source", "upTo")]
+        requests = [{"source": {"keys": {**draft, key: odd}}} for key in draft]
+        requests += [{**good, "source": {"keys": draft}, key: odd} for key in (*good, "source", "upTo")]
         for request in requests:
             assert client.post(f"/api/{action}", json=request).status_code in (200, 400)
     for body in (b"", b"[]", b"\xff", b"[" * 100_000):
@@ -265,8 +273,8 @@ def test_problems_without_a_name_are_offered_by_number(client):
 @pytest.mark.parametrize(("lattice", "family"), [("prism", "hexiamonds"), ("sphere", "tetrominoes")])
 def test_the_motions_reach_every_pose_of_prisms_and_balls(client, lattice, family):
     sizes = set()
-    for piece in ask(client, "set", lattice=lattice, set=family, moves="free")["pieces"]:
-        found = ask(client, "poses", lattice=lattice, cells=piece["cells"], moves="free", index=0)["poses"]
+    for piece in members(client, lattice, family):
+        found = ask(client, "poses", lattice=lattice, pieces=[piece], index=0)["poses"]
         reached = {0}
         for _ in found:
             reached |= {after for pose in reached for after in found[pose]["leads"].values()}
@@ -288,34 +296,47 @@ def test_the_motions_reach_every_pose_of_prisms_and_balls(client, lattice, famil
 def test_laid_pieces_are_solved_just_when_they_are_a_tiling(client, keys):
     packing = puzzles.Packing(**keys)
     tilings = {frozenset(tiling.placements) for tiling in packing.solutions(engine="naive")}
-    draft = drafted(client, packing)["draft"]
-    entries = [{"name": piece["name"], "shape": {"cells": piece["cells"]}} for piece in draft["pieces"]]
+    draft = drafted(client, packing)["keys"]
+    entries = [{"name": piece["name"], "shape": piece["shape"]} for piece in draft["pieces"]]
     for entry, piece in zip(entries, packing._puzzle.pieces, strict=True):
         entry["count"] = f"0..{piece.high or 'any'}"
     partial = puzzles.Packing(keys["board"], entries, goal="fit", wrap=keys.get("wrap"))
     verdicts = set()
     for laid in partial.solutions(engine="naive"):
         placed = [{"piece": each.piece, "cells": each.cells} for each in laid.placements]
-        solved = ask(client, "standing", source={"draft": {**draft, "placed": placed}})["solved"]
+        solved = ask(client, "standing", source={"keys": {**draft, "placed": placed}})["solved"]
         assert solved == (frozenset(laid.placements) in tilings), placed
         verdicts.add(solved)
     assert verdicts == {False, True}
 
 
-def test_a_draft_has_further_keys_only_where_the_puzzle_needs_them(client):
-    plain = drafted(client, puzzles.Packing(**SMALL["square"]))["draft"]
-    assert plain.keys() == {"name", "lattice", "goal", "cells", "optional", "pieces", "placed"}
-    assert plain["pieces"][0].keys() == {"name", "cells", "count", "moves"}
-    found = ask(client, "solution", source={"draft": plain})["solution"]
-    assert found.keys() == {"key", "picture", "pieces", "cells"} and "data-cell" not in found["picture"]
+def test_what_the_editor_sends_is_a_puzzle_file(client):
+    packing = puzzles.Packing("?##/###", "dominoes:any", colors="ab#/##a", labels="x y z", without=["x"])
+    keys = drafted(client, packing)["keys"]
+    assert puzzles.formats.parse(json.dumps(keys).encode(), "p.json").to_toml() == packing.to_toml()
+
+
+def test_the_page_overrules_separable_in_a_file_that_it_cannot_edit(client):
+    shell = "###/###/###//###/#.#/###//###/###/###"
+    cells = [[z, y, x] for z in range(3) for y in range(3) for x in range(3)] + [[0, 0, 500]]
+    rattle = puzzles.Packing({"cells": cells, "optional": [[0, 0, 500]]}, [shell, "#"], separable=True)
+    source = upload(rattle.to_toml().encode())
+    assert ask(client, "open", source=source)["separable"]
+    counts = [ask(client, "count", source={**source, "separable": flag})["count"] for flag in (True, False)]
+    assert counts == [str(rattle.count()), str(rattle.count(separable=False))] == ["0", "1"]
+
+
+def test_painted_and_empty_cells_may_have_been_swapped(client):
+    source = drafted(client, puzzles.Packing("#../###", "dominoes"))
+    assert {"cells": [[0, 1], [0, 2]]} in ask(client, "why", source=source, slips=True)["slips"]
 
 
 def test_the_further_routes_answer_malformed_requests_with_a_message(client):
-    draft = drafted(client, puzzles.Packing("1x1x2", "#:2", labels="a b"))["draft"]
-    laid = ask(client, "solution", source={"draft": draft}, detailed=True)["solution"]["placements"]
-    good = {"source": {"draft": draft}, "placements": laid, "ending": ".stl", "cell": 5}
+    draft = drafted(client, puzzles.Packing("1x1x2", "#:2", labels="a b"))["keys"]
+    laid = ask(client, "solution", source={"keys": draft})["solution"]["placements"]
+    good = {"source": {"keys": draft}, "placements": laid, "ending": ".stl", "cell": 5}
     good |= {"lattice": "cube", "set": "tricubes", "pieces": draft["pieces"], "groups": [["a", "b"]]}
-    good |= {"cells": draft["cells"], "shapes": [draft["cells"]], "moves": "free", "index": 0}
+    good |= {"index": 0}
     for odd in (
         None,
         "x",
@@ -325,13 +346,13 @@ def test_the_further_routes_answer_malformed_requests_with_a_message(client):
         [{**laid[0], "cells": 1}],
     ):
         requests = [(action, {**good, key: odd}) for action, key in READERS]
-        for key in ("labels", "without", "wrap", "rules", "colors", "symmetric", "placed"):
-            requests.append(("survey", {"source": {"draft": {**draft, key: odd}}}))
+        for key in ("labels", "without", "wrap", "rules", "colors", "symmetric", "placed", "separable"):
+            requests.append(("survey", {"source": {"keys": {**draft, key: odd}}}))
         for action, request in requests:
             assert client.post(f"/api/{action}", json=request).status_code in (200, 400), (action, request)
     for action, key in READERS:
         assert "result" in outcome(client, action, **good)
-        assert "error" in outcome(client, action, **{**good, key: "x"})
+        assert "error" in outcome(client, action, **{**good, key: "nonsense"})
 
 
 def test_no_reader_advises_a_flag_on_the_page():
@@ -340,6 +361,7 @@ def test_no_reader_advises_a_flag_on_the_page():
         *(Path(puzzles.__file__).parent / name for name in READING),
     ]
     paths = [path for folder in folders for path in folder.rglob("*.py")] + [Path(puzzles.formats.__file__)]
+    paths.remove(Path(saved_flags.__file__))  # it reads flags in a file, and advises none
     nodes = [node for path in paths for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))]
     texts = [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
     advising = [text for text in texts if re.search(r"(?<![\w!])--[a-z]", text)]

@@ -7,6 +7,7 @@ from acts import (
     drop_file,
     expect_count,
     open_example,
+    open_file,
     press,
     saved,
 )
@@ -36,8 +37,9 @@ def test_the_calendar_starts_on_today_and_a_click_changes_the_date(page, tmp_pat
     expect(opened).to_contain_text("Left open: Jan and 6.")
     calendar = puzzles.load("a-puzzle-a-day")
     expect_count(page, "all", calendar.without(["Jan", "6"]).count())
-    assert puzzles.load(saved(page, "Save TOML", tmp_path))._puzzle.labels == calendar._puzzle.labels
-    expect(page.locator("#alert")).to_contain_text("--without Jan --without 6")
+    again = puzzles.load(saved(page, "Save TOML", tmp_path))
+    assert again._puzzle.labels == calendar._puzzle.labels
+    assert again.count() == calendar.without(["Jan", "6"]).count()
     press(page, "Today")
     expect(opened).to_contain_text("Left open: Mar and 9.")
 
@@ -103,3 +105,11 @@ def test_a_calendar_shows_every_date(page):
     page.locator(".dates .impossible").first.click()
     expect(page.locator("#verdict")).to_contain_text("There is no tiling")
     expect(page.locator("#study p")).to_contain_text("Impossible: ")
+
+
+@pytest.mark.one_browser
+def test_open_cells_need_no_labels(page, tmp_path):
+    open_file(page, b'board = "3x4"\npieces = "dominoes:5"\ngoal = "fit"\nwithout = [[0, 0], [2, 3]]')
+    expect(page.locator("#opened-text")).to_have_text("Left open: 0,0 and 2,3.")
+    expect_count(page, "all", 5)
+    assert puzzles.load(saved(page, "Save TOML", tmp_path)).count() == 5

@@ -144,8 +144,7 @@ def test_colors_are_painted_and_laid(page, tmp_path):
     choose(page, "Lay by hand")
     expect(page.locator("#table title")).to_have_count(0)  # the last puzzle's picture has gone
     lay(page, "0,0")
-    assert puzzles.load(saved(page, "Save TOML", tmp_path)).count() == 2
-    expect(page.locator("#alert")).to_contain_text("so this one has no laid pieces")
+    assert puzzles.load(saved(page, "Save TOML", tmp_path)).count() == 1  # the piece is still laid
 
 
 @pytest.mark.parametrize(

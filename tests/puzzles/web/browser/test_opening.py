@@ -35,7 +35,7 @@ def test_new_on_a_file_and_a_wrong_count_leave_the_draft_alone(page):
 
 @pytest.mark.one_browser
 def test_a_readers_warnings_and_advice_are_for_the_page(page):
-    open_file(page, b"Dear Ann, thank you\n", "letter.txt")
+    drop_file(page, b"Dear Ann, thank you\n", "letter.txt")
     expect(page.locator("#alert")).to_contain_text("end its name in .dlx")
     open_file(page, b"a | x\nx\na\n", "idle.dlx")
     expect(page.locator("#about-warnings")).to_contain_text("has no primary item")
