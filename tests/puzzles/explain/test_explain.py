@@ -63,7 +63,7 @@ def test_subset_sums():
         ("1x9", ["##:any", "##/#.:any"], {}, "pieces that fit anywhere"),
         ("###.#####", "dominoes:4", {}, "island of 3 cells at [0, 0]"),
         ("###.###", "dominoes:3", {"goal": "fit"}, "2 islands. Whole pieces fill at most 4"),
-        ("#.#", "#.#", {}, None),
+        ("#.#", ["#.#"], {}, None),
         (
             MUTILATED,
             "dominoes:31",
