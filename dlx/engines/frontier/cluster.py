@@ -3,18 +3,23 @@
 One task splits a group of chunks into a piece for each part, and another does the job on a part's pieces.
 Tasks have no side effects, and each new chunk is copied to a second worker before the old layer is let go.
 So the death of a worker costs one job, which is done again.
+
+Dask's memory manager keeps one replica of each result, on any worker that has fetched it. So the two copies
+of a chunk are separate results, and neither is ever fetched: the task that reads one runs where it lies.
 """
 
+import math
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from contextvars import Context
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib.metadata import version
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import dask.base
 import numpy as np
@@ -40,18 +45,26 @@ _UNSTATED_MEMORY = 1 << 31
 @dataclass(eq=False)
 class RemoteChunk(StreamedRows):
     shape: tuple[int, int]
-    copies: list[Any]  # futures
-
-    @property
-    def future(self) -> Any:
-        for future in self.copies:
-            if future.status == "finished":
-                return future
-        raise LayerLost(WORKERS_FAIL)
+    copies: list[Any]  # futures, each on a worker of its own
 
     def slices(self) -> Iterator[Array]:
-        # Outside the limits, since a checkpoint is saved after they have stopped the run.
-        yield Context().run(asked, self.future.client, self.future.result, LayerLost)
+        yield self._fetched()
+
+    def _fetched(self) -> Array:
+        for future in self.copies:
+            if future.status == "finished":
+                # Outside the limits, since a checkpoint is saved after they have stopped the run.
+                with suppress(LayerLost):
+                    records: Array = Context().run(asked, future.client, future.result, LayerLost)
+                    return records
+        raise LayerLost(WORKERS_FAIL)
+
+
+class _Group(NamedTuple):
+    """Chunks that lie on one worker, for one task to read there."""
+
+    worker: str
+    futures: list[Any]
 
 
 class Workers:
@@ -81,7 +94,7 @@ class Workers:
         copies, scatter = [], partial(self._client.scatter, [records], hash=False)
         for _ in range(_MOST_TRIES):
             running = yield from self._census()
-            for address in {running[turn % len(running)], running[(turn + 1) % len(running)]}:
+            for address in _in_turn(running, turn)[:2]:
                 with suppress(OSError):
                     copies += asked(self._client, partial(scatter, [address]), OSError)
             yield
@@ -93,22 +106,42 @@ class Workers:
         for layer in layers:
             yield from self.upload(layer)
         for tries in range(_MOST_TRIES):
-            yield from self._census()
             with suppress(KilledWorker, CancelledError, OSError, TooWide):
                 return (yield from self._try(job, key, layers, tries))
+            yield from self._census()  # which stops the run if the scheduler was at fault
         raise Stopped(WORKERS_FAIL)
 
     def _try(self, job: Job, key: Key | None, layers: Sequence[Layer], tries: int) -> Steps[list[Any]]:
+        copies = [future for layer in layers for chunk in layer.chunks for future in chunk.copies]
+        holders, running = yield from self._located(copies)
         workers = self._workers.values()
         room = min((own["memory_limit"] or _UNSTATED_MEMORY) // own["nthreads"] for own in workers)
-        largest, threads = max(layer.bytes for layer in layers), sum(own["nthreads"] for own in workers)
+        threads = sum(own["nthreads"] for own in workers)
+        largest = max(layer.bytes for layer in layers)
         count = max(largest * _PARTS_IN_MEMORY // room, min(2 * threads, largest // 8 // SIZES.least_part), 1)
-        by_layer = [self._pieces(layer, key, count, count << tries) for layer in layers]
+        groups = [_groups(layer, count, holders, running) for layer in layers]
+
         shells = [Layer(layer.step, layer.words, []) for layer in layers]
-        work = partial(_work, job, shells, int(room * _TASK_SHARE), 1 / len(by_layer[0]), self._version)
-        outputs = [_results(work, 2, self._make, *pieces) for pieces in zip(*by_layer, strict=True)]
+        work = partial(_work, job, shells, int(room * _TASK_SHARE), self._version)
+        if key is None:  # then any grouping of the one layer will do
+            (parts,) = groups
+            outputs = [_results(work, 2, self._make, len(parts), own.futures, on=own.worker) for own in parts]
+        else:
+            count <<= tries
+            by_layer = [self._pieces(own, layers[0].words, key, count) for own in groups]
+            outputs = [_results(work, 2, self._make, count, *part) for part in zip(*by_layer, strict=True)]
+        return (yield from self._computed(outputs))
+
+    def _pieces(self, groups: list[_Group], words: int, key: Key, count: int) -> list[list[Any]]:
+        """For each of `count` parts, the tasks that give its records."""
+        task = partial(_split, words, key, count, self._threads)
+        by_group = [_results(task, count, group.futures, on=group.worker) for group in groups]
+        return [list(pieces) for pieces in zip(*by_group, strict=True)]
+
+    def _computed(self, outputs: list[list[Any]]) -> Steps[list[Any]]:
+        """The result of each part, from the two outputs of its `_work`."""
         compute = partial(self._client.compute, list(chain(*outputs)), optimize_graph=False)
-        futures = asked(self._client, compute)
+        futures = asked(self._client, compute, OSError)
         try:
             yield from self._awaited(futures[1::2])
             reports = asked(self._client, partial(self._client.gather, futures[1::2]), OSError)
@@ -122,23 +155,32 @@ class Workers:
         self._stepper.tally += sum(tally for _, _, tally in reports)
         return results
 
-    def _pieces(self, layer: Layer, key: Key | None, groups: int, count: int) -> list[Any]:
-        """For each part, the tasks that give its records. Without a key, any grouping will do."""
-        futures = [[chunk.future for chunk in group.chunks] for group in layer.groups(groups)]
-        if key is None:
-            return futures
-        task = partial(_split, layer.words, key, count, self._threads)
-        return list(map(list, zip(*(_results(task, count, own) for own in futures), strict=True)))
-
     def _copied(self, futures: list[Any]) -> Steps[list[list[Any]]]:
+        """For each result, a copy on the worker that made it and one on another. The result itself can go."""
         yield from self._awaited(futures)
-        client, copies = self._client, [[future] for future in futures]
-        holders = asked(client, partial(client.who_has, futures))
-        for own in copies:
-            if others := [each for each in self._workers if each not in holders[own[0].key][:1]]:
-                own.append(asked(client, partial(client.submit, held, own[0], workers=others, pure=False)))
-        yield from self._awaited(own[-1] for own in copies)
+        holders, running = yield from self._located(futures)
+        copies = []
+        for turn, future in enumerate(futures):
+            if not holders[future.key]:
+                raise OSError("a worker is lost")
+            home = holders[future.key][0]
+            others = _in_turn([worker for worker in running if worker != home], turn)
+            submit = partial(self._client.submit, held, future, pure=False)
+            calls = [partial(submit, workers=[worker]) for worker in [home, *others[:1]]]
+            copies.append([asked(self._client, call, OSError) for call in calls])
+        yield from self._awaited(chain(*copies))
         return copies
+
+    def _located(self, futures: list[Any]) -> Steps[tuple[dict[Any, list[str]], list[str]]]:
+        """The living workers that hold each result, by its key; and the workers that run."""
+        extant = [future for future in futures if future.status == "finished"]
+        listed = asked(self._client, partial(self._client.who_has, extant), OSError)
+        running = yield from self._census()
+        holders = {
+            future.key: [worker for worker in listed.get(future.key, ()) if worker in self._workers]
+            for future in futures
+        }
+        return holders, running
 
     def _awaited(self, futures: Iterable[Any]) -> Steps[None]:
         """Raises OSError if a worker is lost meanwhile, and else any error of the tasks."""
@@ -175,9 +217,34 @@ class Workers:
             yield
 
 
-def _results(task: Callable[..., Any], count: int, *arguments: Any) -> list[Any]:
-    """They are taken out of the task's tuple first of all, or each might read all of it from the disk."""
-    together = delayed(task, nout=count)(*arguments)
+def _in_turn(workers: list[str], turn: int) -> list[str]:
+    """The workers, beginning with a different one at each turn."""
+    first = turn % len(workers) if workers else 0
+    return workers[first:] + workers[:first]
+
+
+def _groups(layer: Layer, count: int, holders: dict[Any, list[str]], running: list[str]) -> list[_Group]:
+    """A copy of each chunk, on a worker that runs if there is one, in about so many groups of one size."""
+    by_worker: defaultdict[str, list[RemoteChunk]] = defaultdict(list)
+    for chunk in filter(len, layer.chunks):
+        places = [(worker, future) for future in chunk.copies for worker in holders[future.key]]
+        if not places:
+            raise LayerLost(WORKERS_FAIL)
+        worker, future = min(places, key=lambda place: place[0] not in running)
+        by_worker[worker].append(RemoteChunk(chunk.shape, [future]))
+    groups = []
+    for worker, chunks in by_worker.items():
+        share = replace(layer, chunks=chunks)
+        for group in share.groups(math.ceil(count * share.size / layer.size)):
+            groups.append(_Group(worker, [chunk.copies[0] for chunk in group.chunks]))
+    return groups
+
+
+def _results(task: Callable[..., Any], count: int, *arguments: Any, on: str | None = None) -> list[Any]:
+    """The `count` results of a task, which runs `on` that worker or else on any."""
+    with dask.base.annotate(workers=[on]) if on else nullcontext():
+        together = delayed(task, nout=count)(*arguments)
+    # They are taken out of the task's tuple first of all, or each might read all of it from the disk.
     with dask.base.annotate(priority=1):
         return list(together)
 
@@ -190,9 +257,9 @@ def _work(
     job: Job,
     shells: list[Layer],
     limit: int,
-    share: float,
     ours: str,
     make: Callable[..., Stepper],
+    part_count: int,
     *pieces: list[Array],
 ) -> tuple[Array | None, tuple[Layer | int, object, Array]]:
     """The records, which stay here; and for the caller the rest of the result, their shape and the tally."""
@@ -202,7 +269,7 @@ def _work(
     result = finished(job(stepper, *parts))
     if isinstance(result, Layer):
         records = joined([Layer.initial(result.words).chunks[0][:0], *result.chunks], stepper.memory)
-        result = replace(result, chunks=[], sample=_sample(result, share))
+        result = replace(result, chunks=[], sample=_sample(result, 1 / part_count))
     return records, (result, getattr(records, "shape", None), stepper.tally)
 
 

@@ -8,6 +8,8 @@ import time
 import zipfile
 from types import SimpleNamespace
 
+import dask.config
+import numpy as np
 import psutil
 import pytest
 from distributed import Client, LocalCluster
@@ -17,6 +19,7 @@ from waiting import PATIENCE, until
 import dlx
 import puzzles
 from dlx.engines.frontier.cluster import Workers
+from dlx.engines.frontier.layer import Layer
 from dlx.engines.frontier.sizes import SIZES
 from dlx.search import cluster
 
@@ -32,7 +35,9 @@ def client():
         worker_dashboard_address="127.0.0.1:0",
         scheduler_kwargs={"dashboard": False},
     )
-    with local, Client(local, set_as_default=False) as client:
+    # By default, a killed worker that takes 15 s to start again is given up.
+    patient = dask.config.set({"distributed.deploy.lost-worker-timeout": "1h"})
+    with patient, local, Client(local, set_as_default=False) as client:
         yield client
 
 
@@ -124,14 +129,57 @@ def test_a_leading_sweep_that_is_short_of_memory_moves(client, jobs):
     assert jobs["done"]
 
 
-@pytest.mark.parametrize("victims", [1, 2])
-def test_a_sweep_outlives_its_workers(client, jobs, victims):
+@pytest.fixture
+def lighter(client):
+    """One worker, while the other holds ballast. Dask's memory manager drops replicas from the fuller one."""
     client.wait_for_workers(2)
+    light, heavy = client.nthreads()
+    ballast = client.submit(np.ones, 50_000_000, workers=[heavy], pure=False)
+    assert ballast.exception() is None
+    yield light
+    ballast.release()
+
+
+@pytest.mark.parametrize("victims", [1, 2])
+def test_a_sweep_outlives_its_workers(client, jobs, lighter, victims):
     FLOOR.count(engine="frontier", cluster=client)
-    needed, pids = jobs["done"], list(client.run(os.getpid).values())[:victims]
-    jobs[needed + 3] = lambda: [psutil.Process(pid).kill() for pid in pids]
+    needed = jobs["done"]
+    pids = client.run(os.getpid, workers=[lighter] if victims == 1 else None).values()
+
+    def kill():
+        time.sleep(2.5)  # Dask's memory manager drops spare replicas every 2 s
+        for pid in pids:
+            psutil.Process(pid).kill()
+
+    jobs[needed + 3] = kill
     assert FLOOR.count(engine="frontier", cluster=client) == FLOOR_TILINGS
     assert (jobs["done"] > 2 * needed + 1) == (victims == 2)  # with one copy left, it does not begin again
+
+
+def holders_after_tidying(client, layers):
+    """For each chunk, the workers of each copy, once Dask's memory manager has dropped all that it will."""
+    copies = [chunk.copies for layer in layers for chunk in layer.chunks]
+    while True:
+        client.amm.run_once()
+        holders = client.who_has([future for own in copies for future in own])
+        if all(len(workers) == 1 for workers in holders.values()):
+            return [[holders[future.key][0] for future in own] for own in copies]
+
+
+def test_copies_stay_apart_under_the_memory_manager(client, jobs, lighter, monkeypatch):
+    assert client.amm.running()
+    in_parts, seen = Workers.in_parts, []
+
+    def watched(workers, job, key, layers):
+        results = yield from in_parts(workers, job, key, layers)
+        made = [result for result in results if isinstance(result, Layer)]
+        seen.extend(holders_after_tidying(client, [*layers, *made]))
+        return results
+
+    monkeypatch.setattr(Workers, "in_parts", watched)
+    assert FLOOR.count(engine="frontier", cluster=client) == FLOOR_TILINGS
+    assert len(seen) > 20
+    assert all(len(set(workers)) == 2 for workers in seen)
 
 
 @pytest.mark.parametrize("places", ["here, cluster, here", "cluster, cluster, cluster"])
