@@ -8,10 +8,13 @@ _GOLDEN = -0x61C8864680B583EB  # 2**64 over the golden ratio
 
 
 @kernel
-def cheapest_of_equals(records: Array, words: int, costs: Array, slots: Array, kept: Array) -> int:
-    """Write the numbers of the records to keep, and return how many. `slots` must be all -1."""
-    total, mask, count = len(costs), len(slots) - 1, 0
-    records, costs, slots, kept = raw((records, costs, slots, kept))
+def cheapest_of_equals(records: Array, words: int, slots: Array, kept: Array) -> int:
+    """Write the numbers of the records to keep, and return how many. `slots` must be all -1.
+
+    A record is a state of so many words, and then its cost.
+    """
+    total, mask, count = len(kept), len(slots) - 1, 0
+    records, slots, kept = raw((records, slots, kept))
     for record in range(total):
         at, slot = record * (words + 1), 0
         for word in range(words):
@@ -27,6 +30,6 @@ def cheapest_of_equals(records: Array, words: int, costs: Array, slots: Array, k
         if slots[slot & mask] < 0:
             slots[slot & mask], kept[count] = count, record
             count += 1
-        elif costs[record] < costs[kept[slots[slot & mask]]]:
+        elif records[at + words] < records[kept[slots[slot & mask]] * (words + 1) + words]:
             kept[slots[slot & mask]] = record
     return count

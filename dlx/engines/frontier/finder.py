@@ -10,12 +10,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from dlx.analysis.symmetry import verified
-from dlx.engines.frontier.forecast import Forecast
 from dlx.engines.frontier.layer import Layer, fingerprints
 from dlx.engines.frontier.layered import plan
 from dlx.engines.frontier.meeting import mirrored
 from dlx.engines.frontier.sampler import Sampler, among
-from dlx.engines.frontier.stepper import Stepper
 from dlx.model.matrix import Array, Matrix
 from dlx.runtime import Steps
 
@@ -39,28 +37,28 @@ class Finder(Sampler):
         layout = yield from plan(self._matrix, self._symmetries, self.orders)
         schedule = layout.schedule
         if schedule.mirror is None or not layout.feasible:
-            return (yield from self._draw(layout))
-        stepper, forecast = Stepper(layout, self._memory, self._threads), Forecast(layout)
+            yield from self._draw(layout)
+            return
+        stepper, forecast = self._stepper(layout), self._forecast(layout)
         early = [Layer.initial(layout.words)]
-        yield from self._forward(stepper, early, schedule.halfway, forecast)
+        yield from self._forward(stepper, self._history(early), schedule.halfway, forecast)
         late = early[-1:]
-        yield from self._forward(stepper, late, schedule.meeting, forecast)
+        yield from self._forward(stepper, self._history(late), schedule.meeting, forecast)
         origins = list(early[-1].chunks)  # row for row, as `mirrored` takes them
         finishing = yield from mirrored(stepper, early[-1])
-        meeting = yield from _common_state(late[-1], finishing.chunks[0][:, : layout.words])
-        self.count = int(meeting is not None)
-        if meeting is None:
-            return None
-        self._walkers, self._trails = [finishing.chunks[0][meeting, : layout.words].tobytes()], [None]
-        yield from self._backward(stepper, layout, late)
-        self._walkers.append(_row(origins, meeting)[: layout.words].tobytes())
-        self._trails.append(None)
-        yield from self._backward(stepper, layout, early)
+        partners = finishing.chunks[0][:, : layout.words]
+        row = yield from _common_state(late[-1], partners)
+        self.count = int(row is not None)
+        if row is None:
+            return
+        self._add_walkers(partners[row])
+        yield from self._backward(stepper, late)
+        self._add_walkers(_row(origins, row)[: layout.words])
+        yield from self._backward(stepper, early)
         yield from self._collect(layout)
         first_part, mirrored_part = self.solutions
         (mirror,) = verified(self._matrix, [schedule.mirror])
         self.solutions = [np.sort(np.append(first_part, np.argsort(mirror.options)[mirrored_part]))]
-        return None
 
 
 def _common_state(layer: Layer, states: Array) -> Steps[int | None]:

@@ -18,8 +18,12 @@ _POINTS = 256
 class Forecast:
     """Takes the logarithm of a layer's size to be proportional to the layout's entropy."""
 
-    def __init__(self, layout: FieldLayout) -> None:
+    def __init__(self, layout: FieldLayout, passes: float = 1) -> None:
+        self.passes = passes  # about how many sweeps like this one the whole work comes to
         self._entropy = layout.entropy[: layout.schedule.end + 1]
+        # For each step, the highest entropy up to it, and from it on.
+        self._highest_so_far = np.maximum.accumulate(self._entropy)
+        self._highest_ahead = np.maximum.accumulate(self._entropy[:-1][::-1])[::-1]
         self._largest = 0.0  # the logarithm of the largest size so far
         self._slope = 0.0
         self.done = 0
@@ -40,7 +44,8 @@ class Forecast:
         if size > self._doubled + math.log(2):
             self._doubled, self._doubled_at = size, layer.step
         levelled_off = layer.step > 1.3 * self._doubled_at
-        self.at_least = not (levelled_off and ahead.max() <= 1.05 * self._entropy[: layer.step + 1].max())
+        past_the_peak = self._highest_ahead[layer.step] <= 1.05 * self._highest_so_far[layer.step]
+        self.at_least = not (levelled_off and past_the_peak)
         if ahead[0] > 0.1:
             self._slope = size / ahead[0]
         entropies = ahead[:: 1 + len(ahead) // _POINTS]

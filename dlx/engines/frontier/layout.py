@@ -82,6 +82,11 @@ class FieldLayout:
         """The fields that a state has before this step."""
         return np.flatnonzero((self.first < step) & (self.last >= step))
 
+    def values(self, states: Array, fields: Array | int) -> Array:
+        """For each state, the number in a field, or a row of those in several fields."""
+        values: Array = states[:, self.word[fields]] >> self.shift[fields] & ~(-1 << self.widths[fields])
+        return values
+
     @cached_property
     def marks(self) -> Marks:
         plain = np.flatnonzero(~self._counted[self._item])

@@ -18,6 +18,7 @@ from dlx.engines.frontier.layout import FieldLayout
 from dlx.engines.frontier.schedule import Schedule, schedule
 from dlx.engines.frontier.sizes import SIZES
 from dlx.engines.frontier.stepper import Stepper
+from dlx.engines.frontier.tracks import Track
 from dlx.model.matrix import Array, Matrix
 from dlx.runtime import Steps
 
@@ -33,43 +34,45 @@ class PrefixSweep(LayeredWork):
     ) -> None:
         super().__init__(matrix, threads, memory_limit)
         self.parts = 0
-        self._inner, self._length = np.concatenate(parts), len(parts)
+        self._inner = np.concatenate(parts)
+        self._length = len(parts)
         self._part_of = np.full(matrix.item_count, len(parts))
         self._part_of[self._inner] = np.repeat(np.arange(len(parts)), list(map(len, parts)))
-        self._layer = Layer.initial(1)
+        self._track = Track(Layer.initial(1))
         assert (matrix.high[self._inner] <= 1).all() and not matrix.colors.any()
 
     def states(self) -> int:
-        """How many there are at the end of the last part."""
-        chunks, words = self._layer.chunks, self._layer.words
-        if not self._layer.size:
+        """How many different states there are. Ask when `parts` has just grown."""
+        layer = self._track.layer
+        if not layer.size:
             return 0
-        states = np.concatenate([chunk[:, :words] for chunk in chunks])
-        return len(np.unique(states.view(np.dtype((np.void, 8 * words)))))
+        states = np.concatenate([records[:, : layer.words] for records in layer.slices()])
+        return len(np.unique(states.view(np.dtype((np.void, 8 * layer.words)))))
 
     def _work(self) -> Steps[None]:
-        matrix, outer = self._matrix, np.flatnonzero(self._part_of == self._length)
+        matrix = self._matrix
+        outer = np.flatnonzero(self._part_of == self._length)
         steps, begins = self._schedule(np.append(self._inner, outer))
         yield
         # An item must show whether it is touched until its own part begins.
         layout = FieldLayout(matrix, steps, held=np.append(begins[:-1], -1)[self._part_of])
         yield
-        stepper, layer = (
-            Stepper(layout, self._memory, self._threads, prunes=False),
-            Layer.initial(layout.words),
-        )
-        masks, needed = _later_bits(layout, outer, begins[1:]), outer[matrix.low[outer] > 0].tolist()
+        stepper = self._stepper(layout, prunes=False)
+        track = self._track = Track(Layer.initial(layout.words))
+        masks = _later_bits(layout, outer, begins[1:])
+        needed = outer[matrix.low[outer] > 0].tolist()
+        # No prefix has a solution from the first part on that has a needed item without options.
         bare = self._part_of[(matrix.low > 0) & (layout.last[: matrix.item_count] < 0)]
-        possible = int(bare[bare < self._length].min(initial=self._length))
+        first_bare = int(bare.min(initial=self._length))
         for part, (end, mask) in enumerate(zip(begins[1:].tolist(), masks, strict=True)):
-            while layer.step < end:
-                layer = yield from self._advance(stepper, layer, end)
-            job = partial(_total, later=mask, needed=needed)
-            totals = (yield from self._in_parts(stepper, job, None, layer)) if part < possible else []
-            self.count = sum(totals) * layer.factor
-            self.parts, self._layer = part + 1, layer
+            yield from self._forward(stepper, track, end)
+            totals = []
+            if part < first_bare:
+                job = partial(_total, later=mask, needed=needed)
+                totals = yield from self._in_parts(stepper, job, None, track.layer)
+            self.count = sum(totals) * track.layer.factor
+            self.parts = part + 1
             yield
-            self._layer = Layer.initial(1)  # or it would stay beside the next two
 
     def _schedule(self, order: Array) -> tuple[Schedule, Array]:
         """A schedule in which every part has a step, if only an empty one, and the step where each begins."""
@@ -108,8 +111,7 @@ def _total(stepper: Stepper, layer: Layer, later: Array, needed: list[int]) -> S
         records = records[~(records[:, : layer.words] & later).any(axis=1)]
         for item in needed:
             if layout.last[item] >= layer.step:  # or else it was checked as it closed
-                value = records[:, layout.word[item]] >> layout.shift[item] & ~(-1 << layout.widths[item])
-                records = records[value >= layout.matrix.low[item]]
+                records = records[layout.values(records, item) >= layout.matrix.low[item]]
         total += sum(layer.counts(records))
         if layer.size > SIZES.whole_layer:
             yield

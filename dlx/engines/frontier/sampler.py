@@ -18,12 +18,12 @@ from dlx.engines.frontier.forecast import Forecast
 from dlx.engines.frontier.layer import Layer, fingerprints, joined
 from dlx.engines.frontier.layered import LayeredWork, plan
 from dlx.engines.frontier.layout import FieldLayout
+from dlx.engines.frontier.moves import moves_of
 from dlx.engines.frontier.program import packed
-from dlx.engines.frontier.schedule import LARGEST_STEP
 from dlx.engines.frontier.sizes import SIZES
 from dlx.engines.frontier.stepper import Stepper
+from dlx.engines.frontier.tracks import History
 from dlx.model.matrix import Array, Matrix
-from dlx.native import Kernel
 from dlx.runtime import Steps
 
 _PASSES = 1.5  # about how many sweeps the whole work comes to
@@ -33,8 +33,6 @@ _PER_WALKER, _PER_STEP_BACK = 700, 150_000  # nominal nanoseconds
 Way = tuple[bytes, int]  # a state, and the place of the option that leads on from it, or -1
 
 Trail = tuple[int, "Trail"] | None  # the places of the options that a walker has passed, the latest first
-
-_trace = Kernel("dlx.engines.frontier.kernels.records", "trace")
 
 
 class Sampler(LayeredWork):
@@ -58,16 +56,26 @@ class Sampler(LayeredWork):
         if not layout.feasible:
             self.count = 0
             return
-        stepper = Stepper(layout, self._memory, self._threads)
+        stepper = self._stepper(layout)
         layers = [Layer.initial(layout.words)]
-        yield from self._forward(stepper, layers, layout.schedule.length, Forecast(layout))
+        forecast = self._forecast(layout)
+        yield from self._forward(stepper, self._history(layers), layout.schedule.length, forecast)
         self.count = layers[-1].total()
         yield
         if self.count and self._size != 0:
-            walkers = self._size or 1
-            self._walkers, self._trails = [bytes(8 * layout.words)] * walkers, [None] * walkers
-            yield from self._backward(stepper, layout, layers)
+            self._add_walkers(np.zeros(layout.words, np.int64), self._size or 1)
+            yield from self._backward(stepper, layers)
             yield from self._collect(layout)
+
+    def _history(self, layers: list[Layer]) -> History:
+        return History(layers, self._memory, SIZES.sampler_bytes)
+
+    def _forecast(self, layout: FieldLayout) -> Forecast:
+        return Forecast(layout, _PASSES)
+
+    def _add_walkers(self, state: Array, count: int = 1) -> None:
+        self._walkers += [state.tobytes()] * count
+        self._trails += [None] * count
 
     def _collect(self, layout: FieldLayout) -> Steps[None]:
         for number, trail in enumerate(self._trails):
@@ -75,36 +83,20 @@ class Sampler(LayeredWork):
             if number % _WALKERS_PER_TURN == 0:
                 yield
 
-    def _forward(
-        self, stepper: Stepper, layers: list[Layer], stop: int, forecast: Forecast | None = None
-    ) -> Steps[None]:
-        """Add to `layers` the one at `stop`, and as many on the way as there is room for."""
-        room = min(SIZES.sampler_bytes, (self._memory.limit - self._memory.used) // 4)
-        base, gap = len(layers), 1
-        while layers[-1].step < stop:
-            layer = yield from self._advance(stepper, layers[-1], stop)
-            if len(layers) > base and layers[-1].step - layers[-2].step < gap:
-                layers.pop()
-            layers.append(layer)
-            while len(layers) > base + 2 and sum(kept.bytes for kept in layers[base:-1]) > room:
-                layers[base:-1] = layers[base + 1 : -1 : 2]
-                gap = max(gap, (layer.step - layers[base - 1].step) // (len(layers) - base))
-            if forecast:
-                self._foresee(forecast, layer, _PASSES)
-
-    def _backward(self, stepper: Stepper, layout: FieldLayout, layers: list[Layer]) -> Steps[None]:
+    def _backward(self, stepper: Stepper, layers: list[Layer]) -> Steps[None]:
         """Walk from the last layer to the first, computing again those that are missing."""
-        now, swept = layers.pop().step, self.fraction
+        now = layers.pop().step
         while layers:
             layers[-1] = yield from self._relevant(layers[-1], stepper, now)
-            if layers[-1].step < now - 1:
-                last = layers[-1]
-                near = max(last.size, now - last.step) <= SIZES.filter_from  # then keep every layer
-                yield from self._forward(stepper, layers, last.step + 1 if near else (last.step + now) // 2)
-                continue
-            now -= 1
-            yield from self._step_back(layers.pop(), stepper.program_at(now))
-            self.fraction = swept + (0.99 - swept) * (1 - now / layout.schedule.length)
+            last = layers[-1].step
+            if last == now - 1:
+                now = last
+                yield from self._step_back(layers.pop(), stepper.program_at(now))
+                self._note_step_back(now)
+            else:
+                keeps_each = max(layers[-1].size, now - last) <= SIZES.filter_from
+                stop = last + 1 if keeps_each else (last + now) // 2
+                yield from self._forward(stepper, self._history(layers), stop)
 
     def _relevant(self, layer: Layer, stepper: Stepper, now: int) -> Steps[Layer]:
         """The layer without most of the states that can lead to no walker."""
@@ -128,11 +120,19 @@ class Sampler(LayeredWork):
         ways = yield from self._ways_to_walkers(layer, program)
         self._other_work += _PER_STEP_BACK + _PER_WALKER * len(self._walkers) + 20 * layer.size
         if self._size is None:
-            walkers = zip(self._walkers, self._trails, strict=True)
-            forks = [(way, trail) for state, trail in walkers for way in sorted(ways[state])]
-            self._walkers = [source for (source, _), _ in forks]
-            self._trails = [trail if place < 0 else (place, trail) for (_, place), trail in forks]
-            return
+            self._take_every_way(ways)
+        else:
+            yield from self._draw_ways(ways)
+
+    def _take_every_way(self, ways: dict[bytes, Counter[Way]]) -> None:
+        walkers, trails = self._walkers, self._trails
+        self._walkers, self._trails = [], []
+        for state, trail in zip(walkers, trails, strict=True):
+            for source, place in sorted(ways[state]):
+                self._walkers.append(source)
+                self._trails.append(trail if place < 0 else (place, trail))
+
+    def _draw_ways(self, ways: dict[bytes, Counter[Way]]) -> Steps[None]:
         odds = {}
         for state, counts in ways.items():
             listed = sorted(counts)  # so that the draws do not depend on how the layer is arranged
@@ -149,21 +149,15 @@ class Sampler(LayeredWork):
     def _ways_to_walkers(self, layer: Layer, program: Program) -> Steps[dict[bytes, Counter[Way]]]:
         """For the state of each walker, the ways that lead there and their counts."""
         ways: dict[bytes, Counter[Way]] = defaultdict(Counter)
-        words, wanted = layer.words, np.unique(fingerprints(self._states(layer.words)))
-        links = np.empty((2 * LARGEST_STEP, 2), np.int64)
+        words = layer.words
+        wanted = np.unique(fingerprints(self._states(words)))
         for records in layer.slices():
-            while len(records):
-                size, stride = min(len(records), len(links)), records.shape[1]
-                room = np.empty((size + len(links), stride), np.int64)
-                room[:size] = records[:size]
-                done, made = _trace(program, layer.step, room.ravel(), size, stride, links.ravel())
-                results = room[size : size + made, :words]
-                hits = np.flatnonzero(among(fingerprints(results), wanted))
-                sources = records[links[hits, 0]]
-                found = results[hits], sources[:, :words], links[hits, 1].tolist(), layer.counts(sources)
+            for moves in moves_of(program, layer.step, records):
+                hits = np.flatnonzero(among(fingerprints(moves.results[:, :words]), wanted))
+                results, sources = moves.results[hits, :words], records[moves.sources[hits]]
+                found = results, sources[:, :words], moves.places[hits].tolist(), layer.counts(sources)
                 for result, source, place, count in zip(*found, strict=True):
                     ways[result.tobytes()][source.tobytes(), place] += count
-                records = records[done:]
                 yield
         return ways
 

@@ -18,6 +18,7 @@ from dlx.engines.frontier.arrays import TALLY
 from dlx.engines.frontier.layer import Layer
 from dlx.engines.frontier.layout import FieldLayout
 from dlx.engines.frontier.schedule import LARGEST_STEP, Schedule, usable
+from dlx.engines.frontier.tracks import Track
 from dlx.errors import InputError
 from dlx.model.matrix import Array, Matrix
 
@@ -25,8 +26,12 @@ from dlx.model.matrix import Array, Matrix
 @dataclass
 class Position:
     layout: FieldLayout
-    reaching: Layer
+    track: Track
     finishing: Layer | None = None
+
+    @property
+    def reaching(self) -> Layer:
+        return self.track.layer
 
     @property
     def layers(self) -> list[Layer]:
@@ -59,7 +64,7 @@ def unpack(arrays: Mapping[str, Array], matrix: Matrix) -> tuple[Position, Array
     """The position and the tally. The kernels check no index, so all that they rely on is checked here."""
     try:
         layout = _layout(arrays, matrix)
-        position = Position(layout, _layer(arrays, "reaching", layout))
+        position = Position(layout, Track(_layer(arrays, "reaching", layout)))
         if "finishing_step" in arrays:
             position.finishing = _layer(arrays, "finishing", layout)
         elif layout.schedule.mirror is not None:

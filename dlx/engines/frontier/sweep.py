@@ -5,16 +5,16 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from dlx.engines.frontier import saved
-from dlx.engines.frontier.arrays import MOVES
 from dlx.engines.frontier.forecast import Forecast
 from dlx.engines.frontier.layer import Layer, joined
 from dlx.engines.frontier.layered import LayeredWork, plan
 from dlx.engines.frontier.meeting import Mirror, meet, meet_itself, mirrored
 from dlx.engines.frontier.memory import TooWide
-from dlx.engines.frontier.parts import largest_crowd, merged, part_count
+from dlx.engines.frontier.parts import Key, largest_crowd, merged, part_count
 from dlx.engines.frontier.saved import Position
 from dlx.engines.frontier.sizes import SIZES
 from dlx.engines.frontier.stepper import Stepper
+from dlx.engines.frontier.tracks import Track
 from dlx.model.matrix import Array, Matrix
 from dlx.runtime import Steps
 
@@ -37,7 +37,6 @@ class Sweep(LayeredWork):
         """Go on from a snapshot of the same matrix. Call this before `steps`."""
         if snapshot:
             self._position, self._tally = saved.unpack(snapshot, self._matrix)
-            self.nodes = int(self._tally[MOVES])
             needed = 2 * sum(layer.bytes for layer in self._position.layers)
             if needed > self._memory.limit and self.client is None:
                 raise TooWide(needed)
@@ -45,21 +44,20 @@ class Sweep(LayeredWork):
     def _work(self) -> Steps[None]:
         if self._position is None:
             layout = yield from plan(self._matrix, self._symmetries, self.orders)
-            self._position = Position(layout, Layer.initial(layout.words))
+            self._position = Position(layout, Track(Layer.initial(layout.words)))
         at = self._position
         if not at.layout.feasible:
             self.count = 0
             return
-        stepper, forecast = Stepper(at.layout, self._memory, self._threads), Forecast(at.layout)
+        stepper = self._stepper(at.layout)
         yield from self._take_up(stepper, at.reaching)
         if at.finishing is not None:
             yield from self._take_up(stepper, at.finishing)
-        schedule = at.layout.schedule
-        if schedule.mirror is None:
-            yield from self._sweep(stepper, forecast, at, schedule.end)
+        if at.layout.schedule.mirror is None:
+            yield from self._forward(stepper, at.track, at.layout.schedule.length, Forecast(at.layout))
             self.count = at.reaching.total()
         else:
-            self.count = yield from self._meet(stepper, forecast, at)
+            self.count = yield from self._meet(stepper, at)
         self._position = None
 
     def _take_up(self, stepper: Stepper, layer: Layer) -> Steps[None]:
@@ -72,29 +70,33 @@ class Sweep(LayeredWork):
                     yield
                 layer.chunks = chunks
                 return
-        yield from (yield from self._workers(stepper)).upload(layer)
+        workers = yield from self._workers(stepper)
+        yield from workers.upload(layer)
 
-    def _sweep(self, stepper: Stepper, forecast: Forecast, at: Position, stop: int) -> Steps[None]:
-        while True:
-            self._foresee(forecast, at.reaching)
-            yield
-            if at.reaching.step >= stop:
-                return
-            at.reaching = yield from self._advance(stepper, at.reaching, stop)
-
-    def _meet(self, stepper: Stepper, forecast: Forecast, at: Position) -> Steps[int]:
-        """If the middle steps leave a key to split by, each part meets itself, and one layer will do."""
+    def _meet(self, stepper: Stepper, at: Position) -> Steps[int]:
+        """The count, from the ways to reach each state in the middle and the ways to finish from it."""
+        schedule, forecast = at.layout.schedule, Forecast(at.layout)
         if at.finishing is None:
-            yield from self._sweep(stepper, forecast, at, at.layout.schedule.halfway)
-            half = at.reaching
-            if part_count(half, self._memory) > 1 or self._is_spread(half):
-                key = Mirror(at.layout).key
-                if half.crowd(key(half.some_states(SIZES.crowd_sample))) <= largest_crowd(half):
-                    return sum((yield from self._in_parts(stepper, meet_itself, key, half))) * half.factor**2
-            at.finishing = merged((yield from self._in_parts(stepper, mirrored, None, half)), half.factor)
-            del half
-        yield from self._sweep(stepper, forecast, at, at.layout.schedule.meeting)
+            yield from self._forward(stepper, at.track, schedule.halfway, forecast)
+            factor = at.reaching.factor
+            if (key := self._key_to_meet_by(at)) is not None:
+                totals = yield from self._in_parts(stepper, meet_itself, key, at.reaching)
+                return int(sum(totals)) * factor**2
+            at.finishing = merged((yield from self._in_parts(stepper, mirrored, None, at.reaching)), factor)
+        yield from self._forward(stepper, at.track, schedule.meeting, forecast)
         if not (at.reaching.size and at.finishing.size):
             return 0
         totals = yield from self._in_parts(stepper, meet, np.asarray, *at.layers)
         return int(sum(totals)) * at.reaching.factor * at.finishing.factor
+
+    def _key_to_meet_by(self, at: Position) -> Key | None:
+        """A key that splits a big halfway layer into parts that each meet themselves, if there is one.
+
+        No second layer is then needed.
+        """
+        half = at.reaching
+        if part_count(half, self._memory) == 1 and not self._is_spread(half):
+            return None
+        key = Mirror(at.layout).key
+        crowd = half.crowd(key(half.some_states(SIZES.crowd_sample)))
+        return key if crowd <= largest_crowd(half) else None

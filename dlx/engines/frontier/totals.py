@@ -10,7 +10,7 @@ from dlx.engines.frontier.layer import Layer
 from dlx.engines.frontier.layered import LayeredWork, plan
 from dlx.engines.frontier.layout import FieldLayout
 from dlx.engines.frontier.memory import TooWide
-from dlx.engines.frontier.stepper import Stepper
+from dlx.engines.frontier.tracks import Track
 from dlx.model.matrix import Array, Matrix, starts_of
 from dlx.runtime import Steps
 
@@ -34,18 +34,16 @@ class TotalsSweep(LayeredWork):
         held = np.append(np.full(items, -1), np.full(self._weights.shape[1], length))
         layout = FieldLayout(_with_counters(self._matrix, self._weights), plain.schedule, held=held)
         fields = np.arange(items, len(held))
-        word, shift, bits = layout.word[fields], layout.shift[fields], ~(-1 << layout.widths[fields])
-        zero = -np.minimum(self._weights, 0).sum(axis=0)  # a counter cannot be negative, so it starts here
-        layer = Layer.initial(layout.words)
-        np.bitwise_or.at(layer.chunks[0][0], word, zero << shift)
-        stepper, forecast = Stepper(layout, self._memory, self._threads), Forecast(plain)
-        while layer.step < length:
-            self._foresee(forecast, layer)
-            layer = yield from self._advance(stepper, layer, length)
+        zeros = -np.minimum(self._weights, 0).sum(axis=0)  # a counter cannot be negative, so it starts here
+        track = Track(Layer.initial(layout.words))
+        np.bitwise_or.at(track.layer.chunks[0][0], layout.word[fields], zeros << layout.shift[fields])
+        yield from self._forward(self._stepper(layout), track, length, Forecast(plain))
+
+        layer = track.layer
         if (needed := self._memory.used + TOTAL_BYTES * layer.size) > self._memory.limit:
             raise TooWide(needed)
         for records in layer.slices():
-            sums = ((records[:, word] >> shift & bits) - zero).tolist()
+            sums = (layout.values(records, fields) - zeros).tolist()
             for own, count in zip(sums, layer.counts(records), strict=True):
                 self.totals[tuple(own)] += count * layer.factor
             yield

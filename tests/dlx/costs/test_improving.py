@@ -3,10 +3,12 @@
 import random
 
 import numpy as np
+import pytest
 from oracle import random_case
 from stopping import stopped
 
 import dlx
+import puzzles
 from dlx.costs.beam import Beam
 from dlx.costs.improving import Windows, greedy_cover, without_redundant
 from dlx.costs.incumbents import Incumbents
@@ -34,6 +36,17 @@ def test_a_beam_that_drops_no_state_is_exact():
         question, shared = incumbents(problem, costs)
         list(Beam(question, shared).steps())
         assert shared.proved and [cost for cost, _ in shared.best] == sorted(every.values())[:1]
+
+
+def test_a_beam_keeps_its_memory_limit():
+    problem = puzzles.Packing("8x8", "tetrominoes:any").problem
+    costs = np.random.default_rng(1).integers(100, size=problem._subproblem.matrix.option_count)
+    beam = Beam(*incumbents(problem, costs))
+    beam.memory_limit = 1 << 20
+    with pytest.raises(dlx.Stopped, match="memory limit"):
+        for _ in beam.steps():
+            assert beam.bytes <= beam.memory_limit
+    assert beam.shared.best
 
 
 def test_greedy_covers_and_windows_give_only_solutions_and_never_a_worse_one():

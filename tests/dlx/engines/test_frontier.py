@@ -22,10 +22,13 @@ from frontier_cases import (
 from scipy.stats import chisquare
 
 from dlx.engines.frontier import layout
-from dlx.engines.frontier.memory import TooWide
+from dlx.engines.frontier.frequencies import FrequencySweep
+from dlx.engines.frontier.layer import Layer
+from dlx.engines.frontier.memory import Memory, TooWide
 from dlx.engines.frontier.sampler import Sampler
 from dlx.engines.frontier.sizes import SIZES
 from dlx.engines.frontier.sweep import Sweep
+from dlx.engines.frontier.tracks import History
 from dlx.errors import InputError
 
 ROOM = 1 << 30
@@ -284,6 +287,33 @@ def test_a_damaged_or_foreign_snapshot_is_refused():
     for own, arrays in [*((matrix, arrays) for arrays in damaged), (tiling(box(4, 6), DOMINO)[0], snapshot)]:
         with pytest.raises(InputError, match="damaged"):
             Sweep(own, memory_limit=ROOM).restore(arrays)
+
+
+@pytest.mark.parametrize("dense", [False, True])
+def test_a_history_keeps_evenly_spaced_layers_within_its_room(dense):
+    def layer_at(step):
+        return Layer(step, 1, [np.zeros((10, 2), np.int64)])
+
+    layers = [layer_at(0)]
+    history = History(layers, Memory(ROOM), 20 * layers[0].bytes, dense=dense)
+    for step in range(1, 1001):
+        history.add(layer_at(step))
+        assert len(layers) <= 22
+        assert (layers[0].step, layers[-1].step) == (0, step)
+    assert max(np.diff([layer.step for layer in layers])) <= 3 * 1000 / 20
+    assert (history.next_stop(5000) < 1200) == dense
+
+
+def test_layers_that_are_needed_again_are_never_let_go(regime):
+    rng, solvable = random.Random(8), 0
+    for _ in range(40):
+        options, bounds = random_options(rng, rng.randint(3, 7), rng.randint(5, 11))
+        uses = Counter(option for solution in brute_force(options, bounds) for option in solution)
+        sweep = FrequencySweep(matrix_of(options, bounds), threads=1, memory_limit=ROOM)
+        sweep.consumes = True
+        assert finished(sweep).frequencies == [uses[option] for option in range(len(options))]
+        solvable += bool(uses)
+    assert solvable > 10
 
 
 def draw(matrix, size, seed, threads=1, memory_limit=ROOM):
