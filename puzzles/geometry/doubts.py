@@ -36,12 +36,16 @@ def _looks_like_cells(grid: Sequence[Sequence[Any]], named: Lattice | None) -> b
     widths = {len(row) for row in grid}
     if widths not in ({2}, {3}) or len(set(map(tuple, grid))) < len(grid):
         return False
-    if widths == {3} and (named is None or named.dimensions == 2):
-        cubes = [tuple(map(int, row)) for row in grid]
-        if named is not None or len(usual_lattice(3).parts(cubes)) > 1:
-            return False
+    if widths == {3} and not (_is_a_solid(grid) if named is None else named.dimensions == 3):
+        return False
     ones = [(y, x) for y, row in enumerate(grid) for x, value in enumerate(row) if value]
     return not all(map(any, grid)) or len(usual_lattice(2).parts(ones)) > 1
+
+
+def _is_a_solid(grid: Sequence[Sequence[Any]]) -> bool:
+    """With no lattice named, rows of three pass for coordinates only as four or more joined cubes."""
+    cubes = [tuple(map(int, row)) for row in grid]
+    return len(cubes) >= 4 and len(usual_lattice(3).parts(cubes)) == 1
 
 
 def refuse_parts(shape: Shape, name: str, count: object) -> None:

@@ -107,7 +107,12 @@ def test_layers_one_below_the_other():
 
 @pytest.mark.parametrize(
     "grid",
-    [[[0, 0], [0, 1], [1, 0], [1, 1]], [[0, 0], [0, 1]], [[0, 1], [1, 0]], [[0, 0, 0], [0, 0, 1], [1, 0, 0]]],
+    [
+        [[0, 0], [0, 1], [1, 0], [1, 1]],
+        [[0, 0], [0, 1]],
+        [[0, 1], [1, 0]],
+        [[0, 0, 0], [0, 0, 1], [0, 1, 0], [1, 0, 0]],
+    ],
 )
 @pytest.mark.parametrize("as_sheet", [False, True])
 def test_coordinates_that_are_a_grid_too_are_refused_with_both_spellings(grid, as_sheet):

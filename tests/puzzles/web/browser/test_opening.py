@@ -39,7 +39,7 @@ def test_a_readers_warnings_and_advice_are_for_the_page(page):
     expect(page.locator("#alert")).to_contain_text("end its name in .dlx")
     open_file(page, b"a | x\nx\na\n", "idle.dlx")
     expect(page.locator("#about-warnings")).to_contain_text("has no primary item")
-    open_file(page, b'board = "2x3"\npieces = "#.#"\n')
+    drop_file(page, b'board = "2x3"\npieces = "#.#"\n')
     expect(page.locator("#alert")).to_contain_text("parts that are not connected")
     drop_file(page, b"###\n#.#\n###\n", "board.txt")
     expect(page.locator("#alert")).to_contain_text("the drawing of a board, which is painted on this page")
