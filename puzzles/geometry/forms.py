@@ -23,6 +23,7 @@ FARTHEST = 10**12  # coordinates beyond this would lose their meaning as floats,
 MOST_PIECE_CELLS = 100_000
 _MOST_ONES_IN_COORDINATES = 12  # those of the eight corners of a cube
 _YES_AND_NO = ("ox", "xo", "ny", "yn", "ft", "tf")
+_BYTES_PER_CELL = 100  # at the peak of reading a size
 _NUMBER = (int, Real, np.bool_)  # int, though a Real, is much quicker to recognise
 
 
@@ -61,10 +62,12 @@ class ShapeReader:
         self._check_count(len(shape))
         return shape
 
-    def _check_count(self, cells: int) -> None:
+    def _check_count(self, cells: int, bound: str = "") -> None:
         if cells > self.most_cells:
             what = "a board (see --max-entries)" if self.is_board else "a piece"
-            raise InputError(f"it has {cells:,} cells, over the limit of {self.most_cells:,} for {what}")
+            raise InputError(
+                f"it has {bound}{cells:,} cells, over the limit of {self.most_cells:,} for {what}"
+            )
 
     def _size(self, size: re.Match[str]) -> Shape:
         if any(len(side or "") > 18 for side in size.groups()):
@@ -72,7 +75,11 @@ class ShapeReader:
         sides = [int(side) for side in size.groups() if side]
         if not all(sides):
             raise InputError(f"the size {shown(size[0])} has no cell")
-        self._check_count(prod(sides))
+        lattice = self.lattice or usual_lattice(len(sides))
+        # A size may count squares of several cells each. Two sides of the board have further sticks.
+        cells = prod(sides) * (len(lattice.kinds) if lattice.blocks else 1)
+        self._check_count(cells, "over " if lattice.has_bars else "")
+        limits.require_memory(_BYTES_PER_CELL * cells, f"a shape of {cells:,} cells")
         return self._from_ranks(np.argwhere(np.ones(sides, dtype=bool)))
 
     def _drawing(self, drawing: str) -> Shape:
@@ -174,14 +181,22 @@ class ShapeReader:
         """The shape of cells given by their row and their rank within the row."""
         lattice, array = self._on_lattice(ranks)
         if lattice.blocks:
-            cells = (array * np.diagonal(lattice.basis))[:, None] + lattice.blocks[0][1]
-            return Shape(lattice, np.unique(cells.reshape(-1, 2), axis=0))
+            return self._from_squares(lattice, array)
         if len(lattice.kinds) < (period := len(lattice.shifts)):  # some positions hold no cell
             row = tuple((array[:, :-1] % period).T)
             columns = np.argsort(lattice.pattern < 0, axis=-1, kind="stable")
             repeats, rank = np.divmod(array[:, -1], (lattice.pattern >= 0).sum(axis=-1)[row])
             array[:, -1] = repeats * period + columns[(*row, rank)]
         return Shape(lattice, array)
+
+    def _from_squares(self, lattice: Lattice, squares: Integers) -> Shape:
+        """On a lattice where a square has several cells, and may share some with its neighbours."""
+        corners, block = squares * np.diagonal(lattice.basis), np.array(lattice.blocks[0][1])
+        box = np.zeros(corners.max(axis=0, initial=0) + block.max(axis=0) + 1, dtype=bool)
+        for cell in block:
+            limits.check()
+            box[tuple((corners + cell).T)] = True
+        return Shape(lattice, np.argwhere(box))
 
     def _on_lattice(self, array: Integers) -> tuple[Lattice, Integers]:
         """The lattice for these cells, and the cells with as many coordinates as it has."""

@@ -94,15 +94,19 @@ def _colorings(remains: Remains) -> Iterator[Stripes]:
     """For each direction and period, the stripes with the fewest dark cells."""
     cells = remains.puzzle.board.array
     directions = DIRECTIONS[cells.shape[1]]
-    products = np.array(directions) @ cells.T
-    lowest = products.min(axis=1)
-    gaps = np.maximum(np.gcd.reduce(products - lowest[:, None], axis=1), 1)
-    ranks = (products - lowest[:, None]) // gaps[:, None]
+    lowest, gaps, ranks = [], [], []
+    for direction in directions:
+        limits.check()
+        products = cells @ direction
+        lowest.append(products.min())
+        gaps.append(max(np.gcd.reduce(products - lowest[-1]), 1))
+        ranks.append((products - lowest[-1]) // gaps[-1])
     for period in dict.fromkeys([2, 3, max(2, *map(_length, remains.supplies))]):
-        for k, stripe in enumerate(ranks % period):
+        for k, rank in enumerate(ranks):
             limits.check()
             if period == 2 and k and all(directions[k]) and gaps[k] == 1:
                 continue  # the checkerboard again
+            stripe = rank % period
             rarest = int(np.bincount(stripe[remains.free], minlength=period).argmin())
             modulus = period * int(gaps[k])
             remainder = (int(lowest[k]) + rarest * int(gaps[k])) % modulus

@@ -249,3 +249,18 @@ def test_half_squares_and_sticks_wrap(wrap):
     ):
         for up_to in None, "symmetry":
             assert packing.count(up_to) == packing.count(up_to, engine="naive") > 0
+
+
+@pytest.mark.parametrize("lattice", LATTICES)
+def test_a_size_past_the_limit_is_refused_before_any_cell_is_listed(lattice, monkeypatch):
+    size = "1600x1600" if LATTICES[lattice].blocks else "2300x2300"
+    monkeypatch.delattr(np, "argwhere")
+    with pytest.raises(InputError, match="cells, over the limit of 5,000,000"):
+        Packing(size, "1x1", lattice=lattice)
+
+
+@pytest.mark.parametrize("lattice", ["abolo", "stick"])
+def test_a_grid_of_squares_has_the_cells_of_its_drawing(lattice):
+    boards = [Packing(board, "1x1", lattice=lattice) for board in ([[1, 1, 0], [0, 1, 1]], "##./.##")]
+    as_grid, as_drawing = (puzzles.tiling.puzzle_of(each).board.cells for each in boards)
+    assert as_grid == as_drawing and len(as_grid) == {"abolo": 16, "stick": 13}[lattice]
