@@ -68,6 +68,10 @@ def output_for(subject: Subject, destination: Destination, most: int | None, che
             raise dlx.InputError(f"{path}: {why}")
     if ending in _SOLID_ENDINGS:
         return _Solids(path, subject, destination.sizes)
+    if isinstance(subject, Packing):
+        puzzle = puzzle_of(subject)
+        labels = [label for cell, label in puzzle.labels.items() if cell in puzzle.left_open]
+        render.check_lettering([*labels, *(piece.name for piece in puzzle.pieces)], path)
     return _Pictures(path, destination.color_by)
 
 

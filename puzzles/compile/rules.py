@@ -15,6 +15,7 @@ from puzzles.model import Piece, Puzzle
 
 
 class Rule(NamedTuple):
+    wording: str  # for whoever solves the puzzle by hand
     items: Callable[[Contacts], ExtraItems] | None = None
     entries: Callable[[Piece], int] = lambda piece: piece.lattice.most_neighbours  # the most for each cell
     passes: Callable[[Contacts, Numbers], NDArray[np.bool_]] | None = None  # for the cells of each placement
@@ -35,13 +36,29 @@ def _lacks_squares(lattice: Lattice) -> str:
 
 
 RULES = {  # in the order of their items
-    "fault-free": Rule(extras.GridLines, lambda _: 1, lacks=_lacks_lines),
-    "apart": Rule(extras.Borders, lambda own: own.lattice.most_neighbours * (own.high != 1), is_local=True),
-    "isolated": Rule(extras.shared_sides, is_local=True),
-    "no-crossroads": Rule(extras.crossroads, lacks=_lacks_squares, is_local=True),
-    "touch-border": Rule(entries=lambda _: 0, passes=_touches_border),
+    "fault-free": Rule(
+        "every straight grid line through the board is crossed by a piece",
+        extras.GridLines,
+        lambda _: 1,
+        lacks=_lacks_lines,
+    ),
+    "apart": Rule(
+        "no two copies of one piece lie on neighbouring cells",
+        extras.Borders,
+        lambda own: own.lattice.most_neighbours * (own.high != 1),
+        is_local=True,
+    ),
+    "isolated": Rule("no two pieces lie on neighbouring cells", extras.shared_sides, is_local=True),
+    "no-crossroads": Rule(
+        "four pieces never meet at a point", extras.crossroads, lacks=_lacks_squares, is_local=True
+    ),
+    "touch-border": Rule(
+        "every piece touches the border of the board, or a cell that is left open",
+        entries=lambda _: 0,
+        passes=_touches_border,
+    ),
 }
-_NO_CROSSING = Rule(extras.crossings, lambda _: 2)
+_NO_CROSSING = Rule("pieces may touch at a point, but may not cross there", extras.crossings, lambda _: 2)
 
 
 def rules_of(puzzle: Puzzle) -> list[Rule]:

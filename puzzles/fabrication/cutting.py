@@ -39,7 +39,7 @@ def svg(puzzle: Puzzle, numbers: Sequence[int], sizes: Sizes, tray: bool) -> byt
     shifts, (width, height) = laid_out([cutout.outline.bounds() for cutout in cutouts], sizes)
     head = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.3f}mm" height="{height:.3f}mm" '
-        f'viewBox="0 0 {width:.3f} {height:.3f}" font-family="sans-serif" text-anchor="middle">'
+        f'viewBox="0 0 {width:.3f} {height:.3f}">'
     )
     groups = (
         "".join(_group(each, (x, height - y), sizes)) for each, (x, y) in zip(cutouts, shifts, strict=True)
@@ -92,12 +92,8 @@ def _group(cutout: Cutout, origin: Point, sizes: Sizes) -> Iterator[str]:
     for (x, y), text in cutout.texts:
         size = sizes.cell * min(0.4, 1.1 / max(columns_of(text), 1))
         x, y = left + x, top - y + 0.35 * size
-        if lettering.has_outlines(text):
-            steps = lettering.outlines(text, (x, y), size)
-            yield f'<path d="{steps}" fill="{_ENGRAVED}" aria-label="{escaped(text)}"/>'
-        else:
-            place = f'x="{x:.3f}" y="{y:.3f}" font-size="{size:.3f}"'
-            yield f'<text {place} fill="{_ENGRAVED}">{escaped(text)}</text>'
+        steps = lettering.outlines(text, (x, y), size)
+        yield f'<path d="{steps}" fill="{_ENGRAVED}" aria-label="{escaped(text)}"/>'
     if cutout.guide is not None:
         yield path(cutout.guide, _ENGRAVED)
     yield path(cutout.outline, _CUT) + "</g>"

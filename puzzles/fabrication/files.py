@@ -5,7 +5,7 @@ from os import PathLike
 
 from dlx import InputError
 from dlx.formats import replacing
-from puzzles.checks import located, shown
+from puzzles.checks import located
 from puzzles.fabrication import meshes, request, stock
 from puzzles.fabrication.request import CELL, Sizes
 from puzzles.model import Placement, Puzzle
@@ -21,7 +21,7 @@ def pieces_file(
     request.check_format(ending, request.ENDINGS)
     sizes, numbers = Sizes.checked(cell, clearance), stock.copies(puzzle)
     _check_pieces(puzzle, numbers, tray)
-    from puzzles.fabrication import cutting, lettering, printing
+    from puzzles.fabrication import cutting, printing
 
     warnings = [*stock.weaknesses(puzzle.pieces), *stock.surprises(puzzle, numbers)]
     if ending == ".svg":
@@ -29,9 +29,6 @@ def pieces_file(
             warnings.append(
                 f"the pieces fit in space only if the sheet is {sizes.cell - 2 * sizes.clearance:g} mm thick"
             )
-        if live := [text for text in puzzle.labels.values() if tray and not lettering.has_outlines(text)]:
-            cause = f"the font lacks a character of {shown(live[0])}, so such labels stay text"
-            warnings.append(f"{cause}; turn them into paths if the cutter's program drops text")
         return cutting.svg(puzzle, numbers, sizes, tray), warnings
     if any(any(piece.colors) for piece in puzzle.pieces):
         warnings.append(_UNCOLORED)

@@ -69,9 +69,8 @@ def check_solution(puzzle: Puzzle, ending: str) -> None:
 def check_format(ending: str, endings: Collection[str]) -> None:
     if ending not in endings:
         raise InputError(f"the name of a file to make a puzzle from ends in one of {', '.join(endings)}")
-    for library in "manifold3d", "fontTools":
-        if find_spec(library) is None:
-            raise InputError(f'this needs {library}; in the project\'s folder, run: pip install ".[make]"')
+    if find_spec("manifold3d") is None:
+        raise InputError('this needs manifold3d; in the project\'s folder, run: pip install ".[make]"')
 
 
 def check_amount(lattice: Lattice, cells: int) -> None:

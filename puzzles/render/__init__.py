@@ -15,23 +15,25 @@ from puzzles.render.drawable import COLOR_BY, ENDINGS, MOST_PICTURES, Drawable, 
 
 if TYPE_CHECKING:
     from puzzles.render.booklet import card_puzzle
+    from puzzles.render.conditions import card_conditions
     from puzzles.render.heat import HeatMap
     from puzzles.render.instructions import Instructions
     from puzzles.render.pages import viewer_script
     from puzzles.render.panel import Panel, Patch, tray
     from puzzles.render.parts import clickable, thumbnail, viewer_model
-    from puzzles.render.saving import save, save_booklet
+    from puzzles.render.saving import check_lettering, save, save_booklet
     from puzzles.render.subjects import puzzle_panels, solution_panels
     from puzzles.render.symbols import printable
 else:
     _MODULES = {
         "booklet": ["card_puzzle"],
+        "conditions": ["card_conditions"],
         "heat": ["HeatMap"],
         "instructions": ["Instructions"],
         "pages": ["viewer_script"],
         "panel": ["Panel", "Patch", "tray"],
         "parts": ["clickable", "thumbnail", "viewer_model"],
-        "saving": ["save", "save_booklet"],
+        "saving": ["check_lettering", "save", "save_booklet"],
         "subjects": ["puzzle_panels", "solution_panels"],
         "symbols": ["printable"],
     }

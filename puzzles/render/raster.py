@@ -8,9 +8,10 @@ from PIL import Image, ImageDraw, ImageFont
 
 from dlx import InputError, limits
 from puzzles.geometry import Point
-from puzzles.render import palette
+from puzzles.render import palette, usual_font
 from puzzles.render.outline import area
-from puzzles.render.scene import Disc, Label, Lines, Moved, Polygon, Ring, Scene, rounded
+from puzzles.render.scene import BASE_LINE, Disc, Label, Lines, Moved, Polygon, Ring, Scene, rounded
+from puzzles.render.symbols import printable
 
 _SHARP_PIXELS = 4e6  # a picture that stays under this has two pixels to each of the scene's
 _MOST_PIXELS = 24e6
@@ -53,11 +54,23 @@ class _Canvas:
                     for segment in segments:
                         self._pen.line(self._pixels(segment, origin), color, self._width(weight))
                 case Label(text, at, size, color):
-                    letters = _lettering(text, max(1, round(size * self._scale)))
-                    [(x, y)] = self._pixels([at], origin)
-                    self._image.paste(color, (x - letters.width // 2, y - letters.height // 2), letters)
+                    [middle] = self._pixels([at], origin)
+                    self._label(printable(text), middle, max(1, round(size * self._scale)), color)
                 case Moved(inner, (x, y)):
                     self.draw(inner, (origin[0] + x, origin[1] + y))
+
+    def _label(self, text: str, middle: tuple[int, int], size: int, color: str) -> None:
+        x, y = middle
+        if usual_font.is_plain(text):
+            letters = _lettering(text, size)
+            self._image.paste(color, (x - letters.width // 2, y - letters.height // 2), letters)
+            return
+        from puzzles.render.typesetting import typeset
+
+        for glyph, (right, up), _, _ in typeset(text):
+            image, box = glyph.image(size, color), glyph.box
+            corner = round(x + size * (right + box.left)), round(y + size * (BASE_LINE - up - box.top))
+            self._image.paste(image, corner, image)
 
     def _shape(self, shape: Polygon, origin: Point) -> None:
         rings = [self._pixels(_flattened(ring, shape.radius), origin) for ring in shape.rings]
@@ -103,18 +116,12 @@ def _flattened(ring: Ring, radius: float) -> Ring:
 @lru_cache(maxsize=512)
 def _lettering(text: str, size: int) -> Image.Image:
     """A mask of the text, centered. The same few labels come again and again."""
-    face = font(size)
+    face = _font(size)
     mask = Image.new("L", (math.ceil(face.getlength(text)) + size, 2 * size))
-    ImageDraw.Draw(mask).text((mask.width / 2, 1.35 * size), text, 255, face, anchor="ms")
+    ImageDraw.Draw(mask).text((mask.width / 2, (1 + BASE_LINE) * size), text, 255, face, anchor="ms")
     return mask
 
 
 @lru_cache(maxsize=16)
-def font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    """A font of the system if there is one, since Pillow's own has few letters beyond ASCII."""
-    for name in ("DejaVuSans.ttf", "Arial.ttf", "arial.ttf"):
-        try:
-            return ImageFont.truetype(name, size)
-        except OSError:
-            continue
-    return ImageFont.load_default(size)
+def _font(size: int) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(usual_font.path(), size)

@@ -1,17 +1,19 @@
 """Pictures as files."""
 
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import filterfalse, islice
 from os import PathLike
 from pathlib import Path
 
 from dlx import InputError
 from dlx.formats import replacing
+from puzzles.checks import located
 from puzzles.model import Puzzle
 from puzzles.render import figure, pages, vector
 from puzzles.render.booklet import Challenge, booklet
 from puzzles.render.drawable import ENDINGS, MOST_PICTURES, Drawable
 from puzzles.render.scene import Scene, column
+from puzzles.render.symbols import printable
 
 
 def save(
@@ -29,6 +31,19 @@ def save(
         with replacing(path) as file:
             file.write(content)
     return len(taken)
+
+
+def check_lettering(texts: Iterable[str], path: str) -> None:
+    """Refuse now, and not after a long search, if a PNG or PDF cannot show these."""
+    if Path(path).suffix.lower() not in (".png", ".pdf"):
+        return
+    from puzzles.render.usual_font import is_plain
+
+    with located(path):
+        for text in filterfalse(is_plain, map(printable, texts)):
+            from puzzles.render.typesetting import typeset
+
+            typeset(text)
 
 
 def _encoded(drawables: Sequence[Drawable], ending: str, title: str, color_by: str | None) -> bytes:

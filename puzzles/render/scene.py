@@ -1,4 +1,4 @@
-"""A picture as a list of marks, measured in pixels. The SVG and PNG writers draw nothing else."""
+"""A picture as a list of marks, measured in pixels. The SVG, PNG and PDF writers draw nothing else."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -12,6 +12,7 @@ from puzzles.render.symbols import printable, shortened
 
 Ring = Sequence[Point]
 TEXT_SIZE = 13
+BASE_LINE = 0.35  # how far it lies below the middle of a label, in units of the label's size
 _LONGEST_TEXT = 60
 
 

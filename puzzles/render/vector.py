@@ -7,7 +7,18 @@ from html import escape
 from dlx import limits
 from puzzles.geometry import Point
 from puzzles.render import palette
-from puzzles.render.scene import CellTarget, Disc, Label, Lines, Moved, Polygon, Ring, Scene, rounded
+from puzzles.render.scene import (
+    BASE_LINE,
+    CellTarget,
+    Disc,
+    Label,
+    Lines,
+    Moved,
+    Polygon,
+    Ring,
+    Scene,
+    rounded,
+)
 from puzzles.render.symbols import printable
 
 _FONTS = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
@@ -37,7 +48,7 @@ def _elements(scene: Scene, targets: bool) -> Iterator[str]:
                 path = "".join(f"M{_point(start)} {_point(end)}" for start, end in segments)
                 yield f'<path d="{path}" stroke="{color}" stroke-width="{weight:.2g}"/>'
             case Label(text, (x, y), size, color):
-                place = f'x="{x:.1f}" y="{y + 0.35 * size:.1f}" font-size="{size:.3g}"'
+                place = f'x="{x:.1f}" y="{y + BASE_LINE * size:.1f}" font-size="{size:.3g}"'
                 yield f'<text {place} fill="{color}">{escaped(text)}</text>'
             case CellTarget(cell, ring) if targets:
                 points = " ".join(map(_point, ring))

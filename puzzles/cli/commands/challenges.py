@@ -1,6 +1,7 @@
 """`dlx challenges`."""
 
 import json
+from collections.abc import Iterator
 from pathlib import PurePath
 
 import click
@@ -38,7 +39,7 @@ def challenges(
     path = None if output == "-" else output
     ending = PurePath(path or "").suffix.lower()
     if path is not None:
-        if ending not in (*_BOOKLETS * (not as_json), *JSON_ENDINGS):
+        if ending not in JSON_ENDINGS and (as_json or ending not in _BOOKLETS):
             raise dlx.InputError(
                 f"{path}: cards go to {', '.join(_BOOKLETS)} or .jsonl; with --json, to .jsonl"
             )
@@ -46,22 +47,24 @@ def challenges(
     invocation = Invocation(settings, has_partial_result=True)
 
     def show(dealt: list[Card], is_complete: bool) -> None:
-        puzzle = puzzle_of(packing)
         if not dealt:
             return None
         if path is None:
             return _print(puzzle, dealt, is_complete, as_json)
         if ending in _BOOKLETS:
-            title = (puzzle.name or "Challenges") + " (incomplete)" * (not is_complete)
+            name = puzzle.name or "Challenges"
+            title = name if is_complete else f"{name} (incomplete)"
             render.save_booklet(puzzle, dealt, path, title)
         else:
             with replacing(path) as file:
-                file.writelines(f"{_json(card, is_complete)}\n".encode() for card in dealt)
+                file.writelines(f"{line}\n".encode() for line in _json_lines(puzzle, dealt, is_complete))
         return say(f"{path}: {len(dealt)} card{'s' * (len(dealt) > 1)}")
 
     with invocation.showing_partial(show) as watched:
         packing = packing_for_flag(source.load(), "challenges")
         check_distinct(source.files(), output=path)
+        puzzle = puzzle_of(packing)
+        render.check_lettering([puzzle.name or "", *puzzle.labels.values()], path or "")
         dealt = packing.challenges(cards, **watched)
         is_solvable = bool(dealt or packing.solve(separable=False))
     show(dealt, True)
@@ -73,14 +76,24 @@ def challenges(
 
 
 def _print(puzzle: Puzzle, cards: list[Card], is_complete: bool, as_json: bool) -> None:
+    if as_json:
+        print(*_json_lines(puzzle, cards, is_complete), sep="\n")
+        return
+    print(*render.card_conditions(puzzle, render.printable), sep="\n")
     for number, card in enumerate(cards, 1):
-        if as_json:
-            print(_json(card, is_complete))
-        else:
-            print("\n" * (number > 1) + f"Card {number}, grade {card.grade}")
-            draw(render.Sheet(render.puzzle_panels(render.card_puzzle(puzzle, card))), color_console())
+        print(f"\nCard {number}, grade {card.grade}")
+        draw(render.Sheet(render.puzzle_panels(render.card_puzzle(puzzle, card))), color_console())
 
 
-def _json(card: Card, is_complete: bool) -> str:
-    placed, solution = (list(map(as_data, placements)) for placements in (card.placed, card.solution))
-    return json.dumps({"placed": placed, "solution": solution, "grade": card.grade, "complete": is_complete})
+def _json_lines(puzzle: Puzzle, cards: list[Card], is_complete: bool) -> Iterator[str]:
+    conditions = render.card_conditions(puzzle)
+    for card in cards:
+        yield json.dumps(
+            {
+                "placed": list(map(as_data, card.placed)),
+                "solution": list(map(as_data, card.solution)),
+                "grade": card.grade,
+                "complete": is_complete,
+                "conditions": conditions,
+            }
+        )

@@ -19,5 +19,5 @@ def test_the_other_forms_of_cards(tmp_path):
         assert "&lt;b&gt;&amp;: answers" in text and "<b>" not in text
     run("challenges p.toml -o cards.jsonl")
     assert (tmp_path / "cards.jsonl").read_text() == run("challenges p.toml --json").stdout
-    assert run("challenges p.toml").stdout.startswith("Card 1, grade 1\n")
+    assert "\n\nCard 1, grade 1\n" in run("challenges p.toml").stdout
     assert "No solution" in run("challenges mutilated-chessboard", status=1).stderr

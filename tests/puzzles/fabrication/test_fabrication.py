@@ -321,5 +321,3 @@ def test_labels_are_outlines_and_cuts_are_hairlines():
     assert b"<text" not in document and len(labels) == 43
     assert [labels[day].count("Z") for day in ("1", "10", "18")] == [1, 3, 4]  # their closed curves
     assert {path.get("stroke-width") for path in paths if path.get("stroke") == "#ff0000"} == {"0.025"}
-    document, said = fabrication.pieces_file(replace(calendar, labels={(0, 0): "一月"}), ".svg", 20, 0, True)
-    assert "一月</text>" in document.decode() and "stay text" in said[0]
