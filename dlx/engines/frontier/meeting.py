@@ -5,6 +5,8 @@ to the options of the first part, so they have been counted already: they are th
 halfway step, the mirror image of all that the state lacks. Call that image its partner.
 """
 
+import math
+
 import numpy as np
 
 from dlx.engines.frontier.layer import Layer, widened
@@ -51,11 +53,14 @@ class Mirror:
 
 def mirrored(stepper: Stepper, layer: Layer) -> Steps[Layer]:
     """The layer at the halfway step, turned into the ways to finish from each state at the meeting step."""
-    mirror, out, filled = Mirror(stepper.layout), stepper.memory.array(layer.size, layer.stride), 0
+    mirror = Mirror(stepper.layout)
+    out = stepper.memory.array(layer.size, layer.stride)
+    filled = 0
     for records in layer.slices():
         own = out[filled : filled + len(records)]
         own[:] = widened(records, out.shape[1])
-        own[:, : layer.words], filled = mirror.partners(records), filled + len(records)
+        own[:, : layer.words] = mirror.partners(records)
+        filled += len(records)
         yield
     return Layer(stepper.layout.schedule.meeting, layer.words, [out])
 
@@ -74,7 +79,8 @@ def meet(stepper: Stepper, reaching: Layer, finishing: Layer) -> Steps[int]:
         return 0
     words, stride = reaching.words, max(reaching.stride, finishing.stride)
     size = max(reaching.size, finishing.size)
-    count, everything = min(size, -(-size * (stride - words) ** 2 // SIZES.bucket)), np.full(words, -1)
+    count = min(size, math.ceil(size * (stride - words) ** 2 / SIZES.bucket))
+    everything = np.full(words, -1)
     lefts = yield from reaching.buckets(everything, count, memory, threads)
     rights = yield from finishing.buckets(everything, count, memory, threads)
 

@@ -12,10 +12,7 @@ from dlx.model.matrix import Array, owners_of, starts_of
 from dlx.native import Kernel
 from dlx.native.widths import LANES
 
-# The more options a step has, the more tests its states can afford.
-_OPTIONS_PER_SIEVE = 32
-_MOST_SIEVES = 12
-_FEWEST_WAYS = 14  # to cover one item
+_OPTIONS_PER_SIEVE = 32  # the more options a step has, the more tests its states can afford
 
 _fill_tables = Kernel("dlx.engines.frontier.kernels.tables", "fill_tables")
 _write_tests = Kernel("dlx.engines.frontier.kernels.pruning", "write_tests")
@@ -139,10 +136,12 @@ class ProgramBuilder:
         items = items[np.argsort(layout.last[items], kind="stable")]
         items = items[np.cumsum(options.column_starts[items + 1] - options.column_starts[items]) <= effort]
         begin, undecided = layout.schedule.starts[step : step + 2].tolist()
-        tables = LANES * min(1 + (undecided - begin) // _OPTIONS_PER_SIEVE, _MOST_SIEVES)
-        most = min(max(_FEWEST_WAYS, (undecided - begin) // 2), SIZES.most_ways)
+        step_size = undecided - begin
+        tables = LANES * (1 + step_size // _OPTIONS_PER_SIEVE)
+        most = min(1 + step_size // 2, SIZES.most_ways)  # ways to cover an item that is tested
         masks, wants = np.zeros((2, tables * 64 * words), np.int64)
-        used, ways = np.zeros(tables, np.int64), np.empty((most + 1) * words, np.int64)
+        used = np.zeros(tables, np.int64)
+        ways = np.empty((most + 1) * words, np.int64)
         count = _write_tests(
             options, items, step, undecided, changed, most, ways, MaskTests(masks, wants, used)
         )

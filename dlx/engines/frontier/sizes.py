@@ -22,7 +22,6 @@ class Sizes:
     filter_from: int = 256  # a sampler keeps smaller layers whole
 
     crowds: int = 64  # the fewest that a layer falls into, to be split into parts
-    pruning_effort: int = 1  # options to look at in each step, for each state, in search of ways to prune
     most_ways: int = 62  # to cover one item, for its pruning test to fit a word
     sampler_bytes: int = 1 << 28  # of the layers that it keeps, or a quarter of the limit
     frequencies_bytes: int = 1 << 30  # likewise; the way back needs every layer whole

@@ -6,6 +6,7 @@ the cache, and on any thread. Counts only ever add up, so any split gives the ri
 leaves some states in the layer twice.
 """
 
+import math
 import threading
 from itertools import chain, combinations
 
@@ -23,7 +24,6 @@ from dlx.native import Kernel
 from dlx.runtime import Steps, run_all
 
 _CHUNK = 1 << 20  # words that one job takes in, and gives out in one piece
-_LONGEST_BLOCK = 12  # steps
 
 
 def _variants() -> list[tuple[int, int, bool]]:
@@ -41,9 +41,12 @@ class Stepper:
     def __init__(self, layout: FieldLayout, memory: Memory, threads: int, *, prunes: bool = True) -> None:
         self.builder = ProgramBuilder(layout, memory)
         self.tally = np.zeros(len(TALLY), np.int64)
-        self.layout, self.memory, self.threads = layout, memory, threads
+        self.layout = layout
+        self.memory = memory
+        self.threads = threads
+        self.prunes = prunes
         self._program: Program | None = None
-        self.prunes, self._pruning = prunes, False  # whether it may, and whether the program does
+        self._program_prunes = False
         self._workspace_words = min(SIZES.workspace, memory.limit // (128 * threads))  # a quarter in all
         self._largest = 0
         self._workspaces: list[Workspace] = []  # those not in use
@@ -59,7 +62,7 @@ class Stepper:
             return (yield from self._whole(layer, stop))
         last, mask = self.block(layer, stop, SIZES.crowd, SIZES.workspace / 8)
         program = self.builder.program(layer.step, last, self._effort(size))
-        count = -(-size * layer.stride // SIZES.bucket)
+        count = math.ceil(size * layer.stride / SIZES.bucket)
         buckets = yield from layer.buckets(mask, count, self.memory, self.threads)
         share = max(1, min(_CHUNK // SIZES.bucket, count // (4 * self.threads)))
         jobs = [
@@ -76,18 +79,19 @@ class Stepper:
     def program_at(self, now: int, effort: int = 0) -> Program:
         """A program that has this step, and those that are likely to be wanted next."""
         old = self._program
-        if old is not None and old.first <= now < old.last and (self._pruning or not effort):
+        if old is not None and old.first <= now < old.last and (self._program_prunes or not effort):
             return old
         tables = min(16 if effort else 128, self.memory.limit >> 19)
         first = now if old is None or now >= old.first else self.builder.horizon(now, -tables // 2)
         self._program = old = None  # its tables make room for the next
         last = max(now + 1, self.builder.horizon(first, tables))
-        self._program, self._pruning = self.builder.program(first, last, effort), effort > 0
+        self._program = self.builder.program(first, last, effort)
+        self._program_prunes = effort > 0
         return self._program
 
     def _effort(self, size: int) -> int:
-        """How many options it is worth looking at, in each step, for ways to prune."""
-        return size * SIZES.pruning_effort if self.prunes and size >= SIZES.prune_from else 0
+        """How many options it is worth looking at, in each step, for ways to prune: one for each state."""
+        return size if self.prunes and size >= SIZES.prune_from else 0
 
     def _whole(self, layer: Layer, stop: int) -> Steps[Layer]:
         """Advance a small layer until it has grown a good deal."""
@@ -119,7 +123,7 @@ class Stepper:
         entropy, last = self.layout.entropy, layer.step + 1
         # A layer that is about to grow is looked at again soon, for the forecast and the size of the buckets.
         alarm = entropy[layer.step] * (1 + 1.5 / np.log(layer.size + 1))
-        stop = min(stop, layer.step + _LONGEST_BLOCK, self.builder.horizon(layer.step, 64))
+        stop = min(stop, self.builder.horizon(layer.step, 64))
         while last < stop and entropy[last] <= alarm:
             further = touched + self.builder.touched(last, last + 1)
             if crowd(packed(further == 0)) > aim:
@@ -184,12 +188,17 @@ class Stepper:
         if workspace is not None and workspace.stride == stride and workspace.capacity >= capacity:
             return workspace
         del workspace
-        capacity, array = min(2 << capacity.bit_length(), most), self.memory.array
-        slots = array(SLOTS << (capacity - 1).bit_length(), dtype=np.uint32)
+        capacity = min(2 << capacity.bit_length(), most)
         assert 3 * capacity * stride < 1 << 32  # a slot holds the place of a record
-        lists = array(capacity + 1), array(capacity + 1)
-        records, tally = array((2 * capacity + 1) * stride), np.zeros_like(self.tally)
-        return Workspace(capacity, stride, records, slots, *lists, tally)
+        return Workspace(
+            capacity=capacity,
+            stride=stride,
+            records=self.memory.array((2 * capacity + 1) * stride),
+            slots=self.memory.array(SLOTS << (capacity - 1).bit_length(), dtype=np.uint32),
+            sources=self.memory.array(capacity + 1),
+            moves=self.memory.array(capacity + 1),
+            tally=np.zeros_like(self.tally),
+        )
 
     def _put_away(self, workspace: Workspace) -> None:
         with self._lock:

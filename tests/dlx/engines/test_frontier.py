@@ -27,6 +27,7 @@ from dlx.engines.frontier.layer import Layer
 from dlx.engines.frontier.memory import Memory, TooWide
 from dlx.engines.frontier.sampler import Sampler
 from dlx.engines.frontier.sizes import SIZES
+from dlx.engines.frontier.stepper import Stepper
 from dlx.engines.frontier.sweep import Sweep
 from dlx.engines.frontier.tracks import History
 from dlx.errors import InputError
@@ -58,7 +59,8 @@ def regime(request, monkeypatch, tune):
     if request.param != "as shipped":
         tune(SIZES, whole_layer=6, bucket=24, crowd=24, workspace=64, crowd_sample=16, filter_from=2)
         tune(SIZES, split_from=0, least_part=4, crowds=1)
-        tune(SIZES, prune_from=0, pruning_effort=10_000, most_ways=3, sampler_bytes=100)
+        tune(SIZES, most_ways=3, sampler_bytes=100, frequencies_bytes=100)
+        monkeypatch.setattr(Stepper, "_effort", lambda stepper, size: 10_000 * stepper.prunes)
     if request.param == "wide states":
         packed = layout.field_offsets
 
@@ -228,6 +230,15 @@ def test_pruning_spares_work(tune):
     whole = finished(Sweep(matrix, memory_limit=ROOM))
     assert pruned.count == whole.count
     assert pruned.nodes < 0.75 * whole.nodes
+
+
+def test_a_mirror_along_the_sweep_is_not_met_by():
+    matrix, _, group = tiling(box(12, 6), TETROMINOES)
+    first_row = set(range(6))
+    along = [mirror for mirror in group if set(mirror[:6].tolist()) == first_row]
+    plain, mirrored = (finished(Sweep(matrix, own, memory_limit=ROOM)) for own in ((), along))
+    assert len(along) == 2
+    assert (mirrored.count, mirrored.nodes) == (plain.count, plain.nodes)
 
 
 def test_the_forecast_repeats_and_comes_early():
