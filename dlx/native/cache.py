@@ -35,9 +35,15 @@ def announce_compiling() -> None:
 
 def has_any(package: str) -> bool:
     """Whether a kernel of this package has been compiled, if only for an older version."""
-    if package not in _seen and any(any(each.glob(package.replace(".", "_") + "_*")) for each in folders()):
-        _seen.add(package)
-    return package in _seen
+    if package in _seen:
+        return True
+    prefix = package.replace(".", "_") + "_"
+    for folder in folders():
+        with suppress(OSError):
+            if any(name.startswith(prefix) for name in os.listdir(folder)):
+                _seen.add(package)
+                return True
+    return False
 
 
 def store(key: str, code: MachineCode) -> None:

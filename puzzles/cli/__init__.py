@@ -1,3 +1,10 @@
-"""The `dlx` command."""
+"""The `dlx` command. Its process is set up here, because that must come before numpy is imported."""
 
-from puzzles.cli.entry import main as main
+import gc
+import os
+
+# OpenBLAS would start a busy thread for each core, and no command multiplies large matrices.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+gc.set_threshold(50_000)  # imports and puzzles make many objects, and hardly any garbage
+
+from puzzles.cli.entry import main as main  # noqa: E402

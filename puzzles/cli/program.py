@@ -23,8 +23,6 @@ import dlx
 from puzzles.checks import shown
 from puzzles.cli.terminal import rounded, say
 
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # imports and puzzles make many objects, and hardly any garbage
-
 
 class Status(IntEnum):
     ANSWERED = 0
@@ -40,7 +38,6 @@ class CommandGroup(click.Group):
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         """As a process. One that was cut short does not wait for an outside solver to notice."""
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         try:
             return self.main(*args, **kwargs, windows_expand_args=False)  # in a drawing, * and ? are cells
         except SystemExit as end:

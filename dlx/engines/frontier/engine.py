@@ -77,17 +77,18 @@ class SweepAttempt(EngineAttempt):
         self.deliver([options.tolist() for options in layered.solutions], self.numbers)
 
     def _begun(self, matrix: Matrix) -> LayeredWork:
+        question, means = self.question, {"threads": self.threads, "memory_limit": self.memory_limit}
+        if question.verb is Verb.COUNT:
+            from dlx.engines.frontier.sweep import Sweep
+
+            return Sweep(matrix, list(question.group.items), **means)
         from dlx.engines.frontier.finder import Finder
         from dlx.engines.frontier.sampler import Sampler
-        from dlx.engines.frontier.sweep import Sweep
 
-        question, means = self.question, {"threads": self.threads, "memory_limit": self.memory_limit}
         if question.verb is Verb.FIRST:
             return Finder(matrix, list(question.group.items), question.chance(), **means)
-        if question.verb is not Verb.COUNT:
-            draws = question.draws if question.verb is Verb.SAMPLE else None
-            return Sampler(matrix, draws, question.chance(), **means)
-        return Sweep(matrix, list(question.group.items), **means)
+        draws = question.draws if question.verb is Verb.SAMPLE else None
+        return Sampler(matrix, draws, question.chance(), **means)
 
     @property
     def work_left(self) -> float | None:

@@ -150,11 +150,18 @@ class FieldLayout:
         degree = np.diff(starts)[field]
         decided = np.arange(len(places)) - starts[field]
         # An item on the rim has fewer options than most, and so less entropy.
-        scale = np.maximum(degree, np.percentile(degree[decided == 0], 75) if len(degree) else 0)
+        scale = np.maximum(degree, _upper_quartile(degree[decided == 0]))
         before, after = (np.sqrt(done * (degree - done)) / scale for done in (decided, decided + 1))
         change = (after - before) * np.where(self._counted[field], 1, self.widths[field])
         changes = np.bincount(self.schedule.step_of[places], change, self.schedule.length)
         return np.append(0, np.cumsum(changes)).clip(min=0)
+
+
+def _upper_quartile(values: Array) -> float:
+    """The first call of `np.percentile` would take longer than a small sweep, as it imports `numpy.ma`."""
+    if not len(values):
+        return 0
+    return float(np.interp(0.75 * (len(values) - 1), np.arange(len(values)), np.sort(values)))
 
 
 def _code_width(colors: int) -> int:
