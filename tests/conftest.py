@@ -1,11 +1,32 @@
+import gc
+import os
 from types import SimpleNamespace
 
 import pytest
 
 import dlx.clock
 from dlx.limits import Limits
+from dlx.runtime import machine
 from dlx.runtime.tuning import TUNING
 from dlx.scheduling import policy
+
+# Hundreds of processes import the project, and each would otherwise compile all of its modules anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+def pytest_collection_modifyitems(items):
+    """The long tests come first, so that no worker is left with one when the others have finished."""
+    items.sort(key=lambda item: not item.get_closest_marker("long"))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection would walk through all the libraries and tests
+
+
+@pytest.fixture(autouse=True)
+def free_memory(monkeypatch):
+    """The same on every machine. Asking the system also takes as long as a small count."""
+    monkeypatch.setattr(machine, "free_memory", lambda: 4 << 30)
 
 
 @pytest.fixture

@@ -38,14 +38,17 @@ def engine_tests(selection, **environment):
     )
 
 
+@pytest.mark.long
 def test_with_bounds_checking():
     engine_tests(
         "(random_matrices or symmetric_matrices) and not auto or many_words or widen", NUMBA_BOUNDSCHECK="1"
     )
 
 
+@pytest.mark.long
 def test_by_plain_numba():
-    engine_tests("random_matrices and (links or bits or frontier)", DLX_KERNELS="numba")
+    """Unoptimised, since these matrices take far less time to solve than the optimiser would."""
+    engine_tests("random_matrices and (links or bits or frontier)", DLX_KERNELS="numba", NUMBA_OPT="0")
 
 
 def test_on_the_portable_kernels():
@@ -59,6 +62,7 @@ def test_on_the_portable_kernels():
     assert counts.stdout == "14200 167089\n"  # OEIS A000170, A099390
 
 
+@pytest.mark.long
 def test_a_wheel_runs_outside_the_checkout_and_compiles_once(tmp_path):
     python("-m", "hatchling", "build", "--target", "wheel", "--directory", tmp_path)
     (wheel,) = tmp_path.glob("*.whl")

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,7 @@ VERBS = "count estimate explain problem sample solutions solve to_svg write"
 FOR_DESIGNERS = "challenges count_by_level count_by_set count_without_each highest_level"
 
 
+@cache
 def trees(folder):
     return {path: ast.parse(path.read_text(encoding="utf-8")) for path in folder.rglob("*.py")}
 
@@ -61,7 +63,10 @@ def test_puzzles_uses_only_the_public_names_and_the_runtime_of_dlx():
 
 
 def is_own(attribute):
-    return ast.unparse(attribute.value) in ("self", "cls", "super()")
+    match attribute.value:
+        case ast.Name("self" | "cls") | ast.Call(ast.Name("super")):
+            return True
+    return False
 
 
 def defined_attributes(tree):

@@ -45,6 +45,11 @@ def press(scope, name):
     scope.get_by_role("button", name=name, exact=True).click()
 
 
+def cancel(task):
+    """By the keyboard, since its row moves whenever another task begins or ends."""
+    task.get_by_role("button", name="Cancel").press("Enter")
+
+
 def choose(scope, name):
     scope.get_by_label(name, exact=True).check()
 

@@ -4,6 +4,7 @@ import itertools
 from collections import Counter
 
 import numpy as np
+from remembering import remembered
 
 from dlx.model.matrix import Matrix
 
@@ -92,6 +93,7 @@ def is_solution(options, bounds, chosen):
     return all(low <= used[item] <= high for item, (low, high) in enumerate(bounds))
 
 
+@remembered
 def brute_force(options, bounds):
     """Every solution, by growing the sets of options that pass no upper bound."""
     ceilings = [(0, high) for _, high in bounds]

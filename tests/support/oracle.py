@@ -4,6 +4,8 @@ import random
 import warnings
 from dataclasses import dataclass, field
 
+from remembering import remembered
+
 import dlx
 
 
@@ -26,6 +28,7 @@ class Case:
     def colored(self):
         return any(isinstance(entry, dlx.Colored) for option in self.options for entry in option)
 
+    @remembered
     def solutions(self, without=()):
         """Sorted. Subsets are dropped as soon as they have too much, and tested for too little at the end."""
         bounds = {item: self.bounds.get(item, (1, 1)) for item in self.primary}

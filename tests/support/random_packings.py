@@ -3,8 +3,9 @@
 import random
 from collections import Counter
 from dataclasses import replace
+from functools import cache
 
-from puzzles.geometry.lattice import MOVES
+from puzzles.geometry.lattice import MOVES, Orientation, images
 from puzzles.geometry.lattices import LATTICES
 from puzzles.geometry.shape import Shape
 from puzzles.model.placement import Placement
@@ -25,7 +26,8 @@ def board_cells(rng, lattice, size):
     tries = 20 if size < 12 and rng.random() < 0.5 else 1
     for _ in range(tries):
         cells = blob(rng, lattice, size)
-        if len(lattice.orientations(cells, "free")) < len(lattice.symmetries("free")):
+        turned = images(lattice, Orientation(tuple(cells)))
+        if len(set(turned)) < len(turned):
             break
     if tries == 1 and rng.random() < 0.4:
         cells = rng.sample(cells, max(size - rng.randint(1, 2), 1))
@@ -47,6 +49,11 @@ def cut(rng, lattice, cells, largest):
     return parts
 
 
+@cache
+def least_orientation(lattice, cells, moves):
+    return min(lattice.orientations(cells, moves))
+
+
 def solvable_puzzle(rng, size, largest=4, hubs=False):
     """A puzzle that was made by cutting up its board."""
     lattice = rng.choice([each for each in LATTICES.values() if bool(each.hub) == hubs])
@@ -60,7 +67,7 @@ def solvable_puzzle(rng, size, largest=4, hubs=False):
     entries = {}
     for number, part in enumerate(parts):
         own = rng.choice(MOVES) if mixed else moves
-        shape = min(lattice.orientations(part, own))
+        shape = least_orientation(lattice, lattice.orientations(part, "fixed")[0], own)
         entries.setdefault((shape, own, 0 if merged else number), []).append(part)
     pieces, laid = [], []
     for number, ((shape, own, _), copies) in enumerate(entries.items()):
@@ -96,15 +103,21 @@ def disturbed(rng, puzzle):
     return replace(puzzle, pieces=tuple(pieces), placed=())
 
 
-def random_packing(seed, sizes=(4, 9), hubs=False):
+@cache
+def _random_puzzle(seed, sizes, hubs):
+    """With the cells to leave open. A puzzle cannot change, so the tests share it and its orientations."""
     rng = random.Random(seed)
     puzzle = solvable_puzzle(rng, rng.randint(*sizes), hubs=hubs)
     if rng.random() < 0.5:
         puzzle = disturbed(rng, puzzle)
-    packing = packing_for(puzzle)
     taken = {cell for placement in puzzle.placed for cell in placement.cells}
     free = [cell for cell in puzzle.board.cells if cell not in taken]
-    return packing.without([rng.choice(free)]) if len(free) > 1 and rng.random() < 0.1 else packing
+    return puzzle, [rng.choice(free)] if len(free) > 1 and rng.random() < 0.1 else []
+
+
+def random_packing(seed, sizes=(4, 9), hubs=False):
+    puzzle, left_open = _random_puzzle(seed, sizes, hubs)
+    return packing_for(puzzle).without(left_open) if left_open else packing_for(puzzle)
 
 
 def as_sets(tilings):

@@ -12,6 +12,7 @@ from functools import cache
 from itertools import combinations, permutations, product
 
 import numpy as np
+from remembering import remembered
 
 HEIGHT = math.sqrt(3) / 2
 GRAIN = 1000 * math.pi  # irrational, so that no coordinate is rounded from a tie
@@ -75,20 +76,28 @@ def spots(lattice, cells, phase, matrix):
     return [frozenset(map(tuple, cell)) for cell in turned.tolist()]
 
 
+@cache
+def spots_as_they_lie(lattice, cells, phase):
+    return spots(lattice, cells, phase, motions(lattice, "fixed")[0])
+
+
 def looks(case, entry, then=None):
     """Every way in which the entry may lie, after the motion `then`."""
-    matrices = [matrix if then is None else then @ matrix for matrix in motions(case.lattice, entry.moves)]
-    colors = entry.cells.values()
-    return frozenset(
-        frozenset(zip(spots(case.lattice, entry.cells, 0, m), colors, strict=True)) for m in matrices
-    )
+    rows = None if then is None else tuple(map(tuple, then))
+    return _looks(case.lattice, tuple(entry.cells), tuple(entry.cells.values()), entry.moves, rows)
+
+
+@cache
+def _looks(lattice, cells, colors, moves, then):
+    matrices = [matrix if then is None else then @ matrix for matrix in motions(lattice, moves)]
+    return frozenset(frozenset(zip(spots(lattice, cells, 0, m), colors, strict=True)) for m in matrices)
 
 
 def placements(case, entry):
     """Each placement as (name, set of (cell, the piece's color there))."""
     ways = [dict(look) for look in looks(case, entry)]
     for cells in combinations(sorted(case.board), len(entry.cells)):
-        here = spots(case.lattice, cells, case.phase, motions(case.lattice, "fixed")[0])
+        here = spots_as_they_lie(case.lattice, cells, case.phase)
         for way in (way for way in ways if way.keys() == set(here)):
             colors = [way[spot] for spot in here]
             meeting = zip(colors, map(case.board.get, cells), strict=True)
@@ -100,6 +109,7 @@ def copies(case, entry):
     return (0 if case.goal == "most" else entry.low), entry.high
 
 
+@remembered
 def tilings(case, placed=frozenset()):
     options = [option for entry in case.entries for option in placements(case, entry)]
     covers = {option: {cell for cell, _ in option[1]} for option in options}
@@ -125,11 +135,12 @@ def tilings(case, placed=frozenset()):
     return {tiling for tiling, empty in found if most_empty is None or empty <= most_empty}
 
 
+@remembered
 def symmetries(case, up_to):
     """Each symmetry of the puzzle, as where it takes the cells and the pieces' names."""
+    found = []
     marks = {cell: (color, cell in case.optional) for cell, color in case.board.items()}
-    identity = motions(case.lattice, "fixed")[0]
-    home = dict(zip(spots(case.lattice, case.board, case.phase, identity), case.board, strict=True))
+    home = dict(zip(spots_as_they_lie(case.lattice, tuple(case.board), case.phase), case.board, strict=True))
     for matrix in motions(case.lattice, "free" if up_to == "symmetry" else "one-sided"):
         turned = spots(case.lattice, case.board, case.phase, matrix)
         cells = {cell: home.get(spot) for cell, spot in zip(case.board, turned, strict=True)}
@@ -142,7 +153,8 @@ def symmetries(case, up_to):
             names[entry.name] = next((name for name in free if free[name] == role), None)
             free.pop(names[entry.name], None)
         if not free:
-            yield cells, names
+            found.append((cells, names))
+    return found
 
 
 def classes(case, up_to, placed=frozenset()):

@@ -156,7 +156,7 @@ def test_a_discovered_symmetry_must_keep_amounts(tune):
 @pytest.mark.parametrize("padding", [32_689, 32_690])
 def test_links_on_either_side_of_its_short_numbers(padding):
     """With 36 items and 120 entries of dominoes, 65,536 nodes lie between the two."""
-    options = [[k] for k in range(padding)] + list(dominoes(6, 6).options.values())
+    options = [range(k, padding, 100) for k in range(100)] + list(dominoes(6, 6).options.values())
     assert dlx.Problem(options).count(engine="links") == 6728
 
 

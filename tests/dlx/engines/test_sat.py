@@ -118,6 +118,7 @@ def test_ctrl_c_is_a_keyboard_interrupt():
         if report.nodes and timer.ident is None:
             timer.start()
 
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job would ignore it
     with pytest.raises(KeyboardInterrupt):
         pigeons(20).solve(engine="sat", progress=interrupt, time_limit=PATIENCE)
     assert pigeons(3).solve(engine="sat") is None

@@ -7,6 +7,11 @@ from dlx.runtime import machine
 MB = 1 << 20
 
 
+@pytest.fixture
+def free_memory():
+    """The real one, which the other tests replace."""
+
+
 def system(root, groups, files):
     for name, text in {
         "proc/self/cgroup": groups,

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from functools import cache
 from itertools import product
 
 import pytest
@@ -45,6 +46,7 @@ def keeps(tiling, rule, rows, columns, wrap):
     return all(len(square - {None}) < 4 for square in squares)
 
 
+@cache
 def stated(seed):
     """A small puzzle with some of everything, and its tilings by a filter. None if it is refused."""
     chance = random.Random(seed)
@@ -72,6 +74,7 @@ def stated(seed):
     )
     plain = Packing(**keys | {"pieces": loose}, goal="tile" if goal == "tile" else "fit")
 
+    @cache
     def image(each):
         return Placement(
             each.piece, tuple(sorted(MOTIONS[motion](*cell, rows, columns) for cell in each.cells))

@@ -1,4 +1,5 @@
 import threading
+from functools import cache
 from itertools import product
 
 import pytest
@@ -65,12 +66,16 @@ def test_nodes_are_the_pieces_placed():
     assert nodes(Packing("1x3", ["#", "##"])) == 3 + 2
 
 
+@cache
+def plain_count(seed):
+    return Backtracker(random_packing(seed), memo=True).count()
+
+
 @pytest.mark.parametrize("engine", ENGINES)
 def test_every_engine_agrees_with_the_backtracker(engine):
     taken = solvable = 0
     for seed in range(1000, 1120):
-        packing = random_packing(seed)
-        expected = Backtracker(packing, memo=True).count()
+        packing, expected = random_packing(seed), plain_count(seed)
         try:
             counts = [packing.count(engine=engine, threads=threads) for threads in (1, 2)]
         except dlx.InputError:
@@ -83,11 +88,11 @@ def test_every_engine_agrees_with_the_backtracker(engine):
     assert taken / 3 < solvable < taken
 
 
-@pytest.mark.parametrize("threads", [1, 2])
-def test_the_same_tilings_are_listed(threads):
+def test_the_same_tilings_are_listed():
     for seed in range(2000, 2100):
-        packing = random_packing(seed)
-        assert as_sets(packing.solutions(threads=threads)) == as_sets(packing.solutions(engine="naive")), seed
+        expected = as_sets(random_packing(seed).solutions(engine="naive"))
+        for threads in 1, 2:
+            assert as_sets(random_packing(seed).solutions(threads=threads)) == expected, (seed, threads)
 
 
 @pytest.mark.parametrize("up_to", ["rotation", "symmetry"])

@@ -2,6 +2,7 @@
 
 from acts import (
     STRIP,
+    cancel,
     cell,
     choose,
     lay,
@@ -108,7 +109,7 @@ def test_laid_pieces_are_marked_and_named_beside_every_count(page):
     laid = b'placed = [{piece = "monominoes.1", cells = [[0, 0]]}]'
     open_file(page, ENDLESS + laid, "endless.toml")
     page.click("#count-all")
-    press(page.locator(".task", has_text="Counting"), "Cancel")
+    cancel(page.locator(".task", has_text="Counting"))
     expect(page.locator("#alert")).to_contain_text("cancelled")
     expect(page.locator("#laid")).to_contain_text("With 1 piece laid by hand")
     expect(page.locator("#laid")).to_be_visible()

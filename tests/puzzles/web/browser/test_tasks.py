@@ -7,6 +7,7 @@ import pytest
 from acts import (
     STRIP,
     answers_held,
+    cancel,
     choose,
     drop_file,
     expect_count,
@@ -54,7 +55,7 @@ def test_cancel_stops_one_count_and_not_the_other(page, server):
     expect(second).to_be_visible()
     expect(first).to_be_visible()
     jobs = {job.request["upTo"]: job for job in server[1].unfinished.copy() if "upTo" in job.request}
-    press(first, "Cancel")
+    cancel(first)
     expect(page.locator("#alert")).to_contain_text("Counting in all: cancelled, with no answer.")
     assert "stopped" in jobs[None].answer.result(timeout=PATIENCE)[1]
     assert not jobs["symmetry"].cancel.is_set()
