@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from dlx import limits
 from puzzles.compile.group import PuzzleSymmetry
 from puzzles.compile.placements import Numbers
+from puzzles.geometry.batches import checked
 from puzzles.geometry.lattice import Cell, Cells, Integers, Strips, moved
 from puzzles.model import Piece, Puzzle
 
@@ -79,7 +80,7 @@ class Contacts:
 
     def __init__(self, puzzle: Puzzle) -> None:
         self.puzzle = puzzle
-        numbers = self.numbers = {cell: number for number, cell in enumerate(puzzle.board.cells)}
+        numbers = self.numbers = {cell: number for number, cell in enumerate(checked(puzzle.board.cells))}
         self.beside = np.full((len(numbers), puzzle.lattice.most_neighbours), -1)
         self.on_border = np.zeros(len(numbers), bool)
         for cell, number in numbers.items():

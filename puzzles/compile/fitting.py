@@ -19,7 +19,7 @@ from dlx.runtime import machine
 from puzzles.compile.placements import Numbers, Placements
 from puzzles.compile.rules import rules_of
 from puzzles.geometry import Integers, Seams
-from puzzles.geometry.batches import batches
+from puzzles.geometry.batches import batches, checked
 from puzzles.geometry.forms import most_board_cells
 from puzzles.model import Piece, Puzzle
 
@@ -151,6 +151,7 @@ class Fitter:
             limits.check()
             fits = self._anchors[kind]
             for start, length, color in _runs(cells, orientations[way].colors):
+                limits.check()
                 if not (fits := fits & (self._run(color, length) >> start)):
                     break
             yield fits
@@ -171,7 +172,9 @@ class Fitter:
         board = self._puzzle.board
         allowed = np.ones(len(board), dtype=bool)
         if color and board.colors:
-            allowed[:] = [self._puzzle.may_meet(color, board.colors.get(cell, 0)) for cell in board.cells]
+            allowed[:] = [
+                self._puzzle.may_meet(color, board.colors.get(cell, 0)) for cell in checked(board.cells)
+            ]
         return self._bits(allowed[self._numbers])
 
     def _bits(self, chosen: NDArray[np.bool_]) -> int:

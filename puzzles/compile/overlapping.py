@@ -4,6 +4,7 @@ import numpy as np
 
 from puzzles.compile.fitting import require_room_for_matrix, too_many_entries
 from puzzles.compile.placements import Placements
+from puzzles.geometry.batches import checked
 from puzzles.model import Puzzle
 
 
@@ -20,11 +21,11 @@ class Overlapper:
     def lay_out(self) -> Placements:
         puzzle, blocks = self._puzzle, []
         require_room_for_matrix(self._entries, len(puzzle.board))
-        numbers = {cell: number for number, cell in enumerate(puzzle.board.cells)}
+        numbers = {cell: number for number, cell in enumerate(checked(puzzle.board.cells))}
         for piece in puzzle.pieces:
             spots = sorted(puzzle.placements_within(piece, puzzle.board.cells)) if piece.high != 0 else []
             cells = np.zeros((len(spots), len(piece.cells)), np.int32)
-            for row, spot in zip(cells, spots, strict=True):
+            for row, spot in checked(zip(cells, spots, strict=True)):
                 row[:] = numbers[spot.cells[0]]
                 row[: len(spot.cells)] = [numbers[cell] for cell in spot.cells]
             blocks.append((cells, np.zeros(len(spots), np.int32)))

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzles.geometry import Cell, Shape
+from puzzles.geometry.batches import checked
 from puzzles.model import Piece, Placement, sorted_together
 
 Numbers = NDArray[np.int32]
@@ -37,7 +38,7 @@ class Placements(Sequence[Placement]):
 
     def within(self, board: Shape) -> "Placements":
         """The placements that lie within a part of the board."""
-        kept = np.array([cell in board for cell in self.board.cells])
+        kept = np.array([cell in board for cell in checked(self.board.cells)])
         numbers = np.cumsum(kept, dtype=np.int32) - 1
         blocks = []
         for cells, ways in zip(self.cells, self.ways, strict=True):

@@ -204,6 +204,10 @@ def text_of(value: object) -> str | None:
 
 def draw(shape: Shape) -> str | None:
     """The drawing that reads back as the same cells at the same coordinates, if there is one."""
+    return limits.interruptible(lambda: _drawn(shape), 10 * len(shape))
+
+
+def _drawn(shape: Shape) -> str | None:
     lattice = shape.lattice
     untold = len(lattice.kinds) > 1 and lattice.phase and len(shape.optional) == len(shape)
     if lattice.hub:

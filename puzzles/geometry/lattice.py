@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dlx.components import connected_parts
+from puzzles.geometry.batches import checked
 from puzzles.geometry.congruence import Floats, askew_images, cell_maps
 
 Cell = tuple[int, ...]
@@ -209,8 +210,8 @@ class Lattice:
 
     def hubs(self, cells: Iterable[Cell]) -> list[Cell]:
         """Those beside these cells."""
-        beside = {moved(cell, arm) for cell in cells for arm in ARMS} if self.hub else ()
-        return sorted(filter(self.is_hub, beside))
+        beside = {moved(cell, arm) for cell in checked(cells) for arm in ARMS} if self.hub else ()
+        return sorted(filter(self.is_hub, checked(beside)))
 
     # Where cells lie, and what they look like
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from dlx import InputError
-from puzzles.geometry.batches import batches
+from puzzles.geometry.batches import batches, checked
 from puzzles.geometry.lattice import Cell, Cells, Integers, Lattice, Orientation
 
 
@@ -41,7 +41,7 @@ class Shape:
 
     @cached_property
     def cell_set(self) -> frozenset[Cell]:
-        return frozenset(self.cells)
+        return frozenset(checked(self.cells))
 
     def __len__(self) -> int:
         return len(self.array)
@@ -51,7 +51,7 @@ class Shape:
 
     def without(self, cells: frozenset[Cell]) -> "Shape":
         colors = {cell: color for cell, color in self.colors.items() if cell not in cells}
-        kept = [cell not in cells for cell in self.cells]
+        kept = [cell not in cells for cell in checked(self.cells)]
         return Shape(self.lattice, self.array[np.array(kept, dtype=bool)], self.optional - cells, colors)
 
     def moved_to(self, lattice: Lattice) -> Integers:

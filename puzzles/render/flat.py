@@ -6,6 +6,7 @@ from operator import itemgetter
 
 from dlx import limits
 from puzzles.geometry import Cell, Lattice, Point
+from puzzles.geometry.batches import checked
 from puzzles.render import palette
 from puzzles.render.look import SPOT, Body, fitted
 from puzzles.render.outline import Edge, area, direction, inset, middle, shrunk, trace
@@ -33,6 +34,7 @@ class Plan:
 
     def ring(self, cell: Cell) -> list[Point]:
         """The corners of a cell; of a ball, those of the square around it."""
+        limits.check()
         return [*map(self._point, self._corners(cell))]
 
     def center(self, cell: Cell) -> Point:
@@ -148,7 +150,7 @@ def _continuation(panel: Panel, body: Body, plan: Plan) -> list[Mark]:
 
 def _ground(panel: Panel, plan: Plan, covered: Collection[Cell]) -> list[Mark]:
     """What shows of the board. A cell that may stay empty is left white, with a dot."""
-    empty = {cell for cell in panel.cells if cell not in covered}
+    empty = {cell for cell in checked(panel.cells) if cell not in covered}
     labels = {cell: label for cell, label in panel.labels.items() if cell not in covered}
     spare, left_open = empty.intersection(panel.optional), labels.keys() - empty
     hues = {cell: panel.hues[letter] for cell, letter in panel.colors.items() if cell in empty}

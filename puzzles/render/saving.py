@@ -5,7 +5,7 @@ from itertools import filterfalse, islice
 from os import PathLike
 from pathlib import Path
 
-from dlx import InputError
+from dlx import InputError, limits
 from dlx.formats import replacing
 from puzzles.checks import located
 from puzzles.model import Puzzle
@@ -27,7 +27,8 @@ def save(
     if len(taken) > MOST_PICTURES:
         raise InputError(f"{path}: a file takes at most {MOST_PICTURES} pictures; ask for fewer with --limit")
     if taken:
-        content = _encoded(taken, ending, title, color_by)
+        # Laying out a huge board has long stretches that cannot look at the limits.
+        content = limits.waited_for(lambda: _encoded(taken, ending, title, color_by))
         with replacing(path) as file:
             file.write(content)
     return len(taken)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from textwrap import wrap
 from typing import NamedTuple
 
+from dlx import limits
 from puzzles.geometry import Cell, Point
 from puzzles.render import palette
 from puzzles.render.outline import Edge, direction, triples
@@ -82,6 +83,7 @@ class Scene(NamedTuple):
 
 def rounded(ring: Ring, radius: float) -> Iterator[tuple[Point, Point, Point]]:
     """For each corner of a ring: where its curve starts, the corner itself, and where the curve ends."""
+    limits.check()
     for before, (x, y), after in triples(ring):
         (ax, ay), (bx, by) = direction((x, y), before), direction((x, y), after)
         yield (x + ax * radius, y + ay * radius), (x, y), (x + bx * radius, y + by * radius)
