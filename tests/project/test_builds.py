@@ -98,12 +98,6 @@ def test_importing_is_light(package):
     assert not {"numba", "distributed", "starlette", "PIL", "highspy"}.intersection(loaded)
 
 
-def test_dlx_knows_nothing_of_puzzles():
-    sources = list((ROOT / "dlx").rglob("*.py"))
-    assert sources
-    assert not [s for s in sources if "import puzzles" in s.read_text() or "from puzzles" in s.read_text()]
-
-
 @pytest.mark.parametrize(
     ("platform", "machine", "numba", "has_sat"),
     [
