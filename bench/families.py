@@ -42,6 +42,13 @@ class Dice:
             row[k], row[j] = row[j], row[k]
         return row
 
+    def some(self, n: int, k: int) -> list[int]:
+        """So many different numbers below n."""
+        drawn: set[int] = set()
+        while len(drawn) < k:
+            drawn.add(self.below(n))
+        return sorted(drawn)
+
 
 def _bare(primary: Iterable[str], options: Iterable[list[Any]], bounds: Bounds | None = None) -> Bare:
     """Items that the options use and that are not primary are secondary."""
@@ -267,6 +274,108 @@ def domination(n: int, queens: int) -> Bare:
     )
     bounds: Bounds = {"Q": (queens, queens), **dict.fromkeys(_names(cells), (1, queens))}
     return _bare(bounds, options, bounds)
+
+
+def costas(n: int) -> Bare:
+    """Costas arrays. An option places the dots of two columns, and takes their difference."""
+    pairs = list(combinations(range(n), 2))
+    options = (
+        [f"p{i}.{j}", f"d{j - i}.{b - a}", *_painted([f"x{i}", f"x{j}", f"y{a}", f"y{b}"], [a, b, i, j])]
+        for i, j in pairs
+        for a, b in permutations(range(n), 2)
+    )
+    return _bare(_names(pairs, "p"), options)
+
+
+def euler_square(n: int) -> Bare:
+    """Two orthogonal Latin squares, with their first rows and one first column in order."""
+    pairs = list(combinations(range(4), 2))  # of the row, the column and the two symbols
+    options = []
+    for entry in product(range(n), repeat=4):
+        row, column, a, b = entry
+        if (row > 0 or a == b == column) and (column > 0 or a == row):
+            options.append([f"{i}{j}.{entry[i]}.{entry[j]}" for i, j in pairs])
+    return _bare((name for i, j in pairs for name in _names(_grid(n, n), f"{i}{j}.")), options)
+
+
+def star_battle(n: int, stars: int, seed: int) -> Bare:
+    """So many stars in each row, column and random region, and no two touch."""
+    dice = Dice(seed)
+    region = {cell: k for k, cell in enumerate(dice.shuffled(_grid(n, n))[:n])}
+    while len(region) < n * n:
+        for k in range(n):
+            own = [cell for cell in region if region[cell] == k]
+            if rim := [near for cell in own for near in _beside(cell, n) if near not in region]:
+                region[rim[dice.below(len(rim))]] = k
+    options = (
+        [f"r{r}", f"c{c}", f"g{region[r, c]}", *_names(((r + i, c + j) for i, j in _grid(2, 2)), "x")]
+        for r, c in _grid(n, n)
+    )
+    bounds: Bounds = {f"{letter}{k}": (stars, stars) for letter in "rcg" for k in range(n)}
+    return _bare(bounds, options, bounds)
+
+
+def _beside(cell: Cell, n: int) -> list[Cell]:
+    r, c = cell
+    around = (r - 1, c), (r, c - 1), (r, c + 1), (r + 1, c)
+    return [near for near in around if min(near) >= 0 and max(near) < n]
+
+
+def planted(items: int, size: int, extra: int, seed: int) -> Bare:
+    """A partition hidden among random sets of the same size."""
+    dice = Dice(seed)
+    order = dice.shuffled(range(items))
+    sets = [sorted(order[k : k + size]) for k in range(0, items, size)]
+    sets += [dice.some(items, size) for _ in range(extra)]
+    return _bare((f"i{k}" for k in range(items)), ([f"i{k}" for k in each] for each in dice.shuffled(sets)))
+
+
+def job_shop(jobs: int, machines: int, horizon: int, seed: int) -> Bare:
+    """Schedules within the horizon. An option starts one operation.
+
+    It takes the machine for its time. The items named b keep it from overlapping the job's next operation.
+    """
+    dice, primary, options = Dice(seed), [], []
+    for job in range(jobs):
+        route = [(machine, 1 + dice.below(6)) for machine in dice.shuffled(range(machines))]
+        lengths = [length for _, length in route]
+        for k, (machine, length) in enumerate(route):
+            first, last = sum(lengths[:k]), horizon - sum(lengths[k:])
+            primary.append(f"o{job}.{k}")
+            for start in range(first, last + 1):
+                option = [primary[-1], *(f"m{machine}.{time}" for time in range(start, start + length))]
+                if k > 0:
+                    option += [f"b{job}.{k}.{time}" for time in range(start, last)]
+                if k + 1 < machines:
+                    option += [f"b{job}.{k + 1}.{time}" for time in range(first + length, start + length)]
+                options.append(option)
+    return _bare(primary, options)
+
+
+def partial_tree(n: int, width: int, seed: int) -> Bare:
+    """The independent sets of a random graph of small tree width and large path width."""
+    dice, bags, edges = Dice(seed), [list(range(width))], []
+    for vertex in range(width, n):
+        bag = dice.shuffled(bags[dice.below(len(bags))])[:width]
+        edges += [(other, vertex) for other in bag if dice.below(100) < 35]
+        bags.append([*bag, vertex])
+    return _independent_sets(n, edges)
+
+
+def cubic_graph(n: int, seed: int) -> Bare:
+    """The independent sets of a random graph with three edges at each vertex."""
+    dice = Dice(seed)
+    while True:
+        ends = dice.shuffled(vertex for vertex in range(n) for _ in range(3))
+        edges = {(min(pair), max(pair)) for pair in zip(ends[::2], ends[1::2], strict=True)}
+        if 2 * len(edges) == 3 * n and all(a != b for a, b in edges):
+            return _independent_sets(n, sorted(edges))
+
+
+def _independent_sets(n: int, edges: list[tuple[int, int]]) -> Bare:
+    left_out = [[f"v{vertex}"] for vertex in range(n)]
+    taken = [[f"v{vertex}", *_names((edge for edge in edges if vertex in edge), "e")] for vertex in range(n)]
+    return _bare((f"v{vertex}" for vertex in range(n)), taken + left_out)
 
 
 def priced_dominoes(n: int, seed: int) -> Priced:

@@ -25,7 +25,7 @@ _MEMORY_FACTOR = 5  # over the linear program
 class BranchAndCut(CostAttempt):
     """Its solutions are checked, and its bounds are used only where the costs are few enough units."""
 
-    kind = Kind.LEARNING
+    kind = Kind.EXTERNAL
 
     def __init__(self, question: Question, shared: Incumbents) -> None:
         super().__init__("highs", question, shared)

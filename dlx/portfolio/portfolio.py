@@ -7,6 +7,8 @@ from contextlib import closing
 from dataclasses import replace
 from functools import cached_property
 
+import numpy as np
+
 from dlx.native import cache
 from dlx.protocol import Question, Request, SpaceAttempt, Verb
 from dlx.runtime import TUNING, Snapshot, Steps
@@ -42,8 +44,9 @@ class Portfolio(Scheduler[SpaceAttempt]):
         if not isinstance(self.question, Question):
             return False
         matrix = self.question.matrix
-        clashes = matrix.degrees @ matrix.degrees
-        return bool(clashes <= _FEW_CLASHES * matrix.option_count or matrix.colors.any())
+        has_few_clashes = matrix.degrees @ matrix.degrees <= _FEW_CLASHES * matrix.option_count
+        is_mostly_constraints = 2 * np.count_nonzero(matrix.low) < matrix.item_count
+        return bool(has_few_clashes or is_mostly_constraints or matrix.colors.any())
 
     def enter(self, attempt: SpaceAttempt) -> None:
         # Counted work must repeat, so only the clock may know what is in the cache.
@@ -90,7 +93,7 @@ class Portfolio(Scheduler[SpaceAttempt]):
         if sure := [account.attempt.fraction for account in self.accounts if policy.is_sure(account)]:
             return max(sure)
         account = self.favourite
-        return min(account.attempt.fraction, account.spent / (account.spent + policy.eta(account) + 1)) / 4
+        return min(account.attempt.fraction, account.spent / (account.spent + account.time_left + 1)) / 4
 
     @property
     def stands_still(self) -> bool:
@@ -117,7 +120,7 @@ class Portfolio(Scheduler[SpaceAttempt]):
         unit = "s" if self._now else "s of counted work"
         for account in sorted(self.accounts, key=lambda account: (not account.finished, -account.spent)):
             verdict = "won" if account.finished else "had no forecast"
-            if not account.finished and policy.eta(account) < math.inf:
-                verdict = f"was forecast to need {policy.eta(account) / 1e9:.2g} s more"
+            if not account.finished and account.time_left < math.inf:
+                verdict = f"was forecast to need {account.time_left / 1e9:.2g} s more"
             if account.spent:
                 log.debug(f"{account.attempt} ran for {account.spent / 1e9:.3g} {unit}, and {verdict}")

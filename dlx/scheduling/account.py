@@ -23,7 +23,8 @@ class Account(Generic[AnyAttempt]):
         self.spent = 0.0  # the time of its steps
         self.charged = 0.0  # the same, less the part of the threads that others used meanwhile
         self.passed_on = 0.0  # the part of `charged` that went to the attempts of a nested scheduler
-        self.gained_at: float | None = None  # the scheduler's time when `attempt.gains` last rose
+        self.gained_at = 0.0  # the scheduler's time when `attempt.gains` last rose
+        self.since_gain = 0.0  # its own time since then
         self.finished = False
         self.failure: Exception | None = None
         self.left_behind = False  # a stop came in mid-step, and the attempt may still be running
@@ -32,8 +33,8 @@ class Account(Generic[AnyAttempt]):
         # The time that a unit of work took in the last turns. Noise only adds, so the least is the truest.
         self._rates = deque([1.0], maxlen=3)
         self._rated_time, self._rated_work = 0.0, 0  # when the last rate was taken
-        # Each time that `spent` has doubled: its value, and the total that was forecast then.
-        self._past_forecasts = deque([(0.0, math.inf)] * 2, maxlen=2)
+        # Each time that `spent` has grown by a quarter: its value, and the total that was forecast then.
+        self._past_forecasts = deque([(0.0, math.inf)], maxlen=6)
 
     @property
     def forecast(self) -> float:
@@ -46,6 +47,11 @@ class Account(Generic[AnyAttempt]):
         """How long ago it should have ended, by an earlier forecast. Negative if that is still ahead."""
         _, total = self._past_forecasts[0]
         return self.spent - total
+
+    @property
+    def time_left(self) -> float:
+        """The forecast, unless it is late: then it is likely to go on for as long again."""
+        return max(self.forecast, self.overrun)
 
     def can_go_on(self, time: float) -> bool:
         """Whether it can take another step within so much time."""
@@ -64,6 +70,7 @@ class Account(Generic[AnyAttempt]):
         self.left_behind = False
         time = max(self._time() - began, _LEAST_STEP)
         self.spent += time
+        self.since_gain += time
         self.charged += part * time
         if is_nested:
             self.passed_on += part * time
@@ -84,6 +91,7 @@ class Account(Generic[AnyAttempt]):
     def note_gains(self, elapsed: float) -> None:
         if self.attempt.gains > self._gains:
             self._gains, self.gained_at = self.attempt.gains, elapsed
+            self.since_gain = 0.0
 
     def end_turn(self) -> None:
         time, work = self.spent - self._rated_time, self.attempt.work - self._rated_work
@@ -92,7 +100,7 @@ class Account(Generic[AnyAttempt]):
                 self._rates.append(time / work)
             self._rated_time, self._rated_work = self.spent, self.attempt.work
         last_noted, _ = self._past_forecasts[-1]
-        if self.spent > 2 * last_noted:
+        if self.spent > 1.25 * last_noted:
             self._past_forecasts.append((self.spent, self.spent + self.forecast))
 
     def close(self) -> None:

@@ -13,12 +13,14 @@ class Kind(Enum):
     """How an attempt goes about its job."""
 
     SEARCH = auto()  # it goes through a whole tree, depth first
+    SCAN = auto()  # the same, but it always branches on the first open item of a fixed order
     SWEEP = auto()  # it takes the items in a fixed order, and never backs up
     CACHING = auto()  # it remembers the subproblems that it has solved
     LEARNING = auto()  # it learns from its failures
     RELAXING = auto()  # it allows fractions of options
     HEURISTIC = auto()  # it looks for solutions where they are likely, and proves nothing
     COMPOUND = auto()  # it makes another problem of the job, and has other attempts solve that
+    EXTERNAL = auto()  # it hands the problem to a general solver, for clauses or for integer programs
 
 
 class Stage(IntEnum):
@@ -83,8 +85,13 @@ class Attempt(ABC):
 
     @property
     def at_least(self) -> bool:
-        """Whether the forecast is no more than a lower bound."""
+        """Whether the work left may be far more than the forecast."""
         return True
+
+    @property
+    def errs_either_way(self) -> bool:
+        """Whether it may just as well be far less. If not, such a forecast is a mere lower bound."""
+        return False
 
     @property
     def fraction(self) -> float:
@@ -96,6 +103,11 @@ class Attempt(ABC):
     def bytes(self) -> int:
         """The memory that it holds, if that grows as it works."""
         return self._reserved + (self._child.bytes if self._child else 0)
+
+    @property
+    def peak_bytes(self) -> int:
+        """The most memory that it expects to need on this machine; 0 if it cannot tell."""
+        return 0
 
     @property
     def nests(self) -> bool:

@@ -23,19 +23,19 @@ FLOOR = 0.005  # of the time of the outermost scheduler, for each attempt howeve
 SMALL, MEDIUM, LARGE = 0.03, 0.1, 0.3  # the classes of shares
 
 CLOSE_SHARE = 0.06  # for a rival whose eta equals the leader's: enough to sharpen its forecast
-DOUBT_SHARE = 0.25  # for all the rivals together, at least, where nothing tells when the leader will end
-CREDIBLE = 1000  # an eta of more than so many times the time so far says nothing
+CREDIBLE = 100  # an eta of more than so many times the time so far says nothing
 CLEARLY = 1.3  # an attempt must be so many times quicker than another to take over from it
-UNSURE = 2  # an attempt that has only a lower bound is taken to need so many times that
+LOWER_BOUND = 5  # an attempt that knows only a lower bound is taken to need so many times that
 LATE = 4  # and one that is late, so many times its delay
-PATIENCE = 0.25  # an attempt leads after a gain until this part of the time so far has passed without one
+PATIENCE = 0.25  # after a gain, an attempt leads until it has spent this part of its time without another
+LAST_GAIN = 4  # after that, its share is so many times as large until another attempt has a gain
 LOOK_AHEAD = 60e9  # rivals draw their shares of so much in advance, so that a surprise comes early
 FIRST_STEP = 3e6  # the least that a first step takes: it loads code and fills caches
 COMPILING = 180e6  # is added to that if kernels must be compiled, so that a short job does without them
 LONG_TURN = 50e6  # no turn is longer, so that a new forecast soon takes effect
 MUCH_MEMORY = 1 << 28  # bytes; a rival that holds so many, or an eighth of the limit, has only its floor
-MUCH_UNSAVED = 10e9  # an attempt that a checkpoint cannot keep, and that has run for so long,
-WORTH_THE_RISK = 8  # leads only if it is so many times quicker than those that can be kept
+MUCH_UNSAVED = 10e9  # an attempt that a checkpoint cannot keep is at risk once it has run for so long
+WORTH_THE_RISK = 8  # and then leads only if it is so many times quicker than the others
 
 
 class Job(NamedTuple):
@@ -43,10 +43,19 @@ class Job(NamedTuple):
 
     wants_one: bool = False  # any one solution ends it
     has_costs: bool = False
-    is_sparse: bool = False  # a choice rules out few options, or only colors
+    is_sparse: bool = False  # a choice rules out few options, or most items are only constraints
     is_large: bool = False  # it has so many items that it may well fall apart
     has_solution: bool = False  # some attempt has met one
     has_checkpoint: bool = False
+
+
+class Moment(NamedTuple, Generic[AnyAttempt]):
+    """Where a scheduler stands before a turn."""
+
+    elapsed: float  # the time of its turns
+    age: float  # the same, plus the time that it has waited for the schedulers around it
+    leader: Account[AnyAttempt] | None  # in the last turn
+    memory_limit: int
 
 
 class Situation(Enum):
@@ -54,7 +63,6 @@ class Situation(Enum):
 
     COUNT = auto()  # also a listing or a sample
     REFUTE = auto()  # a count of a sparse matrix that has met no solution: nearly all of a search fails
-    COUNT_LOOSE = auto()  # after that, if it is large: it may fall apart deeper in the search
     SOLVE = auto()
     SOLVE_SPARSE = auto()
     CHEAPEST = auto()
@@ -63,27 +71,21 @@ class Situation(Enum):
 # An attempt with a true forecast needs no share, since it leads when it is the best. These are the kinds that
 # often win without one. Any other has only its floor.
 SHARES = {
-    Situation.COUNT: {},
-    Situation.REFUTE: {
-        Kind.LEARNING: MEDIUM,
-        Kind.CACHING: SMALL,
-        Kind.COMPOUND: SMALL,
-        Kind.RELAXING: SMALL,
-    },
-    Situation.COUNT_LOOSE: {Kind.SWEEP: MEDIUM, Kind.CACHING: SMALL, Kind.COMPOUND: SMALL},
+    Situation.COUNT: {Kind.COMPOUND: SMALL, Kind.SWEEP: SMALL},
+    Situation.REFUTE: {Kind.LEARNING: MEDIUM, Kind.COMPOUND: SMALL, Kind.RELAXING: SMALL, Kind.SWEEP: SMALL},
     Situation.SOLVE: {
-        Kind.SEARCH: MEDIUM,
-        Kind.SWEEP: MEDIUM,
-        Kind.LEARNING: MEDIUM,
+        Kind.SEARCH: LARGE,
         Kind.HEURISTIC: LARGE,
-        Kind.RELAXING: SMALL,
+        Kind.SCAN: MEDIUM,
+        Kind.SWEEP: SMALL,
+        Kind.LEARNING: MEDIUM,
         Kind.COMPOUND: SMALL,
     },
-    Situation.SOLVE_SPARSE: {Kind.LEARNING: LARGE, Kind.HEURISTIC: MEDIUM, Kind.RELAXING: SMALL},
+    Situation.SOLVE_SPARSE: {Kind.LEARNING: LARGE, Kind.SEARCH: SMALL, Kind.EXTERNAL: SMALL},
     Situation.CHEAPEST: {
+        Kind.EXTERNAL: LARGE,
         Kind.SEARCH: MEDIUM,
         Kind.SWEEP: LARGE,
-        Kind.LEARNING: MEDIUM,
         Kind.RELAXING: SMALL,
         Kind.HEURISTIC: SMALL,
         Kind.COMPOUND: SMALL,
@@ -112,19 +114,17 @@ def situation(job: Job) -> Situation:
         return Situation.CHEAPEST
     if job.wants_one:
         return Situation.SOLVE_SPARSE if job.is_sparse else Situation.SOLVE
-    if job.is_sparse and not job.has_solution:
-        return Situation.REFUTE
-    return Situation.COUNT_LOOSE if job.is_sparse and job.is_large else Situation.COUNT
+    return Situation.REFUTE if job.is_sparse and not job.has_solution else Situation.COUNT
 
 
 def eta(account: Account[AnyAttempt]) -> float:
     """The time that an attempt is taken to need still; infinite if that is unknown."""
-    forecast = account.forecast * (UNSURE if account.attempt.at_least else 1)
-    return max(forecast, LATE * account.overrun)
+    is_lower_bound = account.attempt.at_least and not account.attempt.errs_either_way
+    return max(account.forecast * (LOWER_BOUND if is_lower_bound else 1), LATE * account.overrun)
 
 
 def is_sure(account: Account[AnyAttempt]) -> bool:
-    """Whether its eta is more than a lower bound."""
+    """Whether its forecast can be relied on."""
     return not account.attempt.at_least and LATE * account.overrun <= account.forecast
 
 
@@ -163,11 +163,22 @@ def turn_length(account: Account[AnyAttempt], claim: Claim) -> float:
 
 
 def _weighed_eta(account: Account[AnyAttempt], job: Job) -> float:
-    return eta(account) * (WORTH_THE_RISK if _is_at_risk(account, job) else 1)
+    """Its eta, weighed by the risk that its work is lost: in a crash, or because it runs out of memory."""
+    excess = max(account.attempt.peak_bytes / account.attempt.memory_limit, 1)
+    return eta(account) * excess**2 * (WORTH_THE_RISK if _is_at_risk(account, job) else 1)
 
 
 def _is_at_risk(account: Account[AnyAttempt], job: Job) -> bool:
     return job.has_checkpoint and not account.attempt.saves and account.spent > MUCH_UNSAVED
+
+
+def _has_gained(account: Account[AnyAttempt]) -> bool:
+    return account.attempt.gains > 0
+
+
+def _keeps_gaining(account: Account[AnyAttempt]) -> bool:
+    """While results keep coming, the caller may soon have all that it wants."""
+    return account.since_gain < PATIENCE * account.spent + 2 * TUNING.warm_up
 
 
 def _charged_after_step(account: Account[AnyAttempt]) -> float:
@@ -179,48 +190,46 @@ def _charged_after_step(account: Account[AnyAttempt]) -> float:
 
 
 class Standings(Generic[AnyAttempt]):
-    """How the attempts that are ready stand before a turn: who leads, and how urgent a turn is for each.
+    """How the attempts that are ready stand before a turn: who leads, and how urgent a turn is for each."""
 
-    `elapsed` is the time of the scheduler's own turns, and `age` includes what it has waited if it is nested.
-    """
-
-    def __init__(
-        self, ready: Sequence[Account[AnyAttempt]], job: Job, elapsed: float, age: float, memory_limit: int
-    ) -> None:
-        self._job, self._elapsed, self._age = job, elapsed, age
-        self._much_memory = min(MUCH_MEMORY, memory_limit / 8)
+    def __init__(self, ready: Sequence[Account[AnyAttempt]], job: Job, moment: Moment[AnyAttempt]) -> None:
+        self._job, self._moment = job, moment
         self._etas = {account: _weighed_eta(account, job) for account in ready}
-        self.leader: Account[AnyAttempt] | None = None
-        self._horizon = elapsed  # the time that the job is expected to take
-        self._shares = self._shares_by_kind()
-        if leader := self._furthest_on():
-            self._shares = dict.fromkeys(ready, FLOOR)
-        elif leader := self._gaining():
-            pass
-        elif leader := self._quickest():
-            self._horizon += min(self._etas[leader], LOOK_AHEAD)
-            self._favour_close_rivals(self._etas[leader])
-        elif leader := self._last_to_gain():
-            self._doubt(leader)
-        else:
-            self._horizon = math.inf
-            self._favour_close_rivals(math.inf)
-        self.leader = leader
+        table = SHARES[situation(job)]
+        self._shares = {account: table.get(account.attempt.kind, FLOOR) for account in ready}
+        self._horizon = moment.elapsed  # the time that the job is expected to take
+        self.leader = self._choose_leader()
         self.urgencies = {account: self._urgency(account) for account in ready}
 
     @property
     def newcomer(self) -> Urgency:
         """The urgency of making another attempt."""
-        if (due := floor_due(None, self._age)) <= self._age:
+        if (due := floor_due(None, self._moment.age)) <= self._moment.age:
             return Urgency(Claim.BELOW_FLOOR, due)
         return self._by_share(FIRST_STEP / CLOSE_SHARE)
 
+    def _choose_leader(self) -> Account[AnyAttempt] | None:
+        """By stage, else by gains, else by eta. The shares and the horizon depend on which it was."""
+        if leader := self._furthest_on():
+            self._shares = dict.fromkeys(self._shares, FLOOR)
+            return leader
+        gainers = sorted(filter(_has_gained, self._etas), key=lambda each: each.gained_at, reverse=True)
+        if leader := next(filter(_keeps_gaining, gainers), None):
+            return leader
+        if leader := self._quickest():
+            self._horizon += min(leader.time_left, LOOK_AHEAD)
+            self._favour_close_rivals(self._etas[leader])
+            return leader
+        self._horizon = math.inf
+        self._favour_close_rivals(math.inf)
+        if gainers:
+            self._shares[gainers[0]] *= LAST_GAIN
+        return None
+
     def _furthest_on(self) -> Account[AnyAttempt] | None:
-        """The attempt whose stage says more than any forecast. Several that prepare take long turns."""
-        staged = [account for account in self._etas if self._stage_counts(account)]
-        return min(
-            staged, key=lambda each: (-each.attempt.stage, each.spent // (2 * LONG_TURN)), default=None
-        )
+        """The attempt whose stage says more than any forecast. Several at one stage take long turns."""
+        staged = filter(self._stage_counts, self._etas)
+        return min(staged, key=lambda each: (-each.attempt.stage, each.spent // LONG_TURN), default=None)
 
     def _stage_counts(self, account: Account[AnyAttempt]) -> bool:
         stage = account.attempt.stage
@@ -228,48 +237,37 @@ class Standings(Generic[AnyAttempt]):
             return self._job.is_large
         return stage is not Stage.WORKING and not _is_at_risk(account, self._job)
 
-    def _gaining(self) -> Account[AnyAttempt] | None:
-        """The attempt whose gains keep coming. The caller may soon have all that it wants."""
-        since = (1 - PATIENCE) * self._elapsed - 2 * TUNING.warm_up
-        recent = [each for each in self._etas if each.gained_at is not None and each.gained_at > since]
-        return max(recent, key=lambda each: each.gained_at or 0, default=None)
-
     def _quickest(self) -> Account[AnyAttempt] | None:
-        credible = [each for each, eta in self._etas.items() if eta <= CREDIBLE * self._elapsed]
-        return min(credible, key=self._etas.__getitem__, default=None)
-
-    def _last_to_gain(self) -> Account[AnyAttempt] | None:
-        """Not a heuristic, which has done its part once its gains have stopped."""
-        gainers = [each for each in self._etas if each.gained_at and each.attempt.kind is not Kind.HEURISTIC]
-        return max(gainers, key=lambda each: each.gained_at or 0, default=None)
-
-    def _shares_by_kind(self) -> dict[Account[AnyAttempt], float]:
-        shares = SHARES[situation(self._job)]
-        return {account: shares.get(account.attempt.kind, FLOOR) for account in self._etas}
+        """The leader stays unless another is clearly quicker, or two close ones would both run to the end."""
+        etas = {each: eta for each, eta in self._etas.items() if eta <= CREDIBLE * self._moment.elapsed}
+        if self._moment.leader in etas:
+            etas[self._moment.leader] /= CLEARLY
+        return min(etas, key=etas.__getitem__, default=None)
 
     def _favour_close_rivals(self, least: float) -> None:
-        """More for a rival whose eta is near the least, or that is about to have one."""
+        """More for a rival whose eta is near the leader's, or that is about to have one."""
         for account, eta in self._etas.items():
             if account.attempt.work_left is None:
                 closeness = 1.0
             else:
-                closeness = ((least + 1) / (eta + 1)) ** 2 if least < math.inf else 0
+                closeness = min((least + 1) / (eta + 1), 1) if least < math.inf else 0
             self._shares[account] = max(self._shares[account], CLOSE_SHARE * closeness)
 
-    def _doubt(self, leader: Account[AnyAttempt]) -> None:
-        total = sum(share for account, share in self._shares.items() if account is not leader)
-        if 0 < total < DOUBT_SHARE:
-            self._shares = {account: share * DOUBT_SHARE / total for account, share in self._shares.items()}
-
     def _urgency(self, account: Account[AnyAttempt]) -> Urgency:
-        due = floor_due(account, self._age)
-        if due <= self._age:
+        due = floor_due(account, self._moment.age)
+        if due <= self._moment.age:
             return Urgency(Claim.BELOW_FLOOR, due)
         if account is self.leader:
-            return Urgency(Claim.LEADS)
-        if self.leader and is_sure(self.leader) and account.attempt.bytes > self._much_memory:
+            # While the rivals draw their shares in advance, it has half as much as all of them.
+            share = max(sum(self._shares.values()) / 2, FLOOR)
+            return min(self._by_share(_charged_after_step(account) / share), Urgency(Claim.LEADS))
+        if self._holds_too_much(account):
             return Urgency(Claim.NONE, due)
         return self._by_share(_charged_after_step(account) / self._shares[account])
+
+    def _holds_too_much(self, rival: Account[AnyAttempt]) -> bool:
+        much = min(MUCH_MEMORY, self._moment.memory_limit / 8)
+        return self.leader is not None and is_sure(self.leader) and rival.attempt.bytes > much
 
     def _by_share(self, due: float) -> Urgency:
         return Urgency(Claim.BELOW_SHARE if due <= self._horizon else Claim.NONE, due)

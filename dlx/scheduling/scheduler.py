@@ -12,7 +12,7 @@ from dlx.runtime import TUNING, OutOfMemory, Steps, ThreadGroup
 from dlx.scheduling import policy
 from dlx.scheduling.account import Account, AnyAttempt, Clock
 from dlx.scheduling.attempt import Attempt
-from dlx.scheduling.policy import Claim, Job, Standings
+from dlx.scheduling.policy import Claim, Job, Moment, Standings
 
 log = logging.getLogger("dlx")
 
@@ -86,7 +86,8 @@ class Scheduler(Attempt, Generic[AnyAttempt]):
         while True:
             for account in self.accounts:
                 account.note_gains(self.elapsed)
-            standings = Standings(self._ready, self.job, self.elapsed, self._age, self.memory_limit)
+            moment = Moment(self.elapsed, self._age, self.leader, self.memory_limit)
+            standings = Standings(self._ready, self.job, moment)
             self.leader, urgencies = standings.leader, standings.urgencies
             order = sorted(urgencies, key=urgencies.__getitem__)
             if order and (self._all_entered or urgencies[order[0]] <= standings.newcomer):
@@ -217,8 +218,7 @@ class Scheduler(Attempt, Generic[AnyAttempt]):
     def work_left(self) -> float:
         if not self.work:
             return math.inf
-        best = self.favourite
-        return max(best.forecast, best.overrun) * self.work / self.elapsed
+        return self.favourite.time_left * self.work / self.elapsed
 
     @property
     def at_least(self) -> bool:

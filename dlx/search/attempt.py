@@ -14,7 +14,7 @@ from dlx.search.forecast import Forecast, expected_work
 from dlx.search.method import Method
 from dlx.search.planning import Planner
 from dlx.search.pool import Pool, TaskPool
-from dlx.search.tree_estimate import UNSEEN, TreeEstimate
+from dlx.search.tree_estimate import TreeEstimate
 
 log = logging.getLogger("dlx")
 
@@ -129,14 +129,12 @@ class TreeSearch(SpaceAttempt):
     def work_left(self) -> float | None:
         plan = self._best_estimate()
         if self._forecast is not None:
-            left, complete = self._forecast.left(self._searched), self._forecast.complete
+            left = self._forecast.left(self._searched)
         elif plan is not None and plan.work:
-            left, complete = expected_work(plan), plan.complete
+            left = expected_work(plan)
         else:
             return None
-        left = min(left, TUNING.endless) / self._workers
-        # A probe that was broken off tells only that the tree is much larger than what was seen.
-        return left if complete else max(left, UNSEEN * self.work)
+        return min(left, TUNING.endless) / self._workers
 
     @property
     def at_least(self) -> bool:
@@ -144,6 +142,12 @@ class TreeSearch(SpaceAttempt):
             return self._forecast.at_least
         plan = self._best_estimate()
         return not (plan and plan.sound)
+
+    @property
+    def errs_either_way(self) -> bool:
+        """Random probes do, unless one was broken off."""
+        estimate = self._forecast or self._best_estimate()
+        return estimate is not None and estimate.complete
 
     @property
     def fraction(self) -> float:

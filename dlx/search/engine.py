@@ -6,6 +6,7 @@ from functools import partial
 
 from dlx.model.matrix import Matrix
 from dlx.protocol import Engine, EngineAttempt, Question, Verb
+from dlx.scheduling import Kind
 from dlx.search.attempt import Search
 from dlx.search.method import Method
 from dlx.subproblem import PreparedMatrix
@@ -35,15 +36,17 @@ class SearchEngine(Engine):
         return [self.search(question)]
 
     def search(self, question: Question) -> Search:
-        kind = Search
+        make = Search
         if question.verb is Verb.SAMPLE:
             from dlx.search.sampling import SearchSampler
 
-            kind = SearchSampler
+            make = SearchSampler
         prepared = question.subproblem.prepared
         ordering = prepared.ordering_work if self.follows_order else 0
         methods = partial(self._methods, prepared)
-        return kind(self.name, question, self.set_up(prepared.matrix) + ordering, methods)
+        search = make(self.name, question, self.set_up(prepared.matrix) + ordering, methods)
+        search.kind = Kind.SCAN if self.follows_order else Kind.SEARCH
+        return search
 
     def _methods(self, prepared: PreparedMatrix) -> Iterator[Method]:
         yield self.method(prepared)

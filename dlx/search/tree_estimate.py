@@ -13,7 +13,6 @@ from dlx.search.cursor import Cursor
 from dlx.search.method import Method
 
 _NEVER = 1 << 60
-UNSEEN = 30  # a guess at the whole of a tree, as a multiple of what a broken-off probe saw
 
 
 class _Probe(NamedTuple):
@@ -52,7 +51,7 @@ class TreeEstimate:
 
     @property
     def complete(self) -> bool:
-        """If not, a probe was broken off, and `work` is a guess that is most likely too low."""
+        """If not, a probe was broken off, and `work` is only what it had seen by then."""
         return bool(self._probes) or not self.tasks
 
     @property
@@ -139,7 +138,7 @@ class TreeEstimate:
                 if self.spent + cursor.work > deadline or not meter["weighted_work"] < enough:
                     self.spent += cursor.work
                     seen = work + float(meter["weighted_work"])
-                    self._guess = math.inf if math.isnan(seen) else max(self.work, UNSEEN * seen)
+                    self._guess = math.inf if math.isnan(seen) else max(self.work, seen)
                     return False
             self.spent += cursor.start_work + cursor.work
             deadline += cursor.start_work

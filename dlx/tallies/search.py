@@ -71,3 +71,7 @@ class TallyingSearch(EngineAttempt):
     @property
     def at_least(self) -> bool:
         return self._child is None or self._child.at_least
+
+    @property
+    def errs_either_way(self) -> bool:
+        return self._child is not None and self._child.errs_either_way

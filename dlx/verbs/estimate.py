@@ -33,12 +33,12 @@ def estimate(subproblem: Subproblem, run: Run) -> Estimate:
                 if run.seconds > end:
                     break
             best, at_least = portfolio.favourite, portfolio.at_least
-            seconds, nodes, engine = policy.eta(best) / 1e9, best.attempt.nodes, best.attempt.engine
-            nodes_in_all = nodes * (1 + policy.eta(best) / best.spent) if nodes else 0.0
+            seconds, nodes, engine = best.time_left / 1e9, best.attempt.nodes, best.attempt.engine
+            nodes_in_all = nodes * (1 + best.time_left / best.spent) if nodes else 0.0
     except OutOfMemory:  # of the one engine that was named, and then no time is enough
         return Estimate(*_solutions(_probed(portfolio, question)), math.inf, math.inf, run.engine)
     # A forecast that is not sure errs upward too, but seldom by so much.
-    seconds = run.seconds + (seconds / 4 if at_least else seconds)
+    seconds = run.seconds + (seconds / 2 if at_least else seconds)
     solutions = _solutions(_probed(portfolio, question), portfolio.found)
     return Estimate(*solutions, nodes_in_all, seconds, engine, at_least=at_least)
 

@@ -95,9 +95,7 @@ class SweepAttempt(EngineAttempt):
         layered = self._layered
         if layered is None or layered.nodes < _TELLING:
             return None
-        # A sweep that seems bound to run out of memory is put back, but may still prove that wrong.
-        excess = 1 if layered.client else max(layered.peak_bytes / self.memory_limit, 1) ** 2
-        return layered.work_left * excess / (self.threads if layered.projected > 100 * TUNING.slice else 1)
+        return layered.work_left / (self.threads if layered.projected > 100 * TUNING.slice else 1)
 
     @property
     def at_least(self) -> bool:
@@ -106,6 +104,10 @@ class SweepAttempt(EngineAttempt):
     @property
     def fraction(self) -> float:
         return self._layered.fraction if self._layered else 0.0
+
+    @property
+    def peak_bytes(self) -> int:
+        return self._layered.peak_bytes if self._layered and not self._layered.client else 0
 
     @property
     def bytes(self) -> int:

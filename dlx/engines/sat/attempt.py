@@ -25,7 +25,7 @@ _FEW = 16  # solutions; beside other engines it gives up then: a search is bette
 
 
 class ClauseLearning(EngineAttempt):
-    kind = Kind.LEARNING
+    kind = Kind.EXTERNAL
     holds_gil = True
 
     def __init__(self, engine: str, question: Question) -> None:
