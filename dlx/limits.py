@@ -58,8 +58,9 @@ def memory_left() -> int:
 def require_memory(size: int, what: str) -> None:
     """Raise OutOfMemory unless the memory limit has room for so many more bytes."""
     meter = _meter()
-    if meter is None or size <= (left := meter.left(_REQUIRED_SHARE)):
+    if meter is None or meter.has_room(size, _REQUIRED_SHARE):
         return
+    left = meter.left(_REQUIRED_SHARE)
     limit = f"the memory limit of {megabytes(meter.limit)}"
     if left <= 0:
         raise OutOfMemory(f"{what} has reached {limit}")

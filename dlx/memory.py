@@ -1,5 +1,6 @@
 """Measuring the memory that a call adds to its process."""
 
+import gc
 import mmap
 import sys
 import threading
@@ -13,6 +14,7 @@ from dlx.errors import Stopped
 
 LEAST_LIMIT = 32 << 20  # Python's own growth would hide a smaller amount
 _SECONDS_BETWEEN_READINGS = 0.002
+_TIDYING_SHARE = 0.1  # of the time, at most
 
 
 class OutOfMemory(Stopped):
@@ -39,6 +41,16 @@ def process_bytes() -> int:
     return int(psutil.Process().memory_info().rss)
 
 
+def _return_unused() -> None:
+    """Garbage, and the freed blocks that glibc keeps, make the process look larger than it is."""
+    gc.collect()
+    if sys.platform == "linux":
+        import ctypes
+
+        with suppress(AttributeError):  # the C library is another
+            ctypes.CDLL(None).malloc_trim(0)
+
+
 class MemoryMeter:
     """How much the process has grown during one call, and how much more it may.
 
@@ -53,7 +65,7 @@ class MemoryMeter:
         self.limit = limit
         self._before = process_bytes()
         self._pauses, self._paused_at = 0, 0
-        self._next_reading = 0.0
+        self._next_reading = self._next_tidying = 0.0
 
     def start(self) -> None:
         with self._lock:
@@ -70,12 +82,22 @@ class MemoryMeter:
             held = self._paused_at if self._pauses else process_bytes()
             return int(share * allowed) - (held - self._before)
 
+    def has_room(self, size: int, share: float = 1) -> bool:
+        if size <= self.left(share):
+            return True
+        began = time.perf_counter()
+        if size and began < self._next_tidying:  # whoever asks for more can as a rule do without
+            return False
+        _return_unused()
+        self._next_tidying = began + (time.perf_counter() - began) / _TIDYING_SHARE
+        return size <= self.left(share)
+
     def is_exceeded(self) -> bool:
         """Cheap enough for any loop: it takes a reading only now and then."""
         if (now := time.perf_counter()) < self._next_reading:
             return False
         self._next_reading = now + _SECONDS_BETWEEN_READINGS
-        return self.left() < 0
+        return not self.has_room(0)
 
     @contextmanager
     def paused(self) -> Iterator[None]:

@@ -27,7 +27,7 @@ def deliver(
     def show(partial: object, _is_complete: bool) -> None:
         if isinstance(partial, BestSoFar) and partial.solutions:
             out.write_best(partial)
-            if destination.path:
+            if destination.path and out.total:
                 say(f"{destination.path}: the best so far")
 
     with invocation.showing_partial(show) as watched:

@@ -109,6 +109,9 @@ class _Solids(Output):
                 say(f"dlx: warning: {warning}")
             self.total = 1
 
+    def write_best(self, best: BestSoFar) -> None:
+        self.write(solution for solution in best.solutions if solution.placements)
+
 
 class _Stream(Output):
     """Standard output. A line of JSON ends with its line, and a solution in text with an empty line."""

@@ -121,3 +121,14 @@ def test_calls_side_by_side_share_the_sum_of_their_limits():
             other.join()
         with pytest.raises(OutOfMemory, match="this needs about 12 MB"):
             limits.require_memory(12 * MB, "this")
+
+
+@pytest.mark.usefixtures("traced")
+def test_garbage_is_collected_before_a_call_is_stopped():
+    tracemalloc.start()
+    with limits.Limits(memory_limit=10 * MB):
+        circle = [bytes(20 * MB)]
+        circle.append(circle)
+        del circle
+        limits.check()
+        assert limits.memory_left() > 8 * MB

@@ -108,7 +108,7 @@ def _or_fullest(solutions: Iterable[Any]) -> Iterator[Any]:
     except dlx.Stopped as stop:
         for covered, tiling in stop.best:
             caveat = f"The packing covers {covered} cells, and is not proved the best."
-            _leave(stop, [Unproved(tiling)] if covered else [], caveat)
+            _leave(stop, [Unproved(tiling)], caveat)
         raise
 
 
