@@ -45,10 +45,6 @@ def _meter() -> MemoryMeter | None:
     return None if limits is None else limits.memory
 
 
-def is_memory_limited() -> bool:
-    return _meter() is not None
-
-
 def memory_left() -> int:
     """The bytes by which layers and caches may yet grow."""
     meter = _meter()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from dlx import limits
 from dlx.model.matrix import Array, Matrix, Task
 from dlx.search.path import ANY_ITEM, DONE, METER, NOTHING, Path
 from dlx.transform.restrict import Residue, Restrictor
@@ -19,11 +20,18 @@ _CLEARED = memoryview(bytes(METER.itemsize)).cast("q")
 class Cursor(ABC):
     """One thread's search, whose kernel keeps its place in a `Path`."""
 
+    nbytes = 0  # about the most memory that it will take
+
     def __init__(self, levels: int) -> None:
         meters = np.zeros(1, METER)
         self.path, self._words = Path.empty(meters[0], levels), meters.view(np.uint8).data.cast("q")
         self.meter = self.path.meter
         self.task = Task()
+
+    def _claim(self, size: int, engine: str) -> None:
+        """For a subclass to call before it allocates so many bytes."""
+        limits.require_memory(size, f"the {engine} engine")
+        self.nbytes = size
 
     @abstractmethod
     def _enter(self, task: Task) -> bool:

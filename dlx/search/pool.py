@@ -62,6 +62,7 @@ class Pool:
         self._method, self._listing = method, listing
         self._queue = deque(tasks)
         self._workers: list[_Searcher] = []
+        self._most_threads = 1  # that the memory limit allows
         self._deadline, self._running = 0.0, False
         self._changed, self._threads = threading.Condition(), ThreadGroup()
 
@@ -88,14 +89,16 @@ class Pool:
 
     def _staffed(self, threads: int) -> int:
         """Give a cursor to as many of the threads as the memory limit allows, and say how many have one."""
-        if limits.is_memory_limited():  # a cursor shows its size only when it has been used
-            threads = min(threads, len(self._workers) + 1)
+        if not self._workers:
+            first = self._method.borrow()
+            self._workers.append(_Searcher(first))
+            # A cursor takes its memory only as it searches, and estimating the tree needs one more.
+            self._most_threads = max(limits.memory_left() // max(first.nbytes, 1) - 1, 1)
         try:
-            while len(self._workers) < threads:
+            while len(self._workers) < min(threads, self._most_threads):
                 self._workers.append(_Searcher(self._method.borrow()))
         except OutOfMemory:
-            if not self._workers:
-                raise
+            self._most_threads = len(self._workers)
         return min(threads, len(self._workers))
 
     def open_tasks(self) -> list[WeightedTask]:

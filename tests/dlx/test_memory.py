@@ -2,7 +2,7 @@
 
 import threading
 import tracemalloc
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import numpy as np
 import pytest
@@ -10,7 +10,12 @@ import pytest
 import dlx
 import puzzles
 from dlx import limits, memory
+from dlx.engines import registry
 from dlx.memory import OutOfMemory
+from dlx.model.matrix import Matrix, Task
+from dlx.runtime import WeightedTask
+from dlx.search.pool import Pool
+from dlx.subproblem import PreparedMatrix
 
 MB = 1 << 20
 
@@ -132,3 +137,16 @@ def test_garbage_is_collected_before_a_call_is_stopped():
         del circle
         limits.check()
         assert limits.memory_left() > 8 * MB
+
+
+@pytest.mark.usefixtures("traced")
+def test_a_search_uses_as_many_threads_as_have_room():
+    ones = np.ones(1000)
+    path = Matrix.build(np.arange(0, 2000, 2), np.arange(1, 1999) // 2, ones, ones)
+    method = registry.engine("bits").method(PreparedMatrix(path))
+    with method.lent() as cursor:
+        size = cursor.nbytes
+    tracemalloc.start()
+    with limits.Limits(memory_limit=6 * size), closing(Pool(method, [WeightedTask(Task())])) as pool:
+        pool.round(threads=16, seconds=0)
+        assert 1 < pool.workers < 6

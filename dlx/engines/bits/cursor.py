@@ -5,7 +5,6 @@ from itertools import chain
 
 import numpy as np
 
-from dlx import limits
 from dlx.engines.bits.columns import Columns
 from dlx.engines.bits.frames import Frames, Givens
 from dlx.model.matrix import Array, Matrix, Task, starts_of
@@ -33,7 +32,7 @@ class Bits(RankedCursor):
         return None
 
     def __init__(self, matrix: Matrix) -> None:
-        limits.require_memory(37 * matrix.words, "the bits engine")
+        self._claim(37 * matrix.words, "bits")
         levels = matrix.depth + 3
         super().__init__(matrix, levels)
         columns, left = Columns.of(matrix), self._restrictor.left  # every residue comes in these arrays

@@ -105,9 +105,7 @@ class CachedSearch:
         if self.bytes + 8 * (words + slots) > memory_limit:  # the old arrays live while the new are filled
             self._clear()
             if self.bytes > memory_limit:
-                raise OutOfMemory(
-                    f"the cached engine needs more than the memory limit of {memory_limit} bytes"
-                )
+                raise OutOfMemory("the cached engine has reached the memory limit")
             return
         if words:
             keys = np.empty(words + self._longest_key, np.int64)

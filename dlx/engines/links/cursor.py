@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from dlx import limits
 from dlx.engines.links.arrays import LinkArrays, Prices
 from dlx.model.matrix import Array, Matrix
 from dlx.native import Kernel
@@ -15,7 +14,7 @@ _search = Kernel("dlx.engines.links.kernels", "search")
 
 class Links(RankedCursor):
     def __init__(self, matrix: Matrix) -> None:
-        limits.require_memory(16 * len(matrix.items) + 100 * matrix.item_count, "the links engine")
+        self._claim(16 * len(matrix.items) + 100 * matrix.item_count, "links")
         self._branchable = (matrix.low > 0) | _handles_of_optional_options(matrix)
         levels = matrix.depth + int(np.count_nonzero(self._branchable & (matrix.low < matrix.high))) + 2
         super().__init__(matrix, levels)

@@ -25,6 +25,8 @@ _search = Kernel("dlx.engines.scan.kernels.search", "search").varying(lambda: zi
 class Scan(MatrixCursor):
     def __init__(self, tables: ScanTables) -> None:
         matrix, layout = tables.matrix, tables.layout
+        self._claim(10 * len(matrix.items), "scan")
+        self.nbytes += 4 * _GROWS_UP_TO_BYTES  # if its cache grows
         levels = min(matrix.depth, layout.positions) + 2
         super().__init__(matrix, levels)
         self._tables, self._layout = tables, layout

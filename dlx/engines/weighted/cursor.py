@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from dlx import limits
 from dlx.engines.weighted import arrays
 from dlx.engines.weighted.arrays import Beliefs, BitLayout, Board, Decisions, Lessons
 from dlx.model.matrix import Array, Matrix, Task
@@ -30,7 +29,7 @@ class SharedWeights:
 
 class Weighted(MatrixCursor):
     def __init__(self, matrix: Matrix, layout: BitLayout, shared: SharedWeights | None = None) -> None:
-        limits.require_memory(13 * len(matrix.items) + 200 * matrix.item_count, "the weighted engine")
+        self._claim(13 * len(matrix.items) + 200 * matrix.item_count, "weighted")
         words, items = len(layout.words.home), matrix.item_count + arrays.SCAN_LANES
         variables = words - layout.words.option_words
         levels, places = (
