@@ -61,7 +61,7 @@ def task_length(method: Method, task: Task) -> float:
 
 
 def planned(problem: dlx.Problem) -> TreeEstimate:
-    question = Question(Verb.COUNT, Run({"engine": "scan"}), subproblem=problem._subproblem)
+    question = Question(Verb.COUNT, Run({"engine": "scan"}), subproblem=problem.space.subproblem)
     planner = Planner(question, registry.engine("scan").method(question.subproblem.prepared))
     sum(planner.first_estimate())
     sum(planner.refine(iter(())))
@@ -75,7 +75,7 @@ def simulate(per_call: float) -> None:
     planning, plan = timed(partial(planned, problem))
     tasks = [task for task, _ in plan.tasks]
     while len(tasks) < 30_000:
-        tasks = [branch for task in tasks for branch, _ in branches(problem._subproblem.matrix, task)]
+        tasks = [branch for task in tasks for branch, _ in branches(problem.space.subproblem.matrix, task)]
     chance = random.Random(1)
     measured = [task_length(plan.method, task) for task in chance.sample(tasks, TIMED_TASKS)]
     lengths = chance.choices(measured, k=len(tasks))

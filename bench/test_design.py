@@ -17,7 +17,6 @@ from harness import RESULTS, Answer, Timing, in_child, timed
 
 import puzzles
 from puzzles import Packing, render
-from puzzles.tiling import puzzle_of
 
 MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()  # noqa: SIM905
 DATES = MONTHS, [str(day) for day in range(1, 32)], "Sun Mon Tue Wed Thu Fri Sat".split()  # noqa: SIM905
@@ -69,7 +68,7 @@ def cards_by_a_loop() -> int:
 def booklet() -> int:
     cards = (packing := example("kanoodle")).challenges(24, seed=1)
     with TemporaryDirectory() as folder:
-        render.save_booklet(puzzle_of(packing), cards, str(Path(folder, "cards.pdf")), "Kanoodle")
+        render.save_booklet(packing.puzzle, cards, str(Path(folder, "cards.pdf")), "Kanoodle")
     return len(cards)
 
 

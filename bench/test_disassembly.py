@@ -81,5 +81,5 @@ def test_own_puzzles(benchmark: Any, name: str, tmp_path: Path) -> None:
 def test_files(benchmark: Any, path: Path) -> None:
     packing = puzzles.load(path)
     assert isinstance(packing, puzzles.Packing)
-    stored = packing._solver.puzzle.stored
+    stored = packing.puzzle.stored
     _report(benchmark, path, stored and stored.solutions)

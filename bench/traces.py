@@ -63,11 +63,11 @@ class Recording(NamedTuple):
 def record(make: Callable[[], dlx.Problem], verb: Verb, most_seconds: float) -> Recording:
     """The attempts of `auto` take even turns, each at a copy of the problem, until one has ended."""
     with Run({"threads": 1, "memory_limit": MEMORY_LIMIT}) as run, ExitStack() as stack:
-        portfolio = portfolio_for(Question(verb, run, subproblem=make()._subproblem))
+        portfolio = portfolio_for(Question(verb, run, subproblem=make().space.subproblem))
         attempts = [attempt for attempt in portfolio.enter_all() if attempt.ready]
         running = []
         for name in (attempt.name for attempt in attempts):
-            rivals = portfolio_for(Question(verb, run, subproblem=make()._subproblem)).enter_all()
+            rivals = portfolio_for(Question(verb, run, subproblem=make().space.subproblem)).enter_all()
             attempt = next(each for each in rivals if each.name == name)
             running.append(_Recorder(attempt))
             stack.callback(running[-1].steps.close)

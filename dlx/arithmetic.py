@@ -8,3 +8,7 @@ def product(factors: list[int]) -> int:
     while len(factors) > 32:
         factors = [math.prod(factors[k : k + 2]) for k in range(0, len(factors), 2)]
     return math.prod(factors)
+
+
+def ceil_div(numerator: int, denominator: int) -> int:
+    return -(-numerator // denominator)

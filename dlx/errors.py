@@ -1,8 +1,6 @@
 """The ways in which a call can end without an answer."""
 
 import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
@@ -12,10 +10,6 @@ warnings_wanted: ContextVar[list[str] | None] = ContextVar("warnings_wanted", de
 
 class InputError(ValueError):
     """The input is wrong. The message names the place and the cause."""
-
-
-class NotThisWay(InputError):
-    """One way to answer does not serve, as where a checkpoint is another's. The caller may know a second."""
 
 
 class Stopped(Exception):
@@ -40,13 +34,3 @@ def warn(message: str, stacklevel: int = 1) -> None:
         warnings.warn(message, stacklevel=stacklevel + 1)
     else:
         wanted.append(message)
-
-
-@contextmanager
-def partial_as(convert: Callable[[Any], object]) -> Iterator[None]:
-    """Put what a stopped call has so far into its caller's terms."""
-    try:
-        yield
-    except Stopped as stop:
-        stop.partial = None if stop.partial is None else convert(stop.partial)
-        raise

@@ -9,7 +9,8 @@ from dlx.files.recognition import UnknownFormat as UnknownFormat, debris_named a
 from dlx.files.storage import ENDINGS, MAX_ENTRIES, PathLike, decode, read_bytes, replacing
 from dlx.model.matrix import Task
 from dlx.problem import Problem
-from dlx.statement import Statement
+from dlx.spaces import StatedSpace
+from dlx.spaces.statement import Statement
 
 __all__ = ["ENDINGS", "MAX_ENTRIES", "decode", "parse", "read", "read_bytes", "replacing"]
 
@@ -23,4 +24,4 @@ def parse(data: bytes, name: str, format: str | None = None, *, max_entries: int
     """As `read`, for the bytes of a file called `name`."""
     from dlx.files.reading import contents_of
 
-    return Problem._of(Statement(*contents_of(data, name, format, max_entries)), Task())
+    return Problem.over(StatedSpace(Statement(*contents_of(data, name, format, max_entries)), Task()))

@@ -10,21 +10,26 @@ from typing import Any, Unpack, cast
 
 import numpy as np
 
-from dlx.engines import registry
-from dlx.errors import InputError, Stopped, partial_as
+from dlx.driver import Driver, require_compatible
+from dlx.errors import InputError
 from dlx.model.arguments import iterable, listed, whole
 from dlx.model.checking import check_cover
 from dlx.model.description import Colored, Description
-from dlx.model.encoding import Bounds, entries_of_arrays, entries_of_options, entries_of_table
+from dlx.model.encoding import (
+    Bounds,
+    checked_weights,
+    entries_of_arrays,
+    entries_of_options,
+    entries_of_table,
+)
 from dlx.model.estimate import Estimate
 from dlx.model.matrix import Array, Task
 from dlx.model.slips import check_implied_primary
-from dlx.runtime import Run
+from dlx.queries.count import count, count_by_weight, frequencies
+from dlx.queries.first import first_solution
 from dlx.runtime.settings import Settings, UpTo
-from dlx.statement import Solution, Statement
-from dlx.subproblem import Subproblem
-from dlx.verbs.count import count
-from dlx.verbs.first import first_solution
+from dlx.spaces import Solution, StatedSpace
+from dlx.spaces.statement import Statement
 
 Costs = Sequence[float] | Mapping[Any, float]
 
@@ -49,21 +54,21 @@ class Problem:
     ) -> None:
         secondary = listed(() if secondary is None else secondary, "secondary")
         entries = entries_of_options(options, primary, secondary)
-        self._statement = Statement(entries, secondary, bounds, costs, order, symmetries)
-        self._task = Task()
+        self.space = StatedSpace(Statement(entries, secondary, bounds, costs, order, symmetries), Task())
         if secondary and primary is None:
             check_implied_primary(entries, secondary)
 
     @classmethod
-    def _of(cls, statement: Statement, task: Task) -> Problem:
+    def over(cls, space: StatedSpace) -> Problem:
+        """A problem is the public face of its `space`, which is what queries take."""
         problem = cls.__new__(cls)
-        problem._statement, problem._task = statement, task
+        problem.space = space
         return problem
 
     @classmethod
     def from_matrix(cls, rows: Any, secondary: Iterable[Hashable] = ()) -> Problem:
         """From 0/1 lists, a numpy array, a scipy.sparse matrix or a DataFrame. The items are the columns."""
-        return cls._of(Statement(entries_of_table(rows), secondary), Task())
+        return cls.over(StatedSpace(Statement(entries_of_table(rows), secondary), Task()))
 
     @classmethod
     def from_arrays(
@@ -85,7 +90,8 @@ class Problem:
         `labels` may be a lazy sequence. With `spare`, at most so many secondary items stay uncovered.
         """
         encoded = entries_of_arrays(starts, entries, items, labels)
-        return cls._of(Statement(encoded, secondary, bounds, costs, order, symmetries, spare), Task())
+        statement = Statement(encoded, secondary, bounds, costs, order, symmetries, spare)
+        return cls.over(StatedSpace(statement, Task()))
 
     def __repr__(self) -> str:
         items = f"{len(self.primary)} primary items, {len(self.secondary)} secondary"
@@ -119,74 +125,55 @@ class Problem:
 
     def given(self, labels: Iterable[Any]) -> Problem:
         """Only the solutions that include these options. It shares the matrix, so it is cheap."""
-        chosen, excluded, dropped = self._task
-        return self._of(
-            self._statement, Task(tuple({*chosen, *self._statement.numbers(labels)}), excluded, dropped)
-        )
+        return self.over(self.space.given(labels))
 
     def without(self, items: Iterable[Hashable]) -> Problem:
         """The problem in which these items are not covered at all. It shares the matrix too."""
-        dropped = {*self._task.dropped, *self._statement.entries.numbers_of(items, "without")}
-        return self._of(self._statement, self._task._replace(dropped=tuple(dropped)))
-
-    @property
-    def _subproblem(self) -> Subproblem:
-        return self._statement.subproblem(self._task)
+        require_compatible({"without", *self._features})
+        return self.over(self.space.without(items))
 
     def count(self, up_to: UpTo = None, **settings: Unpack[Settings]) -> int:
         """The exact number of solutions, or with up_to="symmetry" of their classes."""
-        classes = self._wants_classes(up_to)
-        with _run(settings, all_cores=True) as run:
-            run.found = count(self._subproblem, _connected(run), classes)
-        return run.found
+        with self._driver("count", settings, up_to) as run:
+            return count(self.space.view(classes=True) if up_to else self.space, run)
 
     def solve(self, **settings: Unpack[Settings]) -> Solution | None:
         """One solution, or None if there is none. Another seed gives another, as a rule."""
-        with _run(settings, "solve") as run:
-            options = first_solution(self._subproblem, run)
-            run.found = int(options is not None)
-        return None if options is None else self._statement.solution(options)
+        with self._driver("solve", settings) as run:
+            solution: Solution | None = first_solution(self.space, run)
+        return solution
 
     def solutions(
         self, limit: int | None = None, up_to: UpTo = None, **settings: Unpack[Settings]
     ) -> Iterator[Solution]:
         """The solutions, lazily and in constant memory; with up_to="symmetry", one of each class."""
-        limit = None if limit is None else whole(limit, "limit")
-        _run(settings)  # wrong settings are refused at once, though the clock starts with the first solution
-        return self._stream(settings, self._wants_classes(up_to), limit)
+        from dlx.queries.listing import solutions
 
-    def _stream(self, settings: Settings, classes: bool, limit: int | None) -> Iterator[Solution]:
-        from dlx.verbs.listing import batches
-
-        with (
-            Run(settings) as run,
-            closing(batches(self._subproblem, _connected(run), classes, limit)) as source,
-        ):
-            for rows in source:
-                yield from run.watched(self._statement.solutions(rows))
+        space = self.space.view(classes=True) if up_to else self.space
+        return solutions(lambda: self._driver("solutions", settings, up_to), lambda _: space, limit)
 
     def batches(self, **settings: Unpack[Settings]) -> Iterator[Array]:
         """All solutions, lazily, in arrays of one width: rows of ascending option numbers, padded with -1."""
-        _run(settings)
+        self._driver("batches", settings)  # which refuses wrong settings at once
         return self._batches(settings)
 
     def _batches(self, settings: Settings) -> Iterator[Array]:
-        from dlx.verbs.listing import batches
+        from dlx.queries.listing import batches
 
-        with Run(settings) as run, closing(batches(self._subproblem, _connected(run))) as source:
-            for rows in source:
-                yield from run.lend([self._statement.table(rows)] if len(rows) else [])
+        with self._driver("batches", settings) as run, closing(batches(self.space, run)) as found:
+            for _, rows in found:
+                yield from run.lend([self._statement.table(rows)])
 
     def solve_each(
         self, givens: Iterable[Iterable[Any]], **settings: Unpack[Settings]
     ) -> list[Solution | None]:
         """What `given(labels).solve()` gives for each list of labels, and for small ones much sooner."""
-        from dlx.verbs.each import solve_each
+        from dlx.queries.each import solve_each
 
         solutions: list[Solution | None] = []
-        with _run(settings, "solve_each", all_cores=True) as run:
-            for rows, is_solved in solve_each(self._subproblem, self._chosen_by(givens), run):
-                found = iter(self._statement.solutions(rows[is_solved]))
+        with self._driver("solve_each", settings) as run:
+            for rows, is_solved in solve_each(self.space.subproblem, self._chosen_by(givens), run):
+                found = iter(self.space.labels(rows[is_solved]))
                 solutions += [next(found) if solved else None for solved in is_solved.tolist()]
                 run.found = len(solutions)
         return solutions
@@ -195,98 +182,79 @@ class Problem:
         self, givens: Iterable[Iterable[Any]], limit: int | None = None, **settings: Unpack[Settings]
     ) -> list[int]:
         """What `given(labels).count()` gives for each list of labels. A count stops at `limit`."""
-        from dlx.verbs.each import count_each
+        from dlx.queries.each import count_each
 
-        limit, counts = None if limit is None else whole(limit, "limit"), list[int]()
-        with _run(settings, "count_each", all_cores=True) as run:
-            for found in count_each(self._subproblem, self._chosen_by(givens), limit, run):
+        limit = None if limit is None else whole(limit, "limit")
+        counts: list[int] = []
+        with self._driver("count_each", settings) as run:
+            for found in count_each(self.space.subproblem, self._chosen_by(givens), limit, run):
                 counts.append(found)
                 run.found += 1
         return counts
 
     def _chosen_by(self, givens: Iterable[Iterable[Any]]) -> Iterator[tuple[int, ...]]:
-        self._statement.require_plain("a list of givens")
+        statement, chosen = self._statement, self._task.chosen
         for number, labels in enumerate(iterable(givens, "givens")):
             try:
-                yield tuple({*self._task.chosen, *self._statement.numbers(labels)})
+                yield tuple({*chosen, *statement.numbers(labels)})
             except InputError as error:
                 raise InputError(f"givens, entry {number}: {error}") from None
 
     def cheapest(self, k: int = 1, **settings: Unpack[Settings]) -> list[tuple[float, Solution]]:
         """The k cheapest solutions as (cost, solution), cheapest first; fewer if there are not k."""
-        k, run = whole(k, "k"), _run(settings, "cheapest")
-        if self._statement.costs is None:
-            raise InputError("cheapest: this problem has no costs")
-        from dlx.verbs.cheapest import cheapest
+        from dlx.queries.cheapest import cheapest
 
-        with run:
-            try:
-                best = cheapest(self._subproblem, self._statement.summed(self._statement.costs), k, run)
-            except Stopped as stop:
-                stop.best = [(cost, self._statement.solution(options)) for cost, options in stop.best]
-                raise
-            run.found = len(best)
-        return [(cost, self._statement.solution(options)) for cost, options in best]
+        with self._driver("cheapest", settings) as run:
+            if self._statement.costs is None:
+                raise InputError("cheapest: this problem has no costs")
+            return cheapest(self.space, self._statement.costs, k, run).best()
 
     def sample(self, k: int, seed: int | None = None, **settings: Unpack[Settings]) -> list[Solution]:  # type: ignore[misc]
         """k independent, exactly uniform solutions; none if there is no solution."""
-        from dlx.verbs.sample import sample
+        from dlx.queries.sample import sample
 
-        k, draws = whole(k, "k"), list[Solution]()
-        with _run(cast(Settings, {**settings, "seed": seed}), "sample", all_cores=True) as run:
-            for rows in sample(self._subproblem, k, None if seed is None else int(seed), run):
-                draws += self._statement.solutions(rows)
-                run.found = len(draws)
-                run.check()
-        return draws
+        with self._driver("sample", cast(Settings, {**settings, "seed": seed})) as run:
+            return sample(self.space, k, run)
 
     def estimate(self, **settings: Unpack[Settings]) -> Estimate:
         """The number of solutions and the time to count them, from about two seconds of trying."""
-        from dlx.verbs.estimate import estimate
+        from dlx.queries.estimate import estimate
 
-        with _run(settings, "estimate", all_cores=True) as run:
-            return estimate(self._subproblem, run)
+        with self._driver("estimate", settings) as run:
+            return estimate(self.space, run)
 
     def count_by(
         self, weights: Sequence[int] | Mapping[Any, int], **settings: Unpack[Settings]
     ) -> dict[int, int]:
         """The number of solutions with each total weight, ascending. Weights are whole numbers, by label."""
-        from dlx.tallies.weights import checked_weights, count_by
-
-        with _run(settings, "count_by", all_cores=True) as run:
+        with self._driver("count_by", settings) as run:
             checked = checked_weights(self._statement.entries.labels, weights)
-            return count_by(self._subproblem, self._statement.summed(checked), run)
+            return count_by_weight(self.space, checked, run).answer()
 
     def frequencies(self, **settings: Unpack[Settings]) -> dict[Any, int]:
         """For the label of each option, how many solutions hold it."""
-        from dlx.tallies.frequencies import frequencies
-
-        with _run(settings, "frequencies", all_cores=True) as run:
-            found = [*frequencies(self._subproblem, run), 0]
-        places = self._statement.places(range(len(self._statement)))
-        return {label: found[place] for label, place in zip(self._statement, places, strict=True)}
+        with self._driver("frequencies", settings) as run:
+            return frequencies(self.space, run)
 
     def clues(self, solution: Iterable[Any], **settings: Unpack[Settings]) -> Solution:
         """Some of a solution's labels that leave it the only one, none of which can be spared."""
-        from dlx.verbs.minimal import clues
+        from dlx.queries.minimal import clues
 
-        self.check(solution := listed(solution, "solution"))
-        self._statement.require_plain("clues")
-        with _run(settings, "clues") as run, partial_as(self._statement.solution):
-            return self._statement.solution(clues(self._subproblem, self._statement.numbers(solution), run))
+        with self._driver("clues", settings) as run:
+            self.check(solution := listed(solution, "solution"))
+            found = clues(self.space.subproblem, self.space.options(solution), run)
+            labels: Solution = found.map(self.space.solution).answer()
+        return labels
 
     def conflict(self, **settings: Unpack[Settings]) -> tuple[Hashable, ...] | None:
         """Primary items that cannot all be covered, none of which can be spared. None if it is solvable."""
-        from dlx.verbs.minimal import conflict
+        from dlx.queries.minimal import conflict
 
-        def named(numbers: Iterable[int]) -> tuple[Hashable, ...]:
-            return tuple(self._statement.entries.items[number] for number in numbers)
-
-        self._statement.require_plain("conflict")
-        primary = self._statement.entries.numbers_of(self.primary, "primary")
-        with _run(settings, "conflict") as run, partial_as(named):
-            found = conflict(self._subproblem, primary, run)
-        return None if found is None else named(found)
+        entries = self._statement.entries
+        with self._driver("conflict", settings) as run:
+            if (found := conflict(self.space.subproblem, entries.numbers_of(self.primary, ""), run)) is None:
+                return None
+            return found.map(lambda numbers: tuple(entries.items[number] for number in numbers)).answer()
 
     def check(self, solution: Iterable[Any]) -> None:
         """Raise InputError, saying why, unless this is a solution."""
@@ -315,33 +283,27 @@ class Problem:
         write(self._described(), path)
 
     def _described(self) -> Description:
-        self._statement.require_plain("a matrix file")
+        require_compatible({"a matrix file", *self._features})
         return self._statement.described(self._task)
 
-    def _wants_classes(self, up_to: UpTo) -> bool:
-        if up_to not in (None, "symmetry"):
-            raise InputError(
-                f"up_to: expected None or 'symmetry', got {up_to!r}; a bare matrix has no rotations"
-            )
-        if up_to and not self._statement.has_symmetries:
-            raise InputError("up_to: a bare matrix has no geometry, and this one was given no symmetries")
-        return up_to is not None
+    @property
+    def _statement(self) -> Statement:
+        return self.space.statement
 
+    @property
+    def _task(self) -> Task:
+        return self.space.task
 
-def _run(settings: Settings, local_verb: str | None = None, all_cores: bool = False) -> Run:
-    """A `local_verb` takes neither a checkpoint nor a cluster."""
-    run = Run(settings, all_cores=all_cores)
-    if settings:
-        registry.require_known(run.engine)
-        if local_verb is not None:
-            run.refuse(local_verb, "checkpoint", "cluster")
-        if run.cluster is not None:
-            registry.require_splitting(run.engine)
-    return run
+    @property
+    def _features(self) -> list[str]:
+        return ["symmetric"] if self.space.statement.is_symmetric else []
 
-
-def _connected(run: Run) -> Run:
-    """A cluster that does not answer is an error even where the search turns out too small to need it."""
-    if run.cluster is not None:
-        run.connect()
-    return run
+    def _driver(self, verb: str, settings: Settings, up_to: UpTo = None) -> Driver:
+        features = [verb, *self._features]
+        if up_to is not None:
+            if up_to != "symmetry":
+                raise InputError(
+                    f"up_to: expected None or 'symmetry', got {up_to!r}; a matrix has no rotations"
+                )
+            features += ["up_to"] if self._statement.has_symmetries else ["up_to", "a bare matrix"]
+        return Driver(settings, *features)

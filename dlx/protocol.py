@@ -6,7 +6,7 @@ A `Request` and a `SpaceAttempt` suit any space of solutions. For a matrix they 
 
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
@@ -15,7 +15,7 @@ import numpy as np
 
 from dlx.analysis.symmetry import Group
 from dlx.model.matrix import Array, Matrix
-from dlx.runtime import TUNING, Run, Snapshot
+from dlx.runtime import TUNING, Run, Snapshot, Tally
 from dlx.scheduling import Attempt
 from dlx.subproblem import Subproblem
 
@@ -92,9 +92,9 @@ class SpaceAttempt(Attempt):
     def __str__(self) -> str:
         return self.name
 
-    def tally(self) -> Mapping[int, int]:
-        """The counts of a fold, by key. Until it has ended, they are lower bounds."""
-        return {}
+    def tally(self) -> Tally:
+        """Until it has ended, the counts are lower bounds."""
+        return Tally(self.found)
 
     def snapshot(self) -> Snapshot | None:
         """Where it stands, for a checkpoint. None if nothing is worth keeping."""
@@ -144,7 +144,6 @@ class Engine(ABC):
 
     name: str
     verbs: frozenset[Verb]
-    takes_cluster = False
 
     def refusal(self, matrix: Matrix) -> str | None:
         """Why it does not take this matrix, as far as a quick look can tell."""

@@ -109,11 +109,6 @@ class Subproblem(NamedTuple):
         """Whether some item has too few options for there to be a solution."""
         return not self.prepared.stated.starved.issubset(self.task.dropped)
 
-    def fingerprint(self) -> str:
-        from dlx.runtime.checkpoint_file import fingerprint
-
-        return fingerprint(self.prepared.stated, self.task)
-
     def group(self, whole: bool = False) -> Group:
         """The symmetries of this very task."""
         return (self.prepared.whole_group if whole else self.prepared.useful_group).keeping(self.task)

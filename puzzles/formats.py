@@ -12,7 +12,7 @@ from dlx import InputError
 from dlx.formats import MAX_ENTRIES, UnknownFormat, debris_named, decode, read_bytes
 from puzzles import examples
 from puzzles.checks import keyed, located
-from puzzles.packing import packing_for
+from puzzles.packing import Packing
 
 if TYPE_CHECKING:
     from puzzles.holes import HoleFilling
@@ -100,7 +100,7 @@ def _from_toml(text: str, name: str, max_entries: int) -> Packing:
 def _packing(puzzle: Puzzle, name: str, max_entries: int) -> Packing:
 
     with located(name):
-        return packing_for(puzzle, max_entries)
+        return Packing.of(puzzle, max_entries)
 
 
 def _from_json(text: str, name: str, max_entries: int) -> Packing | HoleFilling:

@@ -8,8 +8,7 @@ from itertools import product
 
 import dlx
 from dlx.native.handle import other_variants
-from dlx.runtime import Run
-from dlx.runtime.machine import cores
+from dlx.runtime import Run, machine
 from puzzles.packing import Packing
 
 _EXERCISES_SHARE = 0.6  # of the time
@@ -19,7 +18,7 @@ def compile_all(
     progress: Callable[[dlx.Progress], object] | None = None, in_background: bool = False
 ) -> None:
     """`in_background` it leaves room for others: one kernel at a time, and no rare variants."""
-    threads = ThreadPoolExecutor(1 if in_background else cores())
+    threads = ThreadPoolExecutor(1 if in_background else machine.cores())
     with Run({"progress": progress}) as run:
         try:
             futures = [threads.submit(copy_context().run, exercise) for exercise in _exercises()]

@@ -19,12 +19,7 @@ class HasPuzzle(Protocol):
     """A Packing or a Tiling."""
 
     @property
-    def _puzzle(self) -> Puzzle: ...
-
-
-def puzzle_of(subject: HasPuzzle) -> Puzzle:
-    """For the rest of the package. The model is no part of the public classes."""
-    return subject._puzzle
+    def puzzle(self) -> Puzzle: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +27,7 @@ class Tiling(render.Drawable):
     """One solution of a packing. `str(tiling)` draws it, and `tiling.to_svg()` gives a picture."""
 
     placements: tuple[Placement, ...]
-    _puzzle: Puzzle = field(repr=False)
+    puzzle: Puzzle = field(repr=False)
 
     def __eq__(self, other: object) -> bool:
         """Tilings are equal when they have the same placements, in whatever order an engine laid them."""
@@ -49,7 +44,7 @@ class Tiling(render.Drawable):
         """The slides that take the pieces apart, and their `level`; None if no slides do."""
         from puzzles.disassembly.assembly import disassemble
 
-        return disassemble(self._puzzle, self.placements, settings)
+        return disassemble(self.puzzle, self.placements, settings)
 
     def _panels(self) -> Sequence[render.Panel]:
-        return render.solution_panels(self._puzzle, self.placements)
+        return render.solution_panels(self.puzzle, self.placements)

@@ -95,16 +95,6 @@ class Group:
     def __len__(self) -> int:
         return len(self.items)
 
-    def index(self, items: Sequence[int]) -> int | None:
-        """The row of the element with these images of the items."""
-        if len(items) != self.items.shape[1]:
-            return None
-        rows = np.flatnonzero((self.items == items).all(axis=1))
-        return int(rows[0]) if len(rows) else None
-
-    def element(self, items: Array) -> Symmetry:
-        return Symmetry(items, self.options[self.index(items.tolist())])
-
     def where(self, kept: Array) -> Group:
         return self if kept.all() else Group(self.items[kept], self.options[kept])
 
@@ -119,16 +109,6 @@ class Group:
     def fixing(self, item: int) -> Group:
         return self.where(self.items[:, item] == item)
 
-    def conjugacy_classes(self) -> Iterator[tuple[int, Array]]:
-        """The size of each class, and the item images of one member."""
-        inverses, seen = np.argsort(self.items, axis=1), set()
-        for element in self.items:
-            limits.check()
-            if element.tobytes() not in seen:
-                members = {row.tobytes() for row in np.take_along_axis(self.items, element[inverses], axis=1)}
-                seen |= members
-                yield len(members), element
-
     def least_images(self, solutions: Array, preferred: Array) -> Array:
         """Which solutions (sorted rows, padded with -1) come first among their images.
 
@@ -136,14 +116,26 @@ class Group:
         """
         least = np.ones(len(solutions), bool)
         size = 1 + _IMAGES_AT_ONCE // (len(self) * solutions.shape[1] + 1)
-        for first in range(
-            0, len(solutions) if len(self) > 1 and solutions.size and preferred.size else 0, size
-        ):
+        if len(self) == 1 or not (solutions.size and preferred.size):
+            return least
+        for first in range(0, len(solutions), size):
             limits.check()
             rows = np.ascontiguousarray(solutions[first : first + size], np.int32).ravel()
             marks = np.zeros(2 * len(preferred), np.int64)
             _least_images(self.options.ravel(), preferred, rows, least[first : first + size], marks)
         return least
+
+
+def conjugacy_classes(permutations: Array) -> Iterator[tuple[int, int]]:
+    """The size and the first row of each class but the identity's, which is in row 0."""
+    inverses, seen = np.argsort(permutations, axis=1), set()
+    for row, element in enumerate(permutations):
+        limits.check()
+        if row and element.tobytes() not in seen:
+            conjugates = np.take_along_axis(permutations, element[inverses], axis=1)
+            members = {each.tobytes() for each in conjugates}
+            seen |= members
+            yield len(members), row
 
 
 def cycle_leaders(permutation: Array) -> Array:

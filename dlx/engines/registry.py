@@ -4,23 +4,12 @@ from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 
-from dlx.errors import InputError
 from dlx.protocol import Engine, EngineAttempt, Question
 from dlx.runtime import Refusal
 
 _FOLDERS = ("links", "bits", "scan", "frontier", "weighted", "sat", "cached", "planar")
 
 NAMES = ("auto", *_FOLDERS)
-
-
-def require_known(name: object) -> None:
-    if name not in NAMES:
-        raise InputError(f"engine: expected one of {', '.join(NAMES)}, got {name!r}")
-
-
-def require_splitting(name: str) -> None:
-    if name != "auto" and not engine(name).takes_cluster:
-        raise InputError(f"cluster: the {name} engine stays on one machine; leave out one of the two")
 
 
 @cache

@@ -259,6 +259,14 @@ def checked_costs(labels: Sequence[Any], costs: Any) -> list[float] | None:
     return [cost.item() if isinstance(cost, np.generic) else cost for cost in costs]
 
 
+def checked_weights(labels: Sequence[Any], weights: Any) -> list[int]:
+    values = by_option(labels, weights, "weights")
+    for number, weight in enumerate(values):
+        if not isinstance(weight, numbers.Integral | np.bool_):
+            raise InputError(f"weight of option {labels[number]!r}: expected a whole number, got {weight!r}")
+    return list(map(int, values))
+
+
 def matrix_of(
     entries: Entries,
     secondary: Array,

@@ -40,13 +40,13 @@ class Listing:
         """The tasks that hold all that has not come out."""
         if self._over:
             return Snapshot(self._portfolio.engine)
-        if not self._portfolio.stands_still:
-            return None
+        accounts = [account for account in self._portfolio.accounts if not account.left_behind]
         if self._source is not None:
-            return self._source.snapshot()
-        # No solution has come out. Any search will do that has not met one either.
-        attempts = (account.attempt for account in sorted(self._portfolio.accounts, key=policy.eta))
-        return next((each.snapshot() for each in attempts if each.splits and not each.batches), None)
+            return self._source.snapshot() if any(each.attempt is self._source for each in accounts) else None
+        # No solution has come out. Any search will do that has not met one either, or else the start.
+        attempts = (account.attempt for account in sorted(accounts, key=policy.eta))
+        snapshots = (each.snapshot() for each in attempts if each.splits and not each.batches)
+        return next(filter(None, snapshots), self._start)
 
     def rounds(self) -> Generator[list[Array], None, None]:
         """The solutions of each step."""

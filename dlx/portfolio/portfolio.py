@@ -100,19 +100,19 @@ class Portfolio(Scheduler[SpaceAttempt]):
         return not any(account.left_behind for account in self.accounts)
 
     def snapshot(self) -> Snapshot | None:
-        """The best search and the best sweep, so that neither is lost if the lead changes."""
+        """The best search, the best sweep and the settled counts, since the lead may yet change."""
         if not self.stands_still:
             return None
-        search = sweep = None
-        for account in sorted(self.accounts, key=lambda each: (policy.eta(each), -each.attempt.nodes)):
-            if account.attempt.splits:
-                at = search or account.attempt.snapshot()
-                search = at if at and at.tasks else None
-            else:
-                sweep = sweep or account.attempt.snapshot()
-        if sweep is None and (resumed := self.question.resumed) and resumed.layers:  # it did not fit here
-            sweep = Snapshot(resumed.engine, layers=resumed.layers)
-        return replace(search, layers=sweep.layers) if search and sweep else search or sweep
+        accounts = sorted(self.accounts, key=lambda each: (policy.eta(each), -each.attempt.nodes))
+        searches = (account.attempt.snapshot() for account in accounts if account.attempt.splits)
+        search = next((at for at in searches if at and at.tasks), None)
+        others = [account.attempt.snapshot() for account in accounts if not account.attempt.splits]
+        others.append(self.question.resumed)  # its layers may not have fitted here
+        sweep = next((at for at in others if at and at.layers), None)
+        settled = next((at.settled for at in others if at and at.settled), {})
+        if sweep is not None:
+            return replace(search or Snapshot(sweep.engine), layers=sweep.layers, settled=settled)
+        return replace(search or Snapshot(), settled=settled) if search or settled else None
 
     def log_accounts(self) -> None:
         if not (log.isEnabledFor(logging.DEBUG) and self.stands_still):

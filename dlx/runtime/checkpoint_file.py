@@ -3,81 +3,94 @@
 docs/internals/checkpoint-file.md describes the format. Files of every released format must stay readable.
 """
 
-import hashlib
 import json
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 
 from dlx import atomic
-from dlx.errors import InputError, NotThisWay
-from dlx.model.matrix import Array, Matrix, Task
-from dlx.runtime.state import BurnsideTerm, RunState, Snapshot, StreamedRows, WeightedTask
+from dlx.errors import InputError
+from dlx.model.matrix import Array, Task
+from dlx.runtime import format_1
+from dlx.runtime.state import BurnsideTerm, QuestionState, Snapshot, StreamedRows, WeightedTask
 
-FORMAT = 1
+FORMAT = 2
 _RECORD = "dlx-checkpoint.json"
 _SLICE_BYTES = 1 << 20
 
 
-def fingerprint(matrix: Matrix, task: Task) -> str:
-    """Of the problem alone: no hint, name or setting changes it."""
-    parts = matrix.starts, matrix.items, matrix.colors, matrix.low, matrix.high, *map(sorted, task)
-    return digest(*parts)
-
-
-def digest(*parts: Any) -> str:
-    hashed = hashlib.sha256()
-    for part in parts:
-        hashed.update(len(part).to_bytes(8, "little"))
-        hashed.update(np.ascontiguousarray(part, "<i8").tobytes())
-    return hashed.hexdigest()
-
-
-def write(path: Path, state: RunState, problem: str, question: str) -> None:
+def write(path: Path, states: Sequence[QuestionState]) -> None:
     """All or nothing: the file is written beside its place, forced to disk, and then moved there."""
-    record = {
-        "format": FORMAT,
-        "problem": problem,
-        "question": question,
-        "finished": all(term.snapshot.finished for term in state.terms),
-        "found": hex(state.found),
-        "held": state.held,
-        "terms": [_term_as_json(term) for term in state.terms],
-    }
     draft = path.with_name(path.name + ".partial")
     draft.unlink(missing_ok=True)  # a run that was killed may have left one, of many gigabytes
     with atomic.written(path, draft) as file:
-        _write_archive(file, record, state)
+        _write_archive(file, states)
 
 
-def _write_archive(file: IO[bytes], record: dict[str, Any], state: RunState) -> None:
+def _write_archive(file: IO[bytes], states: Sequence[QuestionState]) -> None:
+    record = {
+        "format": FORMAT,
+        "finished": states[-1].finished,
+        "found": hex(states[-1].found),
+        "questions": list(map(_state_as_json, states)),
+    }
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr(_RECORD, json.dumps(record), zipfile.ZIP_DEFLATED)
-        for index, term in enumerate(state.terms):
-            for name, array in (term.snapshot.layers or {}).items():
-                with archive.open(f"{index}/{name}.npy", "w", force_zip64=True) as member:
-                    if isinstance(array, StreamedRows):
-                        header = {"descr": "<i8", "fortran_order": False, "shape": array.shape}
-                        np.lib.format.write_array_header_1_0(member, header)
-                        member.writelines(np.ascontiguousarray(rows, "<i8").data for rows in array.slices())
-                    else:
-                        np.lib.format.write_array(member, np.asarray(array), allow_pickle=False)
+        for number, state in enumerate(states):
+            for index, (_, _, at) in enumerate(state.terms):
+                for name, array in {**(at.layers or {}), **at.queues}.items():
+                    with archive.open(f"{number}/{index}/{name}.npy", "w", force_zip64=True) as member:
+                        _write_array(member, array)
+
+
+def _write_array(member: IO[bytes], array: Array | StreamedRows) -> None:
+    if isinstance(array, StreamedRows):
+        header = {"descr": "<i8", "fortran_order": False, "shape": array.shape}
+        np.lib.format.write_array_header_1_0(member, header)
+        member.writelines(np.ascontiguousarray(rows, "<i8").data for rows in array.slices())
+    else:
+        np.lib.format.write_array(member, np.asarray(array), allow_pickle=False)
+
+
+def _state_as_json(state: QuestionState) -> dict[str, Any]:
+    return {
+        "problem": state.problem,
+        "question": state.question,
+        "found": hex(state.found),  # Python refuses to write very long numbers in decimal
+        "terms": list(map(_term_as_json, state.terms)),
+    }
 
 
 def _term_as_json(term: BurnsideTerm) -> dict[str, Any]:
     at = term.snapshot
+    where_needed = {
+        "plan": at.plan,
+        "counts": _counts_as_json(at.counts),
+        "witness": at.witness,
+        "queues": list(at.queues),
+        "settled": _counts_as_json(at.settled),
+    }
     return {
         "weight": term.weight,
         "symmetry": term.symmetry,
         "engine": at.engine,
-        "found": hex(at.found),  # Python refuses to write very long numbers in decimal
+        "found": hex(at.found),
         "fraction": at.fraction,
         "tasks": list(_tasks_as_json(at.tasks)),
         "layers": None if at.layers is None else list(at.layers),
+        **{key: value for key, value in where_needed.items() if value},
     }
+
+
+def _counts_as_json(counts: Mapping[int, int]) -> dict[str, str]:
+    return {hex(key): hex(count) for key, count in counts.items()}
+
+
+def _counts_from_json(stored: dict[str, str]) -> dict[int, int]:
+    return {int(key, 16): int(count, 16) for key, count in stored.items()}
 
 
 def _tasks_as_json(tasks: Iterable[WeightedTask]) -> Iterator[dict[str, Any]]:
@@ -106,50 +119,66 @@ def _tasks_from_json(stored: list[dict[str, Any]]) -> Iterator[WeightedTask]:
         yield WeightedTask(task, *_numbers([entry["weight"]]))
 
 
-def read(path: Path, problem: str, question: str) -> RunState:
+def read(path: Path) -> list[QuestionState]:
     try:
         with zipfile.ZipFile(path) as archive:
             record = json.loads(archive.read(_RECORD))
-            _require_same(path, record, problem, question)
-            terms = [_term_from_json(archive, index, term) for index, term in enumerate(record["terms"])]
-        state = RunState(tuple(terms), _numbers(record["held"]))
-        if hex(state.found) != record["found"]:
-            raise ValueError("its counts do not add up")
+            if record["format"] == 1:
+                states = [format_1.migrated(_state_from_json(archive, "", record), _numbers(record["held"]))]
+            elif record["format"] == FORMAT:
+                stored = enumerate(record["questions"])
+                states = [_state_from_json(archive, f"{number}/", each) for number, each in stored]
+            else:
+                version = record["format"]
+                raise InputError(f"{path}: a checkpoint of format {version!r}, which needs a newer version")
+        for rows in (
+            rows for state in states for term in state.terms for rows in term.snapshot.queues.values()
+        ):
+            if not isinstance(rows, np.ndarray) or rows.ndim != 2 or rows.dtype != np.int32:
+                raise ValueError("a queue is no table of options")
     except (InputError, MemoryError):
         raise
     except Exception as error:  # zipfile, zlib, json and numpy each have their own ways to fail
         raise InputError(f"{path}: damaged, or not a checkpoint ({error})") from error
+    return states
+
+
+def _state_from_json(archive: zipfile.ZipFile, folder: str, stored: dict[str, Any]) -> QuestionState:
+    terms = [_term_from_json(archive, f"{folder}{index}", term) for index, term in enumerate(stored["terms"])]
+    state = QuestionState(tuple(terms), stored["problem"], stored["question"])
+    if hex(state.found) != stored["found"]:
+        raise ValueError("its counts do not add up")
     return state
 
 
-def _require_same(path: Path, record: dict[str, Any], problem: str, question: str) -> None:
-    if record["format"] != FORMAT:
-        raise InputError(f"{path}: a checkpoint of format {record['format']!r}, which needs a newer version")
-    if record["problem"] != problem:
-        raise NotThisWay(f"{path}: this checkpoint belongs to another problem")
-    if record["question"] != question:
-        raise InputError(f"{path}: this checkpoint is for {record['question']!r}, not for {question!r}")
-
-
-def _term_from_json(archive: zipfile.ZipFile, index: int, term: dict[str, Any]) -> BurnsideTerm:
-    def array(name: str) -> Array | StreamedRows:
-        if name[-1].isdigit():  # a chunk of a layer, which may not fit this machine
-            return _StoredRows(archive, f"{index}/{name}.npy")
-        with archive.open(f"{index}/{name}.npy") as member:
-            values: Array = np.lib.format.read_array(member, allow_pickle=False)
-            member.read()  # the checksum is tested at the end
-        return values
+def _term_from_json(archive: zipfile.ZipFile, folder: str, term: dict[str, Any]) -> BurnsideTerm:
+    def arrays(names: list[str]) -> dict[str, Any]:
+        return {name: _read_array(archive, f"{folder}/{name}") for name in names}
 
     (weight,) = _numbers([term["weight"]])
     snapshot = Snapshot(
-        term["engine"],
-        int(term["found"], 16),
-        tuple(_tasks_from_json(term["tasks"])),
-        None if term["layers"] is None else {name: array(name) for name in term["layers"]},
-        min(max(float(term["fraction"]), 0.0), 1.0),
+        engine=term["engine"],
+        found=int(term["found"], 16),
+        tasks=tuple(_tasks_from_json(term["tasks"])),
+        layers=None if term["layers"] is None else arrays(term["layers"]),
+        fraction=min(max(float(term["fraction"]), 0.0), 1.0),
+        plan=tuple(map(int, term.get("plan", ()))),
+        counts=_counts_from_json(term.get("counts", {})),
+        witness=_numbers(term.get("witness", [])),
+        queues=arrays(term.get("queues", [])),
+        settled=_counts_from_json(term.get("settled", {})),
     )
     symmetry = None if term["symmetry"] is None else list(_numbers(term["symmetry"]))
     return BurnsideTerm(weight, symmetry, snapshot)
+
+
+def _read_array(archive: zipfile.ZipFile, name: str) -> Array | StreamedRows:
+    if name[-1].isdigit():  # a chunk of a layer, which may not fit this machine
+        return _StoredRows(archive, f"{name}.npy")
+    with archive.open(f"{name}.npy") as member:
+        values: Array = np.lib.format.read_array(member, allow_pickle=False)
+        member.read()  # the checksum is tested at the end
+    return values
 
 
 class _StoredRows(StreamedRows):

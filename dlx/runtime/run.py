@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any, TypeVar
 
-from dlx.errors import InputError, Stopped
+from dlx.errors import Stopped
 from dlx.limits import Limits, loading_code
 from dlx.memory import too_large
 from dlx.runtime import machine
@@ -82,11 +82,6 @@ class Run(Limits):
         """For what is kept outside the engines, such as the solutions to hand back."""
         if size > TUNING.negligible_bytes and size > self.memory_limit:
             raise too_large(what, size, self.memory_limit)
-
-    def refuse(self, verb: str, *names: str) -> None:
-        for name in names:
-            if self.settings.get(name) is not None:
-                raise InputError(f"{name}: {verb} does not take one; count and solutions do")
 
     def report(self) -> None:
         if self.progress is not None:

@@ -6,6 +6,7 @@ it is, and the `Scheduler` gives the turns.
 
 from dlx.scheduling.attempt import Attempt, Kind, Stage
 from dlx.scheduling.policy import Job
+from dlx.scheduling.retrying import Retrying
 from dlx.scheduling.scheduler import Scheduler
 
-__all__ = ["Attempt", "Job", "Kind", "Scheduler", "Stage"]
+__all__ = ["Attempt", "Job", "Kind", "Retrying", "Scheduler", "Stage"]

@@ -1,1 +1,10 @@
-"""What the depth-first engines share."""
+"""What the depth-first searches share. The names here are all that it takes to make a new kind of one."""
+
+from dlx.search.attempt import TreeSearch
+from dlx.search.cursor import Cursor
+from dlx.search.forecast import Forecast
+from dlx.search.method import Method
+from dlx.search.planning import successive_halving
+from dlx.search.tree_estimate import TreeEstimate
+
+__all__ = ["Cursor", "Forecast", "Method", "TreeEstimate", "TreeSearch", "successive_halving"]

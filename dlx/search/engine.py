@@ -16,7 +16,6 @@ class SearchEngine(Engine):
     """Supplies a `Cursor`, and gets every verb, threads, checkpoints and clusters for it."""
 
     verbs = frozenset([Verb.COUNT, Verb.FIRST, Verb.LIST, Verb.SAMPLE])
-    takes_cluster = True
     follows_order = False
     makes_first_try = False  # whether it may make the first try
     ranks = False  # whether its cursor is a RankedCursor, which can restart

@@ -49,6 +49,12 @@ class Motion(NamedTuple):
         """As a checkpoint has it."""
         return [*self.sources, *self.flips]
 
+    @property
+    def faces(self) -> list[int]:
+        """As a permutation: the face of the box that comes to lie on each, two for each axis."""
+        pairs = zip(self.sources, self.flips, strict=True)
+        return [2 * source + (side ^ flip) for source, flip in pairs for side in (0, 1)]
+
     def turned(self, axes: Cell) -> Motion:
         sources = tuple(axes.index(self.sources[axis]) for axis in axes)
         return Motion(sources, _taken(self.flips, axes), self.bricks)
@@ -144,7 +150,7 @@ class Box:
         return sum(prod((np.subtract(self.sizes, way) + 1).tolist()) * (prod(way) + 1) for way in named)
 
     def motions(self, rotations_only: bool = False) -> Iterator[Motion]:
-        """The symmetries of the puzzle, the identity first."""
+        """Those that take tilings to tilings, the identity first. Not all need make classes."""
         made_up = [axis for axis in range(3) if len(self.origin) == 2 and self.axes[axis] == 0]
         for sources in permutations(range(3)):
             if _taken(self.sizes, sources) != self.sizes or (bricks := self._brick_images(sources)) is None:

@@ -5,9 +5,10 @@ from math import prod
 
 import numpy as np
 
-from dlx.model.matrix import Array, Task
+from dlx.arithmetic import ceil_div
 from dlx.native import Kernel
-from dlx.search.cursor import Cursor
+from dlx.search import Cursor
+from dlx.spaces import Array, Task
 from puzzles.boxes.arrays import NO_BRICK, UNKEPT, Bricks, Caches, Motions, Reserved, Skyline
 from puzzles.boxes.box import Box, Motion
 
@@ -151,7 +152,8 @@ def _caches(box: Box, code_words: int, levels: int) -> Caches:
     sum_lines = 1 << (_SUM_WORDS // (code_words + sum_words) // 2).bit_length()
     run_bits = height_bits + box.floor.bit_length()
     runs = min(box.floor, _RUNS_PER_ROW if box.sizes[1] == 1 else _RUNS_PER_ROW // 3 * box.sizes[1])
-    key_words = code_words - -runs // (64 // run_bits)
+    runs_per_word = 64 // run_bits
+    key_words = code_words + ceil_div(runs, runs_per_word)
     sums = np.zeros(sum_lines * (code_words + sum_words), np.int64)
     keys, lines = np.zeros(levels * key_words, np.int64), np.zeros(levels, np.int64)
     return Caches(sums, sum_words, sum_lines - 1, lines, key_words, 0, keys, lines, run_bits, height_bits)

@@ -6,16 +6,9 @@ from functools import partial
 from itertools import permutations
 from typing import NamedTuple
 
-import numpy as np
-
-from dlx.model.matrix import Task
-from dlx.protocol import Request
-from dlx.runtime import TUNING, Snapshot, Steps
-from dlx.search.attempt import TreeSearch
-from dlx.search.forecast import Forecast
-from dlx.search.method import Method
-from dlx.search.planning import successive_halving
-from dlx.search.tree_estimate import TreeEstimate
+from dlx.runtime import TUNING, Metered, Snapshot, Steps
+from dlx.search import Forecast, Method, TreeEstimate, TreeSearch, successive_halving
+from dlx.spaces import Request, Task
 from puzzles.boxes.arrays import NO_BRICK
 from puzzles.boxes.box import Box, Motion
 from puzzles.boxes.cursor import SkylineCursor
@@ -32,6 +25,15 @@ class Plan(NamedTuple):
     axes: Cell
     held: int = NO_BRICK  # a brick that is used once, and is laid only in the highest place of each orbit
 
+    @classmethod
+    def of(cls, code: tuple[int, ...]) -> "Plan":
+        return cls(code[:3], code[3])
+
+    @property
+    def code(self) -> tuple[int, ...]:
+        """As a checkpoint has it."""
+        return (*self.axes, self.held)
+
 
 def plans_for(box: Box, holds: bool) -> list[Plan]:
     """The likeliest first: the floor is small, and the largest brick is held, or else the smallest."""
@@ -44,12 +46,9 @@ def plans_for(box: Box, holds: bool) -> list[Plan]:
 
 
 class SkylineSearch(TreeSearch):
-    """It chooses among the plans, unless it lists. With a `motion`, it finds the tilings which that keeps."""
+    """It chooses among the plans. With a `motion`, it finds the tilings which that keeps."""
 
     def __init__(self, box: Box, question: Request, plans: list[Plan], motion: Motion | None = None) -> None:
-        if question.resumed and question.resumed.layers:
-            *axes, held = question.resumed.layers["plan"].tolist()
-            plans = [Plan(tuple(axes), held)]
         super().__init__("skyline", question, _SET_UP, self._each_method, Task())
         self._box, self._plans, self._motion = box, plans, motion
         self.chosen = plans[0]
@@ -66,16 +65,23 @@ class SkylineSearch(TreeSearch):
             cursor = partial(SkylineCursor, box, held, motion, cache_bytes)
             yield Method(self.engine, box.depth, cursor, _SET_UP, caches=not motion)
 
+    def first_estimate(self, method: Method | None = None) -> Metered[TreeEstimate]:
+        """Of the tree under one plan, by default the likeliest."""
+        question = self.question
+        tree = TreeEstimate(method or next(self._each_method()), self.tasks, question.seed, question.lists)
+        yield from tree.extend(TUNING.first_estimate)
+        return tree
+
     def _make_plan(self, method: Method, others: Iterator[Method]) -> Steps[None]:
-        question, field = self.question, []
-        for each in [method] if question.lists else [method, *others]:
-            field.append(TreeEstimate(each, self.tasks, question.seed, question.lists))
-            yield from self.metered(field[-1].extend(TUNING.first_estimate))
+        field = []
+        for each in [method, *others]:
+            field.append((yield from self.metered(self.first_estimate(each))))
         least = min(each.work for each in field) * _LEFT_BY_CACHE
         budget = min(least * TUNING.planning_share, TUNING.most_planning)
         self.plan = yield from self.metered(successive_halving(field, budget))
-        self.chosen, self._forecast = self._plans[field.index(self.plan)], Forecast(self.plan, question.lists)
+        self.chosen = self._plans[field.index(self.plan)]
+        self._forecast = Forecast(self.plan, self.question.lists)
 
     def snapshot(self) -> Snapshot | None:
         at = super().snapshot()
-        return at and replace(at, layers={"plan": np.array([*self.chosen.axes, self.chosen.held])})
+        return at and replace(at, plan=self.chosen.code)

@@ -10,18 +10,18 @@ from typing import Any, NamedTuple, cast
 import click
 
 import dlx
-from dlx.engines.registry import NAMES
 from dlx.formats import MAX_ENTRIES
 from puzzles import formats, render
 from puzzles.cli.source import Source as Source
 from puzzles.compile.rules import RULES
+from puzzles.conflicts import PuzzleDriver
 from puzzles.geometry import LATTICES, MOVES
 from puzzles.model import GOALS, MOTIONS, WRAPS
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
-ENGINES = (*NAMES, "naive")
+ENGINES = PuzzleDriver.engines
 
 
 def _quantity(kind: type[float], units: dict[str, int], examples: str) -> Callable[[object], float]:
@@ -139,6 +139,11 @@ source = _bundle(
     _flag(
         "--without", "Leave a cell open: a label, or such as 1,5. Repeatable.", metavar="CELL", multiple=True
     ),
+    _flag(
+        "--separable/--no-separable",
+        "Only the assemblies that come apart by sliding, or all. By default, as the file says.",
+        default=None,
+    ),
     _SHARE,
     _FORMAT,
     _flag("--problem", "Which of a file's problems, from 1.", type=click.IntRange(1), metavar="N"),
@@ -167,11 +172,6 @@ up_to = click.option(
     "--up-to",
     type=one_of("symmetry", "rotation"),
     help="Take solutions that differ only by a symmetry, or by a rotation, as one.",
-)
-separable = click.option(
-    "--separable/--no-separable",
-    default=None,
-    help="Only the assemblies that come apart by sliding, or all. By default, as the file says.",
 )
 destination = _bundle(
     "destination",

@@ -22,14 +22,11 @@ _ASSEMBLY_SECONDS = 2.0
 class Invocation:
     """Load and search within `watched()`, so that one time limit covers both."""
 
-    def __init__(
-        self, settings: dlx.Settings, *, has_partial_result: bool = False, separable: bool | None = None
-    ) -> None:
+    def __init__(self, settings: dlx.Settings, *, has_partial_result: bool = False) -> None:
         self.listener: Callable[[dlx.Progress], None] | None = None
         self._settings = settings
         self.has_partial_result = has_partial_result or bool(settings.get("checkpoint"))
         self._cancel = threading.Event()
-        self._separable = separable
         self._run = Run(
             {
                 "time_limit": settings.get("time_limit"),
@@ -88,7 +85,7 @@ class Invocation:
 
     def _why_none_comes_apart(self, subject: Subject) -> str | None:
         """None if the reason is that there is no assembly at all."""
-        if not isinstance(subject, Packing) or not is_separable(subject, self._separable):
+        if not isinstance(subject, Packing) or not is_separable(subject):
             return None
         try:
             if subject.solve(separable=False, time_limit=_ASSEMBLY_SECONDS) is None:

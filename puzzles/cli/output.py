@@ -16,7 +16,6 @@ from puzzles.cli.records import BestSoFar, drawable, record_maker
 from puzzles.cli.terminal import bar, color_console, draw, rounded, say
 from puzzles.formats import Subject
 from puzzles.packing import Packing
-from puzzles.tiling import puzzle_of
 
 _SOLID_ENDINGS = (".stl", ".3mf")
 _OTHER_SOLIDS = (".amf", ".dxf", ".glb", ".gltf", ".obj", ".ply", ".scad", ".step", ".stp")
@@ -69,7 +68,7 @@ def output_for(subject: Subject, destination: Destination, most: int | None, che
     if ending in _SOLID_ENDINGS:
         return _Solids(path, subject, destination.sizes)
     if isinstance(subject, Packing):
-        puzzle = puzzle_of(subject)
+        puzzle = subject.puzzle
         labels = [label for cell, label in puzzle.labels.items() if cell in puzzle.left_open]
         render.check_lettering([*labels, *(piece.name for piece in puzzle.pieces)], path)
     return _Pictures(path, destination.color_by)
@@ -95,7 +94,7 @@ class _Solids(Output):
 
         if not isinstance(subject, Packing):
             raise dlx.InputError(f"{path}: only the solution of a packing is written as solids")
-        self._path, self._puzzle, self._sizes = path, puzzle_of(subject), sizes
+        self._path, self._puzzle, self._sizes = path, subject.puzzle, sizes
         fabrication.check(self._puzzle, path, **sizes)
 
     def write(self, solutions: Iterable[Any]) -> None:

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import dlx
 from puzzles import render
 from puzzles.files.spelling import option_text
-from puzzles.tiling import puzzle_of
 
 if TYPE_CHECKING:
     from puzzles.disassembly.plan import Disassembly
@@ -65,7 +64,7 @@ def drawable(solution: render.Drawable | TakenApart | Priced | Unproved) -> rend
     if isinstance(solution, Priced):
         return render.Sheet([replace(render.panels_of(solution.options)[0], title=f"cost {solution.cost}")])
     if isinstance(solution, TakenApart):
-        return render.Instructions(puzzle_of(solution.tiling), solution.placements, solution.plan)
+        return render.Instructions(solution.tiling.puzzle, solution.placements, solution.plan)
     return solution
 
 

@@ -14,8 +14,7 @@ import dlx
 import puzzles
 from dlx.formats import MAX_ENTRIES, debris_named, decode, read_bytes
 from puzzles import formats
-from puzzles.packing import Packing, packing_for
-from puzzles.tiling import puzzle_of
+from puzzles.packing import Packing
 
 _SIZE_OR_DRAWING = r"\s*[0-9]+( *[xX×] *[0-9]+){1,2}\s*|[#Xx*1■█^vV?._0·/\s-]*"
 _FILE_NAME = r"(?i).*\w\.(txt|text|toml|json|md|dat|csv)(:[\w.]+)?|(~|\.\.?)?/\w+/.*"
@@ -33,14 +32,25 @@ class Source:
     rule: tuple[str, ...] = ()
     symmetric: str | None = None
     without: tuple[str, ...] = ()
+    separable: bool | None = None
     share: bool = False
     format: str | None = None
     problem: int | None = None
     max_entries: int = MAX_ENTRIES
 
     def load(self) -> formats.Subject:
+        subject = self._shaped()
+        if not isinstance(subject, Packing):
+            self._refuse(
+                "separable", because="needs a packing of cubes or prisms, and SOURCE is not a packing"
+            )
+        elif self.separable not in (None, subject.puzzle.separable):
+            return Packing.of(replace(subject.puzzle, separable=bool(self.separable)), self.max_entries)
+        return subject
+
+    def _shaped(self) -> formats.Subject:
         if self.without and self.symmetric:  # the motion need keep only what is left of the board
-            opened = replace(self, symmetric=None).load()
+            opened = replace(self, symmetric=None)._shaped()
             return self._with_rules(opened) if isinstance(opened, Packing) else opened
         subject = self._typed_in() if self.path is None else self._from_file(self.path)
         return subject.without(self.without) if self.without and isinstance(subject, Packing) else subject
@@ -104,13 +114,13 @@ class Source:
         """These flags add to a file, and never overrule it."""
         if not (self.wrap or self.rule or self.symmetric):
             return packing
-        puzzle = puzzle_of(packing)
+        puzzle = packing.puzzle
         changes: dict[str, Any] = {"rules": puzzle.rules.union(self.rule)}
         for key in "wrap", "symmetric":
             if (own := getattr(puzzle, key)) not in (None, getattr(self, key)):
                 self._refuse(key, because=f"cannot overrule the file, which has {key} = {own!r}")
             changes[key] = own or getattr(self, key)
-        return packing_for(replace(puzzle, stored=None, **changes), self.max_entries)
+        return Packing.of(replace(puzzle, stored=None, **changes), self.max_entries)
 
     def _refuse(self, *flags: str, because: str) -> None:
         for flag in flags:

@@ -8,7 +8,7 @@ from functools import cached_property, partial
 import numpy as np
 
 import dlx
-from dlx.adapters import symmetric
+from dlx.spaces import StatedSpace
 from puzzles.compile.extras import Contacts, ExtraItems, Stains, each_once
 from puzzles.compile.fitting import Fitter, sweep_axes
 from puzzles.compile.group import PuzzleGroup, PuzzleSymmetry
@@ -19,6 +19,8 @@ from puzzles.geometry import Integers, Shape
 from puzzles.geometry.batches import batches
 from puzzles.model import Puzzle
 
+BUILDING_PER_ENTRY = 150  # nominal nanoseconds
+
 
 class Cover:
     """What the puzzles on one board share, whichever pieces are laid on it. Parts are built when needed."""
@@ -26,7 +28,7 @@ class Cover:
     def __init__(self, puzzle: Puzzle, lay_out: Callable[[], Placements], keep_groups: bool = False) -> None:
         self.puzzle = puzzle
         self._lay_out, self._keep_groups = lay_out, keep_groups
-        self._problems: dict[tuple[int | None, bool], dlx.Problem] = {}
+        self._spaces: dict[tuple[int | None, bool], StatedSpace] = {}
         self._rules = rules_of(puzzle)
         self._pieces = [index for index, piece in enumerate(puzzle.pieces) if piece.high != 0]
 
@@ -36,12 +38,9 @@ class Cover:
         fitter = partial(Overlapper if puzzle.goal == "cover" else Fitter, puzzle, max_entries)
         return cls(puzzle, (lambda: fitter().lay_out()) if later else fitter().lay_out)
 
+    @cached_property
     def keeping_groups(self) -> Cover:
         """For taking apart: the same placements, with only the symmetries that keep the pieces' groups."""
-        return self._for_disassembly
-
-    @cached_property
-    def _for_disassembly(self) -> Cover:
         return Cover(self.puzzle, lambda: self.layout, keep_groups=True)
 
     @cached_property
@@ -64,6 +63,10 @@ class Cover:
         kept = None if self.puzzle.allowed is None else self.layout
         return PuzzleGroup(self.puzzle, self._keep_groups, kept)
 
+    def require_symmetric(self) -> PuzzleSymmetry:
+        """The motion that `symmetric` names. It is refused unless it keeps the puzzle."""
+        return self.group.motion
+
     @cached_property
     def costs(self) -> list[float]:
         return self.layout.by_piece([1 if piece.cost is None else piece.cost for piece in self.puzzle.pieces])
@@ -71,18 +74,18 @@ class Cover:
     def within(self, board: Shape) -> Placements:
         return self.fitting.within(board)
 
-    def problem(self, most_empty: int | None, rotations_only: bool = False) -> dlx.Problem:
-        """The problem in which at most that many cells stay empty, with all symmetries or the rotations."""
+    def space(self, most_empty: int | None, rotations_only: bool = False) -> StatedSpace:
+        """The matrix in which at most that many cells stay empty, with all symmetries or the rotations."""
         key = most_empty, rotations_only
-        if key not in self._problems:
-            self.layout  # noqa: B018  first, since it refuses a matrix that is too large
-            costs = self.costs if any(piece.cost is not None for piece in self.puzzle.pieces) else None
-            self._problems[key] = self.build(most_empty, self.group.generators(rotations_only), costs)
-        return self._problems[key]
+        if key not in self._spaces:
+            layout = self.layout  # first, since it refuses a matrix that is too large
+            costs = self.costs if any(piece.cost is not None for piece in layout.pieces) else None
+            self._spaces[key] = self.build(most_empty, self.group.generators(rotations_only), costs)
+        return self._spaces[key]
 
     def build(
         self, most_empty: int | None, generators: list[PuzzleSymmetry], costs: Sequence[float] | None = None
-    ) -> dlx.Problem:
+    ) -> StatedSpace:
         """`costs` has one for each placement."""
         puzzle, arrays, items = self.puzzle, self._arrays, self._items
         bounds: dict[Hashable, tuple[int, int | None]] = {}
@@ -105,7 +108,9 @@ class Cover:
             symmetries=[self._item_images(symmetry) for symmetry in generators],
             spare=self.spare(most_empty) if optional else None,
         )
-        return symmetric(problem, self._item_images(self.group.motion)) if puzzle.symmetric else problem
+        if puzzle.symmetric:
+            return problem.space.kept_by(self._item_images(self.require_symmetric()))
+        return problem.space
 
     def spare(self, most_empty: int | None, left_open: int = 0) -> int | None:
         """The bound on empty cells to pass on. One that the areas imply is worth its cost only when tight."""

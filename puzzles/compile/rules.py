@@ -10,7 +10,7 @@ from dlx import InputError
 from puzzles.compile import extras
 from puzzles.compile.extras import Contacts, ExtraItems
 from puzzles.compile.placements import Numbers
-from puzzles.geometry import Lattice
+from puzzles.geometry import Cell, Lattice
 from puzzles.model import Piece, Puzzle
 
 
@@ -21,10 +21,26 @@ class Rule(NamedTuple):
     passes: Callable[[Contacts, Numbers], NDArray[np.bool_]] | None = None  # for the cells of each placement
     lacks: Callable[[Lattice], str] = lambda _: ""  # what it needs, if the lattice has not got that
     is_local: bool = False  # whether it asks the same of a part of the board as of the whole
+    # Sets of cells. It asks the same of a part of the board too, as long as that has a cell of each set.
+    landmarks: Callable[[Puzzle], list[frozenset[Cell]]] = lambda _: []
 
 
 def _touches_border(contacts: Contacts, cells: Numbers) -> NDArray[np.bool_]:
     return np.asarray(contacts.on_border[cells].any(axis=1))
+
+
+def _outermost_strips(puzzle: Puzzle) -> list[frozenset[Cell]]:
+    """The lines between them are the inner ones."""
+    found = []
+    for strips in puzzle.lattice.strips:
+        numbers = (puzzle.board.array @ strips.weights + strips.offset) // strips.width
+        for end in numbers.min(), numbers.max():
+            found.append(frozenset(map(tuple, puzzle.board.array[numbers == end].tolist())))
+    return found
+
+
+def _every_cell(puzzle: Puzzle) -> list[frozenset[Cell]]:
+    return [frozenset([cell]) for cell in puzzle.board.cells]
 
 
 def _lacks_lines(lattice: Lattice) -> str:
@@ -41,6 +57,7 @@ RULES = {  # in the order of their items
         extras.GridLines,
         lambda _: 1,
         lacks=_lacks_lines,
+        landmarks=_outermost_strips,
     ),
     "apart": Rule(
         "no two copies of one piece lie on neighbouring cells",
@@ -56,6 +73,7 @@ RULES = {  # in the order of their items
         "every piece touches the border of the board, or a cell that is left open",
         entries=lambda _: 0,
         passes=_touches_border,
+        landmarks=_every_cell,
     ),
 }
 _NO_CROSSING = Rule("pieces may touch at a point, but may not cross there", extras.crossings, lambda _: 2)
@@ -66,7 +84,9 @@ def rules_of(puzzle: Puzzle) -> list[Rule]:
     for name in sorted(puzzle.rules):
         if cause := RULES[name].lacks(puzzle.lattice):
             raise InputError(f"the {puzzle.lattice.name} lattice cannot have the rule {name!r}: {cause}")
-        if puzzle.goal == "cover":
-            raise InputError(f'the rule {name!r} does not go with the goal "cover", whose pieces overlap')
     may_cross = puzzle.lattice.has_bars and puzzle.goal != "cover"
     return [rule for name, rule in RULES.items() if name in puzzle.rules] + [_NO_CROSSING] * may_cross
+
+
+def landmarks_of(puzzle: Puzzle) -> list[frozenset[Cell]]:
+    return [landmark for rule in rules_of(puzzle) for landmark in rule.landmarks(puzzle)]

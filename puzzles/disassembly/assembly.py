@@ -7,9 +7,10 @@ import numpy as np
 
 import dlx
 from dlx.runtime import Run
+from puzzles.conflicts import PuzzleDriver
 from puzzles.disassembly.plan import Disassembly
 from puzzles.disassembly.search import SlideSearch, StateMemory
-from puzzles.disassembly.shapes import require_slides as require_slides, shapes_of_assembly
+from puzzles.disassembly.shapes import require_slides, shapes_of_assembly
 from puzzles.disassembly.staging import staged
 from puzzles.model import Placement, Puzzle
 
@@ -33,8 +34,7 @@ def disassemble(
 
 
 def _run(settings: dlx.Settings) -> Run:
-    run = Run(settings)
-    run.refuse("disassembly", "checkpoint", "cluster")
+    run = PuzzleDriver(settings, "disassembly")
     run.working = "disassembly"
     return run
 

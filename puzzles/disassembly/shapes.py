@@ -6,9 +6,10 @@ import numpy as np
 
 from dlx import InputError
 from puzzles.compile.placements import Placements
+from puzzles.conflicts import require_compatible
 from puzzles.disassembly.arrays import FIELD_BITS, FIELDS, Array, Shapes
 from puzzles.disassembly.groups import group_bits, sure_group
-from puzzles.geometry import LATTICES, Cell, Lattice
+from puzzles.geometry import Cell, Lattice
 from puzzles.model import Piece, Placement, Puzzle
 
 MOST_PIECES = 2000
@@ -17,22 +18,7 @@ MOST_SPAN = 1 << (FIELD_BITS - 5)  # keys are small multiples of coordinates, an
 
 def require_slides(puzzle: Puzzle) -> None:
     """Raise InputError, saying why, unless the puzzle's assemblies can be tested for coming apart."""
-    lattice = puzzle.lattice
-    if not lattice.slides:
-        able = " and ".join(name for name, each in LATTICES.items() if each.slides)
-        reason = (
-            "are flat, and simply lift out"
-            if lattice.dimensions == 2
-            else "have no faces to slide along, and moves in other directions are not tried"
-        )
-        raise InputError(
-            f"separable: pieces on the {lattice.name} lattice {reason}; "
-            f"only the {able} lattices are taken apart"
-        )
-    if puzzle.goal == "cover":
-        raise InputError('separable: under the goal "cover" the pieces overlap')
-    if puzzle.wrap:
-        raise InputError("separable: a board that wraps has no outside to which a piece could slide")
+    require_compatible(["separable", *puzzle.features])
     if (pieces := most_pieces(puzzle)) > MOST_PIECES:
         raise InputError(
             f"separable: an assembly may have {pieces:,} pieces, over the limit of {MOST_PIECES:,}"

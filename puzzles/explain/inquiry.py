@@ -8,7 +8,8 @@ from typing import Any
 
 import dlx
 from dlx import limits
-from dlx.runtime import Run
+from dlx.driver import Driver
+from puzzles.conflicts import PuzzleDriver
 from puzzles.explain.forced import Solution, forced
 from puzzles.explain.report import Report
 
@@ -21,12 +22,9 @@ class Inquiry:
     """Ask within `while_time_lasts()`. A limit leaves `report` as far as it got; only `cancel` raises."""
 
     def __init__(self, settings: dlx.Settings, seconds: float = SEARCH_SECONDS) -> None:
-        if settings.get("engine") == "naive":
-            raise dlx.InputError("explain asks questions of the matrix, which the naive engine does not use")
         limit = settings.get("time_limit")
         self.report = Report("unknown")
-        self._run = Run({**settings, "time_limit": seconds if limit is None else limit})
-        self._run.refuse("explain", "checkpoint", "cluster")
+        self._run = PuzzleDriver({**settings, "time_limit": seconds if limit is None else limit}, "explain")
         self._run.working = "explain"
 
     @contextmanager
@@ -50,6 +48,10 @@ class Inquiry:
             "time_limit": None if seconds == math.inf else seconds,
             "progress": None,
         }
+
+    def search(self, seconds: float = math.inf, verb: str = "solve") -> Driver:
+        """The run for one of its searches."""
+        return PuzzleDriver(self.settings(seconds), verb)
 
     def conclude(self, **findings: Any) -> None:
         self.report = replace(self.report, **findings)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from dlx import InputError
 from puzzles.checks import located
+from puzzles.conflicts import require_compatible
 from puzzles.fabrication.stock import named
 from puzzles.geometry import Cell, Lattice
 from puzzles.model import Puzzle
@@ -57,8 +58,7 @@ def check(
 
 def check_solution(puzzle: Puzzle, ending: str) -> None:
     check_format(ending, SOLID_ENDINGS)
-    if puzzle.goal == "cover":
-        raise InputError('a solution under the goal "cover" has no solid form: its pieces overlap')
+    require_compatible(["a file of solids", *puzzle.features])
     if puzzle.wrap:
         raise InputError(f"a solution on a {puzzle.wrap} has no solid form: the joined edges cut its pieces")
     check_amount(puzzle.lattice, len(puzzle.board))

@@ -10,13 +10,12 @@ import numpy as np
 
 import dlx
 from dlx.runtime import UpTo
-from puzzles.budget import checked_up_to
 from puzzles.checks import shown
 from puzzles.compile.fitting import matrix_bytes
 from puzzles.compile.rules import RULES
+from puzzles.conflicts import checked_up_to
 from puzzles.geometry import Integers
 from puzzles.packing import Packing
-from puzzles.tiling import puzzle_of
 
 _SIDE = r"([Nn]|[0-9]{1,18})"
 _SIZE = re.compile(rf"\s*{_SIDE} *[xX×] *{_SIDE}(?: *[xX×] *{_SIDE})?\s*")
@@ -40,7 +39,7 @@ class Family:
         self._keys = {key: keywords[key] for key in keywords if key not in named}
         if self._keys.get("placed"):
             raise dlx.InputError("placed: a family has no one board to lay pieces on")
-        self.puzzle = puzzle_of(self.packing(2 * _LONGEST_PERIOD))  # for all that does not depend on N
+        self.puzzle = self.packing(2 * _LONGEST_PERIOD).puzzle  # for all that does not depend on N
 
     def packing(self, n: int) -> Packing:
         return Packing("x".join(map(str, self._sides_at(n))), self._pieces, **self._keys)

@@ -6,11 +6,10 @@ from contextlib import closing
 import numpy as np
 
 from dlx import InputError
-from dlx.adapters import prefix_counts
+from dlx.queries.prefixes import PrefixCounts
 from dlx.runtime import Refusal, Run, Steps
 from dlx.scheduling import Attempt, Kind
 from puzzles.families.family import Family
-from puzzles.tiling import puzzle_of
 
 _FIRST_LENGTH = 64  # where no end is in sight
 _FIRST_ENTRIES = 1 << 21  # a matrix of this size is built before anyone misses the first term
@@ -41,9 +40,9 @@ class Strip(Attempt):
                 problem = packing.problem
             except InputError as reason:  # the long board passes max_entries
                 raise Refusal("frontier", str(reason)) from None
-            cells = puzzle_of(packing).board.cells
+            cells = packing.puzzle.board.cells
             numbers = family.sections(np.arange(len(cells)), length)[:, :, 0].tolist()
-            attempt = prefix_counts(problem, [[cells[k] for k in own] for own in numbers], self._run)
+            attempt = PrefixCounts(problem.space, [[cells[k] for k in own] for own in numbers], self._run)
             with closing(self.delegate(attempt)) as steps:
                 for _ in steps:
                     sweep, self.sweep_work = attempt.sweep, attempt.sweep.work

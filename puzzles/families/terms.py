@@ -7,10 +7,9 @@ from typing import Any
 
 import dlx
 from dlx.runtime import LayerLost, OutOfMemory, Refusal, Run, UpTo
-from dlx.scheduling import Attempt, Scheduler
-from dlx.scheduling.retrying import Retrying
-from puzzles.budget import check_settings
+from dlx.scheduling import Attempt, Retrying, Scheduler
 from puzzles.checks import integer, located
+from puzzles.conflicts import PuzzleDriver
 from puzzles.families.family import Family
 from puzzles.families.strip import Strip
 
@@ -37,16 +36,11 @@ def sequence(
 
 
 def begun(family: Family, verb: str) -> Run:
-    run = Run(family.settings, all_cores=True)
-    run.refuse(verb, "checkpoint", *([] if verb == "sequence" else ["cluster"]))
-    check_settings(family.settings)
-    return run
+    return PuzzleDriver(family.settings, verb)
 
 
 def _stream(family: Family, start: int, last: int | None) -> Generator[tuple[int, int], None, None]:
     with begun(family, "sequence") as run, closing(Terms(family, last, run)) as terms:
-        if run.cluster is not None:
-            run.connect()
         for n in itertools.count(start) if last is None else range(start, last + 1):
             try:
                 count = terms.at(n)

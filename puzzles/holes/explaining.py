@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import dlx
 from dlx import limits
-from puzzles.budget import limited
 from puzzles.explain.inquiry import Inquiry
 from puzzles.explain.report import Report
 from puzzles.explain.subjects import matrix_facts
@@ -18,11 +17,13 @@ def report_on(solver: HoleSolver, settings: dlx.Settings) -> Report:
     inquiry = Inquiry(settings)
     with inquiry.while_time_lasts():
         inquiry.add_facts(_facts(solver))
-        best = solver.optimum(inquiry.settings())
+        with inquiry.search() as run:
+            best = solver.optimum(run)
         inquiry.conclude(verdict="solvable")
         inquiry.add_facts([("filled", counted(best.filled, "cell"))])
         _add_hints(solver, best.filled, inquiry)
-        problem = solver.problem(inquiry.settings())
+        with inquiry.search() as run:
+            problem = solver.problem(run)
         inquiry.add_facts(matrix_facts(problem))
         first = best._labels()
         inquiry.compare(problem, first, first)
@@ -61,8 +62,8 @@ def _add_hints(solver: HoleSolver, filled: int, inquiry: Inquiry) -> None:
     seconds = inquiry.seconds_left / 2 / max(len(changes), 1)
     for change, rules in changes.items():
         try:
-            with limited(inquiry.settings(seconds)) as settings:
-                more = HoleSolver(*rules).optimum(settings).filled
+            with inquiry.search(seconds) as run:
+                more = HoleSolver(*rules).optimum(run).filled
         except (dlx.Stopped, dlx.InputError):  # too hard or too large to try
             limits.check()
             continue

@@ -3,21 +3,27 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
-from itertools import chain, islice
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack, cast
 
 import numpy as np
 
 import dlx
-from dlx import limits
+from dlx.driver import Driver
 from dlx.formats import replacing
-from dlx.runtime import Run, UpTo
+from dlx.queries.count import count
+from dlx.queries.estimate import estimate
+from dlx.queries.listing import batches, solutions
+from dlx.queries.sample import sample
+from dlx.runtime import UpTo
 from puzzles import render
-from puzzles.budget import limited, listed_within
 from puzzles.checks import located, one_of, shown
+from puzzles.conflicts import PuzzleDriver
 from puzzles.geometry import MOVES, Moves
 from puzzles.holes.filling import Filling
 from puzzles.holes.grids import Grid, Grids, checked_grid
@@ -72,52 +78,45 @@ class HoleFilling(render.Drawable):
 
     def solve(self, **settings: Unpack[dlx.Settings]) -> Filling:
         """One best filling. Where no piece fits, that is the filling without pieces."""
-        with Run(settings) as run:
-            run.refuse("one best filling", "checkpoint", "cluster")
+        with _driver("solve", settings) as run:
             run.working = "highs" if self.share else "matching"
-            best = self._solver.optimum(settings)
+            best = self._solver.optimum(run)
             run.found = 1
         return best
 
     def count(self, up_to: UpTo = None, **settings: Unpack[dlx.Settings]) -> int:
         """The number of best fillings."""
-        _check(settings, up_to)
-        with limited(settings) as inner:
-            return self._solver.problem(inner).count(**inner)
+        with _driver("count", settings, up_to) as run:
+            return count(self._solver.space(run), run)
 
     def solutions(
         self, limit: int | None = None, up_to: UpTo = None, **settings: Unpack[dlx.Settings]
     ) -> Iterator[Filling]:
         """The best fillings, lazily."""
-        _check(settings, up_to)
+        start = partial(_driver, "solutions", settings, up_to)
+        fillings = solutions(start, self._solver.space, limit)
+        if not self.share or settings.get("checkpoint") is not None:
+            return fillings
+        return islice(self._optimum_first(start), limit)
 
-        def search(inner: dlx.Settings) -> Iterator[Filling]:
-            solutions = self._solver.problem(inner).solutions(limit, **inner)
-            fillings = (Filling._of(labels, self._grids) for labels in solutions)
-            if not self.share or settings.get("checkpoint") is not None:
-                return fillings
-            # A search may take very long to find the first, which the integer program has already given.
-            known = self._solver.optimum(inner)
-            return islice(chain([known], (filling for filling in fillings if filling != known)), limit)
-
-        return listed_within(settings, limit, search)
+    def _optimum_first(self, start: Callable[[], Driver]) -> Iterator[Filling]:
+        """A search may take very long to find the first, which the integer program has already given."""
+        with start() as run:
+            known = self._solver.optimum(run)
+            yield from run.lend([known])
+            with closing(batches(self._solver.space(run), run)) as found:
+                for space, rows in found:
+                    yield from run.watched(each for each in space.solutions(rows) if each != known)
 
     def sample(self, k: int, seed: int | None = None, **settings: Unpack[dlx.Settings]) -> list[Filling]:  # type: ignore[misc]
         """`k` independent, uniformly random best fillings."""
-        seeded = cast("dlx.Settings", {**settings, "seed": seed})
-        _check(seeded)
-        fillings = []
-        with limited(seeded) as inner:
-            for labels in self._solver.problem(inner).sample(k, **inner):
-                limits.check()
-                fillings.append(Filling._of(labels, self._grids))
-        return fillings
+        with _driver("sample", cast("dlx.Settings", {**settings, "seed": seed})) as run:
+            return sample(self._solver.space(run), k, run)
 
     def estimate(self, **settings: Unpack[dlx.Settings]) -> dlx.Estimate:
         """The number of best fillings and the time to count them, without the full search."""
-        _check(settings)
-        with limited(settings) as inner:
-            return self._solver.problem(inner).estimate(**inner)
+        with _driver("estimate", settings) as run:
+            return estimate(self._solver.space(run), run)
 
     def explain(self, **settings: Unpack[dlx.Settings]) -> Report:
         """A report: the sizes, what is forced, and what would fill more."""
@@ -128,7 +127,8 @@ class HoleFilling(render.Drawable):
     @property
     def problem(self) -> dlx.Problem:
         """The exact-cover problem whose solutions are the best fillings."""
-        return self._solver.problem({})
+        with PuzzleDriver({}) as run:
+            return self._solver.problem(run)
 
     def write(self, path: str | os.PathLike[str]) -> None:
         """Save the puzzle as .json, or its problem under an ending that `dlx.Problem.write` takes."""
@@ -148,8 +148,6 @@ class HoleFilling(render.Drawable):
         return [board, replace(table, placements=table.unused, unused=())]
 
 
-def _check(settings: dlx.Settings, up_to: object = None) -> None:
-    if up_to is not None:
-        raise dlx.InputError("hole fillings are counted as they lie, not up to rotation or symmetry")
-    if settings.get("engine") == "naive":
-        raise dlx.InputError("the naive engine takes packings, not hole fillings")
+def _driver(verb: str, settings: dlx.Settings, up_to: object = None) -> Driver:
+    asked = [] if up_to is None else ["up_to"]
+    return PuzzleDriver(settings, verb, "a hole filling", *asked)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import dlx
 from dlx import limits
-from dlx.limits import Limits
-from puzzles.budget import for_trial
+from dlx.driver import Driver
+from dlx.queries.first import first_solution
 from puzzles.geometry import SQUARE, Cells
 from puzzles.holes.grids import Stock
 from puzzles.holes.matching import placement
@@ -134,7 +134,7 @@ def _lay(spot: Spot, hole: Cells, stock: Stock) -> Placement:
     return placement(stock.kinds[spot.kind], tuple(hole[k] for k in spot.positions))
 
 
-def best(stock: Stock, settings: dlx.Settings) -> list[Placement]:
+def best(stock: Stock, run: Driver) -> list[Placement]:
     spots = find_spots(stock)
     program = _SharingProgram(stock)
     large = []
@@ -144,7 +144,7 @@ def best(stock: Stock, settings: dlx.Settings) -> list[Placement]:
             large.append(shape)
         else:
             program.add_pooled(shape, recipes)
-    if large and (everything := _fill_all(stock, spots, settings)):
+    if large and (everything := _fill_all(stock, spots, run)):
         return everything
     for shape in large:
         for hole in stock.holes[shape]:
@@ -153,14 +153,16 @@ def best(stock: Stock, settings: dlx.Settings) -> list[Placement]:
     return program.solve()
 
 
-def _fill_all(stock: Stock, spots: Spots, settings: dlx.Settings) -> list[Placement] | None:
+def _fill_all(stock: Stock, spots: Spots, run: Driver) -> list[Placement] | None:
     """Nothing beats filling every hole. In large ones, a search finds that far sooner than HiGHS."""
     area = _area(stock, spots)
     if area > stock.area:
         return None
     problem = _problem(stock, spots, area)
     try:
-        solution = problem.solve(**for_trial(settings, min(Limits().seconds_left / 2, TRIAL_SECONDS)))
+        seconds = min(run.seconds_left / 2, TRIAL_SECONDS)
+        with run.aside(engine="auto", time_limit=seconds, threads=run.settings.get("threads")) as trial:
+            solution = first_solution(problem.space, trial)
     except dlx.Stopped:
         limits.check()
         return None

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from dlx import InputError, limits
+from puzzles.conflicts import COVER, first_conflict, require_compatible
 from puzzles.geometry import Seams, Shape
 from puzzles.geometry.colors import LETTERS
 from puzzles.geometry.lattice import Cell, Cells, Lattice, Moves, Orientation, images, moved, orientations
@@ -105,8 +106,7 @@ class Puzzle:
 
     def __post_init__(self) -> None:
         lattice = self.lattice
-        if self.goal == "cover" and any(piece.colors for piece in self.pieces):
-            raise InputError('pieces with colors do not go with the goal "cover", whose pieces overlap')
+        require_compatible(self.features)
         for period in self.periods:
             if not lattice.is_translation(period):
                 size = f"{max(period)} {'columns wide' if period[-1] else 'rows high'}"
@@ -157,6 +157,26 @@ class Puzzle:
         beneath = set(self.board.colors.values())
         lettered = max(above | beneath, default=0) <= len(LETTERS)
         return lettered and all(self.may_meet(a, b) == (a == b) for a in above for b in beneath)
+
+    @cached_property
+    def features(self) -> list[str]:
+        """What it brings to any call, by the names in the table of conflicts."""
+        marks = {
+            COVER: self.goal == "cover",
+            "rules": self.rules,
+            "wrap": self.wrap,
+            "symmetric": self.symmetric,
+            "where": self.allowed is not None,
+            "colored pieces": any(piece.colors for piece in self.pieces),
+            "groups": any(piece.groups for piece in self.pieces),
+            "a flat lattice": self.lattice.dimensions == 2,
+            "a lattice of balls": self.lattice.dimensions > 2 and not self.lattice.slides,
+        }
+        return [name for name, mark in marks.items() if mark]
+
+    @property
+    def can_be_taken_apart(self) -> bool:
+        return first_conflict(["separable", *self.features]) is None
 
     @property
     def is_plain(self) -> bool:

@@ -1,3 +1,3 @@
 """Box packing: a board, some pieces and a goal, turned into an exact-cover problem and its solutions back."""
 
-from puzzles.packing.packing import Packing as Packing, packing_for as packing_for, solver_of as solver_of
+from puzzles.packing.packing import Packing as Packing

@@ -1,7 +1,7 @@
 """Challenges: some pieces of a tiling, which leave only one way to lay the rest.
 
 From each of several tilings, one piece after another is lifted, and stays off if the tiling is still the only
-one. Each stage is a candidate. The cards are those nearest to an even rise of the grades.
+one. The stages are the candidates. The cards are those nearest to an even rise of the grades.
 """
 
 import random
@@ -13,17 +13,21 @@ from typing import NamedTuple
 import numpy as np
 
 import dlx
-from dlx import adapters
 from dlx.components import connected_parts
-from dlx.runtime import Run
-from puzzles.budget import for_trial, limited
+from dlx.driver import Driver, Result
+from dlx.queries.each import count_up_to
+from dlx.queries.first import first_solution
+from dlx.queries.guesses import guesses
+from dlx.queries.listing import batches
+from puzzles.disassembly.assembly import comes_apart
 from puzzles.geometry import Cell
 from puzzles.model import Placement
-from puzzles.packing.solver import PackingSolver
+from puzzles.packing.spaces import PuzzleSpaces
 
 MOST_CARDS = 1000
 _TILINGS_PER_CARD, _LEAST_TILINGS = 2, 20
 _PATIENCE = 50  # tilings in a row that give no new candidate
+_STAGE_GROWTH = 1.05  # from one candidate to the next of a tiling, the pieces to lay grow by at least this
 
 Placements = tuple[Placement, ...]
 
@@ -39,78 +43,107 @@ class _Candidate(NamedTuple):
     card: Card
 
 
-def challenges(solver: PackingSolver, cards: int, settings: dlx.Settings) -> list[Card]:
+def challenges(spaces: PuzzleSpaces, cards: int, run: Driver) -> Result[list[Card]]:
     """Fewer, if no more are found."""
-    with limited(settings) as inner, Run(inner) as run:
-        run.refuse("challenges", "checkpoint", "cluster")
-        dealer = _Dealer(solver, run)
-        try:
-            dealer.gather(cards)
-        except dlx.Stopped as stop:
-            stop.partial = dealer.choose(cards)
-            stop.found = len(stop.partial)
-            raise
-        run.found = min(cards, len(dealer.candidates))
-        return dealer.choose(cards)
+    dealer, stop = _Dealer(spaces, run), None
+    try:
+        dealer.gather(cards)
+    except dlx.Stopped as cause:
+        stop = cause
+    chosen = dealer.choose(cards)
+    run.found = len(chosen)
+    if stop is not None:
+        stop.found = len(chosen)
+    return Result(chosen, stop)
 
 
 class _Dealer:
-    def __init__(self, solver: PackingSolver, run: Run) -> None:
-        self._solver, self._puzzle, self._run = solver, solver.puzzle, run
-        self._settings: dlx.Settings = {
-            **for_trial(run.settings),
-            "engine": run.engine,
-            "threads": run.threads,
-        }
+    def __init__(self, spaces: PuzzleSpaces, run: Driver) -> None:
+        self._spaces, self._puzzle, self._run = spaces, spaces.puzzle, run
         self._chance = random.Random(str(run.seed))
-        self.candidates: dict[tuple[int, ...], _Candidate] = {}  # one of each class
+        self._separable: list[Placements] | None = None  # some assemblies, once a random one has been locked
+        self._candidates: dict[tuple[int, ...], _Candidate] = {}  # one of each class
 
     def gather(self, cards: int) -> None:
-        self._problem = self._solver.prepared("symmetry", self._settings)
-        wanted, fruitful = max(_TILINGS_PER_CARD * cards, _LEAST_TILINGS), 0
+        self._space = self._spaces.matrix(self._run, "symmetry").view()
+        wanted = max(_TILINGS_PER_CARD * cards, _LEAST_TILINGS)
+        fruitful = 0  # the last tiling that gave a new candidate
         for drawn in count():
-            sound = sum(not each.flaws for each in self.candidates.values())
+            sound = sum(not each.flaws for each in self._candidates.values())
             if (drawn >= wanted and sound >= cards) or drawn > fruitful + _PATIENCE:
                 return
-            self._run.fraction, known = 0.99 * min(drawn / wanted, 1), len(self.candidates)
-            self._settings["seed"] = self._chance.getrandbits(62) + 1
-            if (tiling := self._problem.solve(**self._settings)) is None:
+            self._run.fraction = 0.99 * min(drawn / wanted, 1)
+            if (tiling := self._random_tiling(wanted)) is None:
                 return
+            known = len(self._candidates)
             # Once the connected ones seem to run out, pieces are also lifted anywhere.
             self._lift_from(tiling, anywhere=drawn >= wanted and drawn % 2 == 0)
-            fruitful = drawn if len(self.candidates) > known else fruitful
+            if len(self._candidates) > known:
+                fruitful = drawn
+
+    def _random_tiling(self, wanted: int) -> Placements | None:
+        """One that can be put together, where that can be tested."""
+        with self._run.aside(seed=self._chance.getrandbits(62) + 1) as own:
+            tiling = first_solution(self._space, own)
+        if tiling is None:
+            return None
+        placements: Placements = tiling.placements
+        if not self._puzzle.can_be_taken_apart or comes_apart(self._puzzle, placements, {}):
+            return placements
+        if self._separable is None:
+            with self._run.aside(engine="auto") as own:
+                found = batches(self._spaces.matrix(own, "symmetry", separable=True), own, wanted)
+                self._separable = [each for space, rows in found for each in space.labels(rows)]
+        return self._chance.choice(self._separable) if self._separable else None
 
     def _lift_from(self, tiling: Placements, anywhere: bool) -> None:
-        laid, untried = set(tiling), [each for each in tiling if each not in self._puzzle.placed]
+        laid: dict[int, list[Placement]] = {}  # by option, which under `symmetric` has several placements
+        for placement in tiling:
+            (option,) = self._space.options([placement])
+            laid.setdefault(option, []).append(placement)
+        cells = {option: {cell for each in own for cell in each.cells} for option, own in laid.items()}
+        given = set(self._space.options(self._puzzle.placed))
+        untried = [option for option in laid if option not in given]
         self._chance.shuffle(untried)
-        empty = set(self._puzzle.board.cells).difference(*(each.cells for each in tiling))
-        around = {other for cell in empty for other in self._puzzle.neighbours(cell)}
-        while near := [each for each in untried if anywhere or not around or around.intersection(each.cells)]:
-            lifted = set(adapters.orbit(self._problem, near[0]))
-            untried = [each for each in untried if each not in lifted]
-            rest = tuple(each for each in tiling if each in laid - lifted)
-            if lifted.isdisjoint(self._puzzle.placed) and self._is_unique(rest):
-                laid = set(rest)
-                empty = set(self._puzzle.board.cells).difference(*(each.cells for each in rest))
-                around = {other for cell in empty for other in self._puzzle.neighbours(cell)}
-                self._note(rest, tiling, empty)
+        around = self._around(self._empty_cells(tiling))
+        lifted = noted = 0
+        while untried:
+            near = (each for each in untried if anywhere or not around or not around.isdisjoint(cells[each]))
+            if (option := next(near, -1)) < 0:
+                break
+            untried.remove(option)
+            if count_up_to(2, self._space.holding(laid.keys() - {option}), self._run) > 1:
+                continue
+            lifted += len(laid.pop(option))
+            around |= self._around(cells[option])
+            if lifted >= _STAGE_GROWTH * noted:
+                noted = lifted
+                self._note(laid, tiling)
+        if lifted > noted:
+            self._note(laid, tiling)
 
-    def _is_unique(self, placed: Placements) -> bool:
-        return len(list(self._problem.given(placed).solutions(2, **self._settings))) == 1
+    def _empty_cells(self, placements: Placements) -> set[Cell]:
+        return set(self._puzzle.board.cells).difference(*(each.cells for each in placements))
 
-    def _note(self, placed: Placements, tiling: Placements, empty: set[Cell]) -> None:
-        if (key := adapters.least_image(self._problem, placed)) not in self.candidates:
-            to_lay = len(tiling) - len(placed)
-            flaws = (not self._hang_together(empty)) + 2 * (to_lay == 1)
-            grade = to_lay + adapters.guesses(self._problem.given(placed))
-            self.candidates[key] = _Candidate(flaws, Card(placed, tiling, grade))
+    def _around(self, cells: set[Cell]) -> set[Cell]:
+        return {other for cell in cells for other in self._puzzle.neighbours(cell)}
+
+    def _note(self, laid: dict[int, list[Placement]], tiling: Placements) -> None:
+        if (key := self._space.least_image(list(laid))) in self._candidates:
+            return
+        kept = {placement for own in laid.values() for placement in own}
+        placed = tuple(each for each in tiling if each in kept)
+        to_lay = len(tiling) - len(placed)
+        flaws = (not self._hang_together(self._empty_cells(placed))) + 2 * (to_lay == 1)
+        grade = to_lay + guesses(self._space.holding(laid))
+        self._candidates[key] = _Candidate(flaws, Card(placed, tiling, grade))
 
     def _hang_together(self, cells: set[Cell]) -> bool:
         return len(connected_parts(cells, self._puzzle.neighbours)) <= 1
 
     def choose(self, cards: int) -> list[Card]:
-        """Flawed candidates only make up the number."""
-        ranked = sorted(self.candidates.values(), key=lambda each: each.flaws)
+        """Flawed candidates are used only when there are too few others."""
+        ranked = sorted(self._candidates.values(), key=lambda each: each.flaws)
         worst = ranked[min(cards, len(ranked)) - 1].flaws if ranked else 0
         better = [card for flaws, card in ranked if flaws < worst]
         rest = [card for flaws, card in ranked if flaws == worst]

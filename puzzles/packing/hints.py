@@ -9,7 +9,7 @@ from dlx import limits
 from puzzles.explain.inquiry import HINT_SECONDS, Inquiry
 from puzzles.geometry import MOVES, Moves, Shape
 from puzzles.model import Puzzle
-from puzzles.packing.solver import PackingSolver
+from puzzles.packing.spaces import PuzzleSpaces
 
 MAX_ENTRIES = 5_000_000  # a larger matrix takes the whole budget to build
 SWITCHED_OFF: dict[Moves, str] = {"one-sided": "Turning", "free": "Mirroring (flipping pieces over)"}
@@ -21,21 +21,21 @@ class Slip(NamedTuple):
     mended: Puzzle
 
 
-def add_hints(solver: PackingSolver, inquiry: Inquiry) -> None:
-    try_slips(solver, inquiry, lambda slip: inquiry.add_hint(slip.hint))
+def add_hints(spaces: PuzzleSpaces, inquiry: Inquiry) -> None:
+    try_slips(spaces, inquiry, lambda slip: inquiry.add_hint(slip.hint))
 
 
-def try_slips(solver: PackingSolver, inquiry: Inquiry, on_success: Callable[[Slip], None]) -> None:
+def try_slips(spaces: PuzzleSpaces, inquiry: Inquiry, on_success: Callable[[Slip], None]) -> None:
     """Each slip is handed over as it is confirmed, since time may run out before the next."""
-    slips = list(_slips(solver.puzzle))
+    slips = list(_slips(spaces.puzzle))
     named = set()
     with limits.Limits(HINT_SECONDS) as budget:
         for number, (topic, _, mended) in enumerate(slips):
             if topic in named:
                 continue
             try:
-                settings = inquiry.settings(budget.seconds_left / (len(slips) - number))
-                tiling = PackingSolver(mended, min(solver.max_entries, MAX_ENTRIES)).solve(settings)
+                with inquiry.search(budget.seconds_left / (len(slips) - number)) as run:
+                    tiling = PuzzleSpaces(mended, min(spaces.max_entries, MAX_ENTRIES)).solve(run)
             except (dlx.Stopped, dlx.InputError):  # too hard or too large to try
                 limits.check()
                 continue

@@ -1,6 +1,6 @@
 """The goal "most": finding how few cells can stay empty. After that, the puzzle is an ordinary one.
 
-Two attempts take turns. Asking `solve` for the largest area that is not ruled out is quickest
+Two attempts take turns. Asking for a solution with the largest area that is not ruled out is quickest
 where the pieces fit snugly. Where many cells must stay empty, `cheapest` rules out many areas at once.
 """
 
@@ -12,87 +12,77 @@ from functools import partial
 import numpy as np
 
 import dlx
-from dlx.adapters import CheapestAttempt, MatrixAttempt
-from dlx.protocol import Verb
+from dlx.driver import Driver, Result
+from dlx.queries.cheapest import Cheapest
 from dlx.runtime import Run, Steps
 from dlx.scheduling import Attempt, Scheduler
-from puzzles.compile.cover import Cover
+from dlx.spaces import Contender, Request, StatedSpace, Verb, Way
+from puzzles.compile.cover import BUILDING_PER_ENTRY, Cover
 from puzzles.compile.placements import Placements
 from puzzles.model import Placement, Puzzle
 from puzzles.proofs.sums import reachable
 from puzzles.tiling import Tiling
 
-_BUILDING_PER_ENTRY = 150  # nominal nanoseconds
-
 
 def best_packing(
-    puzzle: Puzzle, cover: Cover, settings: dlx.Settings, may_be_tiled: Callable[[], bool]
-) -> Tiling:
-    """One that leaves the fewest cells empty. `may_be_tiled` is a cheap test of whether that can be none."""
-    # The first report of a resumed run must be that of its checkpoint.
-    progress = settings.get("progress") if settings.get("checkpoint") is None else None
-    threads, memory_limit = settings.get("threads"), settings.get("memory_limit")
-    with Run({"progress": progress, "threads": threads, "memory_limit": memory_limit}) as run:
-        search = _AreaSearch(puzzle, cover, run)
+    puzzle: Puzzle, cover: Cover, run: Driver, may_be_tiled: Callable[[], bool]
+) -> Result[list[tuple[float, Tiling]]]:
+    """One that leaves the fewest cells empty, after the cells that it covers.
+
+    `may_be_tiled` is a cheap test of whether no cell need stay empty.
+    """
+    with run.aside(engine="auto", seed=0, threads=run.settings.get("threads")) as own:
+        search, stop = _AreaSearch(puzzle, cover, own), None
         try:
             if search.areas and search.areas[-1] == len(puzzle.board) and not may_be_tiled():
                 search.areas.pop()
-            search.finish()
-        except dlx.Stopped as stop:
+            # For any other verb this search is only the beginning, and a bar cannot go back.
+            search.finish(shown_in=run if "solve" in run.features else own)
+        except dlx.Stopped as cause:
             search.update()
-            most = max(search.areas, default=search.covered)
-            known = f"at least {search.covered} cells can be covered, and at most {most}"
-            partly = dlx.Stopped(f"{stop}, when it was known only that {known}")
-            partly.best, partly.bound = [(search.covered, Tiling(search.best, puzzle))], most
-            raise partly from None
-        finally:
-            run.progress = None  # its end is not that of the caller's run
-    return Tiling(search.best, puzzle)
+            known = f"at least {search.covered} cells can be covered, and at most {search.most}"
+            stop = dlx.Stopped(f"{cause}, when it was known only that {known}")
+    return Result([(search.covered, Tiling(search.best, puzzle))], stop, search.most)
 
 
 class _AreaSearch:
     """Invariant: `best` is a packing, and `areas`, ascending, has all the larger areas that one may cover."""
 
     def __init__(self, puzzle: Puzzle, cover: Cover, run: Run) -> None:
-        self._puzzle, self._cover, self._run = puzzle, cover, run
+        self.puzzle, self.cover, self.run = puzzle, cover, run
         self.best, self.covered = puzzle.placed, _area(puzzle.placed)
         self.areas = _areas(cover.layout, above=self.covered)
-        self._at_first = len(self.areas)
-        self._set_up = _BUILDING_PER_ENTRY * sum(cells.size for cells in cover.layout.cells)
-        self._cheapest = CheapestAttempt(run, self._priced, self._set_up)
+        self.set_up = BUILDING_PER_ENTRY * sum(cells.size for cells in cover.layout.cells)
+        self._pricing = _Pricing(self)
 
-    def finish(self) -> None:
-        scheduler = Scheduler[Attempt]([_Solving(self), self._cheapest])
-        scheduler.threads, scheduler.memory_limit = self._run.threads, self._run.memory_limit
+    @property
+    def most(self) -> int:
+        return max(self.areas, default=self.covered)
+
+    def finish(self, shown_in: Run) -> None:
+        scheduler, at_first = Scheduler[Attempt]([_Solving(self), self._pricing]), len(self.areas)
+        scheduler.threads, scheduler.memory_limit = self.run.threads, self.run.memory_limit
         with closing(scheduler.steps()) as steps:
             while self.areas and next(steps, True) is None:
                 self.update()
-                self._run.check()
-        if scheduler.winner is self._cheapest:
+                shown_in.fraction = 0.99 * (1 - len(self.areas) / at_first)
+                self.run.check()
+        if scheduler.winner is self._pricing:
             self.update()
 
     def update(self) -> None:
-        if news := self._cheapest.news():
-            solution, bound = news
-            self.narrow(solution or (), math.inf if bound is None else -bound)
+        self._pricing.report()
 
     def narrow(self, packing: tuple[Placement, ...], most: float) -> None:
+        """Take in a packing, and the news that none covers more than `most`."""
         if _area(packing) > self.covered:
             self.best, self.covered = packing, _area(packing)
         self.areas = [area for area in self.areas if self.covered < area <= most]
-        self._run.fraction = 0.99 * (1 - len(self.areas) / max(self._at_first, 1))
 
-    def trial(self, area: int) -> MatrixAttempt:
-        return MatrixAttempt(Verb.FIRST, self._run, partial(self._covering, area), self._set_up, 0)
-
-    def _covering(self, area: int) -> dlx.Problem:
-        return self._cover.build(len(self._puzzle.board) - area, []).given(self._puzzle.placed)
-
-    def _priced(self) -> dlx.Problem:
-        """Each placement earns its area."""
-        layout = self._cover.layout
-        costs = layout.by_piece([-len(piece.cells) for piece in layout.pieces])
-        return self._cover.build(None, [], costs).given(self._puzzle.placed)
+    def covering(self, area: int | None) -> StatedSpace:
+        """The packings of at least this area, or of any."""
+        most_empty = None if area is None else len(self.puzzle.board) - area
+        return self.cover.build(most_empty, []).given(self.puzzle.placed)
 
 
 class _Solving(Attempt):
@@ -101,16 +91,49 @@ class _Solving(Attempt):
         self._search = search
 
     def steps(self) -> Steps[None]:
+        while self._search.areas:
+            yield from self._try(self._search.areas[-1])
+
+    def _try(self, area: int) -> Steps[None]:
         search = self._search
-        while search.areas:
-            trial = search.trial(area := search.areas[-1])
-            with closing(self.delegate(trial)) as steps:
-                for _ in steps:
-                    yield
-                    if area not in search.areas:
-                        break
-                else:
-                    search.narrow(trial.solution() if trial.batches else (), area - (not trial.batches))
+        way = Way("matrix", partial(search.covering, area), search.set_up)
+        trial = Contender(way, Request(Verb.FIRST, search.run))
+        with closing(self.delegate(trial)) as steps:
+            for _ in steps:
+                yield
+                if area not in search.areas:  # the other attempt has settled it
+                    return
+        if trial.space and trial.batches:
+            (packing,) = trial.space.labels(trial.batches[0][:1])
+            search.narrow(packing, most=area)
+        else:
+            search.narrow((), most=area - 1)
+
+
+class _Pricing(Attempt):
+    """The cheapest packing, where each placement earns its area."""
+
+    def __init__(self, search: _AreaSearch) -> None:
+        super().__init__("cheapest", search.set_up)
+        self._search = search
+        self._cheapest: Cheapest | None = None
+        self._reported: tuple[float, float] | None = None
+
+    def steps(self) -> Steps[None]:
+        search, layout = self._search, self._search.cover.layout
+        costs = layout.by_piece([-len(piece.cells) for piece in layout.pieces])
+        self._cheapest = Cheapest(search.covering(None), costs, 1, search.run)
+        self.work, self.next_cost = self.next_cost, 0
+        yield from self.delegate(self._cheapest)
+
+    def report(self) -> None:
+        """Pass on its best packing and its bound, if either has changed."""
+        cheapest = self._cheapest
+        if cheapest is None or cheapest.shared is None:
+            return
+        if (standing := (cheapest.shared.cutoff, cheapest.shared.bound)) != self._reported:
+            self._reported, best, bound = standing, cheapest.best(), cheapest.bound
+            self._search.narrow(best[0][1] if best else (), math.inf if bound is None else -bound)
 
 
 def _area(placements: tuple[Placement, ...]) -> int:

@@ -1,69 +1,98 @@
-"""A packing's counts for each choice of cells to leave open."""
+"""A packing's counts for each choice of cells to leave open.
 
-from collections.abc import Hashable, Mapping, Sequence
+As a rule the rest of the board has a part of the whole board's matrix, and all such choices are counted
+together. Any other choice is a puzzle of its own.
+"""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any
 
 import dlx
-from dlx import adapters
-from dlx.errors import partial_as
-from dlx.runtime import Run, UpTo
-from dlx.tallies.choices import Choice, choices_of
-from puzzles.budget import for_trial, limited
+from dlx.driver import Driver, Result
+from dlx.queries import open_items
+from dlx.queries.count import count
+from dlx.queries.open_items import Choice
+from dlx.runtime import UpTo
 from puzzles.checks import listed, located
+from puzzles.compile.group import PuzzleGroup
+from puzzles.compile.rules import landmarks_of
 from puzzles.files.reading import cells_called
 from puzzles.geometry import Cell
-from puzzles.packing.separable import SeparableSolver
-from puzzles.packing.solver import PackingSolver, require_matrix_engine
+from puzzles.packing.spaces import PuzzleSpaces
 
-Groups = Sequence[Sequence[frozenset[Cell]]]
+Cells = frozenset[Cell]
 
 
 def count_without_each(
-    solver: PackingSolver, given: Sequence[object], up_to: UpTo, separable: bool, settings: dlx.Settings
-) -> dict[tuple[Any, ...], int]:
-    puzzle, names, groups = solver.puzzle, list[list[Hashable]](), list[list[frozenset[Cell]]]()
+    spaces: PuzzleSpaces, given: Sequence[object], up_to: UpTo, separable: bool, run: Driver
+) -> Result[dict[tuple[Any, ...], int]]:
+    """Stopped, it has lower bounds for some of the choices."""
+    names, groups = _read_groups(spaces, given)
+    choices = open_items.choices_of(groups, run)
+
+    def cells_of(choice: Choice) -> Cells:
+        return frozenset().union(*(group[place] for group, place in zip(groups, choice, strict=True)))
+
+    def named(counts: Mapping[Choice, int]) -> dict[tuple[Any, ...], int]:
+        known = (choice for choice in choices if choice in counts)
+        return {tuple(map(list.__getitem__, names, choice)): counts[choice] for choice in known}
+
+    is_own_puzzle = _own_puzzle_test(spaces, up_to, separable)
+    apart = dict.fromkeys(choice for choice in choices if is_own_puzzle(cells_of(choice)))
+    counts: dict[Choice, int] = {}
+    if together := [choice for choice in choices if choice not in apart]:
+        space = spaces.leaving_open(sum(min(map(len, group)) for group in groups))
+        result = open_items.count_without_each(space, groups, together, run)
+        if result.stop is not None:
+            return result.map(named)
+        counts = result.value
+    try:
+        for choice in apart:
+            run.fraction = len(counts) / len(choices)
+            counts[choice] = _count_without(spaces, cells_of(choice), up_to, separable, run)
+            run.found += counts[choice]
+    except dlx.Stopped as stop:
+        return Result(named(counts), stop)
+    return Result(named(counts))
+
+
+def _read_groups(
+    spaces: PuzzleSpaces, given: Sequence[object]
+) -> tuple[list[list[Hashable]], list[list[Cells]]]:
+    """Each member of each group, as the caller has named it and as cells."""
+    names, groups = [], []
     for number, values in enumerate(given, 1):
         with located(f"group {number}"):
             members = listed(values, "a list of cells or labels")
-            groups.append([frozenset(cells_called(puzzle, [member])) for member in members])
+            groups.append([frozenset(cells_called(spaces.puzzle, [member])) for member in members])
             names.append([each if isinstance(each, Hashable) else tuple(each) for each in members])
     if not (groups and all(groups)):
         raise dlx.InputError("expected one group of cells or more, and a cell or more in each")
-    if puzzle.symmetric:
-        raise dlx.InputError("symmetric does not go with every choice of open cells, since few are symmetric")
-
-    def named(counts: Mapping[Choice, int]) -> dict[tuple[Any, ...], int]:
-        return {tuple(map(list.__getitem__, names, choice)): count for choice, count in counts.items()}
-
-    with limited(settings) as inner, Run(inner, all_cores=True) as run, partial_as(named):
-        run.refuse("count_without_each", "checkpoint", "cluster")
-        require_matrix_engine(inner)
-        choices = choices_of(groups, run)
-        # What is left of a board has its own symmetries, lines and neighbours, and its own most.
-        if up_to or separable or puzzle.needs_own_matrix or puzzle.goal == "most":
-            return named(_one_by_one(solver, groups, choices, up_to, separable, run))
-        problem = solver.leaving_open(sum(min(map(len, group)) for group in groups))
-        return named(adapters.count_without_each(problem, groups, choices, run))
+    return names, groups
 
 
-def _one_by_one(
-    solver: PackingSolver, groups: Groups, choices: list[Choice], up_to: UpTo, separable: bool, run: Run
-) -> dict[Choice, int]:
-    puzzle, counts = solver.puzzle, dict[Choice, int]()
-    laid = {cell for placement in puzzle.placed for cell in placement.cells}
-    settings: dlx.Settings = {**for_trial(run.settings), "engine": run.engine}
-    try:
-        for choice in choices:
-            run.fraction = len(counts) / len(choices)
-            run.check()
-            cells = frozenset(cell for own, place in zip(groups, choice, strict=True) for cell in own[place])
-            if cells & laid or len(cells) == len(puzzle.board):
-                counts[choice] = int(not (laid or any(puzzle.copies(piece)[0] for piece in puzzle.pieces)))
-                continue
-            rest = solver.with_board(puzzle.without(cells))
-            counts[choice] = (SeparableSolver(rest) if separable else rest).count(up_to, settings)
-            run.found += counts[choice]
-    except dlx.Stopped as stop:
-        stop.partial = counts
-        raise
-    return counts
+def _own_puzzle_test(spaces: PuzzleSpaces, up_to: UpTo, separable: bool) -> Callable[[Cells], bool]:
+    """Whether the count without some cells is not simply that of the whole matrix without their items."""
+    puzzle = spaces.puzzle
+    if separable or puzzle.goal in ("most", "cover") or puzzle.allowed is not None:
+        return lambda _: True
+    landmarks = landmarks_of(puzzle)
+
+    def is_own_puzzle(cells: Cells) -> bool:
+        if any(cells >= landmark for landmark in landmarks) or cells >= puzzle.board.cell_set:
+            return True
+        # What is left of a board has its own symmetries. If it has none, each tiling is a class.
+        return up_to is not None and bool(PuzzleGroup(puzzle.without(cells)).generators(up_to == "rotation"))
+
+    return is_own_puzzle
+
+
+def _count_without(spaces: PuzzleSpaces, cells: Cells, up_to: UpTo, separable: bool, run: Driver) -> int:
+    puzzle = spaces.puzzle
+    run.check()
+    if any(not cells.isdisjoint(laid.cells) for laid in puzzle.placed):
+        return 0
+    if cells >= puzzle.board.cell_set:  # the only tiling of no cells has no pieces
+        return int(not any(puzzle.copies(piece)[0] for piece in puzzle.pieces))
+    with run.part() as part:
+        return count(spaces.with_board(puzzle.without(cells)).searchable(part, up_to, separable), part)

@@ -9,25 +9,24 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack, cast
 
 import dlx
-from dlx import limits
-from dlx.errors import partial_as
+from dlx.driver import Driver
 from dlx.formats import MAX_ENTRIES, replacing
+from dlx.queries.count import count, count_by_grade, count_by_weight, frequencies
 from dlx.runtime import UpTo
 from puzzles import render
-from puzzles.budget import checked_up_to, limited
-from puzzles.checks import integer, located, shown
+from puzzles.checks import integer, located, shown, text
 from puzzles.compile.cover import Cover
+from puzzles.conflicts import PuzzleDriver, checked_up_to, require_compatible
+from puzzles.files.entries import pieces_called
 from puzzles.files.reading import OPTIONAL_KEYS, read_document, with_placed, without_cells
 from puzzles.model import Placement, Puzzle
-from puzzles.packing.solver import PackingSolver
+from puzzles.packing.spaces import PuzzleSpaces
 from puzzles.tiling import Tiling
 
 if TYPE_CHECKING:
     from puzzles.explain.inquiry import Inquiry
     from puzzles.explain.report import Report
-    from puzzles.naive import Backtracker
     from puzzles.packing.cards import Card
-    from puzzles.packing.separable import SeparableSolver
 
 Laid = Placement | Mapping[str, Any]
 
@@ -66,13 +65,23 @@ class Packing(render.Drawable):
         with located("max_entries"):
             max_entries = integer(max_entries, 1)
         document = {key: arguments[key] for key in ("board", "pieces", *OPTIONAL_KEYS)}
-        self._solver = PackingSolver(read_document(document, max_entries), max_entries)
+        self.spaces = PuzzleSpaces(read_document(document, max_entries), max_entries)
 
     @classmethod
-    def _around(cls, solver: PackingSolver) -> Packing:
+    def of(cls, puzzle: Puzzle, max_entries: int = MAX_ENTRIES) -> Packing:
+        """For a puzzle that is already read."""
+        return cls._over(PuzzleSpaces(puzzle, max_entries))
+
+    @classmethod
+    def _over(cls, spaces: PuzzleSpaces) -> Packing:
         packing = cls.__new__(cls)
-        packing._solver = solver
+        packing.spaces = spaces
         return packing
+
+    @property
+    def puzzle(self) -> Puzzle:
+        """What was stated, as plain data."""
+        return self.spaces.puzzle
 
     def count(
         self, up_to: UpTo = None, *, separable: bool | None = None, **settings: Unpack[dlx.Settings]
@@ -82,20 +91,15 @@ class Packing(render.Drawable):
         With `separable`, here and below, only the assemblies that come apart by sliding. By default it
         is as the puzzle's key of that name.
         """
-        up_to = checked_up_to(up_to)
-        if self._is_separable(separable):
-            return self._separable().count(up_to, settings)
-        if settings.get("engine") == "naive":
-            return self._backtracker().count(up_to, **settings)
-        return self._solver.count(up_to, settings)
+        up_to, separable = checked_up_to(up_to), self._is_separable(separable)
+        with self._driver("count", settings, up_to, separable) as run:
+            return count(self.spaces.searchable(run, up_to, separable), run)
 
     def solve(self, *, separable: bool | None = None, **settings: Unpack[dlx.Settings]) -> Tiling | None:
         """One tiling, or None if there is none."""
-        if settings.get("engine") == "naive":
-            return next(iter(list(self.solutions(1, separable=separable, **settings))), None)
-        if self._is_separable(separable):
-            return self._separable().solve(settings)
-        return self._solver.solve(settings)
+        separable = self._is_separable(separable)
+        with self._driver("solve", settings, None, separable) as run:
+            return self.spaces.solve(run, separable)
 
     def solutions(
         self,
@@ -106,36 +110,53 @@ class Packing(render.Drawable):
         **settings: Unpack[dlx.Settings],
     ) -> Iterator[Tiling]:
         """The tilings, one at a time; with `up_to`, one of each class."""
-        up_to = checked_up_to(up_to)
-        if self._is_separable(separable):
-            return self._separable().solutions(limit, up_to, settings)
-        if settings.get("engine") == "naive":
-            return self._backtracker().solutions(limit, up_to, **settings)
-        return self._solver.solutions(limit, up_to, settings)
+        from dlx.queries.listing import solutions
+
+        up_to, apart = checked_up_to(up_to), self._is_separable(separable)
+        return solutions(
+            lambda: self._driver("solutions", settings, up_to, apart),
+            lambda run: self.spaces.searchable(run, up_to, apart),
+            limit,
+        )
 
     def cheapest(self, k: int = 1, **settings: Unpack[dlx.Settings]) -> list[tuple[float, Tiling]]:
         """The k cheapest as (cost, tiling). A piece costs 1 unless it states a `cost`."""
-        return self._solver.cheapest(k, settings)
+        from dlx.queries.cheapest import cheapest
+
+        with self._driver("cheapest", settings, None, self.puzzle.separable) as run:
+            costs = [] if self.spaces.disproof else self.spaces.cover_for(None).costs
+            return cheapest(self.spaces.matrix(run), costs, k, run).best()
 
     def sample(self, k: int, seed: int | None = None, **settings: Unpack[dlx.Settings]) -> list[Tiling]:  # type: ignore[misc]
         """`k` independent tilings, each drawn exactly uniformly."""
-        tilings, puzzle = [], self._puzzle
-        with limited(cast(dlx.Settings, {**settings, "seed": seed})) as inner:
-            for solution in self._solver.prepared(None, inner).sample(k, **inner):
-                limits.check()
-                tilings.append(Tiling(solution, puzzle))
-        return tilings
+        from dlx.queries.sample import sample
+
+        seeded = cast(dlx.Settings, {**settings, "seed": seed})
+        with self._driver("sample", seeded, None, self.puzzle.separable) as run:
+            return sample(self.spaces.matrix(run), k, run)
 
     def estimate(self, **settings: Unpack[dlx.Settings]) -> dlx.Estimate:
         """About how many tilings there are, and how long it takes to count them."""
-        with limited(settings) as inner:
-            return self._solver.prepared(None, inner).estimate(**inner)
+        from dlx.queries.estimate import estimate
 
-    def count_by(self, piece: str, **settings: Unpack[dlx.Settings]) -> dict[int, int]:
+        with self._driver("estimate", settings, None, self.puzzle.separable) as run:
+            return estimate(self.spaces.searchable(run), run)
+
+    def count_by(
+        self, piece: str, *, separable: bool | None = None, **settings: Unpack[dlx.Settings]
+    ) -> dict[int, int]:
         """The number of tilings with each number of copies of a piece, or of the pieces of a set."""
-        from puzzles.packing.tallies import count_by
-
-        return count_by(self._solver, piece, settings)
+        puzzle, separable = self.puzzle, self._is_separable(separable)
+        with located("by"):
+            names = {each.name for each in pieces_called(puzzle.pieces, text(piece))}
+        size, *other_sizes = {len(each.cells) for each in puzzle.pieces}
+        with self._driver("count_by", settings, None, separable) as run:
+            space = self.spaces.matrix(run, None, separable)
+            if len(names) < len(puzzle.pieces) or other_sizes or puzzle.optional or puzzle.goal == "cover":
+                return count_by_weight(space, [each.piece in names for each in space.statement], run).answer()
+            # The area tells the number, and a plain count has more engines to choose from.
+            total = count(space, run)
+            return {len(puzzle.board) // size: total} if total else {}
 
     def count_by_set(
         self, up_to: UpTo = None, *, separable: bool | None = None, **settings: Unpack[dlx.Settings]
@@ -143,7 +164,9 @@ class Packing(render.Drawable):
         """For each choice of pieces that has a tiling, the count for those alone; the smallest first."""
         from puzzles.packing.sets import count_by_set
 
-        return count_by_set(self._solver, checked_up_to(up_to), self._is_separable(separable), settings)
+        up_to, separable = checked_up_to(up_to), self._is_separable(separable)
+        with self._driver("count_by_set", settings, up_to, separable) as run:
+            return count_by_set(self.spaces, up_to, separable, run).answer()
 
     def count_without_each(
         self,
@@ -155,20 +178,23 @@ class Packing(render.Drawable):
         """The count for each choice of different cells to leave open, one from each group."""
         from puzzles.packing.open_cells import count_without_each
 
-        return count_without_each(
-            self._solver, groups, checked_up_to(up_to), self._is_separable(separable), settings
-        )
+        up_to, separable = checked_up_to(up_to), self._is_separable(separable)
+        with self._driver("count_without_each", settings, up_to, separable) as run:
+            return count_without_each(self.spaces, groups, up_to, separable, run).answer()
 
     def count_by_level(self, up_to: UpTo = None, **settings: Unpack[dlx.Settings]) -> dict[int, int]:
         """How many assemblies come apart with each number of moves to the first separation."""
-        with partial_as(lambda levels: levels.counts):
-            return self._separable().levels(checked_up_to(up_to), settings).counts
+        up_to = checked_up_to(up_to)
+        with self._driver("count_by_level", settings, up_to, separable=True) as run:
+            graded = count_by_grade(self.spaces.matrix(run, up_to, separable=True, levels=True), run)
+            return graded.map(lambda grades: {grade - 1: n for grade, n in grades.counts.items()}).answer()
 
     def highest_level(self, **settings: Unpack[dlx.Settings]) -> Tiling | None:
         """An assembly with the most such moves; None if none comes apart."""
-        with partial_as(lambda levels: levels.highest and Tiling(levels.highest, self._puzzle)):
-            highest = self._separable().levels("symmetry", settings).highest
-        return None if highest is None else Tiling(highest, self._puzzle)
+        with self._driver("highest_level", settings, None, separable=True) as run:
+            graded = count_by_grade(self.spaces.matrix(run, "symmetry", separable=True, levels=True), run)
+            highest: Tiling | None = graded.map(lambda grades: grades.highest).answer()
+        return highest
 
     def challenges(self, cards: int = 24, **settings: Unpack[dlx.Settings]) -> list[Card]:
         """Cards from easy to hard. Each has pieces `placed` that leave one `solution`, and a `grade`."""
@@ -176,49 +202,52 @@ class Packing(render.Drawable):
 
         with located("cards"):
             cards = integer(cards, 1, MOST_CARDS)
-        return challenges(self._solver, cards, settings)
+        with self._driver("challenges", settings, None, self.puzzle.separable) as run:
+            return challenges(self.spaces, cards, run).answer()
 
-    def frequencies(self, **settings: Unpack[dlx.Settings]) -> dict[Placement, int]:
+    def frequencies(
+        self, *, separable: bool | None = None, **settings: Unpack[dlx.Settings]
+    ) -> dict[Placement, int]:
         """For each placement, how many tilings have it."""
-        from puzzles.packing.tallies import frequencies
-
-        return frequencies(self._solver, settings)
+        separable = self._is_separable(separable)
+        with self._driver("frequencies", settings, None, separable) as run:
+            found = frequencies(self.spaces.matrix(run, None, separable), run)
+            return {placement: found.get(placement, 0) for placement in self.spaces.cover.layout}
 
     def explain(self, **settings: Unpack[dlx.Settings]) -> Report:
         """A report on the sizes and the symmetry, and on why there is no tiling where there is none."""
         from puzzles.packing.explaining import report_on
 
-        return report_on(self._solver, settings)
+        return report_on(self.spaces, settings)
 
     @property
     def problem(self) -> dlx.Problem:
         """The exact-cover problem, its options labelled by placement. The goal "most" needs a search."""
-        return self._solver.problem(None, {})
+        with PuzzleDriver({}) as run:
+            return dlx.Problem.over(self.spaces.stated(run))
 
     def given(self, placements: Iterable[Laid] | str) -> Packing:
         """The puzzle with these pieces laid: placements, tables of `piece` and `cells`, or a drawing."""
-        return Packing._around(self._solver.with_placed(with_placed(self._puzzle, placements)))
+        return Packing._over(self.spaces.with_placed(with_placed(self.puzzle, placements)))
 
     def without(self, cells: Iterable[Sequence[int] | str]) -> Packing:
         """The puzzle with these cells, given by coordinates or by label, left open. It shares the matrix."""
-        return Packing._around(self._solver.with_board(without_cells(self._puzzle, cells)))
+        return Packing._over(self.spaces.with_board(without_cells(self.puzzle, cells)))
 
     def where(self, test: Callable[[Placement], object]) -> Packing:
         """The puzzle with only the placements that pass. Its symmetries are those that keep them."""
         if not callable(test):
             raise dlx.InputError(f"where: expected a function of a placement, found {shown(test)}")
-        before, fitting = self._puzzle.allowed, self._solver.cover.fitting
+        before, fitting = self.puzzle.allowed, self.spaces.cover.fitting
         allowed = frozenset(each for each in fitting if (before is None or each in before) and test(each))
-        puzzle = replace(self._puzzle, allowed=allowed, stored=None)
-        return Packing._around(
-            PackingSolver(puzzle, self._solver.max_entries, Cover(puzzle, lambda: fitting))
-        )
+        puzzle = replace(self.puzzle, allowed=allowed, stored=None)
+        return Packing._over(PuzzleSpaces(puzzle, self.spaces.max_entries, Cover(puzzle, lambda: fitting)))
 
     def to_toml(self) -> str:
         """The text of a puzzle file that reads back as this puzzle."""
         from puzzles.files import toml
 
-        return toml.dumps(self._puzzle)
+        return toml.dumps(self.puzzle)
 
     def write(self, path: str | PathLike[str]) -> None:
         """Save the puzzle as `.toml` or `.xmpuzzle`, or its matrix in a format of `dlx.Problem.write`."""
@@ -226,54 +255,37 @@ class Packing(render.Drawable):
 
         ending = Path(path).suffix.lower()
         if ending in dlx.formats.ENDINGS:
-            if self._puzzle.separable:
-                raise dlx.InputError(f"{path}: a matrix cannot hold the key 'separable'; write .toml instead")
+            require_compatible(["a matrix file", *self._features(None, self.puzzle.separable)])
             self.problem.write(path)
             return
         with located(str(path)):
             if ending not in (".toml", ".xmpuzzle"):
                 known = ", ".join([".toml", ".xmpuzzle", *dlx.formats.ENDINGS])
                 raise dlx.InputError(f"the ending names no format; use one of {known}")
-            data = self.to_toml().encode() if ending == ".toml" else burrtools.dumps(self._puzzle)
+            data = self.to_toml().encode() if ending == ".toml" else burrtools.dumps(self.puzzle)
         with replacing(path) as file:
             file.write(data)
 
     def __repr__(self) -> str:
-        puzzle = self._puzzle
+        puzzle = self.puzzle
         name = f" {puzzle.name!r}" if puzzle.name else ""
         sizes = f"{puzzle.lattice.name} lattice, cells: {len(puzzle.board)}, pieces: {len(puzzle.pieces)}"
         return f"<Packing{name}: {sizes}, goal: {puzzle.goal}>"
 
     def _panels(self) -> Sequence[render.Panel]:
-        return render.puzzle_panels(self._puzzle)
-
-    @property
-    def _puzzle(self) -> Puzzle:
-        return self._solver.puzzle
+        return render.puzzle_panels(self.puzzle)
 
     def _say_why_none(self, inquiry: Inquiry) -> None:
         from puzzles.packing.explaining import say_why_none
 
-        say_why_none(self._solver, inquiry)
+        say_why_none(self.spaces, inquiry)
 
     def _is_separable(self, asked: bool | None) -> bool:
-        return self._puzzle.separable if asked is None else asked
+        return self.puzzle.separable if asked is None else asked
 
-    def _separable(self) -> SeparableSolver:
-        from puzzles.packing.separable import SeparableSolver
+    def _features(self, up_to: UpTo, separable: bool) -> list[str]:
+        asked = {"up_to": up_to, "separable": separable}
+        return [*self.puzzle.features, *(name for name, value in asked.items() if value)]
 
-        return SeparableSolver(self._solver)
-
-    def _backtracker(self) -> Backtracker:
-        from puzzles.naive import Backtracker
-
-        return Backtracker(self)
-
-
-def packing_for(puzzle: Puzzle, max_entries: int = MAX_ENTRIES) -> Packing:
-    """For the rest of the package, which has puzzles that are already read."""
-    return Packing._around(PackingSolver(puzzle, max_entries))
-
-
-def solver_of(packing: Packing) -> PackingSolver:
-    return packing._solver
+    def _driver(self, verb: str, settings: dlx.Settings, up_to: UpTo, separable: bool) -> Driver:
+        return PuzzleDriver(settings, verb, *self._features(up_to, separable))

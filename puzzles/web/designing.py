@@ -6,10 +6,9 @@ from puzzles.checks import listed
 from puzzles.files.spelling import digits
 from puzzles.model import as_data
 from puzzles.render.saving import booklet_file
-from puzzles.tiling import puzzle_of
 from puzzles.web.jobs import Action, Job, Json
 from puzzles.web.saving import file_answer, title_of
-from puzzles.web.searching import refuse_separable, shown
+from puzzles.web.searching import shown
 from puzzles.web.sources import packing_of
 
 _MOST_SETS = 200
@@ -17,7 +16,6 @@ _MOST_SETS = 200
 
 def challenges(job: Job) -> Json:
     packing = packing_of(job)
-    refuse_separable(packing, "cards are dealt")
     cards = packing.challenges(**job.settings)
     return {"cards": [{"placed": [*map(as_data, card.placed)], "grade": card.grade} for card in cards]}
 
@@ -25,12 +23,9 @@ def challenges(job: Job) -> Json:
 def booklet(job: Job) -> Json:
     """Of the same cards. It is None where there are none."""
     packing = packing_of(job)
-    refuse_separable(packing, "cards are dealt")
     if not (cards := packing.challenges(**job.settings)):
         return {"base64": None}
-    return file_answer(
-        booklet_file(puzzle_of(packing), cards, ".pdf", title_of(job, packing) or "Challenges")
-    )
+    return file_answer(booklet_file(packing.puzzle, cards, ".pdf", title_of(job, packing) or "Challenges"))
 
 
 def count_without_each(job: Job) -> Json:

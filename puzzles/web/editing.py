@@ -10,7 +10,6 @@ from puzzles.geometry.colors import LETTERS
 from puzzles.model import Puzzle
 from puzzles.render import palette, panels_of
 from puzzles.render.parts import clickable_page
-from puzzles.tiling import puzzle_of
 from puzzles.web import sources
 from puzzles.web.jobs import Action, Job, Json
 from puzzles.web.wording import for_the_page
@@ -71,7 +70,7 @@ def _opened(subject: formats.Subject) -> Json:
         }
     if isinstance(subject, HoleFilling):
         return {"kind": "holes", "about": "Hole filling: the table's pieces fill as many cells as they can."}
-    puzzle = puzzle_of(subject)
+    puzzle = subject.puzzle
     if _can_be_edited(puzzle):
         return {"keys": writing.spelt_out(puzzle)}
     about = "The editor cannot hold this puzzle's colors, limit on holes or size, so it is solved as it is."
@@ -106,7 +105,7 @@ def survey(job: Job) -> Json:
     if not isinstance(subject, Packing):
         return {"picture": None if isinstance(subject, dlx.Problem) else subject.to_svg()}
     board, *loose = panels_of(subject)
-    puzzle = puzzle_of(subject)
+    puzzle = subject.puzzle
     return {
         "picture": render.clickable(board),
         "pieces": render.Sheet(loose).to_svg() if job.request.get("pieces") and loose[0].placements else None,

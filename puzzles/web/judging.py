@@ -10,13 +10,10 @@ from puzzles.explain import why_none
 from puzzles.explain.inquiry import HINT_SECONDS, Inquiry
 from puzzles.geometry import Shape
 from puzzles.model import Placement, Puzzle
-from puzzles.packing import packing_for
 from puzzles.packing.hints import Slip, try_slips
-from puzzles.packing.solver import PackingSolver
 from puzzles.proofs.disproof import find_proof
 from puzzles.render import panels_of
 from puzzles.render.parts import keeps_coordinates
-from puzzles.tiling import puzzle_of
 from puzzles.web.editing import CANVAS
 from puzzles.web.jobs import Action, Job, Json
 from puzzles.web.sources import packing_of, source_of, subject_of
@@ -29,10 +26,10 @@ def standing(job: Job) -> Json:
     `reach` from here. A tiling is one that covers the best.
     """
     packing = packing_of(job)
-    puzzle = puzzle_of(packing)
+    puzzle = packing.puzzle
     if puzzle.goal != "most":
         return {"solved": _is_tiling(puzzle, job)}
-    best = _most_covered(packing_for(replace(puzzle, placed=()), job.limits.entries), job)
+    best = _most_covered(Packing.of(replace(puzzle, placed=()), job.limits.entries), job)
     reach = _most_covered(packing, job) if puzzle.placed else best
     pieces = tuple(replace(piece, low=0) for piece in puzzle.pieces)
     solved = _area(puzzle.placed) == best and _is_tiling(replace(puzzle, goal="fit", pieces=pieces), job)
@@ -47,7 +44,7 @@ def _is_tiling(puzzle: Puzzle, job: Job) -> bool:
     pieces = [
         replace(piece, low=copies, high=copies) for piece in puzzle.pieces if (copies := laid[piece.name])
     ]
-    closed = packing_for(replace(puzzle, pieces=tuple(pieces)), job.limits.entries)
+    closed = Packing.of(replace(puzzle, pieces=tuple(pieces)), job.limits.entries)
     return closed.solve(**job.settings) is not None
 
 
@@ -68,18 +65,18 @@ def why(job: Job) -> Json:
     subject = subject_of(job)
     if not isinstance(subject, Packing):
         return {"proof": why_none(subject, cancel=job.cancel, memory_limit=job.limits.memory).proof}
-    puzzle = puzzle_of(subject)
+    puzzle = subject.puzzle
     if puzzle.separable and subject.solve(separable=False, **job.settings) is not None:
         return {"proof": "The pieces fit, but in no way that comes apart by sliding."}
     if "keys" in source_of(job) and not puzzle.left_open:
         puzzle = replace(puzzle, board=_with_blanks(puzzle.board))
-    solver = PackingSolver(puzzle, job.limits.entries)
+    spaces = subject.spaces
     slips: list[Json] = []
     if job.request.get("slips") and not puzzle.separable:
         inquiry = Inquiry({"cancel": job.cancel, "memory_limit": job.limits.memory}, HINT_SECONDS)
         with inquiry.while_time_lasts():
-            try_slips(solver, inquiry, lambda slip: slips.append(_change(slip, solver.puzzle)))
-    proof = find_proof(solver.puzzle, solver.cover)
+            try_slips(spaces, inquiry, lambda slip: slips.append(_change(slip, spaces.puzzle)))
+    proof = find_proof(spaces.puzzle, spaces.cover)
     if proof is None or not proof.caption or not keeps_coordinates(panels_of(subject)[0]):
         return {"proof": proof and proof.text, "slips": slips}
     return {"proof": proof.caption, "marked": proof.marked, "dark": proof.dark, "slips": slips}

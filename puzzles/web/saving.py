@@ -7,13 +7,13 @@ from typing import Any
 import dlx
 from puzzles.checks import one_of, text
 from puzzles.files import burrtools
-from puzzles.tiling import HasPuzzle, puzzle_of
+from puzzles.tiling import HasPuzzle
 from puzzles.web.jobs import Action, Job, Json
 from puzzles.web.sources import packing_of, tiling_of
 
 
 def burrtools_file(job: Job) -> Json:
-    return file_answer(burrtools.dumps(puzzle_of(packing_of(job))), job.warnings)
+    return file_answer(burrtools.dumps(packing_of(job).puzzle), job.warnings)
 
 
 def pieces_file(job: Job) -> Json:
@@ -21,7 +21,7 @@ def pieces_file(job: Job) -> Json:
     from puzzles import fabrication
 
     ending, tray = one_of(job.request.get("ending"), fabrication.ENDINGS), bool(job.request.get("tray"))
-    return file_answer(*fabrication.pieces_file(puzzle_of(packing_of(job)), ending, tray=tray, **_sizes(job)))
+    return file_answer(*fabrication.pieces_file(packing_of(job).puzzle, ending, tray=tray, **_sizes(job)))
 
 
 def solution_file(job: Job) -> Json:
@@ -29,9 +29,7 @@ def solution_file(job: Job) -> Json:
     from puzzles import fabrication
 
     ending, tiling = one_of(job.request.get("ending"), fabrication.SOLID_ENDINGS), tiling_of(job)
-    return file_answer(
-        *fabrication.solution_file(puzzle_of(tiling), tiling.placements, ending, **_sizes(job))
-    )
+    return file_answer(*fabrication.solution_file(tiling.puzzle, tiling.placements, ending, **_sizes(job)))
 
 
 def steps_file(job: Job) -> Json:
@@ -41,12 +39,12 @@ def steps_file(job: Job) -> Json:
     tiling = tiling_of(job)
     if (plan := tiling.disassembly(**job.settings)) is None:
         raise dlx.InputError("this tiling does not come apart by sliding, so there are no steps")
-    instructions = Instructions(puzzle_of(tiling), tiling.placements, plan)
+    instructions = Instructions(tiling.puzzle, tiling.placements, plan)
     return file_answer(pages.html([instructions], title_of(job, tiling), None).encode())
 
 
 def title_of(job: Job, subject: HasPuzzle) -> str:
-    return text(job.request.get("title") or puzzle_of(subject).name or "")
+    return text(job.request.get("title") or subject.puzzle.name or "")
 
 
 def _sizes(job: Job) -> dict[str, Any]:

@@ -12,7 +12,6 @@ from puzzles.files.spelling import digits, option_text
 from puzzles.formats import Subject
 from puzzles.model import as_data
 from puzzles.render.parts import clickable_page
-from puzzles.tiling import puzzle_of
 from puzzles.web.jobs import Action, Job, Json
 from puzzles.web.sources import packing_of, subject_of, tiling_of
 
@@ -38,13 +37,11 @@ def solution(job: Job) -> Json:
 
 def random_solution(job: Job) -> Json:
     subject = subject_of(job)
-    refuse_separable(subject, "a random tiling is drawn")
     return shown(subject, next(iter(subject.sample(1, **job.settings)), None))
 
 
 def cheapest(job: Job) -> Json:
     packing = packing_of(job)
-    refuse_separable(packing, "the cheapest tiling is taken")
 
     def first(best: list[tuple[float, Tiling]]) -> Json:
         return {**shown(packing, best[0][1]), "cost": best[0][0]} if best else {"solution": None}
@@ -67,7 +64,7 @@ def hint(job: Job) -> Json:
     packing = packing_of(job)
     if (tiling := packing.solve(**job.settings)) is None:
         return {"solvable": False}
-    more = set(tiling.placements).difference(puzzle_of(packing).placed)
+    more = set(tiling.placements).difference(packing.puzzle.placed)
     first = min(more, key=lambda laid: laid.cells, default=None)
     return {"solvable": True, "placement": first and as_data(first)}
 
@@ -77,12 +74,7 @@ def disassembly(job: Job) -> Json:
     tiling = tiling_of(job)
     if (plan := tiling.disassembly(**job.settings)) is None:
         return {"model": None}
-    return {"model": render.viewer_model(puzzle_of(tiling), tiling.placements, plan), "level": plan.level}
-
-
-def refuse_separable(subject: Subject, what: str) -> None:
-    if isinstance(subject, Packing) and puzzle_of(subject).separable:
-        raise dlx.InputError(f"{what} from all, not from those that come apart")
+    return {"model": render.viewer_model(tiling.puzzle, tiling.placements, plan), "level": plan.level}
 
 
 def shown(subject: Subject, found: Any) -> Json:
@@ -100,11 +92,11 @@ def shown(subject: Subject, found: Any) -> Json:
 
 def _details(tiling: Tiling) -> Json:
     """Its placements, a picture that can be clicked, and for a solid what the viewer needs."""
-    solid = puzzle_of(tiling).lattice.dimensions == 3 and tiling.placements
+    solid = tiling.puzzle.lattice.dimensions == 3 and tiling.placements
     return {
         "picture": clickable_page(tiling),
         "placements": list(map(as_data, tiling.placements)),
-        "model": render.viewer_model(puzzle_of(tiling), tiling.placements) if solid else None,
+        "model": render.viewer_model(tiling.puzzle, tiling.placements) if solid else None,
     }
 
 

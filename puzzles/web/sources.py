@@ -8,15 +8,13 @@ from puzzles import Packing, Tiling, examples, formats
 from puzzles.checks import boolean, integer, keyed, listed, one_of, table, text
 from puzzles.files.reading import read_document, with_placed
 from puzzles.formats import Subject
-from puzzles.packing import packing_for
-from puzzles.tiling import puzzle_of
 from puzzles.web.jobs import Job, Json
 
 
 def subject_of(job: Job) -> Subject:
     source, entries = source_of(job), job.limits.entries
     if "keys" in source:
-        subject: Subject = packing_for(read_document(table(source["keys"], "the keys"), entries), entries)
+        subject: Subject = Packing.of(read_document(table(source["keys"], "the keys"), entries), entries)
     else:
         subject = _from_file(source, entries)
     if (cells := _cell_count(subject)) > job.limits.cells:
@@ -42,7 +40,7 @@ def _from_file(source: Json, max_entries: int) -> Subject:
     problem = None if source.get("problem") is None else integer(source["problem"], 1)
     subject = formats.parse(*file_of(source), problem=problem, max_entries=max_entries)
     if isinstance(subject, Packing) and "separable" in source:
-        return packing_for(replace(puzzle_of(subject), separable=boolean(source["separable"])), max_entries)
+        return Packing.of(replace(subject.puzzle, separable=boolean(source["separable"])), max_entries)
     return subject
 
 
@@ -62,13 +60,13 @@ def _cell_count(subject: Subject) -> int:
     if isinstance(subject, dlx.Problem):
         return 0
     if isinstance(subject, Packing):
-        puzzle = puzzle_of(subject)
+        puzzle = subject.puzzle
         return len(puzzle.whole_board) + sum(len(piece.cells) for piece in puzzle.pieces)
     return sum(len(row) for grid in (subject.game_board, subject.table) for row in grid)
 
 
 def tiling_of(job: Job) -> Tiling:
     """The request's `placements`, each checked against its puzzle."""
-    puzzle = puzzle_of(packing_of(job))
+    puzzle = packing_of(job).puzzle
     placements = listed(job.request.get("placements"), "a list of placements")
     return Tiling(with_placed(replace(puzzle, placed=()), placements).placed, puzzle)

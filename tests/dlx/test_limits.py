@@ -63,7 +63,7 @@ def test_listing_a_large_group_stops(verb):
     problem = partitions(8)
     with pytest.raises(dlx.Stopped):
         verb(problem, cancel=After(50))
-    assert "whole_group" not in vars(problem._subproblem.prepared)
+    assert "whole_group" not in vars(problem.space.subproblem.prepared)
 
 
 def test_classes_under_a_large_group():

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 from functools import cache
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from puzzles.naive import Backtracker
 PUZZLES = Path(puzzles.__file__).parent
 OF_LIBRARIES = {"_asdict", "_exit", "_fields", "_getvalue", "_make", "_replace"}
 VERBS = "count estimate explain problem sample solutions solve to_svg write"
+FOR_PACKINGS = "cheapest count_by frequencies given to_toml where without"
 FOR_DESIGNERS = "challenges count_by_level count_by_set count_without_each highest_level"
 
 
@@ -39,27 +41,25 @@ def names_used(package, folder):
     return {name for name in names if name.split(".")[0] == package}
 
 
-def test_puzzles_uses_only_the_public_names_and_the_runtime_of_dlx():
-    public = [f"{package.__name__}.{name}." for package in (dlx, dlx.formats) for name in package.__all__]
-    public += ["dlx.limits.", "dlx.runtime.", "dlx.native.", "dlx.engines.registry."]  # shared, not public
-    public += [
-        "dlx.components.",
-        "dlx.scheduling.",
-        "dlx.formats.UnknownFormat.",
-        "dlx.formats.debris_named.",
-        "dlx.adapters.",
-        *(f"dlx.{name}." for name in ("errors", "protocol", "search", "model.matrix", "portfolio.portfolio")),
-        "dlx.verbs.count.counted.",
-        "dlx.transform.restrict.Residue.",
-        "dlx.filtering.",
-        "dlx.tallies.choices.",
-        "dlx.costs.highs.whole_optimum.",
-        "dlx.costs.program.LinearProgram.",
-    ]
-    used = names_used("dlx", PUZZLES) - {"dlx", "dlx.formats"}
-    assert "dlx.Problem" in used
-    assert {name for name in used if "._" in name.replace(".__", "")} == set()
-    assert {name for name in used if not f"{name}.".startswith(tuple(public))} == set()
+# What `puzzles` may import of `dlx`, as docs/architecture.md lists it.
+INTERFACE = {
+    "asking": ["dlx", "dlx.formats", "dlx.driver", "dlx.queries"],
+    "a new space": ["dlx.spaces", "dlx.folds", "dlx.search", "dlx.scheduling"],
+    "running": ["dlx.runtime", "dlx.limits", "dlx.errors", "dlx.arithmetic", "dlx.components"],
+    "kernels": ["dlx.native", "dlx.search.kernel_steps", "dlx.search.path"],
+    "integer programs": ["dlx.costs.highs", "dlx.costs.program"],
+}
+
+
+def test_puzzles_uses_only_the_interface_of_dlx():
+    nodes = [node for tree in trees(PUZZLES).values() for node in ast.walk(tree)]
+    modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
+    modules |= {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
+    used = {
+        re.sub(r"^(dlx\.(queries|native))\..*", r"\1", name) for name in modules if name.startswith("dlx")
+    }
+    assert used == {module for part in INTERFACE.values() for module in part}
+    assert not [name for name in names_used("dlx", PUZZLES) if "._" in name.replace(".__", "")]
 
 
 def is_own(attribute):
@@ -144,10 +144,10 @@ def test_the_public_attributes():
     for thing, names in [
         (
             packing,
-            f"{VERBS} {FOR_DESIGNERS} cheapest count_by frequencies given to_toml where without",
+            f"{VERBS} {FOR_DESIGNERS} {FOR_PACKINGS} of puzzle spaces",
         ),
         (holes, f"{VERBS} filled game_board moves share table"),
-        (tiling, "disassembly placements to_dict to_svg"),
+        (tiling, "disassembly placements puzzle to_dict to_svg"),
         (tiling.placements[0], "cells piece"),
         (holes.solve(), "filled placements sources to_svg"),
         (puzzles.Report("unknown"), "conflict facts forced hints proof to_dict unique verdict"),

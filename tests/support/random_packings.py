@@ -10,7 +10,7 @@ from puzzles.geometry.lattices import LATTICES
 from puzzles.geometry.shape import Shape
 from puzzles.model.placement import Placement
 from puzzles.model.puzzle import Piece, Puzzle
-from puzzles.packing import packing_for
+from puzzles.packing import Packing
 
 
 def blob(rng, lattice, size):
@@ -117,7 +117,7 @@ def _random_puzzle(seed, sizes, hubs):
 
 def random_packing(seed, sizes=(4, 9), hubs=False):
     puzzle, left_open = _random_puzzle(seed, sizes, hubs)
-    return packing_for(puzzle).without(left_open) if left_open else packing_for(puzzle)
+    return Packing.of(puzzle).without(left_open) if left_open else Packing.of(puzzle)
 
 
 def as_sets(tilings):

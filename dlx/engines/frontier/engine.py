@@ -24,6 +24,7 @@ _TELLING = 1_000  # moves; the first few layers say nothing of the later ones
 
 class SweepAttempt(EngineAttempt):
     kind = Kind.SWEEP
+    is_plain = True  # unless its states hold more than a count; those are neither saved nor spread
     wants_orders = True  # unless it has an order of its own
     consumes = True  # unless it goes back over its layers
 
@@ -32,7 +33,7 @@ class SweepAttempt(EngineAttempt):
         ordering = question.subproblem.prepared.ordering_work
         super().__init__("frontier", question, _SET_UP + _SET_UP_PER_ENTRY * entries + ordering)
         self.warm_up = TUNING.slice  # its first layers soon tell
-        self.saves = question.verb is Verb.COUNT
+        self.saves = self.is_plain and question.verb is Verb.COUNT
         self.resumes = self.saves and bool(question.resumed and question.resumed.layers)
         if self.resumes:
             self.next_cost = self.warm_up = 0
@@ -48,7 +49,9 @@ class SweepAttempt(EngineAttempt):
         matrix, self.numbers = smaller
         layered, run = self._begun(matrix), self.question.run
         if self.question.verb is Verb.COUNT:
-            layered.consumes = self.consumes and run.checkpoint is None and run.client is None
+            is_copied = self.saves and (run.checkpoint is not None or run.client is not None)
+            layered.consumes = self.consumes and not is_copied
+        if self.saves:
             layered.client, layered.on_cluster = run.client, self.on_cluster
             layered.task_threads = run.settings.get("threads") or 1
             if run.client is not None and run.engine == self.engine:
@@ -114,6 +117,8 @@ class SweepAttempt(EngineAttempt):
         return self._layered.bytes if self._layered else 0
 
     def snapshot(self) -> Snapshot | None:
+        if not self.saves:
+            return None
         stored = self.question.resumed.layers if self.question.resumed else None
         layers = self._layered.snapshot() if self._layered else stored
         return Snapshot(self.engine, layers=layers) if layers else None
@@ -121,11 +126,8 @@ class SweepAttempt(EngineAttempt):
 
 class FrontierEngine(Engine):
     name, verbs = "frontier", frozenset([Verb.COUNT, Verb.FIRST, Verb.LIST, Verb.SAMPLE])
-    takes_cluster = True
 
     def attempts(self, question: Question) -> list[EngineAttempt]:
-        if question.run.client and question.run.engine == self.name and question.verb is not Verb.COUNT:
-            raise Refusal(self.name, "on a cluster it only counts")
         return [SweepAttempt(question)]
 
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import PurePath
 
 import click
@@ -18,8 +19,8 @@ from puzzles.cli.questions import packing_for_flag
 from puzzles.cli.source import Source
 from puzzles.cli.terminal import color_console, draw, say
 from puzzles.model import Puzzle, as_data
+from puzzles.packing import Packing
 from puzzles.packing.cards import MOST_CARDS, Card
-from puzzles.tiling import puzzle_of
 
 _BOOKLETS = (".pdf", ".html", ".svg")
 
@@ -63,10 +64,12 @@ def challenges(
     with invocation.showing_partial(show) as watched:
         packing = packing_for_flag(source.load(), "challenges")
         check_distinct(source.files(), output=path)
-        puzzle = puzzle_of(packing)
+        puzzle = packing.puzzle
         render.check_lettering([puzzle.name or "", *puzzle.labels.values()], path or "")
         dealt = packing.challenges(cards, **watched)
-        is_solvable = bool(dealt or packing.solve(separable=False))
+        if not dealt and puzzle.can_be_taken_apart:  # then a card's solution must come apart
+            packing = Packing.of(replace(puzzle, separable=True), source.max_entries)
+        is_solvable = bool(dealt or packing.solve())
     show(dealt, True)
     if not is_solvable:
         invocation.say_why_none(packing)

@@ -9,7 +9,7 @@ import dlx
 from dlx.runtime import UpTo
 from puzzles.cli import flags
 from puzzles.cli.invocation import Invocation
-from puzzles.cli.questions import question
+from puzzles.cli.questions import check_question
 from puzzles.cli.source import Source
 from puzzles.files.spelling import digits
 
@@ -17,7 +17,6 @@ from puzzles.files.spelling import digits
 @click.command()
 @flags.source
 @flags.up_to
-@flags.separable
 @click.option(
     "--by", metavar="PIECE", help="Print 'k count' for each number k of this piece's or set's copies."
 )
@@ -33,31 +32,30 @@ from puzzles.files.spelling import digits
 )
 @flags.as_json
 @flags.settings
-def count(
-    source: Source, up_to: UpTo, separable: bool | None, as_json: bool, settings: dlx.Settings, **by: Any
-) -> None:
+def count(source: Source, up_to: UpTo, as_json: bool, settings: dlx.Settings, **by: Any) -> None:
     """Print the number of solutions."""
     asked = [f"--{name.replace('_', '-')}" for name, value in by.items() if value not in (None, False, ())]
     if asked:
         from puzzles.cli.commands import tables
 
-        if by["by"] is not None:
-            asked += ["--separable"] * bool(separable) + ["--up-to"] * bool(up_to)
+        if by["by"] is not None and up_to:
+            asked.append("--up-to")
         if len(asked) > 1:
             raise click.UsageError(f"Give {asked[0]} or {asked[1]}, not both.")
         table = {
             "--by": tables.by_copies(by["by"]),
-            "--by-set": tables.by_set(up_to, separable),
-            "--by-level": tables.by_level(up_to, separable),
-            "--without-each": tables.without_each(by["without_each"], up_to, separable),
+            "--by-set": tables.by_set(up_to),
+            "--by-level": tables.by_level(up_to),
+            "--without-each": tables.without_each(by["without_each"], up_to),
         }
-        tables.print_table(table[asked[0]], source, separable, as_json, settings)
+        tables.print_table(table[asked[0]], source, as_json, settings)
         return
-    invocation = Invocation(settings, separable=separable)
+    invocation = Invocation(settings)
     try:
         with invocation.watched() as watched:
             subject = source.load()
-            total = subject.count(**question(subject, up_to, separable), **watched)
+            check_question(subject, up_to)
+            total = subject.count(up_to, **watched)
     except dlx.Stopped as stop:
         if as_json:
             print(_json(invocation.statistics, count=None, complete=False, found=digits(stop.found)))

@@ -12,7 +12,6 @@ from puzzles.cli.paths import check_distinct, check_output
 from puzzles.cli.source import Source
 from puzzles.cli.terminal import say
 from puzzles.packing import Packing
-from puzzles.tiling import puzzle_of
 
 _TO_MAKE = (".stl", ".3mf", ".svg")
 _TO_DRAW = (".png", ".pdf", ".html")
@@ -45,7 +44,7 @@ def export(
         if ending in _TO_DRAW:
             if isinstance(subject, dlx.Problem):
                 raise dlx.InputError(f"{output}: a bare matrix has no picture")
-            name = puzzle_of(subject).name if isinstance(subject, Packing) else None
+            name = subject.puzzle.name if isinstance(subject, Packing) else None
             render.save([subject], output, name or "Puzzle" * (ending == ".html"))
             return
         if not to_make:
@@ -55,5 +54,5 @@ def export(
             raise dlx.InputError(f"{output}: only a packing has pieces to make, and SOURCE is not one")
         from puzzles.fabrication import write_pieces
 
-        for warning in write_pieces(puzzle_of(subject), output, tray=tray, **sizes):
+        for warning in write_pieces(subject.puzzle, output, tray=tray, **sizes):
             say(f"dlx: warning: {warning}")

@@ -19,7 +19,6 @@ from puzzles.cli.paths import check_distinct
 from puzzles.cli.source import Source
 from puzzles.files.spelling import digits, option_text
 from puzzles.packing import Packing
-from puzzles.tiling import puzzle_of
 
 
 @click.command()
@@ -50,7 +49,7 @@ def frequencies(source: Source, output: str | None, as_json: bool, settings: dlx
     if path is None:
         sys.stdout.writelines(lines)
     elif isinstance(subject, Packing) and ending in render.ENDINGS:
-        render.save([render.HeatMap(puzzle_of(subject), counts, total)], path)
+        render.save([render.HeatMap(subject.puzzle, counts, total)], path)
     else:
         with replacing(path) as file:
             file.writelines(line.encode() for line in lines)

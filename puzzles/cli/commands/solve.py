@@ -9,18 +9,16 @@ import click
 
 import dlx
 from dlx.runtime import UpTo
-from puzzles.budget import for_trial
 from puzzles.cli import flags
 from puzzles.cli.delivery import deliver
 from puzzles.cli.flags import Destination
 from puzzles.cli.invocation import Invocation
 from puzzles.cli.program import Status
-from puzzles.cli.questions import is_separable, packing_for_flag, question
+from puzzles.cli.questions import check_question, is_separable, packing_for_flag
 from puzzles.cli.records import BestSoFar, Priced, TakenApart, Unproved
 from puzzles.cli.source import Source
 from puzzles.formats import Subject
 from puzzles.packing import Packing
-from puzzles.tiling import puzzle_of
 
 _HIGHEST_LEVEL_USAGE = "--highest-level goes with --separable, and not with --all, --limit or --cheapest."
 
@@ -30,7 +28,6 @@ _HIGHEST_LEVEL_USAGE = "--highest-level goes with --separable, and not with --al
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="Find up to N solutions.")
 @click.option("--all", "everything", is_flag=True, help="Find all solutions.")
 @flags.up_to
-@flags.separable
 @click.option(
     "--highest-level", is_flag=True, help="With --separable: the most moves to the first separation."
 )
@@ -44,7 +41,6 @@ def solve(
     limit: int | None,
     everything: bool,
     up_to: UpTo,
-    separable: bool | None,
     highest_level: bool,
     cheapest: bool,
     destination: Destination,
@@ -53,8 +49,8 @@ def solve(
     """Print one solution, or several, or all."""
     if everything and limit:
         raise click.UsageError("Give --limit or --all, not both.")
-    if cheapest and (everything or up_to or separable):
-        raise click.UsageError("--cheapest takes --limit, but not --all or --up-to, nor --separable.")
+    if cheapest and (everything or up_to):
+        raise click.UsageError("--cheapest takes --limit, but not --all or --up-to.")
     if highest_level and (everything or limit or cheapest):
         raise click.UsageError(_HIGHEST_LEVEL_USAGE)
     most = None if everything else limit or 1
@@ -62,34 +58,33 @@ def solve(
         raise click.UsageError("--checkpoint and --cluster are for many solutions: add --all or --limit.")
 
     def search(subject: Subject, watched: dlx.Settings) -> Iterator[object]:
-        if isinstance(subject, Packing) and puzzle_of(subject).goal == "most":
+        if isinstance(subject, Packing) and subject.puzzle.goal == "most":
             invocation.has_partial_result = True
-        asked = question(subject, up_to, separable)
+        check_question(subject, up_to)
         found: Iterable[Any]
         if cheapest:
             found = _cheapest(subject, limit or 1, watched)
         elif highest_level:
-            if not is_separable(subject, separable):
+            if not is_separable(subject):
                 raise click.UsageError(_HIGHEST_LEVEL_USAGE)
             yield from _highest(packing_for_flag(subject, "--highest-level"), watched)
             return
         elif most != 1:
-            found = subject.solutions(most, **asked, **watched)
+            found = subject.solutions(most, up_to, **watched)
         else:
-            asked.pop("up_to")
-            found = _one(subject, asked, watched)
-        if is_separable(subject, separable):
+            found = _one(subject, watched)
+        if is_separable(subject):
             found = _taken_apart(found, watched)
         elif not cheapest and "checkpoint" not in settings:  # a file that is resumed holds only solutions
             found = _or_fullest(found)
         yield from found
 
-    invocation = Invocation(settings, has_partial_result=cheapest or highest_level, separable=separable)
+    invocation = Invocation(settings, has_partial_result=cheapest or highest_level)
     return deliver(source, search, most, destination, invocation)
 
 
-def _one(subject: Subject, asked: dict[str, Any], settings: dlx.Settings) -> Iterator[Any]:
-    solution = subject.solve(**asked, **settings)
+def _one(subject: Subject, settings: dlx.Settings) -> Iterator[Any]:
+    solution = subject.solve(**settings)
     if solution is not None:
         yield solution
 
@@ -127,7 +122,7 @@ def _highest(packing: Packing, settings: dlx.Settings) -> Iterator[TakenApart]:
 
 def _taken_apart(tilings: Iterable[Any], settings: dlx.Settings) -> Iterator[TakenApart]:
     for tiling in tilings:
-        plan = tiling.disassembly(**for_trial(settings))
+        plan = tiling.disassembly(memory_limit=settings.get("memory_limit"))
         assert plan is not None, "the search for separable assemblies gave one that does not come apart"
         yield TakenApart(tiling, plan)
 

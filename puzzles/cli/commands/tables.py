@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 import click
 
 import dlx
-from dlx.errors import partial_as
 from dlx.runtime import UpTo
 from puzzles.checks import advice, shown
 from puzzles.cli.invocation import Invocation
@@ -20,7 +19,6 @@ from puzzles.files.spelling import digits
 from puzzles.formats import Subject
 from puzzles.model import Puzzle
 from puzzles.packing import Packing
-from puzzles.tiling import puzzle_of
 
 Counts = Mapping[Any, int]
 
@@ -32,9 +30,7 @@ class Table(NamedTuple):
     summary: Callable[[Counts], str] | None = None
 
 
-def print_table(
-    table: Table, source: Source, separable: bool | None, as_json: bool, settings: dlx.Settings
-) -> None:
+def print_table(table: Table, source: Source, as_json: bool, settings: dlx.Settings) -> None:
     def show(counts: Counts, is_complete: bool) -> None:
         more, mark = ({}, "") if is_complete else ({"complete": False}, "+")
         for key, count in counts.items():
@@ -43,7 +39,7 @@ def print_table(
             else:
                 print(harmless(table.line(key, digits(count) + mark)))
 
-    invocation = Invocation(settings, has_partial_result=True, separable=separable)
+    invocation = Invocation(settings, has_partial_result=True)
     with invocation.showing_partial(show) as watched:
         subject = source.load()
         counts = table.counts(subject, watched)
@@ -56,7 +52,6 @@ def print_table(
 
 
 def by_copies(name: str) -> Table:
-    @partial_as(lambda _: None)
     def counts(subject: Subject, settings: dlx.Settings) -> Counts:
         """In a bare matrix, an item takes the place of the piece."""
         if isinstance(subject, Packing):
@@ -74,18 +69,18 @@ def by_copies(name: str) -> Table:
     return Table(counts, "k", "{} {}".format)
 
 
-def by_level(up_to: UpTo, separable: bool | None) -> Table:
+def by_level(up_to: UpTo) -> Table:
     def counts(subject: Subject, settings: dlx.Settings) -> Counts:
-        if not is_separable(subject, separable):
+        if not is_separable(subject):
             raise click.UsageError("--by-level goes with --separable.")
         return packing_for_flag(subject, "--by-level").count_by_level(up_to, **settings)
 
     return Table(counts, "level", "{} {}".format)
 
 
-def by_set(up_to: UpTo, separable: bool | None) -> Table:
+def by_set(up_to: UpTo) -> Table:
     def counts(subject: Subject, settings: dlx.Settings) -> Counts:
-        return packing_for_flag(subject, "--by-set").count_by_set(up_to, separable=separable, **settings)
+        return packing_for_flag(subject, "--by-set").count_by_set(up_to, **settings)
 
     def line(names: tuple[str, ...], count: str) -> str:
         copies = ((name, len(list(same))) for name, same in groupby(names))
@@ -94,11 +89,11 @@ def by_set(up_to: UpTo, separable: bool | None) -> Table:
     return Table(counts, "pieces", line)
 
 
-def without_each(ranges: Sequence[str], up_to: UpTo, separable: bool | None) -> Table:
+def without_each(ranges: Sequence[str], up_to: UpTo) -> Table:
     def counts(subject: Subject, settings: dlx.Settings) -> Counts:
         packing = packing_for_flag(subject, "--without-each")
-        groups = [_in_range(puzzle_of(packing), text) for text in ranges]
-        return packing.count_without_each(*groups, up_to=up_to, separable=separable, **settings)
+        groups = [_in_range(packing.puzzle, text) for text in ranges]
+        return packing.count_without_each(*groups, up_to=up_to, **settings)
 
     return Table(counts, "without", lambda cells, count: f"{count} {_spelt(cells)}", _extremes)
 

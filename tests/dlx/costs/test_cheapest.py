@@ -97,7 +97,7 @@ def test_larger_problems_against_listing_them():
         costs = [chance.randint(-20, 50) for _ in problem.options]
         expected = sorted(sum(map(costs.__getitem__, solution)) for solution in problem.solutions())[:3]
         for attempt in Relaxing, UnderCeiling, OverDiagram, BranchAndCut:
-            best = proved_by(attempt, problem._subproblem.matrix, costs, 3)
+            best = proved_by(attempt, problem.space.subproblem.matrix, costs, 3)
             assert [exact_total(costs, solution) for solution in best] == expected, (seed, attempt)
 
 
@@ -111,7 +111,7 @@ def triples(n, seed, cost=lambda chance: chance.randrange(1000)):
 def test_the_attempts_agree_where_the_relaxation_has_a_gap(tune):
     tune(worth_threads=0, slice=20_000, first_core=0)
     options, costs = triples(11, 3)  # wide enough to be sifted
-    matrix = dlx.Problem(options)._subproblem.matrix
+    matrix = dlx.Problem(options).space.subproblem.matrix
     table = np.array([[item in option for option in options] for item in range(33)])
     optimum = milp(
         costs, constraints=LinearConstraint(table, 1, 1), integrality=1, options={"mip_rel_gap": 0}
@@ -123,7 +123,7 @@ def test_the_attempts_agree_where_the_relaxation_has_a_gap(tune):
 
 def test_highs_is_not_trusted_with_fine_costs():
     options, costs = triples(7, 2, lambda chance: chance.random())
-    matrix = dlx.Problem(options)._subproblem.matrix
+    matrix = dlx.Problem(options).space.subproblem.matrix
     assert proved_by(BranchAndCut, matrix, costs, 2) is None
     assert proved_by(Relaxing, matrix, costs, 2) == proved_by(UnderCeiling, matrix, costs, 2)
 
@@ -132,7 +132,7 @@ def test_what_is_no_solution_is_not_taken():
     problem = dlx.Problem(
         [["a", dlx.Colored("x", 1)], ["b", dlx.Colored("x", 2)], ["b", dlx.Colored("x", 1)]], "ab", "x"
     )
-    shared = Incumbents(problem._subproblem.matrix, WholeCosts.of([2, 0, 3])[0], 9)
+    shared = Incumbents(problem.space.subproblem.matrix, WholeCosts.of([2, 0, 3])[0], 9)
     offers = [], [0], [0, 1], [0, 1, 2], [0, 2]
     assert [shared.offer_unchecked(np.array(options, int)) for options in offers] == [False] * 4 + [True]
     assert shared.best == [(5, (0, 2))]

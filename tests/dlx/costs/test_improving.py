@@ -19,15 +19,15 @@ from dlx.runtime.run import Run
 
 
 def incumbents(problem, costs):
-    question = Question(Verb.CHEAPEST, Run({}), subproblem=problem._subproblem)
-    return question, Incumbents(problem._subproblem.matrix, WholeCosts(np.array(costs)), 1)
+    question = Question(Verb.CHEAPEST, Run({}), subproblem=problem.space.subproblem)
+    return question, Incumbents(problem.space.subproblem.matrix, WholeCosts(np.array(costs)), 1)
 
 
 def priced_cases():
     for seed in range(200):
         case, chance = random_case(seed), random.Random(seed)
         problem, costs = case.problem(), [chance.randint(-3, 9) for _ in case.options]
-        if costs and not problem._subproblem.matrix.has_misfits:
+        if costs and not problem.space.subproblem.matrix.has_misfits:
             yield problem, costs, {each: sum(costs[k] for k in each) for each in case.solutions()}
 
 
@@ -40,7 +40,7 @@ def test_a_beam_that_drops_no_state_is_exact():
 
 def test_a_beam_keeps_its_memory_limit():
     problem = puzzles.Packing("8x8", "tetrominoes:any").problem
-    costs = np.random.default_rng(1).integers(100, size=problem._subproblem.matrix.option_count)
+    costs = np.random.default_rng(1).integers(100, size=problem.space.subproblem.matrix.option_count)
     beam = Beam(*incumbents(problem, costs))
     beam.memory_limit = 1 << 20
     with pytest.raises(dlx.Stopped, match="memory limit"):

@@ -15,7 +15,6 @@ from oracle import dominoes
 import dlx
 import puzzles
 from dlx.engines.registry import NAMES
-from dlx.runtime import Refusal
 
 MB = 1 << 20
 
@@ -90,7 +89,7 @@ def test_a_verb_refuses_the_engine_or_keeps_its_limits(verb, engine, tune):
 
     if engine == "sat":
         pytest.importorskip("pysat")
-    with suppress(Refusal):
+    with suppress(dlx.InputError):
         stop("time limit", time_limit=0.05)  # which also loads what the others would otherwise count
         stop("cancelled", cancel=cancel, progress=lambda _: cancel.set())
         assert peak_bytes(lambda: stop("limit", time_limit=0.15, memory_limit=2 * MB)) < 20 * MB
@@ -134,4 +133,4 @@ def test_a_probe_that_would_be_quadratic_is_broken_off():
     problem = dlx.Problem(
         [[item, dlx.Colored("x", k)] for item in "pq" for k in range(30_000)], secondary="x"
     )
-    assert sum(simplify(problem._subproblem.matrix, Task(), 10**7)) < 10**8
+    assert sum(simplify(problem.space.subproblem.matrix, Task(), 10**7)) < 10**8

@@ -16,8 +16,8 @@ def test_chains_of_forced_moves_can_be_paused_and_split():
     full = [9 * (9 * r + c) + (3 * r + r // 3 + c) % 9 for r, c in box(9, 9)]
     for seed in range(20):
         problem = grid.given(random.Random(seed).sample(full, 31))
-        cursor = registry.engine("bits").method(problem._subproblem.prepared).borrow()
-        tasks, found = [problem._subproblem.task], 0
+        cursor = registry.engine("bits").method(problem.space.subproblem.prepared).borrow()
+        tasks, found = [problem.space.subproblem.task], 0
         while tasks:
             cursor.start(tasks.pop())
             while not cursor.advance(500 * seed + 1):

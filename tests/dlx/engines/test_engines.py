@@ -18,11 +18,11 @@ ENGINES = [*SEARCHES, "frontier", "auto"]
 
 
 def takes(name, case):
-    return name == "auto" or not registry.engine(name).refusal(case.problem()._subproblem.matrix)
+    return name == "auto" or not registry.engine(name).refusal(case.problem().space.subproblem.matrix)
 
 
 def method(name, problem):
-    return registry.engine(name).method(problem._subproblem.prepared)
+    return registry.engine(name).method(problem.space.subproblem.prepared)
 
 
 @pytest.mark.parametrize("engine", ENGINES)
@@ -68,7 +68,7 @@ def test_any_engine_finishes_the_open_tasks_of_any_other(starter, finisher):
         if takes(starter, case) and takes(finisher, case):
             problem = case.problem()
             cursor = method(starter, problem).borrow()
-            cursor.start(problem._subproblem.task)
+            cursor.start(problem.space.subproblem.task)
             given_away = []
             for _ in range(seed % 9):
                 cursor.advance(1)
@@ -138,7 +138,7 @@ def test_discovered_symmetries_keep_the_count(tune):
         case.symmetries = []
         problem = case.problem()
         assert problem.count() == problem.count("symmetry") == len(expected), case
-        found += len(problem._subproblem.prepared.discovered_group) > 1
+        found += len(problem.space.subproblem.prepared.discovered_group) > 1
     assert found > 80
 
 

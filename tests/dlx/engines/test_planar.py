@@ -111,7 +111,7 @@ def test_the_primes_change_no_answer():
     """Small primes often divide a pivot, or the number of tilings that a draw has left."""
 
     def answers(primes):
-        run, part = Run({}), dominoes(6, 6)._subproblem
+        run, part = Run({}), dominoes(6, 6).space.subproblem
         questions = (
             Question(Verb.COUNT, run, subproblem=part),
             Question(Verb.SAMPLE, run, draws=5, seed=1, subproblem=part),

@@ -148,7 +148,7 @@ def test_sat_finds_only_options_that_are_dead():
         case = random_case(seed)
         every, free = case.solutions(), [[("free", k // 2)] for k in range(10)]
         case.options, case.primary = case.options + free, case.primary + [("free", k) for k in range(5)]
-        question = Question(Verb.COUNT, Run({}), subproblem=case.problem()._subproblem)
+        question = Question(Verb.COUNT, Run({}), subproblem=case.problem().space.subproblem)
         if every:
             with pytest.raises(Refusal):
                 list(ClauseLearning("sat", question).steps())

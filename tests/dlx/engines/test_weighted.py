@@ -50,7 +50,7 @@ def test_tables_of_colors():
         solvable += len(expected) > 1
         assert problem.count(engine="weighted") == len(expected), seed
         assert (
-            listed_in_pieces(problem._subproblem.prepared, random.Random(seed), 500, "links") == expected
+            listed_in_pieces(problem.space.subproblem.prepared, random.Random(seed), 500, "links") == expected
         ), seed
     assert solvable > 30
 
@@ -84,7 +84,7 @@ def test_restarts_lose_and_repeat_no_solution():
     solvable = 0
     for seed in range(8):
         problem = sudoku(5, 312, seed)
-        prepared = problem._subproblem.prepared
+        prepared = problem.space.subproblem.prepared
         count = problem.count(engine="weighted")
         if count < 1_000:
             solvable += 1
@@ -101,7 +101,9 @@ def test_holding_heavy_items_keeps_the_count(small_steps, tune):
     for seed in range(12):
         problem = coloring(30, 64, seed)
         counts.append(problem.count(engine="weighted"))
-        assert counts[-1] == len(solutions_of(cursor_of("links", problem._subproblem.prepared), Task())), seed
+        assert counts[-1] == len(
+            solutions_of(cursor_of("links", problem.space.subproblem.prepared), Task())
+        ), seed
     assert 0 in counts and sum(map(bool, counts)) > 3
 
 
@@ -137,7 +139,7 @@ def test_an_estimate_is_near_the_count(counted_time):
 def test_work_is_linear_in_the_items(ways):
     def work(items):
         problem = dlx.Problem([[k] for k in range(items)] * ways)
-        cursor = cursor_of("weighted", problem._subproblem.prepared)
+        cursor = cursor_of("weighted", problem.space.subproblem.prepared)
         cursor.start(Task(), listing=True)
         while not cursor.found:
             cursor.advance(10**6)

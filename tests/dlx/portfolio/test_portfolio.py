@@ -1,7 +1,6 @@
 """`auto` with the real engines, on problems that mislead some of them."""
 
 import logging
-import pickle
 
 import pytest
 from oracle import dominoes, queens
@@ -9,7 +8,7 @@ from waiting import PATIENCE
 
 import dlx
 import puzzles
-from dlx.runtime.state import BurnsideTerm, RunState, Snapshot
+from dlx.runtime.state import BurnsideTerm, QuestionState, Snapshot
 from dlx.scheduling import policy
 
 
@@ -60,18 +59,11 @@ def test_seeds_give_different_solutions(engine):
 
 
 def test_a_burnside_sum_that_does_not_divide_is_an_error():
-    state = RunState(
+    state = QuestionState(
         (BurnsideTerm(1, [1, 0], Snapshot("bits", 2)), BurnsideTerm(1, None, Snapshot("bits", 5)))
     )
     with pytest.raises(RuntimeError, match="internal error"):
-        assert state.answer
-
-
-def test_an_estimate_still_unpacks_into_six():
-    solutions, *_, engine = guess = dlx.Estimate(1, 1, 1, 0.0, 2.0, "bits", at_least=True)
-    assert (solutions, engine, len(guess)) == (1, "bits", 6)
-    assert guess._replace(seconds=3.0).at_least and pickle.loads(pickle.dumps(guess)).at_least
-    assert not dlx.Estimate(*guess).at_least
+        assert state.tally
 
 
 def test_a_sweep_that_is_still_growing_gives_a_lower_bound(tune):

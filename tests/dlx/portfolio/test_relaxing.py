@@ -16,7 +16,9 @@ def test_the_relaxation_refutes_only_what_has_no_solution():
     for seed in range(300):
         case = random_case(seed)
         try:
-            list(Relaxation(Question(Verb.COUNT, Run({}), subproblem=case.problem()._subproblem)).steps())
+            list(
+                Relaxation(Question(Verb.COUNT, Run({}), subproblem=case.problem().space.subproblem)).steps()
+            )
         except Refusal:
             continue
         refuted += 1

@@ -11,7 +11,7 @@ from dlx.search.tree_estimate import TreeEstimate
 
 @pytest.mark.parametrize("engine", ["links", "bits", "scan"])
 def test_a_tree_estimate_comes_near_the_truth(engine):
-    prepared, task = queens(11)._subproblem
+    prepared, task = queens(11).space.subproblem
     tree = TreeEstimate(registry.engine(engine).method(prepared), [WeightedTask(task)], seed=1)
     assert sum(tree.extend(3_000_000)) == tree.spent
     assert tree.found == pytest.approx(2680, rel=0.3)

@@ -3,7 +3,7 @@
 import random
 
 import dlx
-from dlx import adapters
+from dlx.queries.guesses import guesses as guesses_in
 
 
 def guesses(options, needed):
@@ -20,4 +20,4 @@ def test_guesses():
     for seed in range(40):
         chance = random.Random(seed)
         options = [set(chance.sample(range(9), chance.randint(1, 3))) for _ in range(18)]
-        assert adapters.guesses(dlx.Problem(options, range(9))) == guesses(options, range(9))
+        assert guesses_in(dlx.Problem(options, range(9)).space) == guesses(options, range(9))

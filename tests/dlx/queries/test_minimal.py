@@ -6,6 +6,8 @@ import pytest
 from oracle import random_case
 
 import dlx
+from dlx.queries import minimal
+from dlx.queries.first import first_solution
 
 
 def test_clues_leave_one_solution_and_none_can_be_spared():
@@ -39,3 +41,12 @@ def test_a_conflict_has_no_solution_and_nothing_to_spare():
             assert not is_solvable(case, conflict)
             assert all(is_solvable(case, set(conflict) - {item}) for item in conflict)
     assert {1, 2, 3} <= sizes
+
+
+def test_the_items_of_a_long_conflict_are_found_from_one_another(monkeypatch):
+    searches = []
+    monkeypatch.setattr(
+        minimal, "first_solution", lambda *given: searches.append(1) or first_solution(*given)
+    )
+    cycle = dlx.Problem([[k, (k + 1) % 301] for k in range(301)])
+    assert cycle.conflict() == tuple(range(301)) and len(searches) < 5

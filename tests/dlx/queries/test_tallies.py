@@ -9,7 +9,7 @@ from oracle import Case, dominoes, queens, random_bounds, random_case, symmetric
 
 import dlx
 import puzzles
-from dlx.adapters import prefix_counts
+from dlx.queries.prefixes import PrefixCounts
 from dlx.runtime.run import Run
 
 ENGINES = ["auto", "links", "frontier"]
@@ -105,8 +105,6 @@ def test_limits(verb):
         verb(queens(30), time_limit=0.05)
     with pytest.raises(dlx.Stopped, match="memory limit"):
         verb(dominoes(20, 20), engine="frontier", memory_limit=1 << 20)
-    with pytest.raises(dlx.InputError, match="checkpoint"):
-        verb(queens(4), checkpoint="nowhere")
 
 
 def test_prefixes_of_any_matrix():
@@ -121,7 +119,7 @@ def test_prefixes_of_any_matrix():
         ]
         ends = sorted({len(cells), *chance.choices(range(1, len(cells) + 1), k=4)})
         parts = [cells[first:last] for first, last in itertools.pairwise([0, *ends])]
-        attempt = prefix_counts(dlx.Problem(options, cells + pieces, bounds=bounds), parts, Run({}))
+        attempt = PrefixCounts(dlx.Problem(options, cells + pieces, bounds=bounds).space, parts, Run({}))
         found = {}
         for _ in attempt.steps():
             found[attempt.sweep.parts] = attempt.sweep.count

@@ -196,7 +196,7 @@ def test_wrong_files_are_refused_and_left_alone(path):
         path.write_bytes(damaged)
         refused(path, "damaged")
     with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr("dlx-checkpoint.json", '{"format": 2}')
+        archive.writestr("dlx-checkpoint.json", '{"format": 3}')
     refused(path, "newer version")
 
 
@@ -258,3 +258,24 @@ def test_files_of_format_1_are_finished(name, path):
     reports = []
     assert finish(checkpoint=path, progress=reports.append) == expected
     assert reports[0].found < expected == reports[-1].found
+
+
+def stored(name, path):
+    return shutil.copy(STORED_FILES / "checkpoints" / name, path)
+
+
+def test_filters_and_listings_of_format_1_are_finished(path):
+    soma, strip = puzzles.load("soma"), puzzles.Packing("3x20", "pentominoes")
+    assert soma.count_by_level("symmetry", checkpoint=stored("format-1-levels", path)) == {1: 240}
+    assert soma.highest_level(checkpoint=path).disassembly().level[0] == 1
+    assert (
+        soma.count("symmetry", separable=True, checkpoint=stored("format-1-separable-finished", path)) == 240
+    )
+    rest = soma.solutions(
+        None, "symmetry", separable=True, checkpoint=stored("format-1-separable-listing", path)
+    )
+    assert len(set(rest)) == 240 - 100
+    assert (
+        len(list(strip.solutions(None, "symmetry", checkpoint=stored("format-1-listing-of-classes", path))))
+        == 1
+    )

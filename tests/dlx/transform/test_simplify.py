@@ -90,4 +90,4 @@ def test_trials_drop_an_option_that_probing_leaves():
     """With the first option, an odd ring of items would have to be matched."""
     ring = [[k, (k + 1) % 3] for k in range(3)]
     problem = dlx.Problem([["a"], *(["a", k] for k in range(3)), *ring])
-    assert np.flatnonzero(hopeless(problem._subproblem.matrix, Task(), 10**6)).tolist() == [0]
+    assert np.flatnonzero(hopeless(problem.space.subproblem.matrix, Task(), 10**6)).tolist() == [0]

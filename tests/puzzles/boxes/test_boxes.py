@@ -2,17 +2,19 @@
 
 import random
 import threading
+from contextlib import suppress
+from functools import partial
 from math import prod
 from shutil import copy
+from unittest.mock import patch
 
 import pytest
 from folders import STORED_FILES
 
 import dlx
-from puzzles import Packing, Tiling
+from puzzles import Packing
 from puzzles.boxes.box import Box
-from puzzles.boxes.solver import BoxSolver
-from puzzles.tiling import puzzle_of
+from puzzles.packing.scaling import Scaling
 
 # Duijvestijn's square of 1978.
 SQUARES = [f"{k}x{k}" for k in (2, 4, 6, 7, 8, 9, 11, 15, 16, 17, 18, 19, 24, 25, 27, 29, 33, 35, 37, 42, 50)]
@@ -55,7 +57,9 @@ def random_box(seed):
 
 
 def by_skyline(packing):
-    return BoxSolver(Box.of(puzzle_of(packing), smallest=1), None)
+    """The same puzzle, however small its pieces, with no room for a matrix."""
+    with patch.object(Box, "of", partial(Box.of, smallest=1)), patch.object(Scaling, "of", lambda _: None):
+        return Packing.of(packing.puzzle, max_entries=1)
 
 
 @pytest.mark.parametrize("seeds", [range(k, 240, 4) for k in range(4)])
@@ -63,18 +67,41 @@ def test_random_boxes(seeds, tune):
     tune(slice=3_000, worth_threads=0, round_seconds=0.0005, first_estimate=20_000)
     for seed in seeds:
         packing = random_box(seed)
-        solver, settings = by_skyline(packing), {"threads": 1 + seed % 2}
+        box, threads = by_skyline(packing), 1 + seed % 2
         counts = {up_to: packing.count(up_to, engine="bits") for up_to in (None, "rotation", "symmetry")}
-        assert {up_to: solver.count(up_to, settings) for up_to in counts} == counts, seed
-        found = solver.solve({"seed": seed})
+        assert {up_to: box.count(up_to, threads=threads) for up_to in counts} == counts, seed
+        found = box.solve(seed=seed)
         assert (found is not None) == bool(counts[None])
         if found is not None:
-            packing.problem.check(found)
+            packing.problem.check(found.placements)
         if counts[None] < 300:
-            listed = [Tiling(each, None) for each in solver.solutions(None, None, settings)]
+            listed = list(box.solutions(threads=threads))
             assert len(listed) == counts[None] and set(listed) == set(packing.solutions(engine="bits")), seed
             for up_to in "rotation", "symmetry":
-                assert len(set(solver.solutions(None, up_to, settings))) == counts[up_to], seed
+                assert len(set(box.solutions(None, up_to, threads=threads))) == counts[up_to], seed
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_optional_cells_take_symmetries_from_a_box(seed):
+    chance = random.Random(seed)
+    layers, rows, columns = chance.choice([(1, 4, 4), (1, 3, 4), (2, 2, 2), (2, 2, 3)])
+    marks = ["#"] * (layers * rows * columns)
+    for place in chance.choice([[0], [0, -1], [1], [0, columns - 1]]):
+        marks[place] = "?"
+    lines = ["".join(marks[k : k + columns]) for k in range(0, len(marks), columns)]
+    board = "\n\n".join("/".join(lines[k : k + rows]) for k in range(0, len(lines), rows))
+    packing = Packing(board, ["2x2", "1x2"], goal="fit")
+    for up_to in "rotation", "symmetry":
+        expected, box = packing.count(up_to, engine="naive"), by_skyline(packing)
+        assert box.count(up_to) == len(set(box.solutions(None, up_to))) == expected
+
+
+def test_an_estimate_needs_no_matrix(tune):
+    tune(estimate_seconds=600)
+    assert Packing("40x40", RECTANGLES, max_entries=10).estimate()[:3] == (13440, 13440, 13440)
+    tune(estimate_seconds=0.3)
+    many = Packing("60x60", ["3x4:any", "5x5:any", "2x7:any"], max_entries=10).estimate()
+    assert many.engine == "skyline" and many.seconds > 0.3
 
 
 def test_the_limit_on_entries_does_not_stand_in_the_way():
@@ -82,7 +109,7 @@ def test_the_limit_on_entries_does_not_stand_in_the_way():
     assert (square.count(), square.count("symmetry")) == (8, 1)
     (tiling,) = square.solutions(up_to="symmetry")
     assert sorted(cell for each in tiling.placements for cell in each.cells) == list(
-        puzzle_of(square).board.cells
+        square.puzzle.board.cells
     )
     assert square.given(tiling.placements[:3]).solve() == tiling
     assert Packing("112x112", [*SQUARES[2:], "4x5"]).explain().verdict == "exhausted"
@@ -103,7 +130,7 @@ def test_counts_past_a_word():
     while len(ways) <= 400:
         ways.append(ways[-1] + ways[-8])
     assert ways[400] > 2**64 and Packing("8x400", "1x8:any").count() == ways[400]
-    assert by_skyline(Packing("8x150", "1x8:any")).count(None, {}) == ways[150] > 2**42
+    assert by_skyline(Packing("8x150", "1x8:any")).count() == ways[150] > 2**42
 
 
 def stopping(path, rounds):
@@ -137,6 +164,29 @@ def test_a_listing_resumes_after_each_limit(tmp_path):
     for limit in 1, 7, 500, 1679, None, None:
         listed += box.solutions(limit, "symmetry", checkpoint=tmp_path / "c")
     assert len(listed) == len(set(listed)) == 1680
+
+
+@pytest.mark.parametrize("max_entries", [10, 10**6])
+def test_a_listing_that_has_given_its_last_batch_is_over(max_entries, tmp_path):
+    box = Packing("5x8", ["2x4:2", "3x8"], max_entries=max_entries)
+    assert len(list(box.solutions(2, checkpoint=tmp_path / "limit"))) == 2
+    assert list(box.solutions(checkpoint=tmp_path / "limit")) == []
+    cancel, listed = threading.Event(), []
+    with suppress(dlx.Stopped):
+        for tiling in box.solutions(checkpoint=tmp_path / "cancel", cancel=cancel):
+            listed.append(tiling)
+            cancel.set()
+    assert len([*listed, *box.solutions(checkpoint=tmp_path / "cancel")]) == 2
+
+
+def test_stored_listings_of_the_skyline_are_finished(tmp_path):
+    """These files are kept as they were written. Never make them anew."""
+    for name, box, up_to, left in [
+        ("listing", Packing("40x40", RECTANGLES), "symmetry", 1680 - 700),
+        ("last-batch", Packing("5x8", ["2x4:2", "3x8"]), None, 0),
+    ]:
+        copy(STORED_FILES / f"checkpoints/format-1-skyline-{name}", tmp_path / name)
+        assert len(set(box.solutions(None, up_to, checkpoint=tmp_path / name))) == left
 
 
 def test_a_checkpoint_of_the_matrix_is_still_finished(tmp_path):

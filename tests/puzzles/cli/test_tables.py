@@ -29,7 +29,7 @@ def test_the_tables_on_the_command_line():
         ("count soma --without-each a..b", "has no labels"),
         ("count a-puzzle-a-day --without-each Dec..Jan", "runs backwards"),
         ("count a-puzzle-a-day --without-each Jan..Dez", "no cell has the label 'Dez'"),
-        ("count soma --by-set --checkpoint c", "does not take one"),
+        ("count soma --by-set --engine sat", "does not count by weight"),
         ("count holes --by-set", "not a packing"),
         ("solve soma --highest-level", "goes with --separable"),
         ("challenges soma -o cards.png", "cards go to"),

@@ -97,7 +97,7 @@ def stated(seed):
 def test_everything_goes_with_everything(first):
     for seed in range(first, first + 15):
         packing, every, _ = stated(seed)
-        puzzle, engine = packing._puzzle, ["auto", "links", "bits", "frontier"][seed % 4]
+        puzzle, engine = packing.puzzle, ["auto", "links", "bits", "frontier"][seed % 4]
         assert packing.count(engine=engine) == len(every)
         assert as_sets(packing.solutions()) == Counter(every)
         assert set(as_sets(packing.sample(3, seed))) <= set(every)
@@ -113,7 +113,7 @@ def test_everything_goes_with_everything(first):
         for laid in sorted(every[0])[:1] if every and puzzle.goal != "most" else ():
             assert packing.given([laid]).count() == sum(laid in tiling for tiling in every)
         if puzzle.allowed is None:
-            assert formats.parse(packing.to_toml().encode(), "p.toml")._puzzle.pieces == puzzle.pieces
+            assert formats.parse(packing.to_toml().encode(), "p.toml").puzzle.pieces == puzzle.pieces
             assert formats.parse(packing.to_toml().encode(), "p.toml").count() == len(every)
 
 
@@ -121,15 +121,15 @@ def test_everything_goes_with_everything(first):
 def test_classes_are_under_the_symmetries_that_keep_what_is_asked(up_to):
     for seed in range(70):
         packing, every, image = stated(seed)
-        spots = set(packing._solver.cover.layout)
+        spots = set(packing.spaces.cover.layout)
         group = [
             motion.apply
-            for motion in symmetries(packing._puzzle, "free" if up_to == "symmetry" else "one-sided")
+            for motion in symmetries(packing.puzzle, "free" if up_to == "symmetry" else "one-sided")
             if set(map(motion.apply, spots)) == spots
         ]
         if image:
             monominoes = [
-                Placement(packing._puzzle.pieces[0].name, (cell,)) for cell in packing._puzzle.board.cells
+                Placement(packing.puzzle.pieces[0].name, (cell,)) for cell in packing.puzzle.board.cells
             ]
             group = [
                 move

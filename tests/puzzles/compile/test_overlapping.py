@@ -32,7 +32,7 @@ def test_covers_against_all_sets_of_placements():
         ]
         assert Counter(found) == Counter(every) and packing.count() == len(every)
         assert [cost for cost, _ in packing.cheapest()] == sorted(map(len, every))[:1]
-        moves = [motion.cells.get for motion in symmetries(packing._puzzle, "free")]
+        moves = [motion.cells.get for motion in symmetries(packing.puzzle, "free")]
         classes = {
             frozenset(frozenset(frozenset(map(move, own)) for own in each) for move in moves)
             for each in every

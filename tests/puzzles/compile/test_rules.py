@@ -13,7 +13,6 @@ from dlx.runtime import machine
 from puzzles import Packing, formats
 from puzzles.compile.rules import RULES
 from puzzles.naive import Backtracker
-from puzzles.packing import packing_for
 
 TURNS = [(a, 0, 0, d) for a, d in product((1, -1), repeat=2)] + [
     (0, b, c, 0) for b, c in product((1, -1), repeat=2)
@@ -123,7 +122,7 @@ def random_variants(seeds):
         wrap = rng.choice([None, "cylinder", "torus"])
         rules = frozenset(rng.choice([[], ["apart"], ["fault-free"]][wrap is None :]))
         try:
-            yield seed, packing_for(replace(puzzle, wrap=wrap, rules=rules))
+            yield seed, Packing.of(replace(puzzle, wrap=wrap, rules=rules))
         except InputError as error:
             assert f"the {puzzle.lattice.name} lattice cannot" in str(error)
 
@@ -186,7 +185,7 @@ def test_what_a_lattice_cannot_have_is_refused_by_name(board, lattice, keys, mes
 
 
 def test_each_phase_of_building_obeys_the_limits():
-    cover = Packing("4x4", "dominoes:any", wrap="torus", rules=["apart"])._solver.cover
+    cover = Packing("4x4", "dominoes:any", wrap="torus", rules=["apart"]).spaces.cover
     for build in lambda: cover.layout, lambda: cover.group, lambda: Packing("4x4", "dominoes:any"):
         with pytest.raises(Stopped), Limits(time_limit=0):
             build()
@@ -202,9 +201,9 @@ def test_a_matrix_that_would_not_fit_in_memory_is_refused(monkeypatch):
 def test_the_rules_on_every_lattice_against_the_naive_search():
     for seed in range(150):
         chance = random.Random(seed)
-        puzzle = random_packing(seed, hubs=seed % 2 == 1)._puzzle
+        puzzle = random_packing(seed, hubs=seed % 2 == 1).puzzle
         able = [name for name, rule in RULES.items() if not rule.lacks(puzzle.lattice)]
-        packing = packing_for(replace(puzzle, rules=frozenset(chance.sample(able, chance.randint(0, 2)))))
+        packing = Packing.of(replace(puzzle, rules=frozenset(chance.sample(able, chance.randint(0, 2)))))
         assert as_sets(packing.solutions()) == as_sets(packing.solutions(engine="naive")), seed
         assert packing.count("symmetry") == packing.count("symmetry", engine="naive"), seed
         can_be_drawn = puzzle.board.array.min() >= 0 or not puzzle.board.optional

@@ -17,7 +17,6 @@ from puzzles.geometry.lattices import CUBE, PRISM
 from puzzles.geometry.shape import Shape
 from puzzles.model.placement import Placement
 from puzzles.model.puzzle import Piece, Puzzle
-from puzzles.packing import packing_for
 
 HOLLOW = "###/###/###//###/#.#/###//###/###/###"
 
@@ -92,7 +91,7 @@ def test_more_pieces_than_a_word_has_bits():
 
 def test_parts_that_have_left_are_out_of_the_way():
     tiling = Packing(board="3x4x4", pieces=[{"shape": "##", "count": 24}]).solve()
-    oracle.replay(tiling._puzzle, tiling.placements, tiling.disassembly())
+    oracle.replay(tiling.puzzle, tiling.placements, tiling.disassembly())
 
 
 def test_far_moves_and_far_coordinates():
@@ -135,7 +134,7 @@ def test_only_so_many_copies_may_be_in_a_group(beads, expected):
         Piece("box", CUBE, tuple(shell(3)), "fixed", 2, 2, shared_groups=((1, 2), (2, 2))),
         Piece("bead", CUBE, ((0, 0, 0),), "fixed", 2, 2, shared_groups=beads),
     )
-    packing = packing_for(Puzzle(Shape.of(CUBE, box(3, 3, 6)), pieces))
+    packing = Packing.of(Puzzle(Shape.of(CUBE, box(3, 3, 6)), pieces))
     assert (packing.count(), packing.count(separable=True)) == (1, expected)
 
 
@@ -165,13 +164,13 @@ def test_counts_and_listings_are_those_of_filtering(seed, threads, request):
     packing = cage(seed)
     for up_to in None, "symmetry", "rotation":
         every = list(packing.solutions(up_to=up_to))
-        expected = [t for t in every if comes_apart(t._puzzle, t.placements, {})]
+        expected = [t for t in every if comes_apart(t.puzzle, t.placements, {})]
         listed = list(packing.solutions(up_to=up_to, separable=True, threads=threads))
         assert 0 < len(expected) < len(every)
         assert packing.count(up_to, separable=True, threads=threads) == len(listed) == len(expected)
         assert up_to or set(listed) == set(expected)
     for tiling in random.Random(seed).sample(every, 8):
-        assert (tiling in expected) == oracle.comes_apart(tiling._puzzle, tiling.placements)
+        assert (tiling in expected) == oracle.comes_apart(tiling.puzzle, tiling.placements)
 
 
 def test_solve_passes_over_locked_assemblies_and_heeds_the_seed():
@@ -191,7 +190,7 @@ def test_a_mirroring_may_not_change_groups():
         {"shape": set(twins[1])},
     ]
     packing = Packing(board, pieces, goal="fit")
-    expected = [t for t in packing.solutions() if comes_apart(t._puzzle, t.placements, {})]
+    expected = [t for t in packing.solutions() if comes_apart(t.puzzle, t.placements, {})]
     assert 0 < len(expected) < packing.count()
     assert set(packing.solutions(separable=True)) == set(expected)
     assert packing.count(separable=True) == len(expected)
@@ -288,7 +287,7 @@ def test_checkpoints_of_other_questions_are_refused(tmp_path):
 @pytest.mark.parametrize(
     ("keys", "reason"),
     [
-        ({"board": "3x20", "pieces": "pentominoes"}, "square lattice are flat"),
+        ({"board": "3x20", "pieces": "pentominoes"}, "are flat, and simply lift out"),
         ({"board": "##/##//#", "pieces": ["##/##//#"], "lattice": "sphere"}, "no faces"),
         ({"board": "13x13x13", "pieces": [{"shape": "#", "count": "any"}]}, "2,197 pieces, over the limit"),
         ({"board": {(0, 0, 0), (0, 0, 10**6)}, "pieces": [{"shape": "#", "count": 2}]}, "spread over"),

@@ -15,14 +15,13 @@ import puzzles
 from puzzles import HoleFilling, Packing
 from puzzles.explain import explain, inquiry, why_none
 from puzzles.naive import Backtracker
-from puzzles.packing import packing_for
 from puzzles.proofs.sums import reachable
 
 pytestmark = pytest.mark.usefixtures("counted_time")  # the search and the hints have budgets of seconds
 
 
 def disprove(packing):
-    return packing._solver.disproof
+    return packing.spaces.disproof
 
 
 def square_without(side, *cells):
@@ -105,7 +104,7 @@ def test_no_proof_fires_on_a_board_that_was_cut_into_its_pieces():
     rng = random.Random(2)
     for _ in range(400):
         puzzle = solvable_puzzle(rng, rng.randint(2, 40), largest=rng.randint(2, 8))
-        assert disprove(packing_for(puzzle)) is None, puzzle
+        assert disprove(Packing.of(puzzle)) is None, puzzle
 
 
 def test_a_proof_fires_only_where_the_backtracker_finds_nothing():
@@ -133,7 +132,7 @@ def test_a_stated_coloring_can_be_checked_by_hand():
 
 def test_proofs_load_no_numba():
     program = (
-        "import sys, puzzles; p = puzzles.Packing('4x5', 'tetrominoes')._solver.disproof;"
+        "import sys, puzzles; p = puzzles.Packing('4x5', 'tetrominoes').spaces.disproof;"
         "print(bool(p), 'numba' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["True", "False"]
@@ -191,7 +190,7 @@ def test_unique_and_forced_agree_with_listing_every_tiling(compared, monkeypatch
         assert (report.verdict == "solvable") == bool(tilings), seed
         if tilings:
             assert report.unique == (len(tilings) == 1), seed
-            assert set(report.forced) == set.intersection(*tilings) - set(packing._puzzle.placed), seed
+            assert set(report.forced) == set.intersection(*tilings) - set(packing.puzzle.placed), seed
             partly_forced += bool(report.forced) and not report.unique
     assert partly_forced > 3
 

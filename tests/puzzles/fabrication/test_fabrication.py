@@ -314,7 +314,7 @@ def test_a_run_that_is_stopped_writes_nothing(ending, tmp_path):
 
 
 def test_labels_are_outlines_and_cuts_are_hairlines():
-    calendar = puzzles.tiling.puzzle_of(puzzles.load("a-puzzle-a-day"))
+    calendar = puzzles.load("a-puzzle-a-day").puzzle
     document, _ = fabrication.pieces_file(calendar, ".svg", 20, 0, True)
     paths = list(ET.fromstring(document).iter(f"{SVG}path"))
     labels = {path.get("aria-label"): path.get("d") for path in paths if path.get("aria-label")}

@@ -27,7 +27,7 @@ def parse_burrtools(data, name, problem=None, **how):
 
 
 def essence(packing):
-    puzzle = packing._puzzle
+    puzzle = packing.puzzle
     board = puzzle.board
     labels = {cell: label for cell, label in puzzle.labels.items() if cell in board}
     cells = board.lattice, board.cells, board.optional, board.colors, labels
@@ -106,7 +106,7 @@ def test_bad_toml_names_the_file_the_place_and_the_cause(text, message):
 def test_toml_as_windows_saves_it(tmp_path, encoding):
     text = 'name = "Café"\r\npieces = "Dominoes:any"\r\nboard = """\r\n  # # #  \r\n  # · ·\r\n"""\r\n'
     (tmp_path / "p.toml").write_bytes(text.encode(encoding))
-    puzzle = puzzles.load(tmp_path / "p.toml")._puzzle
+    puzzle = puzzles.load(tmp_path / "p.toml").puzzle
     assert (puzzle.name, puzzle.board.cells) == ("Café", ((0, 0), (0, 1), (0, 2), (1, 0)))
 
 
@@ -154,7 +154,7 @@ def test_burrtools_colors_ranges_and_holes_against_brute_force():
         if len(oracle.tilings(case)) <= 200:
             packing = parse_burrtools(gzip.compress(data), "p.xmpuzzle")
             assert_agrees(packing, case)
-            again = parse_burrtools(burrtools.dumps(packing._puzzle), "again.xmpuzzle")
+            again = parse_burrtools(burrtools.dumps(packing.puzzle), "again.xmpuzzle")
             assert set(again.solutions()) == set(packing.solutions())
 
 

@@ -12,7 +12,6 @@ import puzzles
 from dlx import InputError
 from puzzles import Packing, examples, formats
 from puzzles.files import burrtools, writing
-from puzzles.tiling import puzzle_of
 
 NO_HOLES = b"""<puzzle version="2"><shapes>
 <voxel x="2" y="1" z="1" weight="3">##</voxel><voxel x="3" y="1" z="1">+++</voxel></shapes>
@@ -26,16 +25,16 @@ def through_toml(packing):
 
 
 def through_lists(packing):
-    return formats.parse(json.dumps(writing.spelt_out(puzzle_of(packing))).encode(), "p.json")
+    return formats.parse(json.dumps(writing.spelt_out(packing.puzzle)).encode(), "p.json")
 
 
 def through_burrtools(packing):
-    return formats.parse(burrtools.dumps(puzzle_of(packing)), "p.xmpuzzle")
+    return formats.parse(burrtools.dumps(packing.puzzle), "p.xmpuzzle")
 
 
 def facts(packing):
     """All that the model holds, in a form that can be compared."""
-    puzzle = puzzle_of(packing)
+    puzzle = packing.puzzle
     boards = [
         (each.lattice, each.cells, each.optional, each.colors) for each in (puzzle.board, puzzle.whole_board)
     ]
@@ -47,7 +46,7 @@ def varied(seed):
     """A small random puzzle, with some of the rarer keys."""
     rng = random.Random(seed)
     keys = oracle.arguments(oracle.random_case(seed))
-    cells = puzzle_of(Packing(**keys)).board.cells
+    cells = Packing(**keys).puzzle.board.cells
     if rng.random() < 0.5:
         keys["labels"] = [
             {"cell": cell, "text": rng.choice(["a", "A", "1", "1,1", "x/y"])} for cell in cells[::2]
@@ -128,7 +127,7 @@ def test_mirror_twins_are_exchanged_after_export_only_if_they_were_before(counts
 
 def test_the_comment_and_the_weights_of_a_burrtools_file_outlast_every_format():
     packing = formats.parse(NO_HOLES.replace(b'maxHoles="0"', b""), "p.xmpuzzle")
-    written = gzip.decompress(burrtools.dumps(puzzle_of(through_lists(through_toml(packing))))).decode()
+    written = gzip.decompress(burrtools.dumps(through_lists(through_toml(packing)).puzzle)).decode()
     assert 'weight="3"' in written
     assert "<comment>By Ann &amp; Bob &lt;3\nCafé</comment>" in written
 
@@ -138,7 +137,7 @@ def test_a_group_may_take_only_some_copies():
     units = {"shape": "#", "count": 10, "group": [{"group": 1, "copies": 1}]}
     packing = Packing("4x3x3", [shell, units], separable=True)
     for through in through_toml, through_lists, through_burrtools:
-        again = puzzle_of(through(packing))
+        again = through(packing).puzzle
         assert (again.pieces[1].groups, again.separable) == ({1: 1}, True)
 
 

@@ -18,7 +18,6 @@ from puzzles.files import burrtools
 from puzzles.geometry import sets
 from puzzles.geometry.lattice import CellKind, Lattice
 from puzzles.geometry.lattices import CUBE, LATTICES, PRISM, SPHERE, hexagon_turnings
-from puzzles.packing import packing_for
 
 # Each hexagon of a honeycomb is cut into three rhombi, which stand side by side in a drawing.
 RHOMBILLE = Lattice(
@@ -41,8 +40,8 @@ def test_a_further_lattice_needs_only_its_entry(monkeypatch):
     assert (hexagon.count(), hexagon.count(up_to="rotation")) == (3, 1)
     board = "<=>...<=>/...<=>"
     patch = Packing(board, ["<=:any", "<:any"], lattice="rhombille")
-    assert len(patch._solver.cover.group.symmetries) == 6
-    cells = patch._puzzle.board.cells
+    assert len(patch.spaces.cover.group.symmetries) == 6
+    cells = patch.puzzle.board.cells
     touching = [set(pair) for pair in combinations(cells, 2) if len(shared_corners(RHOMBILLE, *pair)) == 2]
     matchings = sum(
         len(set().union(*chosen)) == 2 * k for k in range(5) for chosen in combinations(touching, k)
@@ -121,8 +120,8 @@ def test_a_piece_of_balls_lies_wherever_its_balls_fall_on_the_board():
         packing = Packing({"cells": board}, {"shape": {"cells": piece}}, lattice="sphere", moves=moves)
         alike = (cells for cells, lengths in fours.items() if lengths == fours[piece])
         fits = [cells for cells in alike if any(handedness(piece, p) & allowed for p in permutations(cells))]
-        assert sorted(each.cells for each in packing._solver.cover.layout) == fits
-        (piece,) = packing._puzzle.pieces
+        assert sorted(each.cells for each in packing.spaces.cover.layout) == fits
+        (piece,) = packing.puzzle.pieces
         askew += not piece.orientation_set <= set(piece.images[: len(SPHERE.symmetries(moves))])
     assert askew >= 3
 
@@ -137,7 +136,7 @@ def test_the_symmetries_of_a_board_of_balls_are_all_that_keep_its_distances():
     askew = 0
     for seed in range(30):
         cells = sorted(blob(random.Random(seed), SPHERE, 3 + seed % 3))
-        group = Packing({"cells": cells}, "#:any", lattice="sphere")._solver.cover.group
+        group = Packing({"cells": cells}, "#:any", lattice="sphere").spaces.cover.group
         found = {(tuple(cells[k] for k in each.cells), each.is_rotation) for each in group.symmetries}
         assert found == {(p, sign > 0) for p in permutations(cells) for sign in handedness(cells, p)}
         askew += any(each.turning is None for each in group.symmetries)
@@ -149,7 +148,7 @@ def test_a_printed_tiling_is_pasted_back_as_board_pieces_and_laid_pieces(board):
     packing = Packing(board, "pentominoes") if board else puzzles.load("kanoodle-pyramid")
     tiling = packing.solve()
     text = str(tiling)
-    assert Packing(text, text, lattice=packing._puzzle.lattice.name, placed=text).solve() == tiling
+    assert Packing(text, text, lattice=packing.puzzle.lattice.name, placed=text).solve() == tiling
 
 
 def burr(grid, board, pieces, comment=""):
@@ -166,13 +165,13 @@ def burr(grid, board, pieces, comment=""):
 
 def test_burrtools_prisms_at_even_places_touch_the_row_before():
     pair = ((2, 1, 1, "##"), 'count="1">')
-    assert packing_for(burrtools.read(burr(1, (2, 2, 1, "_#_#"), [pair]), "p")).count() == 1
-    assert packing_for(burrtools.read(burr(1, (2, 2, 1, "#_#_"), [pair]), "p")).count() == 0
+    assert Packing.of(burrtools.read(burr(1, (2, 2, 1, "_#_#"), [pair]), "p")).count() == 1
+    assert Packing.of(burrtools.read(burr(1, (2, 2, 1, "#_#_"), [pair]), "p")).count() == 0
 
 
 def test_burrtools_balls_lie_at_even_places():
     pairs = ((2, 2, 1, "#__#"), 'count="2">')
-    assert packing_for(burrtools.read(burr(2, (2, 2, 2, "#__#_##_"), [pairs]), "p")).count() == 3
+    assert Packing.of(burrtools.read(burr(2, (2, 2, 2, "#__#_##_"), [pairs]), "p")).count() == 3
     with pytest.raises(InputError, match="x=1, y=0, z=0, where its grid has no ball"):
         burrtools.read(burr(2, (2, 1, 1, "##"), [pairs]), "p")
 
@@ -185,7 +184,7 @@ def test_random_shapes_go_to_burrtools_and_back(lattice):
         packing = Packing(
             {"cells": board}, {"shape": {"cells": piece}, "count": "any"}, lattice=lattice, goal="fit"
         )
-        again = packing_for(burrtools.read(burrtools.dumps(packing._puzzle), "p"))
+        again = Packing.of(burrtools.read(burrtools.dumps(packing.puzzle), "p"))
         assert again.count(engine="naive") == packing.count(engine="naive")
 
 
@@ -200,7 +199,7 @@ def test_groups_counts_and_comments_of_burrtools():
         assert [piece.groups for piece in each.pieces] == [{2: None}, {1: 1, 2: 2}, {}]
     assert b'min="0" max="5"' in gzip.decompress(data)
     with pytest.raises(InputError, match="65,536, since BurrTools reads none past"):
-        burrtools.dumps(Packing("256x256", "#:65536")._puzzle)
+        burrtools.dumps(Packing("256x256", "#:65536").puzzle)
 
 
 def test_the_sets_and_examples_of_the_two_lattices():
@@ -262,5 +261,5 @@ def test_a_size_past_the_limit_is_refused_before_any_cell_is_listed(lattice, mon
 @pytest.mark.parametrize("lattice", ["abolo", "stick"])
 def test_a_grid_of_squares_has_the_cells_of_its_drawing(lattice):
     boards = [Packing(board, "1x1", lattice=lattice) for board in ([[1, 1, 0], [0, 1, 1]], "##./.##")]
-    as_grid, as_drawing = (puzzles.tiling.puzzle_of(each).board.cells for each in boards)
+    as_grid, as_drawing = (each.puzzle.board.cells for each in boards)
     assert as_grid == as_drawing and len(as_grid) == {"abolo": 16, "stick": 13}[lattice]

@@ -18,7 +18,7 @@ def test_cards_of_random_puzzles():
             packing.challenges(3, seed=seed),
             [set(each.placements) for each in packing.solutions()],
         )
-        motions, dealt = list(symmetries(packing._puzzle, "free")), dealt + len(cards)
+        motions, dealt = list(symmetries(packing.puzzle, "free")), dealt + len(cards)
         for card in cards:
             assert (
                 [each for each in every if each >= set(card.placed)]
@@ -53,3 +53,12 @@ def test_stopped_cards_and_clues_are_still_true(kanoodle):
     with pytest.raises(dlx.Stopped) as stop:
         packing.problem.clues(card.solution, cancel=After(6))
     assert packing.problem.given(stop.value.partial).count() == 1
+
+
+def test_the_solid_of_a_card_can_be_put_together():
+    """The cube in the middle can get there only before the shell is closed."""
+    cage = "###/###/###\n\n###/#.#/###\n\n###/###/###"
+    lid, pot = "###/###/###", "###/###/###\n\n###/#.#/###"
+    assert puzzles.Packing("3x3x3", [cage, "#"]).challenges() == []
+    cards = puzzles.Packing("3x3x3", [f"{cage}:0..1", f"{lid}:0..1", f"{pot}:0..1", "#"]).challenges()
+    assert cards and all(len(card.solution) == 3 for card in cards)

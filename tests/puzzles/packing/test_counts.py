@@ -27,11 +27,11 @@ def test_the_placements_and_the_group_are_those_of_plain_geometry():
         expected = {
             option for entry in case.entries if entry.high != 0 for option in oracle.placements(case, entry)
         }
-        assert len(packing._solver.cover.layout) == len(expected), seed
-        assert oracle.plain(packing._solver.cover.layout) == expected, seed
-        assert len(packing._solver.cover.group.symmetries) == len(
-            list(oracle.symmetries(case, "symmetry"))
-        ), seed
+        assert len(packing.spaces.cover.layout) == len(expected), seed
+        assert oracle.plain(packing.spaces.cover.layout) == expected, seed
+        assert len(packing.spaces.cover.group.symmetries) == len(list(oracle.symmetries(case, "symmetry"))), (
+            seed
+        )
 
 
 @pytest.mark.parametrize("first", range(0, 120, 30))
@@ -61,7 +61,7 @@ def test_random_puzzles_with_cells_left_open_and_pieces_laid():
             board = {other: 0 for other in case.board if other != cell}
             case = replace(case, board=board, optional=case.optional - {cell})
         laid = rng.sample(
-            packing._solver.cover.layout, min(rng.randint(0, 1), len(packing._solver.cover.layout))
+            packing.spaces.cover.layout, min(rng.randint(0, 1), len(packing.spaces.cover.layout))
         )
         assert_agrees(packing.given(laid), case, oracle.plain(laid))
 
@@ -105,7 +105,7 @@ def test_the_calendar_is_solved_for_a_date():
 
 def test_only_the_colors_make_the_checkerboard_unique():
     checkered = puzzles.load("checkerboard")
-    plain = Packing("6x6", [{"shape": {"cells": piece.cells}} for piece in checkered._puzzle.pieces])
+    plain = Packing("6x6", [{"shape": {"cells": piece.cells}} for piece in checkered.puzzle.pieces])
     assert [each.count(up_to="symmetry") for each in (checkered, plain)] == [1, 6]
     assert checkered.count() == 4
 

@@ -9,16 +9,18 @@ from random_packings import random_packing
 import dlx
 import puzzles
 from puzzles import Packing
+from puzzles.compile.rules import RULES
 
 
 @pytest.mark.parametrize("way", ["auto", "tally", "links"])
-def test_counts_without_each(way, monkeypatch):
+def test_counts_without_each(way, monkeypatch, tune):
+    tune(first_try=0)
     if way == "tally":
-        monkeypatch.setattr("dlx.tallies.choices._CountEach.ready", False)
+        monkeypatch.setattr("dlx.queries.open_items._CountEach.ready", False)
     for seed in range(50):
         packing, chance = random_packing(seed, (6, 9)), random.Random(seed)
-        cells = packing._puzzle.board.cells
-        laid = {cell for each in packing._puzzle.placed for cell in each.cells}
+        cells = packing.puzzle.board.cells
+        laid = {cell for each in packing.puzzle.placed for cell in each.cells}
         groups = [chance.sample(cells, 3) for _ in range(chance.randint(1, 2))]
         expected = {}
         for choice in product(*groups):
@@ -45,3 +47,21 @@ def test_cells_come_back_as_they_were_given():
     ]:
         with pytest.raises(dlx.InputError, match=cause):
             calendar.count_without_each(*groups)
+
+
+@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("wrap", [None, "cylinder"])
+def test_under_a_rule_the_rest_of_the_board_has_its_own_lines_and_border(rule, wrap):
+    for board in "###/###/.#.", "##/##/##", "####":
+        packing = Packing(board, ["##:any", "##/#.:any", "#:0..2"], rules=rule, wrap=wrap)
+        cells = packing.puzzle.board.cells
+        for choice, count in packing.count_without_each(cells, cells[-2:]).items():
+            assert count == packing.without(choice).count(engine="naive"), (board, choice)
+
+
+@pytest.mark.parametrize("rule", ["no-crossroads", "fault-free", "apart"])
+def test_the_choices_under_a_rule_share_one_matrix(rule, monkeypatch):
+    strip = Packing("2x12", ["##:any", "#:1"], rules=rule)
+    expected = {(cell,): strip.without([cell]).count() for cell in strip.puzzle.board.cells}
+    monkeypatch.delattr("puzzles.packing.open_cells._count_without")
+    assert strip.count_without_each(strip.puzzle.board.cells) == expected

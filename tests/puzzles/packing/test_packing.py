@@ -16,7 +16,7 @@ from puzzles.geometry.forms import ShapeReader
 
 
 def names(pieces, **keys):
-    return [piece.name for piece in Packing("9x9", pieces, **keys)._puzzle.pieces]
+    return [piece.name for piece in Packing("9x9", pieces, **keys).puzzle.pieces]
 
 
 def test_names_are_unique_and_written_out_only_on_a_clash():
@@ -38,13 +38,13 @@ def test_names_are_unique_and_written_out_only_on_a_clash():
     [("##", 1, 1), ("##:2", 2, 2), ("1x2: 0..3", 0, 3), ("dominoes:ANY", 0, None), ("##:2..any", 2, None)],
 )
 def test_counts(entry, low, high):
-    (piece,) = Packing("2x2", entry)._puzzle.pieces
+    (piece,) = Packing("2x2", entry).puzzle.pieces
     assert (piece.low, piece.high) == (low, high)
 
 
 def test_the_moves_of_a_piece():
     def ways(pieces, **keys):
-        return len(Packing("5x5", pieces, **keys)._puzzle.pieces[0].orientations)
+        return len(Packing("5x5", pieces, **keys).puzzle.pieces[0].orientations)
 
     assert ways("tetrominoes.L") == 8
     assert ways("one-sided-tetrominoes.L") == 4
@@ -214,7 +214,7 @@ def test_every_example_loads_and_only_one_is_provably_impossible(name):
     example = puzzles.load(name)
     assert examples.title(name)
     if isinstance(example, Packing):
-        assert (example._solver.disproof is None) == (name != "mutilated-chessboard")
+        assert (example.spaces.disproof is None) == (name != "mutilated-chessboard")
     else:
         assert example.filled() > 0
 
@@ -223,7 +223,7 @@ def test_a_picture_in_letters_holds_the_pieces_and_a_solution_can_be_pasted_back
     packing = Packing("4x5", [f"pentominoes.{letter}" for letter in "LPTY"])
     picture = str(packing.solve())
     assert Packing(picture, picture).count() == packing.count() == 4
-    assert [piece.name for piece in Packing("4x5", picture)._puzzle.pieces] == list("LPTY")
+    assert [piece.name for piece in Packing("4x5", picture).puzzle.pieces] == list("LPTY")
     assert packing.given(picture).count() == 1
 
 

@@ -15,11 +15,10 @@ from puzzles.compile.rules import RULES
 from puzzles.model import GOALS, MOTIONS, WRAPS
 from puzzles.render.booklet import booklet
 from puzzles.render.scene import Label
-from puzzles.tiling import puzzle_of
 
 
 def puzzle(board="4x4", pieces="tetrominoes.L:any", **keys):
-    return puzzle_of(puzzles.Packing(board, pieces, **keys))
+    return puzzles.Packing(board, pieces, **keys).puzzle
 
 
 def test_each_condition_is_told_apart_from_all_others():
@@ -69,7 +68,7 @@ def test_every_format_states_them(name, tmp_path, monkeypatch):
 
 def test_conditions_too_long_for_a_heading_get_a_page():
     packing = puzzles.Packing("2x3", "dominoes:3")
-    own = puzzle_of(packing)
+    own = packing.puzzle
     extras = [
         replace(own.pieces[0], name=f"p{n}", low=0, moves=("fixed", "free")[n % 2]) for n in range(1200)
     ]

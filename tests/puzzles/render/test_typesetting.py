@@ -20,7 +20,6 @@ from puzzles import fabrication
 from puzzles.render import fonts, pdf, raster, usual_font
 from puzzles.render.scene import Label, Scene
 from puzzles.render.typesetting import typeset
-from puzzles.tiling import puzzle_of
 
 
 def bar(width):
@@ -159,7 +158,7 @@ def test_a_tray_is_engraved_in_outlines_or_refused():
     pytest.importorskip("manifold3d")
 
     def tray(label):
-        puzzle = puzzle_of(puzzles.Packing("1x2", "dominoes", labels=f"{label} b"))
+        puzzle = puzzles.Packing("1x2", "dominoes", labels=f"{label} b").puzzle
         return ET.fromstring(fabrication.pieces_file(puzzle, ".svg", 20, 0, True)[0])
 
     [label] = (each for each in tray("一月").iter() if each.get("aria-label") == "一月")

@@ -156,7 +156,7 @@ def test_balls_and_prisms_among_many_solutions(show):
 def test_every_piece_is_in_sight_at_every_step_and_has_a_letter_of_its_own():
     pieces = [{"name": name, "shape": "##/#."} for name in ("Cage", "C", "cube", "B")]
     tiling = puzzles.Packing("2x2x3", pieces).solve(separable=True)
-    model = render.viewer_model(tiling._puzzle, tiling.placements, tiling.disassembly())
+    model = render.viewer_model(tiling.puzzle, tiling.placements, tiling.disassembly())
     assert len({piece["label"].lower() for piece in model["pieces"]}) == 4
     cells = [np.array([cell[:3] for cell in piece["cells"]]) for piece in model["pieces"]]
     for move, (*middle, radius) in zip(model["moves"], model["frames"][1:], strict=True):

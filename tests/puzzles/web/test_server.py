@@ -298,7 +298,7 @@ def test_laid_pieces_are_solved_just_when_they_are_a_tiling(client, keys):
     tilings = {frozenset(tiling.placements) for tiling in packing.solutions(engine="naive")}
     draft = drafted(client, packing)["keys"]
     entries = [{"name": piece["name"], "shape": piece["shape"]} for piece in draft["pieces"]]
-    for entry, piece in zip(entries, packing._puzzle.pieces, strict=True):
+    for entry, piece in zip(entries, packing.puzzle.pieces, strict=True):
         entry["count"] = f"0..{piece.high or 'any'}"
     partial = puzzles.Packing(keys["board"], entries, goal="fit", wrap=keys.get("wrap"))
     verdicts = set()

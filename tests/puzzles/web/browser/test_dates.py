@@ -38,7 +38,7 @@ def test_the_calendar_starts_on_today_and_a_click_changes_the_date(page, tmp_pat
     calendar = puzzles.load("a-puzzle-a-day")
     expect_count(page, "all", calendar.without(["Jan", "6"]).count())
     again = puzzles.load(saved(page, "Save TOML", tmp_path))
-    assert again._puzzle.labels == calendar._puzzle.labels
+    assert again.puzzle.labels == calendar.puzzle.labels
     assert again.count() == calendar.without(["Jan", "6"]).count()
     press(page, "Today")
     expect(opened).to_contain_text("Left open: Mar and 9.")

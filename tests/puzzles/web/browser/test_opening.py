@@ -81,7 +81,7 @@ def test_save_offers_the_files_to_make_it_from(page, tmp_path):
     from puzzles import fabrication
 
     packing = puzzles.Packing("2x1x2", "dominoes:2")
-    assert stl.read_bytes() == fabrication.pieces_file(packing._puzzle, ".stl", 20)[0]
+    assert stl.read_bytes() == fabrication.pieces_file(packing.puzzle, ".stl", 20)[0]
     assert "3D/3dmodel.model" in zipfile.ZipFile(made("Assembled 3MF")).namelist()
     assert 'mm"' in made("SVG to cut").read_text()
     assert "To take it apart" in made("Steps, as a page").read_text()

@@ -1,0 +1,50 @@
+"""The solutions, or one of each class, as they are found."""
+
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from typing import Any
+
+from dlx.driver import Driver
+from dlx.driver.choosing import chosen
+from dlx.driver.stream import Stream
+from dlx.folds import COUNT
+from dlx.model.arguments import whole
+from dlx.spaces import Array, Searchable, Space, Verb
+
+
+def solutions(
+    start: Callable[[], Driver], search: Callable[[Driver], Searchable], limit: int | None = None
+) -> Iterator[Any]:
+    """A lazy iterator. What is wrong is refused at once, but the run starts only with the iteration.
+
+    So it takes a way to `start` the run, and a way to build what is to be searched within that.
+    """
+    limit = None if limit is None else whole(limit, "limit")
+    start()
+    return _solutions(start, search, limit)
+
+
+def _solutions(
+    start: Callable[[], Driver], search: Callable[[Driver], Searchable], limit: int | None
+) -> Iterator[Any]:
+    with start() as run, closing(batches(search(run), run, limit)) as found:
+        for space, rows in found:
+            yield from run.watched(space.solutions(rows))
+
+
+def batches(
+    searchable: Searchable, run: Driver, limit: int | None = None
+) -> Generator[tuple[Space, Array], None, None]:
+    """Rows, each time with the space that gives them their meaning."""
+    space, _ = chosen(searchable, Verb.FIRST, run)
+    if run.checkpoint is None and not (space.classes or space.filter):
+        run.check()
+        if finish := space.first_try(run, Verb.LIST):
+            if finish.rows is not None and limit != 0:
+                yield space, finish.rows[:limit]
+                run.found = len(finish.rows[:limit])
+            return
+    stream = Stream(space, space.symmetries(COUNT), run)
+    with closing(stream.batches(limit)) as found:
+        for rows in found:
+            yield stream.space, rows

@@ -1,1 +1,0 @@
-"""Verbs that give many counts at once: by weight, by option, and by prefix."""

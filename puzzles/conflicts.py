@@ -1,0 +1,76 @@
+"""The whole table of what does not go with what: that of `dlx`, and what puzzles add to it.
+
+`Puzzle.features` names what a puzzle brings to a call. docs/reference/combinations.md shows the table.
+"""
+
+from collections.abc import Collection, Sequence
+
+from dlx import driver
+from dlx.driver import Conflict, Driver
+from dlx.runtime import UpTo
+from puzzles.checks import located, one_of
+
+COVER, NAIVE = 'the goal "cover"', "the naive engine"
+_LONG_RUNS = ["checkpoint", "cluster"]
+_LEVELS = ["count_by_level", "highest_level"]
+_TALLIES = ["count_by", "count_by_set", "count_without_each", "frequencies", *_LEVELS]
+
+CONFLICTS: Sequence[Conflict] = [
+    *driver.CONFLICTS,
+    Conflict(
+        [_LONG_RUNS, ["challenges", "explain", "disassembly", "recurrence"]],
+        "it is made of many short searches",
+    ),
+    Conflict([["explain"], driver.engines("cached planar")], "that engine does not list"),
+    Conflict([["checkpoint"], ["sequence"]], "give `start` to go on from the last term"),
+    Conflict([_LONG_RUNS, [NAIVE]], "it is one plain recursion"),
+    Conflict(
+        [[NAIVE], ["sample", "estimate", "cheapest", "challenges", "explain", *_TALLIES]],
+        "it can count and list tilings, and nothing else",
+    ),
+    Conflict([[NAIVE], ["symmetric", "where", COVER]], "it does not know that"),
+    Conflict([[NAIVE], ["a hole filling"], ["count", "solutions"]], "it takes only packings"),
+    Conflict(
+        [[NAIVE], ["separable"], ["up_to"], ["groups"]],
+        "it does not know which symmetries keep the pieces' groups",
+    ),
+    Conflict([["up_to"], ["a hole filling"]], "fillings are counted as they lie"),
+    Conflict([["rules", "colored pieces", "separable", "a file of solids"], [COVER]], "its pieces overlap"),
+    Conflict([["count_without_each"], ["symmetric"]], "few choices of open cells are symmetric"),
+    Conflict(
+        [["separable"], ["a flat lattice"]],
+        "pieces on a lattice such as square are flat, and simply lift out",
+    ),
+    Conflict([["separable"], ["a lattice of balls"]], "balls have no faces to slide along"),
+    Conflict([["separable"], ["wrap"]], "a board that wraps has no outside to which a piece could slide"),
+    Conflict(
+        [["separable"], ["sample", "estimate", "cheapest", "a matrix file"]],
+        "it would also take the assemblies that do not come apart",
+    ),
+    Conflict(
+        [["separable"], driver.engines("cached planar"), ["count", "solve", *_TALLIES]],
+        "assemblies must be listed to be taken apart, and that engine does not list",
+    ),
+    Conflict(
+        [_LONG_RUNS, driver.engines("frontier"), ["separable"]],
+        "a sweep is saved or spread only for a plain count",
+    ),
+]
+
+
+class PuzzleDriver(Driver):
+    engines = (*Driver.engines, "naive")
+    conflicts = CONFLICTS
+
+
+def first_conflict(features: Collection[str]) -> str | None:
+    return driver.first_conflict(features, CONFLICTS)
+
+
+def require_compatible(features: Collection[str]) -> None:
+    driver.require_compatible(features, CONFLICTS)
+
+
+def checked_up_to(up_to: UpTo) -> UpTo:
+    with located("up_to"):
+        return None if up_to is None else one_of(up_to, ("rotation", "symmetry"))

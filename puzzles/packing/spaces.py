@@ -1,0 +1,210 @@
+"""From a puzzle to the spaces in which its tilings can be searched for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property, partial
+from math import prod
+
+import dlx
+from dlx.driver import Driver
+from dlx.queries.first import first_solution
+from dlx.runtime import OutOfMemory, UpTo
+from dlx.spaces import Contest, Searchable, Solution, Space, StatedSpace, Way
+from puzzles.boxes.box import Box
+from puzzles.checks import shown
+from puzzles.compile.cover import BUILDING_PER_ENTRY, Cover
+from puzzles.compile.fitting import matrix_bytes
+from puzzles.geometry import Shape
+from puzzles.model import Puzzle
+from puzzles.packing.scaling import Scaling
+from puzzles.proofs.disproof import disprove
+from puzzles.tiling import Tiling
+
+
+class PuzzleSpaces:
+    """Keeps what has been worked out about one puzzle. Each part is built when needed, under the limits."""
+
+    def __init__(
+        self,
+        puzzle: Puzzle,
+        max_entries: int,
+        cover: Cover | None = None,
+        whole: Cover | None = None,
+        present: Callable[[Solution], Tiling] | None = None,
+    ) -> None:
+        """`cover` is that of this puzzle's board, and `whole` that from before cells were left open."""
+        self.puzzle, self.max_entries = puzzle, max_entries
+        self._present = present or partial(Tiling, puzzle=puzzle)
+        # A matrix that is too large is refused now, unless there is a way without it.
+        self.cover = cover or Cover.of(puzzle, max_entries, later=self._has_shortcut)
+        if puzzle.symmetric:
+            self.cover.require_symmetric()
+        self._whole = whole or self.cover
+        self._best: Tiling | None = None  # under the goal "most", once a search has found it
+        self._matrices: dict[UpTo, StatedSpace] = {}
+
+    def with_placed(self, puzzle: Puzzle) -> PuzzleSpaces:
+        """For the same puzzle with more pieces laid. It shares the matrix."""
+        return PuzzleSpaces(puzzle, self.max_entries, self.cover, self._whole)
+
+    def with_board(self, puzzle: Puzzle) -> PuzzleSpaces:
+        """For the same puzzle on a part of its board. It shares the matrix."""
+        if puzzle.goal == "cover":  # what sticks out is another part
+            if puzzle.allowed is not None:
+                raise dlx.InputError('under the goal "cover", leave cells open before `where`, and not after')
+            return PuzzleSpaces(puzzle, self.max_entries)
+        cover = Cover(puzzle, partial(self._whole.within, puzzle.board))
+        return PuzzleSpaces(puzzle, self.max_entries, cover, self._whole)
+
+    @cached_property
+    def keeping_groups(self) -> PuzzleSpaces:
+        """For taking apart, where a symmetry may not exchange pieces of different groups."""
+        whole = None if self._whole is self.cover else self._whole.keeping_groups
+        return PuzzleSpaces(self.puzzle, self.max_entries, self.cover.keeping_groups, whole)
+
+    @cached_property
+    def disproof(self) -> str | None:
+        for laid in self.puzzle.placed if self.puzzle.needs_own_matrix else ():
+            if laid not in self.cover.layout:
+                return f"Piece {shown(laid.piece)} is laid at {list(laid.cells[0])}, where it may not lie."
+        try:
+            return None if self.puzzle.goal == "cover" else disprove(self.puzzle, self.cover)
+        except (dlx.InputError, OutOfMemory):  # the matrix is too large
+            if not self._has_shortcut:
+                raise
+            return None
+
+    @cached_property
+    def has_matrix(self) -> bool:
+        """False for a puzzle that can be searched only as a box or on a smaller scale."""
+        try:
+            return not self._has_shortcut or self.cover.layout is not None
+        except (dlx.InputError, OutOfMemory):
+            return False
+
+    def searchable(self, run: Driver, up_to: UpTo = None, separable: bool = False) -> Searchable:
+        """For a count, a first solution, a listing or an estimate, none of which needs the matrix."""
+        if run.engine == "naive":
+            return self._naive(up_to, separable)
+        if run.engine == "auto" and self._has_shortcut and not separable:
+            return Contest(self._ways(run, up_to))
+        return self.matrix(run, up_to, separable)
+
+    def solve(self, run: Driver, separable: bool = False) -> Tiling | None:
+        """Under the goal "most", the search for the best area has already found one."""
+        any_will_do = run.engine == "auto" and not (run.seed or separable)
+        if self.puzzle.goal == "most" and any_will_do and not self.disproof:
+            self._most_empty(run)
+            if self._best is not None:
+                run.found = 1
+                return self._best
+        tiling: Tiling | None = first_solution(self.searchable(run, None, separable), run)
+        return tiling
+
+    def matrix(
+        self, run: Driver, up_to: UpTo = None, separable: bool = False, levels: bool = False
+    ) -> StatedSpace:
+        """Where a proof shows that there is no tiling, an empty matrix takes the place of the puzzle's."""
+        own = self.keeping_groups if separable else self
+        only_separable = None
+        if separable:
+            from puzzles.disassembly.separable import Separable
+            from puzzles.disassembly.shapes import require_slides
+
+            require_slides(self.puzzle)
+            only_separable = Separable(self.puzzle, own.cover_for(up_to).layout, run, levels)
+        if own.disproof:
+            space = dlx.Problem([], primary=["an item that nothing covers"], symmetries=[]).space
+        else:
+            space = own.stated(run, up_to)
+        return space.view(classes=up_to is not None, filter=only_separable, present=self._present)
+
+    def stated(self, run: Driver, up_to: UpTo = None) -> StatedSpace:
+        """The puzzle's own matrix, with the symmetries that `up_to` names. Its labels are placements."""
+        if up_to not in self._matrices:
+            most_empty = self._most_empty(run)
+            if self.cover_for(up_to) is self.cover:
+                space = self.cover.space(most_empty, rotations_only=up_to == "rotation")
+            else:
+                dropped = [cell for cell in self._whole.puzzle.board.cells if cell not in self.puzzle.board]
+                # Dropped cells are not spare ones, so the bound is that of the board which is left.
+                space = self._whole.space(self.cover.spare(most_empty)).without(dropped)
+            self._matrices[up_to] = space.given(self.puzzle.placed)
+        return self._matrices[up_to]
+
+    def leaving_open(self, cells: int) -> StatedSpace:
+        """For a caller who will drop at least so many cells from it. The goal must not be "most"."""
+        return self.cover.space(self.cover.spare(self.puzzle.max_holes, cells)).given(self.puzzle.placed)
+
+    def cover_for(self, up_to: UpTo) -> Cover:
+        """The one whose placements are the options of the matrix."""
+        # What is left of a board has its own symmetries.
+        return self.cover if up_to or self.puzzle.needs_own_matrix else self._whole
+
+    def _most_empty(self, run: Driver) -> int | None:
+        """The most cells that may stay empty. Under the goal "most", it takes a search to know."""
+        puzzle = self.puzzle
+        if puzzle.goal != "most" or puzzle.max_holes is not None:
+            return puzzle.max_holes
+        if self._best is None:
+            from puzzles.packing.most import best_packing
+
+            found = best_packing(puzzle, self.cover, run, self._may_be_tiled)
+            # The best so far has no cost, and may not come apart.
+            is_of_use = run.features.isdisjoint(["cheapest", "separable"])
+            ((_, self._best),) = found.best() if is_of_use else found.complete()
+        return len(puzzle.board) - sum(len(each.cells) for each in self._best.placements)
+
+    def _may_be_tiled(self) -> bool:
+        puzzle = self.puzzle
+        pieces = tuple(replace(piece, low=0) for piece in puzzle.pieces)
+        board = Shape(puzzle.lattice, puzzle.board.array)
+        whole = replace(puzzle, board=board, pieces=pieces, goal="tile", symmetric=None)
+        return not PuzzleSpaces(whole, self.max_entries).disproof
+
+    @property
+    def _has_shortcut(self) -> bool:
+        return bool(self._smaller or self._box)
+
+    @cached_property
+    def _smaller(self) -> PuzzleSpaces | None:
+        """The same puzzle on a smaller scale, whose tilings are given out enlarged."""
+        if (scaling := Scaling.of(self.puzzle)) is None:
+            return None
+        return PuzzleSpaces(
+            scaling.small, self.max_entries, present=lambda small: self._present(scaling.enlarged(small))
+        )
+
+    @cached_property
+    def _box(self) -> Box | None:
+        return Box.of(self.puzzle)
+
+    def _ways(self, run: Driver, up_to: UpTo) -> list[Way]:
+        matrix = Way("matrix", partial(self.matrix, run, up_to))
+        if self._smaller:
+            return [*self._smaller._ways(run, up_to), matrix._replace(competes=False)]
+        if (box := self._box) is None:
+            return [matrix]
+        skyline = Way("skyline", partial(self._box_space, box, up_to))
+        if box.entries > self.max_entries:
+            return [skyline]
+        size = matrix_bytes(box.entries, prod(box.sizes))
+        return [skyline, matrix._replace(set_up=BUILDING_PER_ENTRY * box.entries, size=size)]
+
+    def _box_space(self, box: Box, up_to: UpTo) -> Space:
+        from puzzles.boxes.space import BoxSpace, BoxSymmetries
+
+        symmetries = up_to and BoxSymmetries.of(box, self.puzzle.lattice, self.cover.group, up_to)
+        return BoxSpace(box, symmetries).view(classes=up_to is not None, present=self._present)
+
+    def _naive(self, up_to: UpTo, separable: bool) -> Space:
+        from puzzles.naive.space import NaiveSpace
+
+        space, only_separable = NaiveSpace(self.puzzle, up_to), None
+        if separable:
+            from puzzles.disassembly.separable import SeparableOneByOne
+
+            only_separable = SeparableOneByOne(self.puzzle, space.labels)
+        return space.view(classes=up_to is not None, filter=only_separable, present=self._present)
