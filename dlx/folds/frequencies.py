@@ -77,7 +77,7 @@ class _Uses(Accumulator):
 
 
 class _FrequenciesBySweep(SweepAttempt):
-    consumes = is_plain = False
+    is_plain = False
 
     def _begun(self, matrix: Matrix) -> FrequencySweep:
         return FrequencySweep(matrix, threads=self.threads, memory_limit=self.memory_limit)

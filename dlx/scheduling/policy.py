@@ -263,7 +263,10 @@ class Standings(Generic[AnyAttempt]):
             return min(self._by_share(_charged_after_step(account) / share), Urgency(Claim.LEADS))
         if self._holds_too_much(account):
             return Urgency(Claim.NONE, due)
-        return self._by_share(_charged_after_step(account) / self._shares[account])
+        charged = _charged_after_step(account)
+        if account.attempt.work_left is None:  # its code is loaded, and a little more will give a forecast
+            charged -= min(account.loading, account.charged)
+        return self._by_share(charged / self._shares[account])
 
     def _holds_too_much(self, rival: Account[AnyAttempt]) -> bool:
         much = min(MUCH_MEMORY, self._moment.memory_limit / 8)

@@ -2,16 +2,23 @@
 
 import tomllib
 from functools import cache
-from importlib import resources
+from typing import TYPE_CHECKING
 
 from puzzles.checks import located, one_of
 
-_FOLDER = resources.files(__name__)
+if TYPE_CHECKING:
+    from importlib.resources.abc import Traversable
+
+
+def _folder() -> "Traversable":
+    from importlib import resources  # slow to import, and not needed for a user's own file
+
+    return resources.files(__name__)
 
 
 @cache
 def _file_names() -> dict[str, str]:
-    found = sorted(file.name for file in _FOLDER.iterdir() if file.name.endswith((".toml", ".json")))
+    found = sorted(file.name for file in _folder().iterdir() if file.name.endswith((".toml", ".json")))
     return {name.rpartition(".")[0]: name for name in found}
 
 
@@ -25,7 +32,7 @@ def file_name(name: str) -> str:
 
 
 def text(name: str) -> str:
-    return _FOLDER.joinpath(file_name(name)).read_text(encoding="utf-8")
+    return _folder().joinpath(file_name(name)).read_text(encoding="utf-8")
 
 
 def title(name: str) -> str:

@@ -26,7 +26,6 @@ class SweepAttempt(EngineAttempt):
     kind = Kind.SWEEP
     is_plain = True  # unless its states hold more than a count; those are neither saved nor spread
     wants_orders = True  # unless it has an order of its own
-    consumes = True  # unless it goes back over its layers
 
     def __init__(self, question: Question) -> None:
         entries = len(question.matrix.items)
@@ -50,7 +49,7 @@ class SweepAttempt(EngineAttempt):
         layered, run = self._begun(matrix), self.question.run
         if self.question.verb is Verb.COUNT:
             is_copied = self.saves and (run.checkpoint is not None or run.client is not None)
-            layered.consumes = self.consumes and not is_copied
+            layered.consumes = not is_copied
         if self.saves:
             layered.client, layered.on_cluster = run.client, self.on_cluster
             layered.task_threads = run.settings.get("threads") or 1

@@ -97,7 +97,7 @@ class FieldLayout:
         )
         sets, forbids = self.bits[field], self.bits[field] * (field < self.matrix.item_count)
         coded = np.flatnonzero((self._color[entry] > 0) & (forbids != 0))
-        for width in np.unique(self.widths[field[coded]]).tolist():
+        for width in set(self.widths[field[coded]].tolist()):
             alike = coded[self.widths[field[coded]] == width]
             colors = self._color[entry[alike]]
             codes = np.fromiter(islice(_codes(width), colors.max()), np.int64)

@@ -269,3 +269,15 @@ def test_a_serial_attempt_runs_beside_one_that_has_the_other_threads():
     scheduler.threads = 4
     assert list(scheduler.steps()) and scheduler.winner.name == "serial"
     assert met == [(True, 1, 3)]
+
+
+def test_loading_its_code_does_not_keep_a_quick_rival_from_its_forecast():
+    class SlowToLoad(Fake):
+        def steps(self):
+            self.clock.seconds += 0.02
+            yield
+            yield from super().steps()
+
+    winner, time = outcome(Fake("slow", 200), SlowToLoad("quick", 30))
+    assert winner == "quick"
+    assert time < 100

@@ -60,6 +60,16 @@ def test_numba_is_not_imported_without_a_search(arguments):
     assert "numba" not in imports
 
 
+def test_a_small_count_of_a_file_leaves_the_slow_imports_alone(tmp_path):
+    (tmp_path / "floor.toml").write_text('board = "4x4"\npieces = "tetrominoes:any"\n')
+    command = [sys.executable, "-X", "importtime", *DLX[1:], "count", "floor.toml", "--engine", "frontier"]
+    subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)  # it may have to compile
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
+    assert run.stdout == "117\n" and "numpy" in imported
+    assert not imported & {"numba", "numpy.ma", "networkx", "rich", "chardet", "PIL", "filelock"}
+
+
 def test_a_closed_pipe_ends_the_run_quietly():
     with started("solve", "--board", "12x12", "--pieces", "dominoes:any", "--all", "--json") as process:
         assert json.loads(process.stdout.readline())["placements"]
