@@ -24,8 +24,9 @@ def pytest_collection_finish():
 
 
 @pytest.fixture(autouse=True)
-def free_memory(monkeypatch):
-    """The same on every machine. Asking the system also takes as long as a small count."""
+def fixed_machine(monkeypatch):
+    """The same cores and memory everywhere. Asking the system also takes as long as a small count."""
+    monkeypatch.setattr(machine, "cores", lambda: 2)
     monkeypatch.setattr(machine, "free_memory", lambda: 4 << 30)
 
 

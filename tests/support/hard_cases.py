@@ -28,11 +28,12 @@ def constraint_tables(seed, variables=7, most_values=4):
     used = {entry.item for option in options for entry in option[1:]}
     problem = dlx.Problem(options, list(tables), sorted(used), bounds)
     solutions = set()
+    demands = [[(int(entry.item[1:]), entry.color) for entry in option[1:]] for option in options]
     for assignment in product(*map(range, values)):
         fitting = [[None] * (table in bounds) for table in tables]
-        for number, (table, *entries) in enumerate(options):
-            if all(assignment[int(entry.item[1:])] == entry.color for entry in entries):
-                fitting[table].append(number)
+        for number, demand in enumerate(demands):
+            if all(assignment[variable] == value for variable, value in demand):
+                fitting[options[number][0]].append(number)
         solutions.update(tuple(n for n in choice if n is not None) for choice in product(*fitting))
     return problem, sorted(solutions)
 

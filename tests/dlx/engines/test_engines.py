@@ -125,7 +125,8 @@ def test_cached_counts_widen(threads):
 
 @pytest.mark.parametrize("engine", ENGINES)
 def test_without_an_item_that_restricts_nothing(engine):
-    problem = dlx.Problem([["a", "x"], ["a", "x"], ["a"]], bounds={"x": (0, None)}).without(["x"])
+    options = [["a", "x"], ["a", "x"], ["a"]]
+    problem = dlx.Problem(options, bounds={"x": (0, None)}, symmetries=[{}]).without(["x"])
     assert problem.count(engine=engine) == problem.count("symmetry", engine=engine) == 1
 
 

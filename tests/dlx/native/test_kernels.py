@@ -330,18 +330,24 @@ OBSTACLES = {
     "'/opt/host', is no Python": "sys.executable = '/opt/host'",
     "python-gone": "sys.executable = 'python-gone'",
     "not tested with numba 0.99": "dlx.native.loader.numba_version = lambda: '0.99.0'",
-    "ended with status 9": "edit('dlx/native/compiler.py', 'jit.OPTIONS', 'raise SystemExit(9) #')",
-    "could not link": "edit('dlx/native/compiler.py', '@{linked} = ', '@{check}2 = constant ptr @absent\\n'"
-    "'@absent = external global i8\\n@{linked} = ')",
+}
+BROKEN_COMPILERS = {
+    "ended with status 9": ("jit.OPTIONS", "raise SystemExit(9) #"),
+    "could not link": (
+        "@{linked} = ",
+        "@{check}2 = constant ptr @absent\n@absent = external global i8\n@{linked} = ",
+    ),
 }
 
 
-@pytest.mark.parametrize("reason", OBSTACLES)
+@pytest.mark.parametrize("reason", [*OBSTACLES, *BROKEN_COMPILERS])
 def test_where_the_quick_way_fails_the_plain_one_serves_with_one_warning(cold, reason):
     if sys.platform == "win32" and reason == "python-gone":
         pytest.skip("Windows does not name the file")
-    program = f"{OBSTACLES[reason]}\nimport numpy\nprint(ones(7), ones.bind()(15), ones(numpy.uint64(1)))"
-    out, errors = cold.start(program).communicate()
+    if reason in BROKEN_COMPILERS:
+        cold.edit("dlx/native/compiler.py", *BROKEN_COMPILERS[reason])
+    calls = "import numpy\nprint(ones(7), ones.bind()(15), ones(numpy.uint64(1)))"
+    out, errors = cold.start(f"{OBSTACLES.get(reason, '')}\n{calls}").communicate()
     assert out == "3 4 1\n" and errors.count("Warning: kernels now run by plain") == 1 and reason in errors
 
 
@@ -397,6 +403,7 @@ def test_compiling_stops_only_the_clock_of_the_call_that_waits():
         assert waiting.seconds == before
 
 
+@pytest.mark.long
 def test_after_dlx_compile_every_kernel_is_loaded():
     """In a process of its own, which shares the suite's cache, and leaves out the longest records."""
     program = """

@@ -8,8 +8,8 @@ MB = 1 << 20
 
 
 @pytest.fixture
-def free_memory():
-    """The real one, which the other tests replace."""
+def fixed_machine():
+    """These tests need the real functions, which conftest.py replaces for the others."""
 
 
 def system(root, groups, files):
