@@ -162,7 +162,7 @@ settings = _bundle(
     _flag("--threads", "By default all cores count, and one solves.", type=click.IntRange(1), metavar="N"),
     _flag("--seed", "For random choices: a sample, or which solution is found.", type=int, metavar="S"),
     _TIME_LIMIT,
-    _flag("--memory-limit", "For the search, beside the matrix: 500M, 2G.", type=SIZE, metavar="SIZE"),
+    _flag("--memory-limit", "For all that the command takes: 500M, 2G.", type=SIZE, metavar="SIZE"),
     _flag("--checkpoint", "Save the search here, and resume from it.", metavar="FILE"),
     _flag("--cluster", "Spread the work over a Dask scheduler's workers.", metavar="ADDRESS"),
     _flag("--verbose", "Say how the search is made.", is_flag=True),
