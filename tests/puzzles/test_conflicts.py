@@ -9,6 +9,7 @@ from itertools import combinations, product
 import pytest
 import sliding_oracle
 from folders import ROOT
+from waiting import PATIENCE
 
 import dlx
 from dlx.engines.registry import NAMES
@@ -168,7 +169,7 @@ def check_challenges(packing, **settings):
 
 
 def check_explain(packing, **settings):
-    report = packing.explain(time_limit=600, **settings)
+    report = packing.explain(time_limit=PATIENCE, **settings)
     assemblies = tilings(Packing.of(replace(packing.puzzle, separable=False)))
     assert (report.verdict == "solvable") == bool(assemblies)
 

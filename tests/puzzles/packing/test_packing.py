@@ -4,6 +4,7 @@ import pickle
 import subprocess
 import sys
 import threading
+from collections import Counter
 
 import pytest
 from waiting import PATIENCE
@@ -308,3 +309,20 @@ def test_the_limit_covers_building(verb, monkeypatch):
 def test_reading_a_board_obeys_the_limits(board):
     with pytest.raises(dlx.Stopped), Limits(0):
         ShapeReader(None, 10, is_board=True).read(board)
+
+
+def test_a_packing_is_counted_by_piece_or_by_set():
+    floor = puzzles.Packing("3x4", ["trominoes:any", "dominoes:any"])
+    tilings = [Counter(placement.piece for placement in tiling.placements) for tiling in floor.solutions()]
+    assert floor.count_by("L") == floor.count_by("trominoes.L") == Counter(own["L"] for own in tilings)
+    assert floor.count_by("trominoes") == {0: 11, 2: len(tilings) - 11 - 23, 4: 23}
+    assert puzzles.Packing("4x4", "dominoes:any").count_by("dominoes") == {8: 36}
+    assert puzzles.Packing("3x3", "dominoes:any").count_by("dominoes") == {}
+    with pytest.raises(dlx.InputError, match="did you mean 'dominoes'"):
+        floor.count_by("dominos")
+
+
+def test_a_packing_has_a_frequency_for_each_of_its_placements():
+    floor = puzzles.Packing("3x3", "dominoes:any")
+    assert list(floor.frequencies().values()) == [0] * 12
+    assert list(floor.without([(1, 1)]).frequencies().values()) == [1] * 8

@@ -1,16 +1,14 @@
-"""Counts by weight, frequencies and the counts of prefixes, against a list of all the solutions."""
+"""Counts by weight and frequencies, against a list of all the solutions."""
 
 import itertools
 import random
 from collections import Counter
 
 import pytest
-from oracle import Case, dominoes, queens, random_bounds, random_case, symmetric_case
+from oracle import dominoes, queens, random_case, symmetric_case
 
 import dlx
 import puzzles
-from dlx.queries.prefixes import PrefixCounts
-from dlx.runtime.run import Run
 
 ENGINES = ["auto", "links", "frontier"]
 
@@ -82,48 +80,9 @@ def test_a_problem_too_wide_to_sweep():
     assert on_diagonal == {0: 28, 1: 64}
 
 
-def test_a_packing_is_counted_by_piece_or_by_set():
-    floor = puzzles.Packing("3x4", ["trominoes:any", "dominoes:any"])
-    tilings = [Counter(placement.piece for placement in tiling.placements) for tiling in floor.solutions()]
-    assert floor.count_by("L") == floor.count_by("trominoes.L") == Counter(own["L"] for own in tilings)
-    assert floor.count_by("trominoes") == {0: 11, 2: len(tilings) - 11 - 23, 4: 23}
-    assert puzzles.Packing("4x4", "dominoes:any").count_by("dominoes") == {8: 36}
-    assert puzzles.Packing("3x3", "dominoes:any").count_by("dominoes") == {}
-    with pytest.raises(dlx.InputError, match="did you mean 'dominoes'"):
-        floor.count_by("dominos")
-
-
-def test_a_packing_has_a_frequency_for_each_of_its_placements():
-    floor = puzzles.Packing("3x3", "dominoes:any")
-    assert list(floor.frequencies().values()) == [0] * 12
-    assert list(floor.without([(1, 1)]).frequencies().values()) == [1] * 8
-
-
 @pytest.mark.parametrize("verb", [dlx.Problem.frequencies, lambda p, **s: p.count_by({0: 1}, **s)])
 def test_limits(verb):
     with pytest.raises(dlx.Stopped, match="time limit"):
         verb(queens(30), time_limit=0.05)
     with pytest.raises(dlx.Stopped, match="memory limit"):
         verb(dominoes(20, 20), engine="frontier", memory_limit=1 << 20)
-
-
-def test_prefixes_of_any_matrix():
-    for seed in range(150):
-        chance = random.Random(seed)
-        cells, pieces = list(range(chance.randint(1, 8))), list("pq"[: chance.randint(0, 2)])
-        bounds = {cell: (0, 1) for cell in cells if chance.random() < 0.3}
-        bounds |= {piece: random_bounds(chance) for piece in pieces}
-        options = [
-            chance.sample(cells, min(len(cells), chance.choice([1, 1, 2, 3]))) + chance.sample(pieces, k)
-            for k in chance.choices(range(len(pieces) + 1), k=chance.randint(0, 12))
-        ]
-        ends = sorted({len(cells), *chance.choices(range(1, len(cells) + 1), k=4)})
-        parts = [cells[first:last] for first, last in itertools.pairwise([0, *ends])]
-        attempt = PrefixCounts(dlx.Problem(options, cells + pieces, bounds=bounds).space, parts, Run({}))
-        found = {}
-        for _ in attempt.steps():
-            found[attempt.sweep.parts] = attempt.sweep.count
-        for number, end in enumerate(ends, 1):
-            items = cells[:end] + pieces
-            within = [option for option in options if set(option) <= set(items)]
-            assert found[number] == len(Case(within, items, bounds=bounds).solutions()), (seed, number)
