@@ -26,7 +26,7 @@ from puzzles.packing.spaces import PuzzleSpaces
 
 MOST_CARDS = 1000
 _TILINGS_PER_CARD, _LEAST_TILINGS = 2, 20
-_PATIENCE = 50  # tilings in a row that give no new candidate
+_PATIENCE = 50  # tilings in a row that give no candidate of any use
 _STAGE_GROWTH = 1.05  # from one candidate to the next of a tiling, the pieces to lay grow by at least this
 
 Placements = tuple[Placement, ...]
@@ -67,19 +67,23 @@ class _Dealer:
     def gather(self, cards: int) -> None:
         self._space = self._spaces.matrix(self._run, "symmetry").view()
         wanted = max(_TILINGS_PER_CARD * cards, _LEAST_TILINGS)
-        fruitful = 0  # the last tiling that gave a new candidate
+        fruitful = 0  # the last tiling that brought the cards nearer
         for drawn in count():
-            sound = sum(not each.flaws for each in self._candidates.values())
+            sound, in_all = before = self._supply(cards)
             if (drawn >= wanted and sound >= cards) or drawn > fruitful + _PATIENCE:
                 return
             self._run.fraction = 0.99 * min(drawn / wanted, 1)
             if (tiling := self._random_tiling(wanted)) is None:
                 return
-            known = len(self._candidates)
-            # Once the connected ones seem to run out, pieces are also lifted anywhere.
-            self._lift_from(tiling, anywhere=drawn >= wanted and drawn % 2 == 0)
-            if len(self._candidates) > known:
+            # If the connected ones seem to run out too soon, pieces are also lifted anywhere.
+            self._lift_from(tiling, anywhere=drawn >= wanted and in_all < cards and drawn % 2 == 0)
+            if self._supply(cards) != before:
                 fruitful = drawn
+
+    def _supply(self, cards: int) -> tuple[int, int]:
+        """The candidates without a flaw; and all that have more than one piece to lay, up to enough."""
+        flaws = Counter(each.flaws for each in self._candidates.values())
+        return flaws[0], min(flaws[0] + flaws[1], cards)
 
     def _random_tiling(self, wanted: int) -> Placements | None:
         """One that can be put together, where that can be tested."""

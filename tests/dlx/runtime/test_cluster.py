@@ -52,6 +52,20 @@ def test_count_by_address_and_list_by_client(client):
     assert sorted(queens(11).solutions(cluster=client)) == sorted(queens(11).solutions())
 
 
+def test_tables_of_counts(client, monkeypatch, tune):
+    tune(first_try=0, first_try_if_narrowed=0)
+    pools, start = [], cluster.ClusterPool.__init__
+    monkeypatch.setattr(cluster.ClusterPool, "__init__", lambda *given: pools.append(1) or start(*given))
+    tray, floor = puzzles.Packing("5x5", "pentominoes:0..1"), puzzles.Packing("3x7", "tetrominoes:any")
+    for verb in (
+        tray.count_by_set,
+        lambda **settings: floor.count_without_each([(0, 0), (1, 3)], **settings),
+        lambda **settings: floor.count_without_each([(1, 3)], up_to="symmetry", **settings),
+    ):
+        pools.clear()
+        assert verb(engine="bits", cluster=client) == verb() and pools
+
+
 def test_a_worker_killed_in_mid_run(client):
     victims = list(client.run(os.getpid).values())[:1]
 
@@ -84,7 +98,7 @@ def test_another_version_is_refused(client):
 def test_what_stays_on_one_machine_is_refused(client):
     with pytest.raises(dlx.InputError, match="one machine"):
         queens(5).count(cluster=client, engine="cached")
-    with pytest.raises(dlx.InputError, match="only counts"):
+    with pytest.raises(dlx.InputError, match="only for a plain count"):
         list(queens(5).solutions(cluster=client, engine="frontier"))
 
 
@@ -214,7 +228,7 @@ def test_a_checkpoint_too_large_for_this_machine_is_kept(client, tmp_path):
         FLOOR.count(engine="frontier", checkpoint=path, memory_limit=100_000)
     with pytest.raises(dlx.Stopped, match="time limit"):
         FLOOR.count(checkpoint=path, memory_limit=100_000, time_limit=0.3)
-    assert "0/reaching_0.npy" in zipfile.ZipFile(path).namelist()
+    assert "0/0/reaching_0.npy" in zipfile.ZipFile(path).namelist()
     assert FLOOR.count(checkpoint=path, memory_limit=100_000, cluster=client) == FLOOR_TILINGS
 
 
@@ -267,7 +281,7 @@ def test_workers_that_cannot_spill_are_a_clear_stop(client, jobs, workers, tmp_p
     jobs[3] = pause_for_long
     with pytest.raises(dlx.Stopped, match="out of memory, and its disk is full"):
         FLOOR.count(engine="frontier", cluster=client, checkpoint=tmp_path / "run")
-    assert "0/reaching_0.npy" in zipfile.ZipFile(tmp_path / "run").namelist()
+    assert "0/0/reaching_0.npy" in zipfile.ZipFile(tmp_path / "run").namelist()
     assert FLOOR.count(engine="frontier", checkpoint=tmp_path / "run") == FLOOR_TILINGS
 
 

@@ -62,3 +62,8 @@ def test_the_solid_of_a_card_can_be_put_together():
     assert puzzles.Packing("3x3x3", [cage, "#"]).challenges() == []
     cards = puzzles.Packing("3x3x3", [f"{cage}:0..1", f"{lid}:0..1", f"{pot}:0..1", "#"]).challenges()
     assert cards and all(len(card.solution) == 3 for card in cards)
+
+
+def test_dealing_ends_where_only_flawed_cards_are_left():
+    """There are endless ways to lift pieces far apart, and few to lift them side by side."""
+    assert len(puzzles.Packing("2x24", "##:any").challenges(60, cancel=After(10**6))) == 60
