@@ -35,7 +35,7 @@ class Account(Generic[AnyAttempt]):
         self._rates = deque([1.0], maxlen=3)
         self._rated_time, self._rated_work = 0.0, 0  # when the last rate was taken
         # Each time that `spent` has grown by a quarter: its value, and the total that was forecast then.
-        self._past_forecasts = deque([(0.0, math.inf)], maxlen=6)
+        self._past_forecasts = deque([(0.0, math.inf)], maxlen=3)
 
     @property
     def forecast(self) -> float:

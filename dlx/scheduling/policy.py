@@ -81,7 +81,7 @@ SHARES = {
         Kind.LEARNING: MEDIUM,
         Kind.COMPOUND: SMALL,
     },
-    Situation.SOLVE_SPARSE: {Kind.LEARNING: LARGE, Kind.SEARCH: SMALL, Kind.EXTERNAL: SMALL},
+    Situation.SOLVE_SPARSE: {Kind.LEARNING: LARGE, Kind.EXTERNAL: MEDIUM, Kind.SEARCH: SMALL},
     Situation.CHEAPEST: {
         Kind.EXTERNAL: LARGE,
         Kind.SEARCH: MEDIUM,

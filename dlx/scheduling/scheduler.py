@@ -225,5 +225,9 @@ class Scheduler(Attempt, Generic[AnyAttempt]):
         return not (self.accounts and policy.is_sure(self.favourite))
 
     @property
+    def errs_either_way(self) -> bool:
+        return bool(self.accounts) and self.favourite.attempt.errs_either_way
+
+    @property
     def bytes(self) -> int:
         return sum(account.attempt.bytes for account in self.accounts)

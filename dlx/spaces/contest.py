@@ -9,6 +9,7 @@ from dlx.errors import InputError
 from dlx.portfolio.portfolio import Portfolio
 from dlx.protocol import Request, SpaceAttempt, Verb
 from dlx.runtime import Refusal, Steps
+from dlx.scheduling import Kind
 from dlx.spaces.space import Space
 
 
@@ -20,6 +21,7 @@ class Way(NamedTuple):
     set_up: int = 0  # about the work of building it
     size: int = 0  # and its bytes
     competes: bool = True  # if not, it serves only to finish a checkpoint that was made in it
+    kind: Kind = Kind.COMPOUND  # or that of its only attempt
 
 
 class Contender(SpaceAttempt):
@@ -27,7 +29,7 @@ class Contender(SpaceAttempt):
 
     def __init__(self, way: Way, request: Request) -> None:
         super().__init__(way.name, request, way.set_up)
-        self.way = way
+        self.way, self.kind = way, way.kind
         self.space: Space | None = None
         self.portfolio: Portfolio | None = None
 
@@ -58,6 +60,10 @@ class Contender(SpaceAttempt):
     @property
     def at_least(self) -> bool:
         return self.portfolio is None or self.portfolio.at_least
+
+    @property
+    def errs_either_way(self) -> bool:
+        return self.portfolio is not None and self.portfolio.errs_either_way
 
     @property
     def fraction(self) -> float:

@@ -11,6 +11,7 @@ import dlx
 from dlx.driver import Driver
 from dlx.queries.first import first_solution
 from dlx.runtime import OutOfMemory, UpTo
+from dlx.scheduling import Kind
 from dlx.spaces import Contest, Searchable, Solution, Space, StatedSpace, Way
 from puzzles.boxes.box import Box
 from puzzles.checks import shown
@@ -187,7 +188,7 @@ class PuzzleSpaces:
             return [*self._smaller._ways(run, up_to), matrix._replace(competes=False)]
         if (box := self._box) is None:
             return [matrix]
-        skyline = Way("skyline", partial(self._box_space, box, up_to))
+        skyline = Way("skyline", partial(self._box_space, box, up_to), kind=Kind.SEARCH)
         if box.entries > self.max_entries:
             return [skyline]
         size = matrix_bytes(box.entries, prod(box.sizes))
