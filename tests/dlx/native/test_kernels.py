@@ -215,6 +215,17 @@ def test_a_cache_that_cannot_be_written_is_read_and_otherwise_ignored(warm):
     assert not list(warm.cache.iterdir())
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="it sets the folder as Linux does")
+def test_the_users_cache_folder_is_looked_for_only_after_a_miss(warm):
+    where = {"NUMBA_CACHE_DIR": "", "XDG_CACHE_HOME": str(warm.cache.parent)}
+    program = "print(ones(7), 'platformdirs' in sys.modules)"
+    in_package = warm.folder / "dlx/native/__pycache__/kernels"
+    shutil.rmtree(in_package, ignore_errors=True)
+    assert warm.run(program, **where) == ("3 True", False)
+    shutil.copytree(warm.cache, in_package)
+    assert warm.run(program, **where) == ("3 False", False)
+
+
 def test_two_kinds_of_processor_share_a_cache(warm):
     assert warm.run(NUMBA_CPU_NAME="generic") == ("3", True)
     assert warm.run(NUMBA_CPU_NAME="generic") == warm.run() == ("3", False)
