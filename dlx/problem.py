@@ -272,6 +272,9 @@ class Problem:
         for label, option in options.items():
             for item in dropped.intersection(e.item if isinstance(e, Colored) else e for e in option):
                 raise InputError(f"option {label!r} covers {item!r}, which is to be left open")
+        for amounts, total in self._statement.totals:
+            if (reached := amounts[numbers].sum()) != total:
+                raise InputError(f"the options' amounts add up to {reached}, and must add up to {total}")
         check_cover(
             options, dict.fromkeys(self.primary, (1, 1)) | self.bounds, self.secondary, self._statement.spare
         )

@@ -3,7 +3,7 @@
 import reprlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any, TypeVar
 
 import numpy as np
@@ -120,3 +120,11 @@ def text(value: object) -> str:
     except UnicodeEncodeError:
         raise InputError(f"{shown(value)} is not valid Unicode") from None
     return value
+
+
+def real(value: Any) -> float:
+    """A whole number stays one."""
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    if not (is_number and abs(value) < 1e300):
+        raise InputError(f"expected a number between -1e300 and 1e300, found {shown(value)}")
+    return int(value) if isinstance(value, Integral) else float(value)

@@ -13,7 +13,7 @@ from puzzles.checks import located, one_of
 COVER, NAIVE = 'the goal "cover"', "the naive engine"
 _LONG_RUNS = ["checkpoint", "cluster"]
 _LEVELS = ["count_by_level", "highest_level"]
-_TALLIES = ["count_by", "count_by_set", "count_without_each", "frequencies", *_LEVELS]
+_TALLIES = ["count_by", "count_by_set", "count_without_each", "frequencies", "cell_frequencies", *_LEVELS]
 
 CONFLICTS: Sequence[Conflict] = [
     *driver.CONFLICTS,
@@ -22,13 +22,14 @@ CONFLICTS: Sequence[Conflict] = [
         "it is made of many short searches",
     ),
     Conflict([["explain"], driver.engines("cached planar")], "that engine does not list"),
+    Conflict([["cell_frequencies"], driver.engines("sat")], "that engine does not find frequencies"),
     Conflict([["checkpoint"], ["sequence"]], "give `start` to go on from the last term"),
     Conflict([_LONG_RUNS, [NAIVE]], "it is one plain recursion"),
     Conflict(
         [[NAIVE], ["sample", "estimate", "cheapest", "challenges", "explain", *_TALLIES]],
         "it can count and list tilings, and nothing else",
     ),
-    Conflict([[NAIVE], ["symmetric", "where", COVER]], "it does not know that"),
+    Conflict([[NAIVE], ["symmetric", "where", "values", COVER]], "it does not know that"),
     Conflict([[NAIVE], ["a hole filling"], ["count", "solutions"]], "it takes only packings"),
     Conflict(
         [[NAIVE], ["separable"], ["up_to"], ["groups"]],
@@ -36,6 +37,12 @@ CONFLICTS: Sequence[Conflict] = [
     ),
     Conflict([["up_to"], ["a hole filling"]], "fillings are counted as they lie"),
     Conflict([["rules", "colored pieces", "separable", "a file of solids"], [COVER]], "its pieces overlap"),
+    Conflict([["count_by_set"], ["up_to"], ["values"]], "the classes of each set would ignore the values"),
+    Conflict([["a matrix file"], ["values"]], "it cannot say that only the most valuable packings count"),
+    Conflict(
+        [["negative values"], ['the rule "fault-free"']],
+        "the rule could call for a piece that lowers the worth",
+    ),
     Conflict([["count_without_each"], ["symmetric"]], "few choices of open cells are symmetric"),
     Conflict(
         [["separable"], ["a flat lattice"]],
@@ -52,7 +59,7 @@ CONFLICTS: Sequence[Conflict] = [
         "assemblies must be listed to be taken apart, and that engine does not list",
     ),
     Conflict(
-        [_LONG_RUNS, driver.engines("frontier"), ["separable"]],
+        [_LONG_RUNS, driver.engines("frontier"), ["separable", "cell_frequencies"]],
         "a sweep is saved or spread only for a plain count",
     ),
 ]

@@ -36,9 +36,17 @@ class Tiling(render.Drawable):
     def __hash__(self) -> int:
         return hash(frozenset(self.placements))
 
+    @property
+    def value(self) -> float | None:
+        """What it is worth under the goal "most"; None under any other."""
+        if self.puzzle.goal != "most":
+            return None
+        return self.puzzle.worths.plain(self.puzzle.worths.total(self.placements))
+
     def to_dict(self) -> dict[str, Any]:
         """The tiling as data that JSON can hold."""
-        return {"placements": list(map(as_data, self.placements))}
+        worth = {} if self.value is None else {"value": self.value}
+        return {"placements": list(map(as_data, self.placements)), **worth}
 
     def disassembly(self, **settings: Unpack[dlx.Settings]) -> Disassembly | None:
         """The slides that take the pieces apart, and their `level`; None if no slides do."""

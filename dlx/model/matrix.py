@@ -42,7 +42,7 @@ class Matrix:
     starts: Array  # int64: the entries of option k are starts[k]..starts[k + 1]
     items: Array  # uint32 for each entry, ascending within an option
     colors: Array  # uint32 for each entry: 0 for none, else numbered from 1 within the item
-    amounts: Array  # uint32 for each entry: how many times it counts; above 1 only in orbit matrices
+    amounts: Array  # uint32 for each entry: how many times it counts; above 1 only for orbits and totals
     low: Array  # int64 for each item
     high: Array  # int64 for each item
     order: Array | None = None  # a hint: all the items, in a good order for a sweep
@@ -197,6 +197,20 @@ class Matrix:
             return self
         needless = idle[self.items] & self.holding(self.low > 0)[self.owners]
         return limits.interruptible(lambda: self.keeping(~needless), len(needless))
+
+    def with_item(self, amounts: Array, total: int) -> Matrix:
+        """With a new last item, to which the first options give these amounts, and which needs that total."""
+        options = np.flatnonzero(amounts)
+        ends = self.starts[options + 1]
+        return Matrix(
+            self.starts + starts_of(np.bincount(options, minlength=self.option_count)),
+            np.insert(self.items, ends, self.item_count),
+            np.insert(self.colors, ends, 0),
+            np.insert(self.amounts, ends, amounts[options]),
+            np.append(self.low, total),
+            np.append(self.high, total),
+            None if self.order is None else np.append(self.order, self.item_count),
+        )
 
     def padded(self, items: Array, spare: int | None = None) -> Matrix:
         """These (0, 1) items made exact, each by a filler option that follows the others.

@@ -34,6 +34,15 @@ class StatedSpace(MatrixSpace):
         dropped = {*self.task.dropped, *self.statement.entries.numbers_of(items, "without")}
         return StatedSpace(self.statement, self.task._replace(dropped=tuple(dropped)))
 
+    def avoiding(self, labels: Iterable[Any]) -> StatedSpace:
+        """Only the solutions with none of these options."""
+        excluded = {*self.task.excluded, *self.statement.numbers(labels)}
+        return StatedSpace(self.statement, self.task._replace(excluded=tuple(sorted(excluded))))
+
+    def with_total(self, amounts: Array, total: int) -> StatedSpace:
+        """Only the solutions in which the options' amounts add up to that. The symmetries must keep them."""
+        return StatedSpace(self.statement.with_total(amounts, total), self.task)
+
     def kept_by(self, symmetry: Mapping[Hashable, Hashable]) -> StatedSpace:
         """Only the solutions that this symmetry keeps. The statement's own symmetries must normalize it."""
         from dlx.spaces.symmetric import SymmetricStatement

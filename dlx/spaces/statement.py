@@ -1,6 +1,7 @@
 """A problem as it was stated, beside its matrix: the way in for labels and items, and the way out."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from typing import Any
 
@@ -21,6 +22,7 @@ class Statement(Mapping[Any, tuple[Hashable, ...]]):
     """As a mapping, the options by label. The matrix may have filler options and items after the user's."""
 
     is_symmetric = False  # whether its solutions are only those that one symmetry keeps
+    totals: Sequence[tuple[Array, int]] = ()  # an amount for each option, and what they must add up to
 
     def __init__(
         self,
@@ -60,6 +62,15 @@ class Statement(Mapping[Any, tuple[Hashable, ...]]):
             more = f" (and so for {self.unusable.size - 1} more)" if self.unusable.size > 1 else ""
             label = entries.labels[int(self.unusable[0])]
             warn(f"option {label!r} has no primary item, so it is never chosen{more}", stacklevel=3)
+
+    def with_total(self, amounts: Array, total: int) -> "Statement":
+        """A new last item of the matrix keeps the sum. The amounts are not negative."""
+        matrix = self.prepared.stated.with_item(np.minimum(amounts, total + 1), total)
+        permutations = [np.append(each.items, matrix.item_count - 1) for each in self.prepared.generators]
+        narrower = copy(self)
+        narrower.totals = (*self.totals, (amounts, total))
+        narrower.prepared = PreparedMatrix(matrix, list(verified(matrix, permutations)))
+        return narrower
 
     def _permutation(self, mapping: Any, place: str, size: int) -> Array:
         if not has_keys(mapping):
@@ -180,6 +191,8 @@ class Statement(Mapping[Any, tuple[Hashable, ...]]):
 
     def described(self, task: Task) -> Description:
         """The task as a problem of its own with the same count, using new items to hold it to its options."""
+        if self.totals:
+            raise InputError("a matrix file cannot say that the options' amounts must add up to a total")
         items, dropped = self.entries.items, set(task.dropped)
         kept = [number for number in range(len(items)) if number not in dropped]
         primary = [items[number] for number in kept if not self.is_secondary[number]]

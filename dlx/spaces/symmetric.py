@@ -53,7 +53,8 @@ class SymmetricStatement(Statement):
         assert not task.dropped
         chosen = self.places(task.chosen)
         if -1 not in chosen:
-            return Subproblem(self.prepared, Task(tuple(set(chosen))))
+            excluded = set(self.places(task.excluded)) - {-1}
+            return Subproblem(self.prepared, Task(tuple(set(chosen)), tuple(excluded)))
         if self.prepared.stated.option_count:  # a task that contradicts itself keeps the options' numbers
             return Subproblem(self.prepared, Task(chosen=(0,), excluded=(0,)))
         return Subproblem(PreparedMatrix(_IMPOSSIBLE))

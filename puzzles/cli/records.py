@@ -42,7 +42,7 @@ class TakenApart(NamedTuple):
 
 
 class Unproved(NamedTuple):
-    """A packing for the goal "most", from a search that was stopped before it ruled out a better one."""
+    """What a stopped search leaves: a partial tiling, or under the goal "most" its best packing."""
 
     tiling: Tiling
 
@@ -87,6 +87,9 @@ def _tiling_json(solution: Tiling | TakenApart | Priced | Unproved) -> str:
         more += "" if solution.is_proved else ', "complete": false'
     if isinstance(solution, Unproved):
         more = ', "complete": false'
+    tiling = solution.options if isinstance(solution, Priced) else getattr(solution, "tiling", solution)
+    if (value := getattr(tiling, "value", None)) is not None:  # a hole filling has none
+        more = f', "value": {value}{more}'
     return f'{{"placements": {placements_json(solution.placements)}{more}}}'
 
 

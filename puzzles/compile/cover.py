@@ -17,9 +17,10 @@ from puzzles.compile.placements import Numbers, Placements
 from puzzles.compile.rules import rules_of
 from puzzles.geometry import Integers, Shape
 from puzzles.geometry.batches import batches
-from puzzles.model import Puzzle
+from puzzles.model import Placement, Puzzle
 
 BUILDING_PER_ENTRY = 150  # nominal nanoseconds
+_LARGEST_TOTAL = 1 << 28  # the engines add a few amounts in 32 bits
 
 
 class Cover:
@@ -28,7 +29,7 @@ class Cover:
     def __init__(self, puzzle: Puzzle, lay_out: Callable[[], Placements], keep_groups: bool = False) -> None:
         self.puzzle = puzzle
         self._lay_out, self._keep_groups = lay_out, keep_groups
-        self._spaces: dict[tuple[int | None, bool], StatedSpace] = {}
+        self._spaces: dict[Hashable, StatedSpace] = {}
         self._rules = rules_of(puzzle)
         self._pieces = [index for index, piece in enumerate(puzzle.pieces) if piece.high != 0]
 
@@ -71,22 +72,48 @@ class Cover:
     def costs(self) -> list[float]:
         return self.layout.by_piece([1 if piece.cost is None else piece.cost for piece in self.puzzle.pieces])
 
+    @cached_property
+    def worths(self) -> list[int]:
+        """Of each placement under the goal "most", in the units of `Puzzle.worths`."""
+        worths, layout = self.puzzle.worths, self.layout
+        of_pieces = layout.by_piece([worths.pieces[piece.name] for piece in layout.pieces])
+        if not worths.cells:
+            return of_pieces
+        values = np.array([worths.cells[cell] for cell in layout.board.cells], object)
+        of_cells = np.concatenate([values[cells].sum(axis=1) for cells in layout.cells])
+        return list(of_cells + np.array(of_pieces, object))
+
     def within(self, board: Shape) -> Placements:
         return self.fitting.within(board)
 
-    def space(self, most_empty: int | None, rotations_only: bool = False) -> StatedSpace:
+    def space(
+        self,
+        most_empty: int | None,
+        rotations_only: bool = False,
+        as_good_as: tuple[Placement, ...] | None = None,
+    ) -> StatedSpace:
         """The matrix in which at most that many cells stay empty, with all symmetries or the rotations."""
-        key = most_empty, rotations_only
+        key = most_empty, rotations_only, as_good_as
         if key not in self._spaces:
             layout = self.layout  # first, since it refuses a matrix that is too large
             costs = self.costs if any(piece.cost is not None for piece in layout.pieces) else None
-            self._spaces[key] = self.build(most_empty, self.group.generators(rotations_only), costs)
+            generators = self.group.generators(rotations_only)
+            self._spaces[key] = self.build(most_empty, generators, costs, as_good_as=as_good_as)
         return self._spaces[key]
 
     def build(
-        self, most_empty: int | None, generators: list[PuzzleSymmetry], costs: Sequence[float] | None = None
+        self,
+        most_empty: int | None,
+        generators: list[PuzzleSymmetry],
+        costs: Sequence[float] | None = None,
+        *,
+        copies: Sequence[int] | None = None,
+        as_good_as: Sequence[Placement] | None = None,
     ) -> StatedSpace:
-        """`costs` has one for each placement."""
+        """`costs` has one for each placement. `copies` has one for each piece, in place of its own count.
+
+        With a packing of the greatest worth, the solutions are those that are as good.
+        """
         puzzle, arrays, items = self.puzzle, self._arrays, self._items
         bounds: dict[Hashable, tuple[int, int | None]] = {}
         optional = [cell for cell in puzzle.board.cells if cell in puzzle.optional] if puzzle.optional else []
@@ -96,6 +123,7 @@ class Cover:
         for extra in self._extras:
             bounds.update(dict.fromkeys(extra.items, extra.bounds))
         bounds.update((piece.name, puzzle.copies(piece)) for piece in puzzle.pieces if piece.high != 0)
+        bounds.update((puzzle.pieces[k].name, (copies[k], copies[k])) for k in self._pieces if copies)
         sweep = np.lexsort(puzzle.board.array.T[sweep_axes(puzzle)[::-1]])
         problem = dlx.Problem.from_arrays(
             *arrays,
@@ -108,9 +136,20 @@ class Cover:
             symmetries=[self._item_images(symmetry) for symmetry in generators],
             spare=self.spare(most_empty) if optional else None,
         )
-        if puzzle.symmetric:
-            return problem.space.kept_by(self._item_images(self.require_symmetric()))
-        return problem.space
+        space = problem.space if as_good_as is None else self._as_good_as(as_good_as, problem.space)
+        return space.kept_by(self._item_images(self.require_symmetric())) if puzzle.symmetric else space
+
+    def _as_good_as(self, best: Sequence[Placement], space: StatedSpace) -> StatedSpace:
+        """No best packing has a placement of negative worth but those that all must have."""
+        worths, own = np.array(self.worths, object), [self.puzzle.worths.total([each]) for each in best]
+        gains, losses = sum(worth for worth in own if worth > 0), sum(worth < 0 for worth in own)
+        if gains >= _LARGEST_TOTAL:
+            raise dlx.InputError(
+                "the values have too many digits to tell all the best packings from the others; "
+                "round them to about 7 digits, or ask for just one packing"
+            )
+        space = space.with_total(worths.clip(0, gains + 1).astype(np.int64), gains)
+        return space.with_total((worths < 0).astype(np.int64), losses) if (worths < 0).any() else space
 
     def spare(self, most_empty: int | None, left_open: int = 0) -> int | None:
         """The bound on empty cells to pass on. One that the areas imply is worth its cost only when tight."""

@@ -252,6 +252,34 @@ class _Meetings:
         return [self._numbers[frozenset(image[cell] for cell in cells)] for cells in self._numbers]
 
 
+class Points:
+    """Two pieces that touch would both have a point at which their cells meet."""
+
+    bounds: tuple[int, int | None] = (0, 1)
+
+    def __init__(self, contacts: Contacts) -> None:
+        puzzle, numbers = contacts.puzzle, contacts.numbers
+        self._numbers: dict[frozenset[int], int] = {}
+        points: list[list[int]] = []  # of each cell
+        for cell in checked(puzzle.board.cells):
+            points.append([])
+            for cells in puzzle.lattice.meetings(cell):
+                folded = map(puzzle.seams.folded, cells) if puzzle.seams else cells
+                if len(meeting := frozenset(numbers[each] for each in folded if each in numbers)) > 1:
+                    points[-1].append(self._numbers.setdefault(meeting, len(self._numbers)))
+        width = max(1, *map(len, points))
+        self._points = np.array([own + [-1] * (width - len(own)) for own in points])
+        board = puzzle.board.cells
+        self.items = [Meeting("no-contact", tuple(board[k] for k in sorted(each))) for each in self._numbers]
+
+    def held(self, piece: int, cells: Numbers, ways: Numbers) -> Integers:
+        return each_once(self._points[cells])
+
+    def images(self, symmetry: PuzzleSymmetry) -> list[int]:
+        image = symmetry.cells.tolist()
+        return [self._numbers[frozenset(image[cell] for cell in cells)] for cells in self._numbers]
+
+
 def shared_sides(contacts: Contacts) -> ExtraItems:
     """Two pieces that touch would each have just one of two neighbours."""
     cells = contacts.puzzle.board.cells

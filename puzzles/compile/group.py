@@ -36,7 +36,8 @@ class PuzzleGroup:
     def __init__(self, puzzle: Puzzle, keep_groups: bool = False, kept: Placements | None = None) -> None:
         self._puzzle, self._keep_groups = puzzle, keep_groups
         self._unmoved = tuple(range(len(puzzle.pieces)))
-        board = WrappedBoard(puzzle.board, puzzle.seams) if puzzle.seams else OpenBoard(puzzle.board)
+        marked = puzzle.board, puzzle.values
+        board = WrappedBoard(*marked, puzzle.seams) if puzzle.seams else OpenBoard(*marked)
         # For each motion of the board that changes some piece: if it is a rotation, and what each becomes.
         self.changes: set[tuple[bool, tuple[Ways, ...]]] = set()
         self.symmetries = list(self._turnings(board))
@@ -79,7 +80,8 @@ class PuzzleGroup:
         matrix = np.eye(lattice.dimensions)
         matrix[-2:, -2:] = MOTIONS[name]
         turning = lattice.symmetry_of(matrix.tolist())
-        cells = dict(OpenBoard(self._puzzle.board).turnings()).get(-1 if turning is None else turning)
+        board = OpenBoard(self._puzzle.board, self._puzzle.values)
+        cells = dict(board.turnings()).get(-1 if turning is None else turning)
         for each in self.symmetries if cells is not None else ():
             if each.turning == turning and (each.cells == cells).all():
                 return each
@@ -144,7 +146,8 @@ class PuzzleGroup:
 
     def _role(self, piece: Piece, ways: Ways) -> Hashable:
         """All that a puzzle asks of a piece but its name."""
-        return ways, self._puzzle.copies(piece), self._keep_groups and frozenset(piece.groups.items())
+        groups = self._keep_groups and frozenset(piece.groups.items())
+        return ways, self._puzzle.copies(piece), piece.value or 0, groups
 
 
 def _keeps(symmetry: PuzzleSymmetry, spots: set[tuple[int, frozenset[tuple[int, int]]]]) -> bool:

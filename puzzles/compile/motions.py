@@ -1,31 +1,35 @@
-"""The motions that take a board to itself, with its optional cells, its colors and its seams."""
+"""The motions that take a board to itself, with its optional cells, its colors, its values and its seams."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 import numpy as np
 
 from dlx import limits
-from puzzles.geometry import Integers, Seams, Shape
+from puzzles.geometry import Cell, Integers, Seams, Shape
 from puzzles.geometry.batches import batches
 from puzzles.geometry.congruence import Askew, askew_images
 
 
-def _marks(board: Shape) -> Integers:
+def _marks(board: Shape, values: Mapping[Cell, float]) -> Integers:
     """For each cell, a number from 1 that a motion must keep."""
     marks = np.ones(len(board), dtype=np.int64)
     if board.optional or board.colors:
         for batch in batches(len(board)):
             cells = board.cells[batch]
             marks[batch] += [2 * board.colors.get(cell, 0) + (cell in board.optional) for cell in cells]
+    if values:
+        kinds: dict[tuple[int, float], int] = {}
+        pairs = zip(marks.tolist(), map(values.__getitem__, board.cells), strict=True)
+        marks[:] = [kinds.setdefault(pair, len(kinds) + 1) for pair in pairs]
     return marks
 
 
 class OpenBoard:
     """Each motion is given as the number of the cell to which each cell goes."""
 
-    def __init__(self, board: Shape) -> None:
-        self._board, self._marks = board, _marks(board)
+    def __init__(self, board: Shape, values: Mapping[Cell, float]) -> None:
+        self._board, self._marks = board, _marks(board, values)
         self._home = board.lattice.slid(board.array)
 
     def turnings(self) -> Iterator[tuple[int, Integers]]:
@@ -59,8 +63,8 @@ class OpenBoard:
 class WrappedBoard:
     """A motion is a turning followed by a shift around the board. Correlation tries all shifts at once."""
 
-    def __init__(self, board: Shape, seams: Seams) -> None:
-        self._lattice, self._seams, self._marks = board.lattice, seams, _marks(board)
+    def __init__(self, board: Shape, values: Mapping[Cell, float], seams: Seams) -> None:
+        self._lattice, self._seams, self._marks = board.lattice, seams, _marks(board, values)
         self._home = board.lattice.slid(board.array)
         self._open = np.array(seams.sizes) == 0
         self._sides = tuple(np.where(self._open, self._home.max(axis=0) + 1, seams.sizes).tolist())

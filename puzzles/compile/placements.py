@@ -57,6 +57,14 @@ class Placements(Sequence[Placement]):
         """A value for each placement, from one for each piece."""
         return [value for value, cells in zip(values, self.cells, strict=True) for _ in range(len(cells))]
 
+    @cached_property
+    def reached(self) -> NDArray[np.bool_]:
+        """Which cells of the board some placement covers."""
+        reached = np.zeros(len(self.board), dtype=bool)
+        for cells in self.cells:
+            reached[cells] = True
+        return reached
+
     def __contains__(self, value: object) -> bool:
         with suppress(ValueError):
             return self.index(value) >= 0

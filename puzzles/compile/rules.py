@@ -66,6 +66,12 @@ RULES = {  # in the order of their items
         is_local=True,
     ),
     "isolated": Rule("no two pieces lie on neighbouring cells", extras.shared_sides, is_local=True),
+    "no-contact": Rule(
+        "no two pieces touch, not even at a point",
+        extras.Points,
+        lambda own: len(own.lattice.meetings(own.lattice.first_cell)),
+        is_local=True,
+    ),
     "no-crossroads": Rule(
         "four pieces never meet at a point", extras.crossroads, lacks=_lacks_squares, is_local=True
     ),

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from itertools import count, product
-from numbers import Integral, Real
+from numbers import Integral
 from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 from dlx import InputError, limits
-from puzzles.checks import advice, integer, keyed, listed, located, one_of, shown, table, text
+from puzzles.checks import advice, integer, keyed, listed, located, one_of, real, shown, table, text
 from puzzles.files.marks import colored
 from puzzles.geometry import MOVES, Lattice, Moves, Orientation, Shape, doubts, sets
 from puzzles.geometry.forms import MOST_PIECE_CELLS, ShapeReader
@@ -22,6 +22,7 @@ MOST_COPIES = 10**9
 HEAVIEST = 2**31 - 1  # as in BurrTools
 MOST_CELLS = 10 * MOST_PIECE_CELLS  # of all entries together
 
+_OPTIONAL_KEYS = ("name", "count", "moves", "colors", "group", "cost", "value", "weight")
 _COUNT = re.compile(r"([0-9]{1,18})(?: *(\.\.) *([0-9]{1,18}|any|))?")
 _WORD = re.compile(r"\s*(?=[x_ -]*[a-uwyz])[a-z][a-z_ -]{2}", re.IGNORECASE)  # x and v alone are a drawing
 
@@ -67,7 +68,7 @@ def check_supply(pieces: int, cells: int) -> None:
 def _read_entry(value: object, lattice: Lattice, moves: Moves, is_listed: bool) -> list[Entry]:
     keys: dict[str, Any] = {"shape": value}
     if isinstance(value, Mapping):
-        keys = keyed(value, ("shape",), ("name", "count", "moves", "colors", "group", "cost", "weight"))
+        keys = keyed(value, ("shape",), _OPTIONAL_KEYS)
     elif isinstance(value, str) and ":" in value:
         keys["shape"], _, keys["count"] = value.rpartition(":")
     with located("count"):
@@ -78,12 +79,10 @@ def _read_entry(value: object, lattice: Lattice, moves: Moves, is_listed: bool) 
         groups = _read_groups(keys["group"]) if "group" in keys else (0, ())
     with located("weight"):
         weight = integer(keys.get("weight", 1), -HEAVIEST, HEAVIEST)
-    cost = keys.get("cost")
-    if "cost" in keys and (
-        isinstance(cost, bool) or not isinstance(cost, Real) or not -1e300 < keys["cost"] < 1e300
-    ):
-        raise InputError(f"cost: expected a number between -1e300 and 1e300, found {shown(cost)}")
-    cost = cost if cost is None else int(cost) if isinstance(cost, Integral) else float(cost)
+    with located("cost"):
+        cost = real(keys["cost"]) if "cost" in keys else None
+    with located("value"):
+        worth = real(keys["value"]) if "value" in keys else None
     if "moves" in keys:
         with located("moves"):
             moves = one_of(keys["moves"], MOVES)
@@ -102,7 +101,7 @@ def _read_entry(value: object, lattice: Lattice, moves: Moves, is_listed: bool) 
         times = sets.COPIES.get(source, {}).get(name, 1) if len(shapes) > 1 else 1
         copies = times * low, high and times * high
         piece = Piece(name, lattice, shape.cells, moves, *copies, shape.colors, *groups, cost, source, weight)
-        entries.append(Entry(piece, family))
+        entries.append(Entry(replace(piece, value=worth), family))
     return entries
 
 

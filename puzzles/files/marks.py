@@ -1,11 +1,12 @@
-"""The colors and the labels of a shape's cells: from a drawing, or from a list of cells and their marks."""
+"""The colors, labels and values of a shape's cells: from a drawing, or from a list of marked cells."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
 from dlx import InputError
-from puzzles.checks import integer, keyed, located, shown, text
+from puzzles.checks import integer, keyed, located, real, shown, text
 from puzzles.geometry import Cell, Shape
 from puzzles.geometry.colors import LETTERS, NO_COLOR, with_colors
 from puzzles.geometry.forms import read_cell
@@ -13,6 +14,7 @@ from puzzles.geometry.labels import NOTHING, read_labels
 
 Mark = TypeVar("Mark")
 
+_DECIMAL = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _COLOR_NUMBERS = {letter: number for number, letter in enumerate(NO_COLOR + LETTERS)}
 
 
@@ -26,6 +28,23 @@ def colored(shape: Shape, value: object) -> Shape:
 def labels_on(board: Shape, value: object) -> dict[Cell, str]:
     listed = _listed_marks(board, value, "text", _read_label)
     return read_labels(value, board) if listed is None else listed
+
+
+def values_on(board: Shape, value: object) -> dict[Cell, float]:
+    """For every cell. They are laid out as labels are, and one that is not stated is 0."""
+    stated = _listed_marks(board, value, "value", real)
+    if stated is None:
+        stated = {
+            cell: _read_number(word, cell) for cell, word in read_labels(value, board, "values").items()
+        }
+    return dict.fromkeys(board.cells, 0) | stated
+
+
+def _read_number(word: str, cell: Cell) -> float:
+    with located(f"the cell {list(cell)}"):
+        if re.fullmatch(r"[-+]?[0-9]{1,300}", word):
+            return real(int(word))
+        return real(float(word) if _DECIMAL.fullmatch(word) else word)
 
 
 def read_color(value: object, highest: int | None = len(LETTERS)) -> int:

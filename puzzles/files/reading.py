@@ -11,7 +11,7 @@ from dlx import InputError, limits
 from puzzles.checks import Word, advice, boolean, keyed, listed, located, one_of, shown, text
 from puzzles.compile.rules import RULES
 from puzzles.files.entries import pieces_called, read_pieces
-from puzzles.files.marks import colored, labels_on, read_color
+from puzzles.files.marks import colored, labels_on, read_color, values_on
 from puzzles.geometry import LATTICES, MOVES, Cell, Cells, Shape
 from puzzles.geometry.drawing import text_of
 from puzzles.geometry.forms import ShapeReader, most_board_cells, read_cell
@@ -21,7 +21,7 @@ from puzzles.model import GOALS, MOTIONS, WRAPS, Piece, Placement, Puzzle, as_da
 from puzzles.model.laid import placements_in
 
 _WORDS = ("name", "comment", "lattice", "moves", "goal", "wrap", "symmetric")
-OPTIONAL_KEYS = (*_WORDS, "rules", "colors", "labels", "placed", "without", "separable")
+OPTIONAL_KEYS = (*_WORDS, "rules", "colors", "labels", "values", "placed", "without", "separable")
 
 Value = TypeVar("Value")
 
@@ -44,6 +44,7 @@ def read_document(document: Mapping[str, object], max_entries: int) -> Puzzle:
     puzzle = Puzzle(
         shape,
         labels=given("labels", partial(labels_on, shape)) or {},
+        values=given("values", partial(values_on, shape)) or {},
         wrap=word("wrap", WRAPS),
         rules=given("rules", _read_rules) or frozenset(),
         symmetric=word("symmetric", MOTIONS),

@@ -36,7 +36,7 @@ def for_people(puzzle: Puzzle) -> Keys:
     keys = _settings(puzzle) | {"moves": moves}
     usual = {"lattice": SQUARE.name, "goal": "tile", "moves": puzzle.lattice.usual_moves}
     keys = {key: value for key, value in keys.items() if value != usual.get(key)}
-    keys |= _board_for_people(puzzle.whole_board, puzzle.labels)
+    keys |= _board_for_people(puzzle.whole_board, puzzle.labels, puzzle.values)
     if puzzle.states_open_cells:
         keys["without"] = _open_cells(puzzle)
     keys["pieces"] = _whole_set(puzzle, moves) or [_entry_for_people(each, moves) for each in puzzle.pieces]
@@ -57,6 +57,7 @@ def spelt_out(puzzle: Puzzle) -> Keys:
     return keys | _present(
         colors=_marks("color", _moved_marks(board.colors, step)),
         labels=_marks("text", _moved_marks(puzzle.labels, step)),
+        values=_marks("value", _moved_marks(puzzle.values, step)),
     )
 
 
@@ -91,23 +92,27 @@ def _rare_keys(piece: Piece) -> Keys:
     keys = _present(group=piece.group or shared)
     if piece.cost is not None:
         keys["cost"] = piece.cost
+    if piece.value is not None:
+        keys["value"] = piece.value
     if piece.weight != 1:
         keys["weight"] = piece.weight
     return keys
 
 
-def _board_for_people(board: Shape, labels: Mapping[Cell, str]) -> Keys:
-    """The keys `board`, `colors` and `labels`."""
+def _board_for_people(board: Shape, labels: Mapping[Cell, str], values: Mapping[Cell, float]) -> Keys:
+    """The keys `board`, `colors`, `labels` and `values`."""
     if drawn := _size(board) or _drawing_of_board(board):
         return _present(
             board=drawn,
             colors=board.colors and draw_colors(board) + "\n",
             labels=labels and draw_labels(labels, board),
+            values=values and draw_labels({cell: str(value) for cell, value in values.items()}, board),
         )
     return _present(
         board=_present(cells=board.cells, optional=sorted(board.optional)),
         colors=_marks("color", {cell: letter(color) for cell, color in board.colors.items()}),
         labels=_marks("text", labels),
+        values=_marks("value", values),
     )
 
 

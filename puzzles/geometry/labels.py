@@ -16,14 +16,14 @@ from puzzles.geometry.shape import Shape
 NOTHING = "."
 
 
-def read_labels(value: object, board: Shape) -> dict[Cell, str]:
+def read_labels(value: object, board: Shape, what: str = "labels") -> dict[Cell, str]:
     """The label of each cell that has one.
 
     Where a row has just as many labels as cells, they go to those in turn, however the gaps are written.
     Otherwise each word stands for one position of the row, and '.' leaves a cell without a label.
     """
     if (text := text_of(value)) is None:
-        raise InputError(f"expected the labels as text, a row to a line, found {shown(value)}")
+        raise InputError(f"expected the {what} as text, a row to a line, found {shown(value)}")
     rows = _rows(text)
     check_stowaways(rows)
     if board.lattice.hub and len(rows) < (height := np.ptp(board.array[:, 0]) + 1):

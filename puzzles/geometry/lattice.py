@@ -26,6 +26,7 @@ Integers = NDArray[np.int64]
 Moves = Literal["free", "one-sided", "fixed"]
 ARMS = ((-1, 0), (0, 1), (1, 0), (0, -1))  # the steps from a hub to its cells, clockwise
 _HUB_CORNERS = ((-1, -1), (1, -1), (1, 1), (-1, 1))  # in units; a bar is as wide
+_MEETING_REACH = 4  # cells that share a point are at most so many rows and columns apart
 MOVES: tuple[Moves, ...] = ("free", "one-sided", "fixed")
 
 
@@ -192,6 +193,36 @@ class Lattice:
 
     def neighbours(self, cell: Cell) -> list[Cell]:
         return [tuple(map(add, cell, step)) for step in self.kinds[self.kind_of(cell)].steps]
+
+    def meetings(self, cell: Cell) -> list[Cells]:
+        """For each point at which a cell can touch others, all the cells that have that point."""
+        return [tuple(moved(cell, step) for step in steps) for steps in self._meetings[self.kind_of(cell)]]
+
+    @cached_property
+    def _meetings(self) -> list[list[Cells]]:
+        """The same as steps, for each kind."""
+        found: list[list[Cells]] = []
+        for kind in self.kinds:
+            cell = moved(kind.cell, self.shifts[self.phase])
+            if self.balls:
+                found.append([((0,) * self.dimensions, step) for step in kind.steps])
+                continue
+            steps = product(range(-_MEETING_REACH, _MEETING_REACH + 1), repeat=self.dimensions)
+            near = {
+                step: self._points(other) for step in steps if self.kind_of(other := moved(cell, step)) >= 0
+            }
+            found.append(
+                [tuple(step for step in near if point in near[step]) for point in self._points(cell)]
+            )
+        return found
+
+    def _points(self, cell: Cell) -> Sequence[tuple[float, ...]]:
+        """The corners of a cell, or the ends of a bar."""
+        if self.has_bars:
+            return self.hubs([cell])
+        if self.flat is None:
+            return self.outline(cell)
+        return [(x, y, z) for x, y in self.outline(cell) for z in (cell[0], cell[0] + 1)]
 
     def parts(self, cells: Iterable[Cell]) -> list[Cells]:
         """The connected parts."""

@@ -11,7 +11,9 @@ from dlx import InputError, limits
 _HEADING = re.compile(r"Layer (-?[0-9]{1,18})")
 _HEADINGS = re.compile(f"(?:{_HEADING.pattern} *)+")
 
-_LEGEND = re.compile(r"(\n[ \t]*\r?\n)([ \t]*(\S )+= .*(\n|\Z)\s*)+\Z")  # as under a printed tiling
+# What stands under a printed tiling: a legend, and what it is worth.
+_LEGEND = re.compile(r"(\n[ \t]*\r?\n)([ \t]*(\S )+= .*(\n|\Z)\s*)+\Z")
+_WORTH = re.compile(r"\n[ \t]*\r?\n[ \t]*Worth -?[0-9].*", re.DOTALL)
 _LEGEND_ENTRY = re.compile(r"((?:\S )+)= (?:copies of )?(\S+(?: \S+)*)")
 _LONGEST_SHOWN = 400  # characters of a drawing in a message
 
@@ -47,6 +49,7 @@ class Row(NamedTuple):
 
 def lines_of(drawing: str) -> list[str]:
     """The lines as they were written, without a legend."""
+    drawing = _WORTH.sub("", drawing)
     return re.split(r"\r\n?|\n", _LEGEND.sub("", drawing) if "=" in drawing else drawing)
 
 
@@ -86,7 +89,8 @@ def _stacked(rows: list[Row]) -> Iterator[Row]:
 
 def legend_of(drawing: str) -> dict[str, str]:
     """The name that each character of a printed tiling stands for."""
-    entries = _LEGEND_ENTRY.findall(legend[0]) if (legend := _LEGEND.search(drawing)) else []
+    legend = _LEGEND.search(_WORTH.sub("", drawing))
+    entries = _LEGEND_ENTRY.findall(legend[0]) if legend else []
     return {symbol: name for symbols, name in entries for symbol in symbols.split()}
 
 

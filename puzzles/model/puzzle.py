@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
 from operator import sub
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,9 @@ from puzzles.geometry import Seams, Shape
 from puzzles.geometry.colors import LETTERS
 from puzzles.geometry.lattice import Cell, Cells, Lattice, Moves, Orientation, images, moved, orientations
 from puzzles.model.placement import Placement, sorted_together
+
+if TYPE_CHECKING:
+    from puzzles.model.worths import Worths
 
 Goal = Literal["tile", "fit", "most", "cover"]
 GOALS: tuple[Goal, ...] = ("tile", "fit", "most", "cover")
@@ -47,6 +50,7 @@ class Piece:
     cost: float | None = None  # None counts as 1
     family: str = field(default="", compare=False)  # the named set that it came from
     weight: int = 1  # in BurrTools' animations the heaviest piece stands still; here it is only kept
+    value: float | None = None  # what each copy is worth under the goal "most"
 
     @cached_property
     def shape(self) -> Shape:
@@ -102,11 +106,15 @@ class Puzzle:
     allowed: frozenset[Placement] | None = None  # those that have passed `where`
     separable: bool = False  # whether, by default, only the assemblies that come apart are solutions
     comment: str | None = None  # the author's words, which are only kept
+    values: Mapping[Cell, float] = field(default_factory=dict)  # of all cells of the whole board, or of none
     _whole_board: Shape | None = field(default=None, repr=False)  # set by `without`
 
     def __post_init__(self) -> None:
         lattice = self.lattice
         require_compatible(self.features)
+        if self.has_values and self.goal != "most":
+            key = "values" if self.values else "a piece's value"
+            raise InputError(f'{key}: only the goal "most" takes that, and the goal is "{self.goal}"')
         for period in self.periods:
             if not lattice.is_translation(period):
                 size = f"{max(period)} {'columns wide' if period[-1] else 'rows high'}"
@@ -159,9 +167,26 @@ class Puzzle:
         return lettered and all(self.may_meet(a, b) == (a == b) for a in above for b in beneath)
 
     @cached_property
+    def has_values(self) -> bool:
+        return bool(self.values) or any(piece.value is not None for piece in self.pieces)
+
+    @cached_property
+    def worths(self) -> "Worths":
+        """What the goal "most" adds up. Without values, that is the cells covered."""
+        from puzzles.model.worths import Worths
+
+        if not self.has_values:
+            return Worths({piece.name: len(piece.cells) for piece in self.pieces}, {})
+        return Worths.of({piece.name: piece.value or 0 for piece in self.pieces}, self.values)
+
+    @cached_property
     def features(self) -> list[str]:
         """What it brings to any call, by the names in the table of conflicts."""
+        values = [*self.values.values(), *(piece.value or 0 for piece in self.pieces)]
         marks = {
+            "values": self.has_values,
+            "negative values": min(values, default=0) < 0,
+            'the rule "fault-free"': "fault-free" in self.rules,
             COVER: self.goal == "cover",
             "rules": self.rules,
             "wrap": self.wrap,
@@ -187,7 +212,8 @@ class Puzzle:
     @property
     def needs_own_matrix(self) -> bool:
         """Whether the matrix of a part of the board is more than a part of this one."""
-        return bool(self.rules or self.symmetric) or self.goal == "cover" or self.allowed is not None
+        is_bound = bool(self.rules or self.symmetric) or self.has_values
+        return is_bound or self.goal == "cover" or self.allowed is not None
 
     @cached_property
     def optional(self) -> frozenset[Cell]:

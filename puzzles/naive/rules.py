@@ -25,10 +25,16 @@ def keeps_rules(puzzle: Puzzle, laid: Sequence[Placement]) -> bool:
     def is_inside(placement: Placement) -> bool:
         return all(other in puzzle.board for cell in placement.cells for other in puzzle.neighbours(cell))
 
+    def touches_another(cell: Cell) -> bool:
+        others = (other for meeting in puzzle.lattice.meetings(cell) for other in meeting)
+        folded = map(puzzle.seams.folded, others) if puzzle.seams else others
+        return any(covering.get(other, covering[cell]) != covering[cell] for other in folded)
+
     is_broken: dict[str, Callable[[], bool]] = {
         "fault-free": lambda: any(_has_fault(puzzle, laid, strips) for strips in puzzle.lattice.strips),
         "apart": lambda: any(own == other for own, other in touching),
         "isolated": lambda: bool(touching),
+        "no-contact": lambda: any(map(touches_another, covering)),
         "no-crossroads": lambda: any(len(set(around(cell, _SQUARE)) - {None}) == 4 for cell in covering),
         "touch-border": lambda: any(map(is_inside, laid)),
     }

@@ -55,7 +55,10 @@ def say_why_none(spaces: PuzzleSpaces, inquiry: Inquiry) -> None:
 
 def _ask_for_the_designer(spaces: PuzzleSpaces, tiling: Sequence[Placement], inquiry: Inquiry) -> None:
     inquiry.conclude(verdict="solvable")
-    if spaces.puzzle.goal == "most":
+    if spaces.puzzle.has_values:
+        worths = spaces.puzzle.worths
+        inquiry.add_facts([("worth", f"at most {worths.plain(worths.total(tiling))}")])
+    elif spaces.puzzle.goal == "most":
         covered = sum(len(placement.cells) for placement in tiling)
         inquiry.add_facts([("covered", f"at most {counted(covered, 'cell')}")])
     inquiry.compare(_problem(spaces, inquiry), tiling, _symmetric_suspects(spaces, tiling))

@@ -19,6 +19,7 @@ from puzzles.compile.cover import Cover
 from puzzles.conflicts import PuzzleDriver, checked_up_to, require_compatible
 from puzzles.files.entries import pieces_called
 from puzzles.files.reading import OPTIONAL_KEYS, read_document, with_placed, without_cells
+from puzzles.geometry import Cell
 from puzzles.model import Placement, Puzzle
 from puzzles.packing.spaces import PuzzleSpaces
 from puzzles.tiling import Tiling
@@ -54,6 +55,7 @@ class Packing(render.Drawable):
         symmetric: str | None = None,
         colors: str | Sequence[str] | None = None,
         labels: str | Sequence[str] | None = None,
+        values: str | Sequence[str] | None = None,
         placed: Iterable[Laid] | str | None = None,
         without: Iterable[Sequence[int] | str] | None = None,
         separable: bool | None = None,
@@ -213,6 +215,16 @@ class Packing(render.Drawable):
         with self._driver("frequencies", settings, None, separable) as run:
             found = frequencies(self.spaces.matrix(run, None, separable), run)
             return {placement: found.get(placement, 0) for placement in self.spaces.cover.layout}
+
+    def cell_frequencies(
+        self, *, separable: bool | None = None, **settings: Unpack[dlx.Settings]
+    ) -> dict[Cell, int]:
+        """For each cell of the board, in reading order, how many tilings cover it."""
+        from puzzles.packing.cell_counts import cell_frequencies
+
+        separable = self._is_separable(separable)
+        with self._driver("cell_frequencies", settings, None, separable) as run:
+            return cell_frequencies(self.spaces, separable, run)
 
     def explain(self, **settings: Unpack[dlx.Settings]) -> Report:
         """A report on the sizes and the symmetry, and on why there is no tiling where there is none."""

@@ -16,7 +16,7 @@ from puzzles.render.drawable import COLOR_BY, ENDINGS, MOST_PICTURES, Drawable, 
 if TYPE_CHECKING:
     from puzzles.render.booklet import card_puzzle
     from puzzles.render.conditions import card_conditions
-    from puzzles.render.heat import HeatMap
+    from puzzles.render.heat import CellHeatMap, HeatMap
     from puzzles.render.instructions import Instructions
     from puzzles.render.pages import viewer_script
     from puzzles.render.panel import Panel, Patch, tray
@@ -28,7 +28,7 @@ else:
     _MODULES = {
         "booklet": ["card_puzzle"],
         "conditions": ["card_conditions"],
-        "heat": ["HeatMap"],
+        "heat": ["CellHeatMap", "HeatMap"],
         "instructions": ["Instructions"],
         "pages": ["viewer_script"],
         "panel": ["Panel", "Patch", "tray"],

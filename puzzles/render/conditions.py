@@ -12,6 +12,7 @@ _GOALS = {
     "most": "cover the most cells that can be covered, by laying all the pieces shown without overlapping",
     "cover": "cover the board with all the pieces shown, which may overlap and stick out",
 }
+_GREATEST_WORTH = "reach the greatest worth, by laying all the pieces shown without overlapping"
 _SYMMETRIES = {
     "half-turn": "the answer looks the same after a half turn",
     "quarter-turn": "the answer looks the same after a quarter turn",
@@ -36,7 +37,7 @@ _SOLID_MOVES: dict[Moves, str] = {
 def card_conditions(puzzle: Puzzle, called: Callable[[str], str] = str) -> list[str]:
     """`called` gives the name under which a piece is shown."""
     return [
-        f"Goal: {_GOALS[puzzle.goal]}.",
+        f"Goal: {_GREATEST_WORTH if puzzle.has_values else _GOALS[puzzle.goal]}.",
         *_of_board(puzzle),
         *_of_moves(puzzle, called),
         *_of_colors(puzzle),

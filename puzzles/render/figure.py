@@ -51,15 +51,19 @@ def arranged(panels: Sequence[Panel], look: Look, largest: float) -> Scene:
     """The boards side by side, and any loose pieces under them."""
     boards = [panel for panel in panels if not panel.loose and panel.extent()]
     unit = min((unit_for(panel, largest) for panel in boards), default=largest)
-    views = [
-        captioned(captioned(_board(panel, look, unit), wrapping.note(panel)), panel.title) for panel in boards
-    ]
+    views = [_with_captions(_board(panel, look, unit), panel) for panel in boards]
     parts = [row(views, GAP, 1)] if views else []
     width = max([0.75 * PAGE_WIDTH, *(part.width for part in parts)])
     parts += [
         _tray(panel, look, 0.5 * largest, width) for panel in panels if panel.loose and panel.placements
     ]
     return column(parts, GAP) if parts else Scene(0, 0, [])
+
+
+def _with_captions(scene: Scene, panel: Panel) -> Scene:
+    for caption in wrapping.note(panel), "" if panel.worth is None else f"Worth {panel.worth}", panel.title:
+        scene = captioned(scene, caption)
+    return scene
 
 
 def unit_for(panel: Panel, largest: float) -> float:

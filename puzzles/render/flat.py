@@ -1,7 +1,7 @@
 """The scene of a flat board, or of one layer of a solid one."""
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from operator import itemgetter
 
 from dlx import limits
@@ -92,8 +92,20 @@ def board(panel: Panel, bodies: Sequence[Body], plan: Plan) -> Scene:
         for part in plan.lattice.parts(body.cells) if body.label else ():
             heart = _heart([cell for cell in part if cell not in shared] or part, plan)
             marks += body.lettering(heart, plan.center(heart), plan.unit)
+    marks += _values(panel, bodies, plan)
     marks += [CellTarget(cell, plan.ring(cell)) for cell in sorted({*panel.cells, *panel.labels})]
     return Scene(plan.width, plan.height, marks)
+
+
+def _values(panel: Panel, bodies: Sequence[Body], plan: Plan) -> Iterator[Mark]:
+    """The value of each cell, small and below its middle, so that a label has room above it."""
+    fills = {cell: body.fill for body in bodies for cell in body.cells} if panel.values else {}
+    for cell in filter(panel.values.__contains__, panel.cells):
+        x, y = plan.center(cell)
+        label = fitted(
+            str(panel.values[cell]), (x, y + 0.3 * plan.unit), 0.7 * plan.unit, fills.get(cell, palette.PAPER)
+        )
+        yield label._replace(size=min(label.size, 0.26 * plan.unit))
 
 
 def piece(body: Body, plan: Plan) -> list[Mark]:

@@ -4,9 +4,12 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from math import lcm
+from typing import TypeVar
 
 from puzzles.geometry import Cell
 from puzzles.render.panel import Laid, Panel, Patch
+
+Mark = TypeVar("Mark")
 
 _LONGEST_AXIS = 1000
 _SHORT_GAP = 4
@@ -25,7 +28,7 @@ def closed_up(panel: Panel) -> Panel:
     def pieces(laid: Sequence[Laid]) -> list[Laid]:
         return [Patch(piece.piece, near(piece.cells)) for piece in laid]
 
-    def keyed(texts: Mapping[Cell, str]) -> dict[Cell, str]:
+    def keyed(texts: Mapping[Cell, Mark]) -> dict[Cell, Mark]:
         return dict(zip(near(texts), texts.values(), strict=True))
 
     return replace(
@@ -36,6 +39,7 @@ def closed_up(panel: Panel) -> Panel:
         placements=pieces(panel.placements),
         unused=pieces(panel.unused),
         labels=keyed(panel.labels),
+        values=keyed(panel.values),
         colors=keyed(panel.colors),
         piece_colors={index: keyed(colors) for index, colors in panel.piece_colors.items()},
         seams=None,

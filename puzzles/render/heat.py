@@ -1,7 +1,8 @@
-"""A heat map: in how many of the tilings each placement occurs."""
+"""Heat maps: in how many of the tilings each placement occurs, or each cell is covered."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import zip_longest
 
 from dlx import limits
@@ -11,9 +12,9 @@ from puzzles.model import Placement, Puzzle, colors_of
 from puzzles.render import figure, flat, palette
 from puzzles.render.coloring import orientation_of
 from puzzles.render.drawable import Drawable
-from puzzles.render.look import Body, Look
+from puzzles.render.look import Body, Look, fitted
 from puzzles.render.outline import middle
-from puzzles.render.panel import Panel, by_layer
+from puzzles.render.panel import Panel, by_layer, layer_title
 from puzzles.render.scene import Disc, Lines, Mark, Polygon, Scene, captioned, column, flow, row, words
 from puzzles.render.subjects import solution_panels
 from puzzles.render.wrapping import steps_from
@@ -155,6 +156,41 @@ class HeatMap(Drawable):
                 1, row([words("rare"), ramp, words(f"{self._share(self._most)} of the tilings")], 6)
             )
         return row(entries, figure.GAP)
+
+
+class CellHeatMap(Drawable):
+    """In how many of `total` tilings each cell is covered."""
+
+    def __init__(self, puzzle: Puzzle, counts: Mapping[Cell, int], total: int) -> None:
+        self._puzzle, self._counts, self._total = puzzle, counts, total
+
+    def _panels(self) -> Sequence[Panel]:
+        [panel] = solution_panels(self._puzzle, [])
+        return [replace(panel, labels={cell: self._percent(count) for cell, count in self._counts.items()})]
+
+    def _percent(self, count: int) -> str:
+        """Only never is 0%, and only always is 100%."""
+        if count in (0, self._total):
+            return "100%" if count else "0%"
+        return f"{min(max(round(100 * count / self._total), 1), 99)}%"
+
+    def _scene(self, panels: Sequence[Panel], look: Look, unit: float) -> Scene:
+        [panel] = panels
+        counts = dict(zip(panel.labels, self._counts.values(), strict=True))  # long gaps may be shortened
+        plan = flat.Plan(panel.lattice, panel.extent(), figure.unit_for(panel, unit))
+        layers, most = by_layer(counts) if panel.layered else {0: list(counts)}, max(counts.values())
+        scenes = []
+        for layer, cells in layers.items():
+            marks: list[Mark] = []
+            for cell in cells:
+                fill = palette.heat(counts[cell] / most) if counts[cell] else palette.PAPER
+                marks += plan.tiles([cell], fill, palette.EMPTY_EDGE, name=panel.labels[cell])
+                marks.append(fitted(panel.labels[cell], plan.center(cell), plan.unit, fill))
+            scenes.append(
+                captioned(Scene(plan.width, plan.height, marks), layer_title(layer, layers) * panel.layered)
+            )
+        caption = "The share of the solutions in which each cell is covered."
+        return captioned(flow(scenes, figure.GAP, figure.PAGE_WIDTH), caption)
 
 
 def _way(panel: Panel, placement: Placement) -> tuple[object, Cell]:

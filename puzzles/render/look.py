@@ -50,9 +50,10 @@ class Look:
 
     def __init__(self, names: Sequence[str], color_by: str | None = None) -> None:
         self._coloring = Coloring(names, color_by)
-        self._symbols = Symbols(names, in_one_case=True)
+        self._symbols = Symbols(names)
         self._shortened: set[str] = set()
         self._hues: dict[str, str] = {}
+        self._values: dict[str, float] = {}  # of the pieces that lie on a board
         self._any_fixed = self._any_overlap = False
 
     def bodies(self, panel: Panel) -> list[Body]:
@@ -64,6 +65,8 @@ class Look:
         for index, (laid, fill) in enumerate(zip(panel.placements, self._coloring.fills(panel), strict=True)):
             spots = {cell: panel.hues[letter] for cell, letter in panel.piece_colors.get(index, {}).items()}
             label = "" if panel.loose else self.label(laid.piece)
+            if laid.piece in panel.piece_values and not panel.loose:
+                self._values[laid.piece] = panel.piece_values[laid.piece]
             bodies.append(Body(laid.piece, laid.cells, fill, label, spots, index in panel.fixed))
         return bodies
 
@@ -77,11 +80,12 @@ class Look:
         return self._symbols.of(name)
 
     def legend(self, width: float) -> list[Scene]:
-        """The names that were shortened, the colors of cells, and the mark of a piece laid in advance."""
+        """Shortened names, values of pieces, colors of cells, and the mark of a piece laid in advance."""
         coloring, entries = self._coloring, []
-        for name in sorted(self._shortened, key=coloring.index.__getitem__):
+        for name in sorted({*self._shortened, *self._values}, key=coloring.index.__getitem__):
             fill = palette.EMPTY if coloring.by_orientation else coloring.of_piece(name)
-            entries.append(_entry(Body(name, (), fill, self.label(name))))
+            meaning = f"{name}, worth {self._values[name]}" if name in self._values else name
+            entries.append(_entry(Body(meaning, (), fill, self.label(name))))
         entries += [_entry(Body(f"color {letter}", (), hue)) for letter, hue in sorted(self._hues.items())]
         if self._any_fixed:
             entries.append(_entry(Body("laid in advance", (), palette.EMPTY, fixed=True)))

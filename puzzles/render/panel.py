@@ -49,6 +49,9 @@ class Panel:
     may_overlap: bool = False
     seams: Seams | None = None
     shapes: Mapping[str, Cells] = field(default_factory=dict)  # of the pieces, which wrapping cuts up
+    values: Mapping[Cell, float] = field(default_factory=dict)  # of cells
+    piece_values: Mapping[str, float] = field(default_factory=dict)
+    worth: float | None = None  # of the placements together, where there are values
 
     @property
     def layered(self) -> bool:
@@ -67,7 +70,8 @@ class Panel:
     def caption(self, name: str) -> str:
         """What to write under a loose piece."""
         count = self.counts.get(name, "1")
-        return {"1": name, "any": f"{name} (any)"}.get(count, f"{name} (×{count})")
+        counted = {"1": name, "any": f"{name} (any)"}.get(count, f"{name} (×{count})")
+        return f"{counted}, worth {self.piece_values[name]}" if name in self.piece_values else counted
 
 
 def tray(

@@ -32,6 +32,7 @@ def puzzle_panels(puzzle: Puzzle) -> list[Panel]:
         loose=True,
         piece_colors={n: _letters(p.cells, p.colors) for n, p in enumerate(pieces) if any(p.colors)},
         hues=board.hues,
+        piece_values=board.piece_values,
     )
     return [board, tray]
 
@@ -53,6 +54,11 @@ def _board(puzzle: Puzzle, placements: Sequence[Placement]) -> Panel:
         may_overlap=puzzle.goal == "cover",
         seams=puzzle.seams,
         shapes={piece.name: piece.cells for piece in puzzle.pieces},
+        values={cell: puzzle.values[cell] for cell in board.cells} if puzzle.values else {},
+        piece_values={piece.name: piece.value for piece in puzzle.pieces if piece.value is not None},
+        worth=puzzle.worths.plain(puzzle.worths.total(placements))
+        if puzzle.has_values and placements
+        else None,
     )
 
 

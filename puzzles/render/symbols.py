@@ -4,7 +4,7 @@ import string
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import cycle
+from itertools import chain, cycle
 
 _UNPRINTABLE = {"Cc", "Cs", "Cn", "Zl", "Zp"}
 _REORDERING = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
@@ -49,31 +49,42 @@ def _characters() -> frozenset[str]:
 
 
 class Symbols:
-    """One character for each piece, and further ones for copies that touch."""
+    """One character for each piece, and further ones for copies that touch.
 
-    def __init__(self, names: Sequence[str], *, in_one_case: bool = False) -> None:
-        """`in_one_case` avoids c beside C, which look alike in a picture, for as long as it can."""
-        self._in_one_case = in_one_case
+    As long as the letters last, a piece has one from its name, in both cases. Further copies get digits.
+    """
+
+    def __init__(self, names: Sequence[str]) -> None:
         self._given = {(name, 0): name for name in names if name in _characters()}
         self._taken = set(self._given.values())
+        self._is_alone = len(names) == 1
         self._spare = self._unused()
+        for letters in 1, None:  # initials have the first claim
+            for name in names:
+                if (name, 0) not in self._given:
+                    self._give(name, 0, filter(self._is_free, name.rpartition(".")[2][:letters]))
         for name in names:
             self.of(name)
 
     def of(self, name: str, variant: int = 0) -> str:
         """The character of a piece; each `variant` of it has another."""
         if (name, variant) not in self._given:
-            initial = name.rpartition(".")[2][:1]
-            likely = (char for char in (initial, initial.swapcase()) if self._is_free(char))
-            symbol = self._given[name, variant] = next(likely, None) or next(self._spare)
-            self._taken.add(symbol)
+            akin = self.of(name).swapcase() + ("" if self._is_alone else "23456789") if variant else ""
+            self._give(name, variant, chain((char for char in akin if self._is_unused(char)), self._spare))
         return self._given[name, variant]
 
+    def _give(self, name: str, variant: int, candidates: Iterator[str]) -> None:
+        if symbol := next(candidates, None):
+            self._given[name, variant] = symbol
+            self._taken.add(symbol)
+
+    def _is_unused(self, char: str) -> bool:
+        return char.isascii() and char.isalnum() and char not in self._taken
+
     def _is_free(self, char: str) -> bool:
-        is_confusing = self._in_one_case and char.swapcase() in self._taken
-        return char.isascii() and char.isalnum() and char not in self._taken and not is_confusing
+        return self._is_unused(char) and char.swapcase() not in self._taken
 
     def _unused(self) -> Iterator[str]:
-        yield from filter(self._is_free, _alphabet() if self._in_one_case else "")
+        yield from filter(self._is_free, _alphabet())
         yield from (char for char in _alphabet() if char not in self._taken)
         yield from cycle(_alphabet())  # past several hundred kinds of piece, characters have to repeat

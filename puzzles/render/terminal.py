@@ -1,6 +1,6 @@
 """Drawings in characters: plain for files and pipes, colored for a terminal."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -45,6 +45,8 @@ def draw(
     )
     notes = painter.legend() + [[Span(f"({note})")] for note in _notes(panels[0], colored)]
     sections = [*(row for group in groups for row in _rows(group)), notes]
+    for panel in boards:
+        sections += [_worth(panel), *_rows(painter.cell_values(panel))]
     sections.append([[Span(printable(remark))] for remark in remarks])
     return [line for section in sections if section for line in (*section, [])][:-1]
 
@@ -71,6 +73,10 @@ class _Painter:
         marks = dict.fromkeys(panel.extent(), Span("#", "dim"))
         marks |= {cell: _on(letter, panel.hues[letter]) for cell, letter in letters.items() if letter}
         return self._blocks(panel, marks, "Colors") if any(letters.values()) else []
+
+    def cell_values(self, panel: Panel) -> list[Block]:
+        """The board again, with the value of each cell, if they have values."""
+        return self._blocks(panel, {cell: Span(str(value)) for cell, value in panel.values.items()}, "Values")
 
     def loose(self, panel: Panel) -> Iterator[Block]:
         """One block for each piece, with its layers from left to right, and then its colors."""
@@ -176,6 +182,16 @@ _around = lru_cache(maxsize=2**14)(Lattice.neighbours)  # the tilings of a strea
 
 def _points_up(lattice: Lattice, cell: Cell) -> bool:
     return lattice.kinds[lattice.kind_of(cell)].marks[0] == "^"
+
+
+def _worth(panel: Panel) -> Block:
+    """What the pieces on a board are worth together, and a line for each kind that has a value."""
+    if panel.worth is None:
+        return []
+    copies = Counter(laid.piece for laid in panel.placements)
+    valued = (name for name in panel.piece_values if copies[name])
+    lines = [f"  {printable(name)}: {copies[name]} × {panel.piece_values[name]}" for name in valued]
+    return [[Span(line)] for line in (f"Worth {panel.worth}", *lines)]
 
 
 def _notes(panel: Panel, colored: bool) -> Iterator[str]:

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from puzzles import Packing
+from puzzles import Packing, Tiling
 from puzzles.explain import why_none
 from puzzles.explain.inquiry import HINT_SECONDS, Inquiry
 from puzzles.geometry import Shape
-from puzzles.model import Placement, Puzzle
+from puzzles.model import Puzzle
 from puzzles.packing.hints import Slip, try_slips
 from puzzles.proofs.disproof import find_proof
 from puzzles.render import panels_of
@@ -22,18 +22,20 @@ from puzzles.web.sources import packing_of, source_of, subject_of
 def standing(job: Job) -> Json:
     """Whether the laid pieces are a tiling as they lie.
 
-    Under the goal "most", also the `best` area that can be covered on the empty board, and the area within
-    `reach` from here. A tiling is one that covers the best.
+    Under the goal "most", also the `best` worth on the empty board, and the worth within `reach` from
+    here. A tiling is one that has the best.
     """
     packing = packing_of(job)
     puzzle = packing.puzzle
     if puzzle.goal != "most":
         return {"solved": _is_tiling(puzzle, job)}
-    best = _most_covered(Packing.of(replace(puzzle, placed=()), job.limits.entries), job)
-    reach = _most_covered(packing, job) if puzzle.placed else best
-    pieces = tuple(replace(piece, low=0) for piece in puzzle.pieces)
-    solved = _area(puzzle.placed) == best and _is_tiling(replace(puzzle, goal="fit", pieces=pieces), job)
-    return {"solved": solved, "best": best, "reach": reach}
+    best = _greatest_worth(Packing.of(replace(puzzle, placed=()), job.limits.entries), job)
+    reach = _greatest_worth(packing, job) if puzzle.placed else best
+    pieces = tuple(replace(piece, low=0, value=None) for piece in puzzle.pieces)
+    fitting = replace(puzzle, goal="fit", pieces=pieces, values={})
+    solved = Tiling(puzzle.placed, puzzle).value == best and _is_tiling(fitting, job)
+    verdict = {"solved": solved, "best": best, "reach": reach}
+    return verdict | {"hasValues": True} if puzzle.has_values else verdict
 
 
 def _is_tiling(puzzle: Puzzle, job: Job) -> bool:
@@ -48,13 +50,9 @@ def _is_tiling(puzzle: Puzzle, job: Job) -> bool:
     return closed.solve(**job.settings) is not None
 
 
-def _most_covered(packing: Packing, job: Job) -> int:
+def _greatest_worth(packing: Packing, job: Job) -> float | None:
     tiling = packing.solve(separable=False, **job.settings)
-    return 0 if tiling is None else _area(tiling.placements)
-
-
-def _area(placements: tuple[Placement, ...]) -> int:
-    return sum(len(placement.cells) for placement in placements)
+    return 0 if tiling is None else tiling.value
 
 
 def why(job: Job) -> Json:

@@ -27,7 +27,8 @@ def solution(job: Job) -> Json:
     """
     subject, index = subject_of(job), integer(job.request.get("index", 0), 0, _LAST_PAGE)
     if index == 0:  # under the goal "most", a stop has the best so far
-        job.on_stop = lambda stop: shown(subject, stop.best[0][1]) if stop.best else {}
+        seeks_most = isinstance(subject, Packing) and subject.puzzle.goal == "most"
+        job.on_stop = lambda stop: shown(subject, stop.best[0][1]) if stop.best and seeks_most else {}
         return shown(subject, subject.solve(**job.settings))
     first = job.request.get("first")
     listed = subject.solutions(index + 1, **job.settings)
@@ -85,7 +86,9 @@ def shown(subject: Subject, found: Any) -> Json:
         lines += [f"and {len(found) - _MOST_LINES:,} more options"] if len(found) > _MOST_LINES else []
         return {"solution": {"key": _key(found), "text": "\n".join(lines) or "(no options)"}}
     covered = sum(len(laid.cells) for laid in found.placements)
-    sizes = {"pieces": len(found.placements), "cells": covered}
+    sizes: dict[str, object] = {"pieces": len(found.placements), "cells": covered}
+    if isinstance(found, Tiling) and found.puzzle.has_values:
+        sizes["value"] = found.value
     views = _details(found) if isinstance(found, Tiling) else {"picture": found.to_svg()}
     return {"solution": {"key": _key(found), **views, **sizes}}
 

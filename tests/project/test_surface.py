@@ -16,7 +16,7 @@ from puzzles.naive import Backtracker
 PUZZLES = Path(puzzles.__file__).parent
 OF_LIBRARIES = {"_asdict", "_exit", "_fields", "_getvalue", "_make", "_replace"}
 VERBS = "count estimate explain problem sample solutions solve to_svg write"
-FOR_PACKINGS = "cheapest count_by frequencies given to_toml where without"
+FOR_PACKINGS = "cell_frequencies cheapest count_by frequencies given to_toml where without"
 FOR_DESIGNERS = "challenges count_by_level count_by_set count_without_each highest_level"
 
 
@@ -147,7 +147,7 @@ def test_the_public_attributes():
             f"{VERBS} {FOR_DESIGNERS} {FOR_PACKINGS} of puzzle spaces",
         ),
         (holes, f"{VERBS} filled game_board moves share table"),
-        (tiling, "disassembly placements puzzle to_dict to_svg"),
+        (tiling, "disassembly placements puzzle to_dict to_svg value"),
         (tiling.placements[0], "cells piece"),
         (holes.solve(), "filled placements sources to_svg"),
         (puzzles.Report("unknown"), "conflict facts forced hints proof to_dict unique verdict"),

@@ -139,6 +139,13 @@ def check_frequencies(packing, **settings):
     assert +Counter(packing.frequencies(**settings)) == Counter(p for laid in tilings(packing) for p in laid)
 
 
+def check_cell_frequencies(packing, **settings):
+    covered = [{cell for each in laid for cell in each.cells} for laid in tilings(packing)]
+    assert +Counter(packing.cell_frequencies(**settings)) == Counter(
+        cell for each in covered for cell in each
+    )
+
+
 def check_count_by_set(packing, up_to=None, **settings):
     sets = {names_of(laid) for laid in tilings(packing)}
     expected = {names: len(classes(only(packing, names), up_to)) for names in sets}
@@ -224,6 +231,7 @@ def test_each_combination(puzzle, tmp_path, tune):
 
 def test_the_conflicts_that_no_packing_above_has():
     symmetric, holes = PUZZLES["symmetric"].problem, HoleFilling([[0]], [[1]])
+    valued = Packing("2x2", {"shape": "##", "value": 3}, goal="most")
     grouped = Packing("1x1x2", {"shape": "#", "count": 2, "group": 1})
     for call, names in [
         (lambda: symmetric.conflict(), "conflict does not go with symmetric"),
@@ -236,6 +244,12 @@ def test_the_conflicts_that_no_packing_above_has():
         (
             lambda: Packing("2x2x2", "#:8", wrap="torus").count(separable=True),
             "separable does not go with wrap",
+        ),
+        (lambda: valued.count(engine="naive"), "naive engine does not go with values"),
+        (lambda: valued.count_by_set("symmetry"), "count_by_set does not go with up_to and values"),
+        (
+            lambda: Packing("2x2", "##", goal="most", values="-1", rules="fault-free"),
+            "negative values does not go with the rule",
         ),
         (lambda: PUZZLES["separable"].write("never.dlx"), "separable does not go with a matrix file"),
     ]:

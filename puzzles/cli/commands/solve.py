@@ -19,6 +19,7 @@ from puzzles.cli.records import BestSoFar, Priced, TakenApart, Unproved
 from puzzles.cli.source import Source
 from puzzles.formats import Subject
 from puzzles.packing import Packing
+from puzzles.tiling import Tiling
 
 _HIGHEST_LEVEL_USAGE = "--highest-level goes with --separable, and not with --all, --limit or --cheapest."
 
@@ -97,14 +98,22 @@ def _leave(stop: dlx.Stopped, solutions: Sequence[Priced | TakenApart | Unproved
 
 
 def _or_fullest(solutions: Iterable[Any]) -> Iterator[Any]:
-    """Under the goal "most", a search that is stopped leaves its best packing."""
+    """A search that is stopped leaves its best packing, if it has one."""
     try:
         yield from solutions
     except dlx.Stopped as stop:
-        for covered, tiling in stop.best:
-            caveat = f"The packing covers {covered} cells, and is not proved the best."
-            _leave(stop, [Unproved(tiling)], caveat)
+        for score, tiling in stop.best:
+            if isinstance(tiling, Tiling):
+                _leave(stop, [Unproved(tiling)], _caveat(score, tiling))
         raise
+
+
+def _caveat(score: float, tiling: Tiling) -> str:
+    if tiling.puzzle.has_values:
+        return f"The packing is worth {score}, and is not proved the best."
+    if tiling.puzzle.goal == "most":
+        return f"The packing covers {score} cells, and is not proved the best."
+    return f"This is no solution: it covers {score} of the {len(tiling.puzzle.board)} cells."
 
 
 def _highest(packing: Packing, settings: dlx.Settings) -> Iterator[TakenApart]:

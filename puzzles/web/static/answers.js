@@ -44,6 +44,7 @@ function fileKeysOf({ id, size, name, card, isExample, followsToday, cells, opti
     board: { cells, optional },
     pieces: keys.pieces.map(entryOf),
     labels: keys.labels?.filter(({ cell }) => painted.has(keyOf(cell))),
+    values: keys.values?.filter(({ cell }) => painted.has(keyOf(cell))),
   };
 }
 

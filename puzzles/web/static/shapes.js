@@ -128,6 +128,7 @@ export function withRoom(lattice, shape, axis, atStart) {
     optional: slid(shape.optional),
     without: slid(shape.without),
     labels: slidMarks(shape.labels),
+    values: slidMarks(shape.values),
     colors: slidMarks(shape.colors),
     placed: shape.placed?.map((laid) => ({ ...laid, cells: slid(laid.cells) })),
   };

@@ -140,8 +140,9 @@ function showPicture(solution, board) {
   cursor.show();
 }
 
-function coverage({ cells }, { goal, laid } = {}) {
+function coverage({ cells, value }, { goal, laid } = {}) {
   if (goal !== "most" && subject().kind !== "holes") return [];
+  if (value !== undefined) return [`${laid ? "With what is laid, the" : "The"} greatest worth is ${value}`];
   return [`${laid ? "With what is laid, the" : "The"} most that can be covered is ${plural(cells, "cell")}`];
 }
 

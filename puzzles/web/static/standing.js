@@ -10,7 +10,7 @@ import { draft } from "./state.js";
 export function standing() {
   const judged = answers().need("standing", "Checking", (ask) => ask("standing"));
   if (!judged) return { lines: [] };
-  const { solved, best, reach } = judged;
+  const { solved, best, reach, hasValues } = judged;
   if (solved) return { tone: "good", lines: ["Solved!"], isOver: true };
   const { card } = draft();
   // A challenge does not give away whether the player is on the right track, until a hint is asked for.
@@ -20,7 +20,9 @@ export function standing() {
       lines: [`Card ${card.number}, grade ${card.grade}: there is one way to lay the rest`],
     };
   if (reach < best) {
-    const short = `From here at most ${plural(reach, "cell")} can be covered, but the best is ${grouped(best)}`;
+    const short = hasValues
+      ? `From here the worth is at most ${reach}, but the best is ${best}`
+      : `From here at most ${plural(reach, "cell")} can be covered, but the best is ${grouped(best)}`;
     return { tone: "warning", lines: [`No tiling remains. ${short}`], isOver: true };
   }
   const count = answers().known.get("hint")?.solvable === false ? "0" : needCount("all");

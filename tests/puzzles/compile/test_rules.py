@@ -7,7 +7,7 @@ from itertools import combinations, product
 import pytest
 from random_packings import as_sets, disturbed, random_packing, solvable_puzzle
 
-from dlx import InputError, Stopped
+from dlx import InputError, Problem, Stopped
 from dlx.limits import Limits
 from dlx.runtime import machine
 from puzzles import Packing, formats
@@ -189,7 +189,7 @@ def test_each_phase_of_building_obeys_the_limits():
     for build in lambda: cover.layout, lambda: cover.group, lambda: Packing("4x4", "dominoes:any"):
         with pytest.raises(Stopped), Limits(time_limit=0):
             build()
-    assert cover.problem(None).count() == 0
+    assert Problem.over(cover.space(None)).count() == 0
 
 
 def test_a_matrix_that_would_not_fit_in_memory_is_refused(monkeypatch):
@@ -219,3 +219,37 @@ def test_a_cell_left_open_is_a_border():
         "3x3", "#:any", rules="touch-border", goal="fit", placed=[{"piece": "A", "cells": [[1, 1]]}]
     )
     assert laid.count() == 0 and "may not lie" in laid.explain().proof
+
+
+@pytest.mark.parametrize(
+    ("lattice", "board"),
+    [
+        ("square", "3x4"),
+        ("cube", "2x3x3"),
+        ("hex", "# # #/ # # #/# # #"),
+        ("triangle", "^v^v^v^/v^v^v^v"),
+        ("prism", "^v^v^\n\n^v^v^\n\n^v^v^"),
+        ("abolo", "###/###"),
+    ],
+)
+def test_cells_without_contact_share_no_corner(lattice, board):
+    plain = Packing(
+        board,
+        {"shape": {"cells": [[0, 1] if lattice == "abolo" else [0, 0]]}, "count": 2},
+        lattice=lattice,
+        goal="fit",
+    )
+    faces = plain.puzzle.lattice.faces
+    corners = [{corner for _, face in faces(cell) for corner in face} for cell in plain.puzzle.board.cells]
+    apart = Packing.of(replace(plain.puzzle, rules=frozenset(["no-contact"])))
+    assert apart.count() == sum(a.isdisjoint(b) for a, b in combinations(corners, 2)) > 0
+    assert apart.count("symmetry") == apart.count("symmetry", engine="naive")
+
+
+def test_no_contact_across_seams_and_between_sticks_and_balls():
+    def pairs(board, piece, **keys):
+        return Packing(board, f"{piece}:2", goal="fit", rules="no-contact", **keys).count()
+
+    assert pairs("4x4", "#", wrap="torus") == 16 * (16 - 9) // 2
+    assert pairs("+-+/|.|/+-+", "monosticks", lattice="stick") == 2  # the opposite sides
+    assert pairs("1x2x2", "#", lattice="sphere") == 2  # the diagonals

@@ -72,7 +72,7 @@ def characters(panel):
 def test_a_plain_drawing():
     pieces = [Patch("L", [(0, 0), (1, 0), (1, 1)]), Patch("long", [(0, 1), (0, 2)])]
     panel = Panel(SQUARE, [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (2, 1)], pieces)
-    assert str(drawn(panel)) == "L l l\nL L\n  .\n\nl = long"
+    assert str(drawn(panel)) == "L o o\nL L\n  .\n\no = long"
 
 
 @pytest.mark.parametrize("lattice", [name for name, each in LATTICES.items() if not each.hub])
