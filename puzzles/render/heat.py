@@ -185,7 +185,7 @@ class CellHeatMap(Drawable):
             for cell in cells:
                 fill = palette.heat(counts[cell] / most) if counts[cell] else palette.PAPER
                 marks += plan.tiles([cell], fill, palette.EMPTY_EDGE, name=panel.labels[cell])
-                marks.append(fitted(panel.labels[cell], plan.center(cell), plan.unit, fill))
+                marks.append(fitted(panel.labels[cell], plan.center(cell), 0.8 * plan.unit, fill))
             scenes.append(
                 captioned(Scene(plan.width, plan.height, marks), layer_title(layer, layers) * panel.layered)
             )
