@@ -25,8 +25,8 @@ def chosen(searchable: Searchable, verb: Verb, run: Driver) -> Choice:
     """
     if isinstance(searchable, Space):
         return Choice(searchable)
-    if run.checkpoint is not None and (fingerprint := run.checkpointer.next_problem):
-        return Choice(_with_fingerprint(searchable, fingerprint))
+    if run.checkpoint is not None and (stored := run.checkpointer.upcoming):
+        return Choice(_with_fingerprint(searchable, stored.problem))
     first, *others = searchable.rivals
     if not others:
         return Choice(first.build())

@@ -82,8 +82,6 @@ class _Terms:
     def _worked_out(self, index: int, portfolio: Portfolio, shows_progress: bool) -> Tally:
         run, checkpointer, found = self._run, self._checkpointer, 0
         self._under_way = index, portfolio
-        if run.checkpoint is not None:
-            portfolio.enter_all()  # so that no snapshot lacks what an attempt has resumed
 
         def pause() -> None:
             nonlocal found

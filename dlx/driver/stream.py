@@ -39,7 +39,7 @@ class Stream:
     def __init__(self, space: Space, symmetries: Symmetries, run: Driver) -> None:
         self.space, self._symmetries, self._run = space, symmetries, run
         self._start = Snapshot()
-        self._listing: Listing | None = None  # None once the search is over
+        self._listing: Listing | None = None  # None if the search has no task left
         self._met: deque[Array] = deque()
         self._testing: Testing | None = None
         self._unlisted: deque[Array] = deque()
@@ -62,16 +62,23 @@ class Stream:
 
     def _begin(self, asked: Callable[[], str]) -> None:
         run = self._run
-        fresh = replace(self._symmetries.start_of_listing(), engine=run.engine)
+        fresh = Snapshot()
+        if run.checkpointer.upcoming is None:
+            fresh = replace(self._symmetries.start_of_listing(), engine=run.engine)
         begin(run, asked, self.space, self._symmetries, [BurnsideTerm(snapshot=fresh)])
         start = self._start = run.checkpointer.state.terms[0].snapshot
-        if (space := self.space.resuming(start)) is None:
+        if start.engine is None or (space := self.space.resuming(start)) is None:
             raise run.checkpointer.damage()
         self.space, self._found = space, start.found
         run.found, run.fraction = start.found, start.fraction
         if space.filter is not None:
             self._testing = Testing(space.filter.new_predicate, self._accept, space.stated)
             self._testing.in_a_hurry = self._accumulator is None  # the caller may want just one
+        if start.tasks:
+            open_tasks = Snapshot(start.engine, tasks=start.tasks, fraction=start.fraction, plan=start.plan)
+            self._listing = Listing(
+                space.portfolio(Request(Verb.LIST, run, seed=run.seed, resumed=open_tasks))
+            )
         queues = {"met": self._met.append, "untested": self._test, "unlisted": self._unlisted.append}
         for name, enter in queues.items():
             if name in start.queues:
@@ -98,11 +105,6 @@ class Stream:
 
     def _rounds(self) -> Steps[None]:
         """It yields wherever a snapshot can be taken."""
-        run, start = self._run, self._start
-        if start.tasks:
-            open_tasks = Snapshot(start.engine, tasks=start.tasks, fraction=start.fraction, plan=start.plan)
-            request = Request(Verb.LIST, run, seed=run.seed, resumed=open_tasks)
-            self._listing = Listing(self.space.portfolio(request))
         self._sort_out()
         yield
         if self._testing is None:
@@ -201,7 +203,10 @@ class _Feeding(Attempt):
         """It never ends, since the first attempt to end has the answer, and that is for the tests to give."""
         with closing(self._search):
             while True:
-                self._run.nodes = self.nodes
-                self._testing.is_expected = next(self._search, False) is None
+                self._run.nodes = self.nodes  # where the search counts them, without the tests'
+                try:
+                    next(self._search)
+                except StopIteration:
+                    self._testing.is_expected = False
                 self.nodes = self._run.nodes
                 yield

@@ -1,7 +1,7 @@
 """The number of solutions, in all or by what they hold."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from dlx.driver import Driver, Result
@@ -13,6 +13,21 @@ from dlx.spaces import Searchable, StatedSpace
 
 def count(searchable: Searchable, run: Driver) -> int:
     return folded(searchable, COUNT, run).complete().found
+
+
+def count_one_of_many(label: Callable[[], str], search: Callable[[Driver], Searchable], run: Driver) -> int:
+    """One of a run's several counts. A resumed run knows it by its label, and need not build its space again.
+
+    So the label must tell all that the count depends on.
+    """
+    known_as = None if run.checkpoint is None else label()
+    if known_as is not None and (found := run.checkpointer.skip(known_as)) is not None:
+        return found
+    with run.part() as part:
+        found = count(search(part), part)
+    if known_as is not None:
+        run.checkpointer.label(known_as)
+    return found
 
 
 def count_by_weight(space: StatedSpace, weights: Sequence[int], run: Driver) -> Result[dict[int, int]]:

@@ -22,18 +22,18 @@ _RECORD = "dlx-checkpoint.json"
 _SLICE_BYTES = 1 << 20
 
 
-def write(path: Path, states: Sequence[QuestionState]) -> None:
+def write(path: Path, states: Sequence[QuestionState], is_over: bool) -> None:
     """All or nothing: the file is written beside its place, forced to disk, and then moved there."""
     draft = path.with_name(path.name + ".partial")
     draft.unlink(missing_ok=True)  # a run that was killed may have left one, of many gigabytes
     with atomic.written(path, draft) as file:
-        _write_archive(file, states)
+        _write_archive(file, states, is_over)
 
 
-def _write_archive(file: IO[bytes], states: Sequence[QuestionState]) -> None:
+def _write_archive(file: IO[bytes], states: Sequence[QuestionState], is_over: bool) -> None:
     record = {
         "format": FORMAT,
-        "finished": states[-1].finished,
+        "finished": is_over and all(state.finished for state in states),
         "found": hex(states[-1].found),
         "questions": list(map(_state_as_json, states)),
     }
@@ -59,6 +59,7 @@ def _state_as_json(state: QuestionState) -> dict[str, Any]:
     return {
         "problem": state.problem,
         "question": state.question,
+        "label": state.label,
         "found": hex(state.found),  # Python refuses to write very long numbers in decimal
         "terms": list(map(_term_as_json, state.terms)),
     }
@@ -145,7 +146,7 @@ def read(path: Path) -> list[QuestionState]:
 
 def _state_from_json(archive: zipfile.ZipFile, folder: str, stored: dict[str, Any]) -> QuestionState:
     terms = [_term_from_json(archive, f"{folder}{index}", term) for index, term in enumerate(stored["terms"])]
-    state = QuestionState(tuple(terms), stored["problem"], stored["question"])
+    state = QuestionState(tuple(terms), stored["problem"], stored["question"], stored.get("label", ""))
     if hex(state.found) != stored["found"]:
         raise ValueError("its counts do not add up")
     return state

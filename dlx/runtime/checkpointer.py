@@ -26,8 +26,9 @@ class Checkpointer:
         self.state = self._fresh = QuestionState(())  # of the question at hand
         self._run, self._unsaved = run, False
         self._path = None if run.checkpoint is None else Path(os.path.realpath(run.checkpoint))
-        self._states: list[QuestionState] = []
-        self._begun = 0  # questions
+        self._states: list[QuestionState] = []  # as the next save will have them
+        self._index = -1  # of the question at hand among them
+        self._has_written = False
         self._next_note, self._next_save = 0.0, TUNING.first_save_seconds
 
     @contextmanager
@@ -41,12 +42,13 @@ class Checkpointer:
             except (Stopped, KeyboardInterrupt):
                 self._save()
                 raise
-            self._save()
+            self._unsaved |= self._has_written  # the file does not yet say that the run is over
+            self._save(is_over=True)
 
     @property
-    def next_problem(self) -> str | None:
-        """The fingerprint of the space in which an earlier run put the next question."""
-        return self._states[self._begun].problem if self._begun < len(self._states) else None
+    def upcoming(self) -> QuestionState | None:
+        """Where an earlier run left the next question."""
+        return _at(self._states, self._index + 1)
 
     def begin(self, terms: Sequence[BurnsideTerm], identify: Callable[[], tuple[str, str]], run: Run) -> None:
         """Take up the next question where the file has it. `identify` gives the problem and the question."""
@@ -54,33 +56,56 @@ class Checkpointer:
             self.state = QuestionState(tuple(terms))
             return
         self._fresh = QuestionState(tuple(terms), *identify())
-        self.state = self._resumed(self._states[self._begun :])
-        self._begun += 1
-        self._states[self._begun - 1 : self._begun] = [self.state]
-        run.found = self.state.found
-        if self._begun == 1:
-            if not self._path.exists():
-                with _writable(self._path):
-                    self._write()
-            self._run.report()
+        state = self._resumed(self.upcoming)
+        run.found = state.found
+        self._move_on(state)
+
+    def skip(self, label: str) -> int | None:
+        """If the next question is a finished count with this label, pass over it and give its answer."""
+        state = self.upcoming
+        if state is None or not state.finished or state.label != label:
+            return None
+        self._move_on(state)
+        return state.tally.found
+
+    def label(self, label: str) -> None:
+        """For the question at hand, once it is finished."""
+        self._keep(replace(self.state, label=label))
 
     def fall_back(self) -> None:
         """Go back to the last save, since something that a later state needs has been lost."""
         if self._path is not None:
-            self.state = self._states[self._begun - 1] = self._resumed(self._read()[self._begun - 1 :])
+            self._keep(self._resumed(_at(self._read(), self._index)))
 
-    def _resumed(self, stored: Sequence[QuestionState]) -> QuestionState:
-        """The fresh state, with each term as far as the first of the stored states has it."""
+    def _move_on(self, state: QuestionState) -> None:
+        assert self._path is not None
+        if self.upcoming is None:
+            self._states.append(state)
+        self._index += 1
+        self.state = self._states[self._index] = state
+        if self._index == 0:
+            if not self._path.exists():
+                with _writable(self._path):
+                    self._write(is_over=False)
+            self._run.report()
+
+    def _keep(self, state: QuestionState) -> None:
+        self.state = state
+        if self._path is not None:
+            self._states[self._index], self._unsaved = state, True
+
+    def _resumed(self, stored: QuestionState | None) -> QuestionState:
+        """The fresh state, with each term as far as the stored one has it."""
         fresh = self._fresh
-        if not stored:
+        if stored is None:
             return fresh
-        if stored[0].problem != fresh.problem:
+        if stored.problem != fresh.problem:
             raise InputError(f"{self._path}: this checkpoint belongs to another problem")
-        if (question := stored[0].question) != fresh.question:
+        if (question := stored.question) != fresh.question:
             raise InputError(f"{self._path}: this checkpoint is for {question!r}, not for {fresh.question!r}")
         terms = []
         for term in fresh.terms:
-            same = (each.snapshot for each in stored[0].terms if each.symmetry == term.symmetry)
+            same = (each.snapshot for each in stored.terms if each.symmetry == term.symmetry)
             terms.append(term._replace(snapshot=next(same, term.snapshot)))
         return replace(fresh, terms=tuple(terms))
 
@@ -90,9 +115,7 @@ class Checkpointer:
     def note(self, index: int, snapshot: Snapshot | None) -> None:
         """Where one term stands."""
         if snapshot is not None:
-            self.state = self.state.replacing(index, snapshot)
-            if self._path is not None:
-                self._states[self._begun - 1], self._unsaved = self.state, True
+            self._keep(self.state.replacing(index, snapshot))
 
     def note_for_later(self, index: int, snapshot: Callable[[], Snapshot | None]) -> None:
         """As `note`, where only a later run would care."""
@@ -116,12 +139,12 @@ class Checkpointer:
             self._save()
             self._next_save = self._next(began, TUNING.save_seconds)
 
-    def _save(self) -> None:
+    def _save(self, is_over: bool = False) -> None:
         if not self._unsaved:
             return
         self._run.report()  # the caller's chance to flush the solutions that this state accounts for
         try:
-            self._write()
+            self._write(is_over)
             self._unsaved = False
         except (OSError, Stopped) as error:  # the second from a cluster that holds the layers
             cause = getattr(error, "strerror", None) or error
@@ -133,15 +156,20 @@ class Checkpointer:
         assert self._path is not None
         return checkpoint_file.read(self._path) if self._path.exists() else []
 
-    def _write(self) -> None:
+    def _write(self, is_over: bool) -> None:
         from dlx.runtime import checkpoint_file
 
         assert self._path is not None
-        checkpoint_file.write(self._path, self._states)
+        checkpoint_file.write(self._path, self._states, is_over)
+        self._has_written = True
 
     def _next(self, began: float, least_wait: float) -> float:
         """When to do again what has just taken since `began`."""
         return began + max((self._run.seconds - began) / TUNING.saving_share, least_wait)
+
+
+def _at(states: list[QuestionState], index: int) -> QuestionState | None:
+    return states[index] if index < len(states) else None
 
 
 @contextmanager

@@ -105,6 +105,7 @@ class QuestionState:
     terms: tuple[BurnsideTerm, ...]
     problem: str = ""  # the fingerprint of the space
     question: str = ""
+    label: str = ""  # by which a later run knows a finished count again, without building its space
 
     @property
     def finished(self) -> bool:

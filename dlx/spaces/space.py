@@ -139,7 +139,11 @@ class Space(ABC):
         raise NotImplementedError
 
     def portfolio(self, request: Request, fold: Fold = COUNT) -> Portfolio:
-        return Portfolio(request, self.attempts(request, fold))
+        portfolio = Portfolio(request, self.attempts(request, fold))
+        # An attempt that is known to be alone gets a cluster at once. A snapshot needs all that have resumed.
+        if request.run.engine != "auto" or request.run.checkpoint is not None:
+            portfolio.enter_all()
+        return portfolio
 
     def solutions(self, rows: Array) -> Iterable[Any]:
         """As the caller is given them."""

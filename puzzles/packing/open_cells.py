@@ -10,7 +10,7 @@ from typing import Any
 import dlx
 from dlx.driver import Driver, Result
 from dlx.queries import open_items
-from dlx.queries.count import count
+from dlx.queries.count import count_one_of_many
 from dlx.queries.open_items import Choice
 from dlx.runtime import UpTo
 from puzzles.checks import listed, located
@@ -46,6 +46,7 @@ def count_without_each(
         if result.stop is not None:
             return result.map(named)
         counts = result.value
+        run.found = sum(counts.values())
     try:
         for choice in apart:
             run.fraction = len(counts) / len(choices)
@@ -94,5 +95,8 @@ def _count_without(spaces: PuzzleSpaces, cells: Cells, up_to: UpTo, separable: b
         return 0
     if cells >= puzzle.board.cell_set:  # the only tiling of no cells has no pieces
         return int(not any(puzzle.copies(piece)[0] for piece in puzzle.pieces))
-    with run.part() as part:
-        return count(spaces.with_board(puzzle.without(cells)).searchable(part, up_to, separable), part)
+    return count_one_of_many(
+        lambda: f"{spaces.digest} without {sorted(cells)}, up to {up_to}, separable: {separable}",
+        lambda part: spaces.with_board(puzzle.without(cells)).searchable(part, up_to, separable),
+        run,
+    )

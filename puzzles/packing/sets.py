@@ -12,7 +12,7 @@ from itertools import accumulate
 
 import dlx
 from dlx.driver import Driver, Result
-from dlx.queries.count import count, count_by_weight
+from dlx.queries.count import count, count_by_weight, count_one_of_many
 from dlx.runtime import UpTo
 from puzzles.packing.spaces import PuzzleSpaces
 
@@ -25,6 +25,7 @@ def count_by_set(
     """Stopped, it has lower bounds for some of the choices."""
     space = spaces.matrix(run, up_to, separable)
     if spaces.disproof:
+        count(space, run)  # for the sake of the checkpoint
         return Result({})
     layout = spaces.cover_for(up_to).layout
     pieces = zip(layout.pieces, map(len, layout.cells), strict=True)
@@ -36,8 +37,7 @@ def count_by_set(
     counts |= dict.fromkeys(unsettled, 1)  # which is all that is known of them so far
     try:
         for selection in unsettled if stop is None else ():
-            with run.part() as part:
-                counts[selection] = count(_alone(spaces, selection).searchable(part, up_to, separable), part)
+            counts[selection] = _count_alone(spaces, selection, up_to, separable, run)
     except dlx.Stopped as cause:
         stop = cause
     return Result(_named(spaces, counts), stop)
@@ -80,6 +80,16 @@ def _more_symmetric(
         before = sorted([own[piece] for piece in selection])
         if selection and any(sorted([image[piece] for piece in selection]) == before for image in images):
             yield selection
+
+
+def _count_alone(
+    spaces: PuzzleSpaces, selection: Selection, up_to: UpTo, separable: bool, run: Driver
+) -> int:
+    return count_one_of_many(
+        lambda: f"{spaces.digest} with only {selection}, up to {up_to}, separable: {separable}",
+        lambda part: _alone(spaces, selection).searchable(part, up_to, separable),
+        run,
+    )
 
 
 def _alone(spaces: PuzzleSpaces, selection: Selection) -> PuzzleSpaces:

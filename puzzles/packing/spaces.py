@@ -35,7 +35,10 @@ class PuzzleSpaces:
         whole: Cover | None = None,
         present: Callable[[Solution], Tiling] | None = None,
     ) -> None:
-        """`cover` is that of this puzzle's board, and `whole` that from before cells were left open."""
+        """`cover` has the placements on this puzzle's board, and `whole` those before cells were left open.
+
+        Puzzles that differ only in their open cells share the matrix of the `whole`, where they can.
+        """
         self.puzzle, self.max_entries = puzzle, max_entries
         self._present = present or partial(Tiling, puzzle=puzzle)
         # A matrix that is too large is refused now, unless there is a way without it.
@@ -89,9 +92,16 @@ class PuzzleSpaces:
         """For a count, a first solution, a listing or an estimate, none of which needs the matrix."""
         if run.engine == "naive":
             return self._naive(up_to, separable)
-        if run.engine == "auto" and self._has_shortcut and not separable:
+        # A checkpoint goes on in the space in which it was begun, whichever engine is named.
+        if self._has_shortcut and not separable and (run.engine == "auto" or run.checkpointer.upcoming):
             return Contest(self._ways(run, up_to))
         return self.matrix(run, up_to, separable)
+
+    @cached_property
+    def digest(self) -> str:
+        from puzzles.model.digest import digest_of
+
+        return digest_of(self.puzzle)
 
     def solve(self, run: Driver, separable: bool = False) -> Tiling | None:
         """Under the goal "most", the search for the best packing has already found one."""

@@ -189,6 +189,14 @@ def test_stored_listings_of_the_skyline_are_finished(tmp_path):
         assert len(set(box.solutions(None, up_to, checkpoint=tmp_path / name))) == left
 
 
+def test_a_checkpoint_of_the_skyline_is_finished_whichever_engine_is_named(tmp_path):
+    pieces = ["2x4:any", "3x8:any"]
+    first = list(Packing("9x8", pieces, max_entries=10).solutions(3, checkpoint=tmp_path / "c"))
+    box = Packing("9x8", pieces)
+    rest = list(box.solutions(engine="links", checkpoint=tmp_path / "c"))
+    assert len(first + rest) == len({*first, *rest}) == box.count(engine="links")
+
+
 def test_a_checkpoint_of_the_matrix_is_still_finished(tmp_path):
     for box in Packing("9x10", ["2x5:any", "3x3:any", "1x3:any"]), Packing("8x12", "2x4:any"):
         (path := tmp_path / "c").unlink(missing_ok=True)

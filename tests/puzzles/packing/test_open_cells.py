@@ -65,3 +65,19 @@ def test_the_choices_under_a_rule_share_one_matrix(rule, monkeypatch):
     expected = {(cell,): strip.without([cell]).count() for cell in strip.puzzle.board.cells}
     monkeypatch.delattr("puzzles.packing.open_cells._count_without")
     assert strip.count_without_each(strip.puzzle.board.cells) == expected
+
+
+def test_a_resumed_table_does_not_build_what_it_has_counted(tmp_path, monkeypatch):
+    solid, path = Packing("2x2x3", ["##/#.:any", "##:any"], separable=True), tmp_path / "c"
+    cells = solid.puzzle.board.cells[:4]
+    counts = solid.count_without_each(cells, checkpoint=path)
+    with pytest.raises(dlx.InputError, match="another problem"):
+        Packing("2x2x3", ["##/#.:any", "##:1"], separable=True).count_without_each(cells, checkpoint=path)
+    monkeypatch.delattr("puzzles.packing.spaces.PuzzleSpaces.with_board")
+    assert solid.count_without_each(cells, checkpoint=path) == counts
+
+
+def test_the_last_report_has_the_sum_of_the_table():
+    reports, cells = [], [(0, 0), (1, 1), (0, 2)]
+    counts = Packing("3x5", "##:any").count_without_each(cells, up_to="symmetry", progress=reports.append)
+    assert reports[-1].found == sum(counts.values()) == 15 + 4 + 9
