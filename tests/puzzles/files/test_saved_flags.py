@@ -95,5 +95,5 @@ def test_separable_is_the_default_of_the_commands():
 
 
 def test_a_matrix_file_cannot_hold_separable(tmp_path):
-    with pytest.raises(dlx.InputError, match="'separable'"):
+    with pytest.raises(dlx.InputError, match="separable does not go with a matrix file"):
         Packing(**RATTLE).write(tmp_path / "rattle.dlx")

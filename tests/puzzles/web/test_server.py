@@ -326,7 +326,7 @@ def test_the_page_overrules_separable_in_a_file_that_it_cannot_edit(client):
     assert counts == [str(rattle.count()), str(rattle.count(separable=False))] == ["0", "1"]
 
 
-def test_painted_and_empty_cells_may_have_been_swapped(client):
+def test_painted_and_empty_cells_may_have_been_swapped(client, counted_time):
     source = drafted(client, puzzles.Packing("#../###", "dominoes"))
     assert {"cells": [[0, 1], [0, 2]]} in ask(client, "why", source=source, slips=True)["slips"]
 
