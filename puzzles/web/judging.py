@@ -68,7 +68,7 @@ def why(job: Job) -> Json:
         return {"proof": "The pieces fit, but in no way that comes apart by sliding."}
     if "keys" in source_of(job) and not puzzle.left_open:
         puzzle = replace(puzzle, board=_with_blanks(puzzle.board))
-    spaces = subject.spaces
+    spaces = Packing.of(puzzle, job.limits.entries).spaces
     slips: list[Json] = []
     if job.request.get("slips") and not puzzle.separable:
         inquiry = Inquiry({"cancel": job.cancel, "memory_limit": job.limits.memory}, HINT_SECONDS)
