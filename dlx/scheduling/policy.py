@@ -72,7 +72,13 @@ class Situation(Enum):
 # often win without one. Any other has only its floor.
 SHARES = {
     Situation.COUNT: {Kind.COMPOUND: SMALL, Kind.SWEEP: SMALL},
-    Situation.REFUTE: {Kind.LEARNING: MEDIUM, Kind.COMPOUND: SMALL, Kind.RELAXING: SMALL, Kind.SWEEP: SMALL},
+    Situation.REFUTE: {
+        Kind.LEARNING: MEDIUM,
+        Kind.EXTERNAL: MEDIUM,
+        Kind.COMPOUND: SMALL,
+        Kind.RELAXING: SMALL,
+        Kind.SWEEP: SMALL,
+    },
     Situation.SOLVE: {
         Kind.SEARCH: LARGE,
         Kind.HEURISTIC: LARGE,

@@ -12,7 +12,7 @@ from dlx.engines.sat.clauses import ClauseEncoder, clause_estimate
 from dlx.model.matrix import Array, Matrix, Task
 from dlx.protocol import EngineAttempt, Question, Verb
 from dlx.runtime import TUNING, OutOfMemory, Refusal, Steps, ThreadGroup
-from dlx.scheduling import Kind
+from dlx.scheduling import Kind, Stage
 from dlx.transform.restrict import residue
 
 # In nominal nanoseconds.
@@ -38,11 +38,7 @@ class ClauseLearning(EngineAttempt):
         self.warm_up = TUNING.warm_up
         self._solver: Any = None
         self._threads = ThreadGroup()
-        self._conflicts_per_call, self._work_left = 50, math.inf
-
-    @property
-    def work_left(self) -> float:
-        return self._work_left
+        self._conflicts_per_call = 50
 
     @property
     def kernels(self) -> None:
@@ -123,7 +119,7 @@ class ClauseLearning(EngineAttempt):
         """Ask about each option that no solution has had. It goes on only while most answers are no."""
         solver, dead, waiting = self._solver, list[int](), np.flatnonzero(~seen).tolist()
         self.question.chance().shuffle(waiting)
-        asked, began = 0, self.work
+        asked = 0
 
         def ask_some() -> None:
             nonlocal asked
@@ -137,11 +133,10 @@ class ClauseLearning(EngineAttempt):
                         solver.add_clause([-option - 1])
                         dead.append(option)
 
-        total = len(waiting)
+        self.stage = Stage.PREPARING
         while waiting and 2 * len(dead) >= asked - _QUESTIONS_PER_CALL // 2:
             self._metered_call(ask_some)
             self.work += _QUESTION_COST * _QUESTIONS_PER_CALL
-            self._work_left = (self.work - began) * len(waiting) / (total - len(waiting))
             yield
         if not waiting:
             self.question.dead = tuple(sorted(numbers[dead].tolist()))
