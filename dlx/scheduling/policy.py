@@ -216,10 +216,12 @@ class Standings(Generic[AnyAttempt]):
 
     def _choose_leader(self) -> Account[AnyAttempt] | None:
         """By stage, else by gains, else by eta. The shares and the horizon depend on which it was."""
-        if leader := self._furthest_on():
-            self._shares = dict.fromkeys(self._shares, FLOOR)
-            return leader
         gainers = sorted(filter(_has_gained, self._etas), key=lambda each: each.gained_at, reverse=True)
+        if leader := self._furthest_on():
+            # A stage may last long, and the caller may stop the run and take the gains so far.
+            kept = {each: LAST_GAIN * self._shares[each] for each in gainers}
+            self._shares = dict.fromkeys(self._shares, FLOOR) | kept
+            return leader
         if leader := next(filter(_keeps_gaining, gainers), None):
             return leader
         if leader := self._quickest():
