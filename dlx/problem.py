@@ -12,9 +12,9 @@ import numpy as np
 
 from dlx.driver import Driver, require_compatible
 from dlx.errors import InputError
-from dlx.model.arguments import iterable, listed, whole
+from dlx.model.arguments import by_label, has_keys, iterable, listed, whole
 from dlx.model.checking import check_cover
-from dlx.model.description import Colored, Description
+from dlx.model.description import Description, item_of
 from dlx.model.encoding import (
     Bounds,
     checked_weights,
@@ -24,7 +24,7 @@ from dlx.model.encoding import (
 )
 from dlx.model.estimate import Estimate
 from dlx.model.matrix import Array, Task
-from dlx.model.slips import check_implied_primary
+from dlx.model.slips import check_bounded, check_implied_primary
 from dlx.queries.count import count, count_by_weight, frequencies
 from dlx.queries.first import first_solution
 from dlx.runtime.settings import Settings, UpTo
@@ -53,10 +53,13 @@ class Problem:
         symmetries: Iterable[Mapping[Any, Any]] | None = None,
     ) -> None:
         secondary = listed(() if secondary is None else secondary, "secondary")
-        entries = entries_of_options(options, primary, secondary)
+        bounded = list(by_label(bounds, "bounds")) if has_keys(bounds) else []
+        entries = entries_of_options(options, primary, secondary, bounded)
         self.space = StatedSpace(Statement(entries, secondary, bounds, costs, order, symmetries), Task())
         if secondary and primary is None:
             check_implied_primary(entries, secondary)
+        if bounded and primary is None:
+            check_bounded(entries, bounded)
 
     @classmethod
     def over(cls, space: StatedSpace) -> Problem:
@@ -270,7 +273,7 @@ class Problem:
             raise InputError("the solution is not symmetric")
         dropped = {entries.items[number] for number in self._task.dropped}
         for label, option in options.items():
-            for item in dropped.intersection(e.item if isinstance(e, Colored) else e for e in option):
+            for item in dropped.intersection(map(item_of, option)):
                 raise InputError(f"option {label!r} covers {item!r}, which is to be left open")
         for amounts, total in self._statement.totals:
             if (reached := amounts[numbers].sum()) != total:

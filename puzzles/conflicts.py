@@ -18,15 +18,16 @@ _TALLIES = ["count_by", "count_by_set", "count_without_each", "frequencies", "ce
 CONFLICTS: Sequence[Conflict] = [
     *driver.CONFLICTS,
     Conflict(
-        [_LONG_RUNS, ["challenges", "explain", "disassembly", "recurrence"]],
+        [_LONG_RUNS, ["challenges", "disassembly", "recurrence"]],
         "it is made of many short searches",
     ),
-    Conflict([["explain"], driver.engines("cached planar")], "that engine does not list"),
     Conflict([["cell_frequencies"], driver.engines("sat")], "that engine does not find frequencies"),
+    Conflict([_LONG_RUNS, ["compare", "trace"]], "it follows one search on this machine"),
+    Conflict([["trace"], driver.engines("bits scan frontier weighted sat cached planar")], "only links and naive are recorded"),
+    Conflict([["trace"], ["symmetric"]], "that ties each option to its images"),
     Conflict([["checkpoint"], ["sequence"]], "give `start` to go on from the last term"),
-    Conflict([_LONG_RUNS, [NAIVE]], "it is one plain recursion"),
     Conflict(
-        [[NAIVE], ["sample", "estimate", "cheapest", "challenges", "explain", *_TALLIES]],
+        [[NAIVE], ["challenges", "count_without_each", "cell_frequencies", *_LEVELS]],
         "it can count and list tilings, and nothing else",
     ),
     Conflict([[NAIVE], ["symmetric", "where", "values", COVER]], "it does not know that"),
@@ -51,7 +52,7 @@ CONFLICTS: Sequence[Conflict] = [
     Conflict([["separable"], ["a lattice of balls"]], "balls have no faces to slide along"),
     Conflict([["separable"], ["wrap"]], "a board that wraps has no outside to which a piece could slide"),
     Conflict(
-        [["separable"], ["sample", "estimate", "cheapest", "a matrix file"]],
+        [["separable"], ["sample", "estimate", "cheapest", "compare", "trace", "a matrix file"]],
         "it would also take the assemblies that do not come apart",
     ),
     Conflict(
@@ -66,7 +67,6 @@ CONFLICTS: Sequence[Conflict] = [
 
 
 class PuzzleDriver(Driver):
-    engines = (*Driver.engines, "naive")
     conflicts = CONFLICTS
 
 

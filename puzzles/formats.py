@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 Subject: TypeAlias = "Packing | HoleFilling | dlx.Problem"
 
-ENDINGS = {".toml": "toml", ".json": "json", ".xmpuzzle": "xmpuzzle", **dlx.formats.ENDINGS}
+ENDINGS = {".toml": "toml", ".json": "json", ".xmpuzzle": "xmpuzzle", **dlx.formats.READ_ENDINGS}
 FORMATS = tuple(dict.fromkeys(ENDINGS.values()))
 
 _KINDS = (

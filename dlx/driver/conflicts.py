@@ -23,6 +23,7 @@ def engines(names: str) -> list[str]:
 
 LONG_RUNS = ["checkpoint", "cluster"]
 LISTINGS = ["solutions", "batches"]
+NAIVE = "the naive engine"
 BY_WEIGHT = ["count_by", "count_by_set"]
 
 CONFLICTS: Sequence[Conflict] = [
@@ -33,6 +34,13 @@ CONFLICTS: Sequence[Conflict] = [
         ],
         "only counts and listings are cut into tasks that can be kept or sent away",
     ),
+    Conflict([LONG_RUNS, ["explain", "limit"]], "it may end long before the search does"),
+    Conflict([LONG_RUNS, [NAIVE]], "it is one plain recursion"),
+    Conflict(
+        [[NAIVE], ["sample", "estimate", "cheapest", "explain", "frequencies", *BY_WEIGHT]],
+        "it can count and list solutions, and nothing else",
+    ),
+    Conflict([["explain"], engines("cached planar")], "that engine does not list"),
     Conflict([["checkpoint"], engines("sat cached planar")], "that engine cannot save its work"),
     Conflict([["cluster"], engines("sat cached planar")], "that engine stays on one machine"),
     Conflict(

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from dlx.driver.conflicts import CONFLICTS, LONG_RUNS, Conflict, require_compatible
-from dlx.engines.registry import NAMES
+from dlx.engines.registry import BASELINE, NAMES
 from dlx.errors import InputError
 from dlx.runtime import Run
 from dlx.runtime.checkpointer import Checkpointer
@@ -25,7 +25,7 @@ class Driver(Run):
     cluster, and opens the checkpoint.
     """
 
-    engines: Sequence[str] = NAMES
+    engines: Sequence[str] = (*NAMES, BASELINE)
     conflicts: Sequence[Conflict] = CONFLICTS
     _opened: ExitStack | None = None
 

@@ -10,6 +10,7 @@ from dlx.runtime import Refusal
 _FOLDERS = ("links", "bits", "scan", "frontier", "weighted", "sat", "cached", "planar")
 
 NAMES = ("auto", *_FOLDERS)
+BASELINE = "naive"  # an engine too, but one that `auto` never tries
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Reading Knuth's DLX text, and the dialects of aaw/cover, xcover and miniexact."""
+"""Reading Knuth's DLX text, and the dialects of aaw/cover, xcover, miniexact and `.ec` files."""
 
 import re
 from collections.abc import Iterator
@@ -17,6 +17,7 @@ _BOUNDS_BEHIND = re.compile(r"(.*)\[(.*):(.*)\]")
 _PUNCTUATION = re.compile(r"[<>\[\]:;]|[^<>\[\]:;]+")
 _MARKS = frozenset("<>[]:;")
 _DIMACS_HEADER = re.compile(r"p xcc? [0-9]+ [0-9]+")
+_EC_HEADER = re.compile(r"p ec [0-9]+( [0-9]+)?")
 _SLASHED_NAME = re.compile(r"(?<!\S)//\w[^\s:]*")
 
 
@@ -26,6 +27,8 @@ def parse(text: str, name: str, max_entries: int) -> Contents:
     try:
         if _is_bracketed(text):
             _read_bracketed(_Tokens(lines_of(text), listing), listing)
+        elif is_ec(text):
+            _read_ec(lines_of(text), listing, len(text))
         elif _is_dimacs(text):
             _read_dimacs(lines_of(text), listing, len(text))
         else:
@@ -39,11 +42,11 @@ def parse(text: str, name: str, max_entries: int) -> Contents:
 def resembles(text: str) -> bool:
     """Was this meant as Knuth's text, whatever its faults?"""
     lines = [words for _, words in islice(lines_of(text), 100)]
-    if not lines or _is_dimacs(text):
+    if not lines or _is_dimacs(text) or is_ec(text):
         return True
     if lines[0][0].startswith("<"):
         return not re.search(r"</|/>|<[!?]", text)
-    names = [{re.sub(r"^[0-9:]*\||[:\[].*", "", word) for word in words} for words in lines]
+    names = [{re.sub(r"^[0-9:]*\||[:\[].*|=[0-9]+$", "", word) for word in words} for words in lines]
     known = [name in names[0] for line in names[1:] for name in line]
     return bool(known) and 2 * sum(known) >= len(known)
 
@@ -125,10 +128,18 @@ def _declare_items(header: list[str], listing: Listing) -> None:
 
 
 def _is_dimacs(text: str) -> bool:
-    """Does it open with `p xc 3 0`, perhaps after comments? Those could be items, but then `p` is used."""
+    return _opens_with(_DIMACS_HEADER, text)
+
+
+def is_ec(text: str) -> bool:
+    return _opens_with(_EC_HEADER, text)
+
+
+def _opens_with(pattern: re.Pattern[str], text: str) -> bool:
+    """Does it open with such as `p xc 3 0`, after any comments? Those could be items, but then `p` is used."""
     lines = dropwhile(lambda line: line[1][0] == "c", lines_of(text))
     _, header = next(lines, (1, []))
-    if len(header) != 4 or not _DIMACS_HEADER.fullmatch(" ".join(header)):
+    if len(header) > 4 or not pattern.fullmatch(" ".join(header)):
         return False
     return not any("p" in words and words[0] != "c" for _, words in lines)
 
@@ -138,10 +149,7 @@ def _read_dimacs(lines: Lines, listing: Listing, length: int) -> None:
     lines = (line for line in lines if line[1][0] != "c")
     listing.line, header = next(lines)
     primary, secondary = (listing.number(word, "number of items") for word in header[2:])
-    if primary + secondary > max(length, 10**6):
-        raise listing.error(f"{primary + secondary:,} items are more than the options of this file can hold")
-    for item in range(1, primary + secondary + 1):
-        listing.declare(str(item), secondary=item > primary)
+    _declare_numbered(primary, secondary, listing, length)
     option: list[str] = []
     for number, words in lines:
         for word in words:
@@ -155,6 +163,28 @@ def _read_dimacs(lines: Lines, listing: Listing, length: int) -> None:
                 option.append(word)
     if option:
         raise listing.error("this option has no 0 at its end")
+
+
+def _read_ec(lines: Lines, listing: Listing, length: int) -> None:
+    """Read `p ec 3`, and then `s 1 3`: an option of the items 1 and 3. The header may add how many follow."""
+    lines = (line for line in lines if line[1][0] != "c")
+    listing.line, header = next(lines)
+    _declare_numbered(listing.number(header[2], "number of items"), 0, listing, length)
+    promised, options = [listing.number(word, "number of options") for word in header[3:]], 0
+    for listing.line, (mark, *words) in lines:
+        if mark != "s":
+            raise listing.error(f"expected an option, which begins with 's', found {quoted(mark)}")
+        listing.add(words)
+        options += 1
+    if promised and promised[0] != options:
+        raise listing.error(f"the header promises {promised[0]} options, and there are {options}")
+
+
+def _declare_numbered(primary: int, secondary: int, listing: Listing, length: int) -> None:
+    if primary + secondary > max(length, 10**6):
+        raise listing.error(f"{primary + secondary:,} items are more than the options of this file can hold")
+    for item in range(1, primary + secondary + 1):
+        listing.declare(str(item), secondary=item > primary)
 
 
 def _is_bracketed(text: str) -> bool:

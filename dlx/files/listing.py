@@ -3,6 +3,7 @@
 import re
 from array import array
 from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from dlx import limits
 from dlx.errors import InputError
 from dlx.files.storage import quoted, too_many_entries
-from dlx.model.encoding import Entries
+from dlx.model.encoding import MOST_AMOUNTS, Bounds, Entries
 from dlx.model.matrix import Array
 
 MAX_DIGITS = 18
@@ -23,8 +24,8 @@ class Contents(NamedTuple):
 
     entries: Entries
     secondary: Sequence[Hashable] = ()
-    bounds: dict[str, tuple[int, int]] | None = None
-    costs: list[int] | None = None
+    bounds: Bounds | None = None
+    costs: Sequence[float] | None = None
 
 
 class _Uses(dict[str, int]):
@@ -46,8 +47,9 @@ class Listing:
         self._items: list[str] = []
         self._primary_count = 0
         self._bounds: dict[str, tuple[int, int]] = {}
-        self._uses = _Uses(self._admit_colored)
-        self._item_of_use, self._color_of_use = array("q"), array("q")
+        self._uses = _Uses(self._admit)
+        self._item_of_use, self._color_of_use, self._amount_of_use = array("q"), array("q"), array("q")
+        self._amounts: dict[int, int] = {}  # by entry, of those that count more than once
         self._palette: dict[str, int] = {}
         self._costs: dict[int, int] = {}
         self._starts, self._values, self._colors = array("q", [0]), array("q"), array("q")
@@ -86,14 +88,29 @@ class Listing:
             raise self.error(f"bad {what}: the upper bound, {high}, must be at least {max(low, 1)}")
         self._bounds[item] = low, high
 
-    def _new_use(self, item: int, color: int) -> int:
+    def _new_use(self, item: int, color: int, amount: int = 1) -> int:
         self._item_of_use.append(item)
         self._color_of_use.append(color)
+        self._amount_of_use.append(amount)
         return len(self._item_of_use) - 1
+
+    def _admit(self, word: str) -> int:
+        item, _, digits = word.rpartition("=")
+        if ":" in word or item not in self._names:
+            return self._admit_colored(word)
+        if self._uses[item] >= self._primary_count:
+            raise KeyError(word, f"item {quoted(item)} is secondary, and only primary items have amounts")
+        if not (_NUMBER.fullmatch(digits) and len(digits) <= MAX_DIGITS and 1 <= int(digits) <= MOST_AMOUNTS):
+            raise KeyError(word, f"bad amount in {quoted(word)}: write a whole number from 1 to {MOST_AMOUNTS:,}")
+        return self._new_use(self._uses[item], 0, int(digits))
+
+    @cached_property
+    def _names(self) -> set[str]:
+        return set(self._items)
 
     def _admit_colored(self, word: str) -> int:
         item, _, color = word.partition(":")
-        if item not in self._uses:
+        if item not in self._names:
             raise KeyError(word, f"unknown item {quoted(item)}: the list at the top does not have it")
         if self._uses[item] < self._primary_count:
             raise KeyError(word, f"item {quoted(item)} is primary, and only secondary items have colors")
@@ -102,7 +119,7 @@ class Listing:
         return self._new_use(self._uses[item], self._palette.setdefault(color, len(self._palette) + 1))
 
     def add(self, words: list[str], cost: int | None = None) -> None:
-        """Add the option whose items are `words`, each `name` or `name:color`."""
+        """Add the option whose items are `words`, each `name`, `name:color` or `name=amount`."""
         if cost is not None:
             self._costs[len(self._starts) - 1] = cost
         self._words += words
@@ -128,6 +145,9 @@ class Listing:
             owner, item = divmod(pair, len(self._items))
             self.line = lines[owner]
             raise self.error(f"item {quoted(self._items[item])} is in this option twice")
+        amounts = _numbers(self._amount_of_use)[uses]
+        for entry in np.flatnonzero(amounts > 1).tolist():
+            self._amounts[len(self._values) + entry] = int(amounts[entry])
         self._values.frombytes(items.tobytes())
         if self._primary_count < len(self._items):
             self._colors.frombytes(_numbers(self._color_of_use)[uses].tobytes())
@@ -139,7 +159,11 @@ class Listing:
         options = range(len(self._starts) - 1)
         starts, values = _numbers(self._starts), _numbers(self._values)
         colors = _numbers(self._colors) if self._palette else None
-        entries = Entries(options, self._items, starts, values, colors, list(self._palette))
+        amounts = None
+        if self._amounts:
+            amounts = np.ones(len(values), np.int64)
+            amounts[list(self._amounts)] = list(self._amounts.values())
+        entries = Entries(options, self._items, starts, values, colors, list(self._palette), amounts)
         costs = [self._costs.get(option, 0) for option in options] if self._costs else None
         return Contents(entries, self._items[self._primary_count :], self._bounds, costs)
 

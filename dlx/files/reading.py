@@ -7,7 +7,7 @@ from dlx.errors import InputError
 from dlx.files import knuth, npy, table
 from dlx.files.listing import Contents
 from dlx.files.recognition import debris_named, is_drawing, is_sudoku, no_puzzle_file
-from dlx.files.storage import DELIMITERS, ENDINGS, decode, quoted
+from dlx.files.storage import DELIMITERS, READ_ENDINGS, decode, quoted
 
 _SAY_DLX = "For Knuth's text, say --format dlx"
 
@@ -15,14 +15,20 @@ _SAY_DLX = "For Knuth's text, say --format dlx"
 def contents_of(data: bytes, name: str, format: str | None, max_entries: int) -> Contents:
     ending = PurePath(name).suffix.lower()
     told = None if format is None else _known(format, name)
-    format = told or (None if ending == ".txt" else ENDINGS.get(ending))  # any text gets that ending
+    format = told or (None if ending == ".txt" else READ_ENDINGS.get(ending))  # any text gets that ending
     if format == "npy" or (format is None and data.startswith(b"\x93NUMPY")):
         return npy.parse(data, name, max_entries)
     if format is None:
         return _recognised(data, name, max_entries)
     text = decode(data, name)
     with debris_named(text):
-        if format != "dlx":
+        if format in ("mps", "lp"):
+            from dlx.files import programs
+
+            return programs.parse(text, name, max_entries, format)
+        if format == "ec" and not knuth.is_ec(text):
+            raise InputError(f"{name}: expected a first line such as 'p ec 3', which gives the number of items")
+        if format in DELIMITERS:
             return table.parse(text, name, max_entries, DELIMITERS[format])
         if not told:
             _refuse_other_puzzles(text, name)
@@ -64,8 +70,8 @@ def _refuse_other_puzzles(text: str, name: str) -> None:
 
 
 def _known(format: str, name: str) -> str:
-    if format.lower() not in ENDINGS.values():
-        raise InputError(f"{name}: unknown format {quoted(format)}: a matrix is dlx, csv, tsv or npy")
+    if format.lower() not in READ_ENDINGS.values():
+        raise InputError(f"{name}: unknown format {quoted(format)}: a matrix is dlx, csv, tsv, npy, ec, mps or lp")
     return format.lower()
 
 

@@ -24,6 +24,7 @@ ENDINGS = {
     ".tsv": "tsv",
     ".npy": "npy",
 }
+READ_ENDINGS = {**ENDINGS, ".ec": "ec", ".mps": "mps", ".lp": "lp"}  # those three are not written
 DELIMITERS = {"csv": ",", "tsv": "\t"}
 
 # Below this, chardet's guess is chance: it takes the '··' of a small drawing for a Chinese letter.

@@ -5,6 +5,7 @@ import io
 import os
 import re
 import string
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from itertools import count
 from pathlib import PurePath
@@ -17,11 +18,12 @@ from dlx.errors import InputError
 from dlx.files.listing import MAX_DIGITS
 from dlx.files.rows import is_header
 from dlx.files.storage import DELIMITERS, ENDINGS, MAX_BYTES, PathLike, quoted, replacing
-from dlx.model.description import Colored, Description
+from dlx.model.description import Amount, Colored, Description, item_of
 
 # Knuth's programs take 8 characters a name and one a color. Marks that mean something in a dialect stay out.
 _SAFE = string.ascii_letters + string.digits + "!\"#$%&'()*+,-.=?@^_`{}~"
 _NAME = re.compile(f"[{re.escape(_SAFE)}]{{1,8}}")
+_NAME_BESIDE_AMOUNTS = re.compile(f"[{re.escape(_SAFE.replace('=', ''))}]{{1,8}}")
 _COLORS = _SAFE + "/;<>[]"
 
 
@@ -53,11 +55,16 @@ class _KnuthText:
         spellings = {item: _spelling(item) for item in matrix.items}
         taken = set(spellings.values())
         fresh = (word for k in count() if (word := f"#{k}") not in taken)
-        self._words = _named(spellings, _NAME, fresh)
+        amounts = _amounts(matrix)
+        self._words = _named(spellings, _NAME_BESIDE_AMOUNTS if amounts else _NAME, fresh)
         self._notes = [
             f"| {word} is item {item!a}" for item, word in self._words.items() if word != spellings[item]
         ]
         self._name_colors()
+        self._words |= {use: f"{self._words[use.item]}={use.k}" for use in amounts}
+        self._supply = Counter[Hashable]()  # of the items that have amounts
+        for use in amounts:
+            self._supply[use.item] += use.k
         # The format has no empty option and no upper bound of 0. It does have options that are never
         # chosen, those with only a secondary item, and they stand in for both.
         self._barred = {item for item, (_, high) in matrix.bounds.items() if high == 0}
@@ -96,12 +103,12 @@ class _KnuthText:
             yield words + self._cost(number)
 
     def _is_void(self, option: tuple[Hashable, ...]) -> bool:
-        return not option or not self._barred.isdisjoint(option)
+        return not option or not self._barred.isdisjoint(map(item_of, option))
 
     def _declared(self, item: Hashable) -> str:
         low, high = self._matrix.bounds.get(item, (1, 1))
         if high is None:
-            high = max(low, len(self._matrix.options))
+            high = max(low, len(self._matrix.options) + self._supply[item])
         high = max(high, 1)
         bounds = "" if low == high == 1 else f"{low}|" if low == high else f"{low}:{high}|"
         return bounds + self._words[item]
@@ -141,6 +148,10 @@ def _letters(spellings: dict[Hashable, str]) -> dict[Hashable, str]:
 def _colored_uses(matrix: Description) -> Iterable[Colored]:
     options = _options(matrix) if matrix.secondary else ()
     return dict.fromkeys(use for option in options for use in option if isinstance(use, Colored))
+
+
+def _amounts(matrix: Description) -> list[Amount]:
+    return [use for option in _options(matrix) for use in option if type(use) is Amount]
 
 
 def _options(matrix: Description) -> Iterator[tuple[Hashable, ...]]:
@@ -192,12 +203,12 @@ def _column_names(matrix: Description) -> list[str]:
 def _without_idle_items(matrix: Description) -> Description:
     """An item that may be covered any number of times rules out nothing, so a table can do without it."""
     idle = {item for item, bounds in matrix.bounds.items() if bounds == (0, None)}
-    if not idle or any(option and idle.issuperset(option) for option in matrix.options):
+    if not idle or any(option and idle.issuperset(map(item_of, option)) for option in matrix.options):
         return matrix  # an option left with no item could no longer be chosen
     return matrix._replace(
         items=tuple(item for item in matrix.items if item not in idle),
         bounds={item: bounds for item, bounds in matrix.bounds.items() if item not in idle},
-        options=[tuple(item for item in option if item not in idle) for option in _options(matrix)],
+        options=[tuple(use for use in option if item_of(use) not in idle) for option in _options(matrix)],
     )
 
 
@@ -205,6 +216,7 @@ def _check_fits_table(matrix: Description, name: str, bytes_a_cell: int) -> None
     features = {
         "secondary items": bool(matrix.secondary),
         "colors": bool(_colored_uses(matrix)),
+        "amounts": bool(_amounts(matrix)),
         "bounds": any(bounds != (1, 1) for bounds in matrix.bounds.values()),
         "costs": matrix.costs is not None,
         "a problem without items": not matrix.items,

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 from dlx.errors import InputError
-from dlx.model.description import Colored
+from dlx.model.description import Colored, amount_of, item_of
 
 
 def check_cover(
@@ -17,12 +17,12 @@ def check_cover(
     """`options` are the chosen ones by label, and `needs` the bounds of every primary item."""
     users: dict[Hashable, list[tuple[Any, Hashable]]] = defaultdict(list)
     for label, option in options.items():
-        if not any(entry in needs for entry in option):
+        if not any(item_of(entry) in needs for entry in option):
             raise InputError(f"option {label!r} has no primary item, so it is never chosen")
         for entry in option:
-            users[entry.item if isinstance(entry, Colored) else entry].append((label, entry))
+            users[item_of(entry)].append((label, entry))
     for item, (low, high) in needs.items():
-        times = len(users.get(item, ()))
+        times = sum(amount_of(entry) for _, entry in users.get(item, ()))
         if times < low or (high is not None and times > high):
             wanted = low if low == high else f"at least {low}" if times < low else f"at most {high}"
             raise InputError(f"item {item!r} is covered {times} times, and must be covered {wanted}")

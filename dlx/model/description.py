@@ -13,6 +13,22 @@ class Colored:
     color: Hashable
 
 
+@dataclass(frozen=True, slots=True)
+class Amount:
+    """A primary item toward whose bounds an option counts k times."""
+
+    item: Hashable
+    k: int
+
+
+def item_of(entry: Hashable) -> Hashable:
+    return entry.item if isinstance(entry, Colored | Amount) else entry
+
+
+def amount_of(entry: Hashable) -> int:
+    return entry.k if isinstance(entry, Amount) else 1
+
+
 class Description(NamedTuple):
     items: tuple[Hashable, ...]  # the primary ones, then the secondary
     secondary: tuple[Hashable, ...]

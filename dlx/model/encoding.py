@@ -12,10 +12,12 @@ import numpy as np
 
 from dlx.errors import InputError
 from dlx.model.arguments import by_label, has_keys, is_frame, listed, require_distinct, whole
-from dlx.model.description import Colored
+from dlx.model.description import Amount, Colored
 from dlx.model.matrix import Array, Matrix, owners_of, starts_of
 
 Bounds = Mapping[Any, int | tuple[int, int | None]]
+
+MOST_AMOUNTS = 2_000_000_000  # of one item, in all its options together; engines keep such sums in 32 bits
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Entries:
     values: Array
     colors: Array | None = None  # for each entry, 0 or 1 + its place in the palette
     palette: Sequence[Hashable] = ()
+    amounts: Array | None = None  # for each entry, how many times it counts; None if all count once
 
     @cached_property
     def numbers(self) -> dict[Hashable, int]:
@@ -45,6 +48,9 @@ class Entries:
     def option(self, number: int) -> tuple[Hashable, ...]:
         span = slice(self.starts[number], self.starts[number + 1])
         items = [self.items[value] for value in self.values[span].tolist()]
+        if self.amounts is not None:
+            amounts = self.amounts[span].tolist()
+            items = [Amount(item, k) if k > 1 else item for item, k in zip(items, amounts, strict=True)]
         if self.colors is None:
             return tuple(items)
         pairs = zip(items, self.colors[span].tolist(), strict=True)
@@ -65,8 +71,9 @@ def _labelled(rows: Any, place: str) -> tuple[Sequence[Any], list[Any]]:
 
 
 def entries_of_options(
-    options: Any, primary: Iterable[Hashable] | None, secondary: Sequence[Hashable]
+    options: Any, primary: Iterable[Hashable] | None, secondary: Sequence[Hashable], bounded: Iterable[Hashable]
 ) -> Entries:
+    """Without `primary`, the `bounded` items are items even if no option has them."""
     labels, rows = _labelled(options, "options")
     if not set(map(type, rows)) <= {list, tuple}:
         rows = [listed(row, f"option {label!r}") for label, row in zip(labels, rows, strict=True)]
@@ -78,7 +85,9 @@ def entries_of_options(
         require_distinct(declared, "item")
         for item in declared if primary is not None else ():
             numbers[item]
-        colors, palette = _take_colors(flat)
+        kinds = set(map(type, flat))
+        colors, palette = _take_colors(flat) if Colored in kinds else (None, ())
+        amounts = _take_amounts(flat, labels, starts) if Amount in kinds else None
         values = np.fromiter(map(numbers.__getitem__, flat), np.int64, len(flat))
     except TypeError as error:
         named = chain(
@@ -87,9 +96,9 @@ def entries_of_options(
         )
         place = next((place for place, row in named if not _hashable(tuple(row))), "options")
         raise InputError(f"{place}: items and colors must be hashable ({error})") from None
-    for item in secondary:
+    for item in chain(secondary, bounded if primary is None else ()):
         numbers[item]
-    entries = Entries(labels, list(numbers), starts, values, colors, palette)
+    entries = Entries(labels, list(numbers), starts, values, colors, palette, amounts)
     if primary is not None and len(numbers) > len(declared):
         hint = probable_color(entries.items[len(declared)], secondary)
         cause = "is neither primary nor secondary" + (f": {hint}" if hint else "")
@@ -113,14 +122,25 @@ def _hashable(value: Any) -> bool:
     return True
 
 
-def _take_colors(flat: list[Any]) -> tuple[Array | None, Sequence[Hashable]]:
+def _take_colors(flat: list[Any]) -> tuple[Array, Sequence[Hashable]]:
     """Replace each Colored in the list by its item."""
-    if Colored not in set(map(type, flat)):
-        return None, ()
     palette: dict[Hashable, int] = defaultdict(count(1).__next__)
     colors = np.array([palette[entry.color] if type(entry) is Colored else 0 for entry in flat])
     flat[:] = [entry.item if type(entry) is Colored else entry for entry in flat]
     return colors, list(palette)
+
+
+def _take_amounts(flat: list[Any], labels: Sequence[Any], starts: Array) -> Array | None:
+    """Replace each Amount in the list by its item."""
+    amounts, owners = np.ones(len(flat), np.int64), owners_of(starts)
+    for position, entry in enumerate(flat):
+        if type(entry) is Amount:
+            place = f"option {labels[int(owners[position])]!r}: the amount of {entry.item!r}"
+            if isinstance(entry.item, Amount | Colored):
+                raise InputError(f"{place}: an amount takes a plain item")
+            amounts[position] = min(whole(entry.k, place, 1), MOST_AMOUNTS + 1)  # which `matrix_of` refuses
+            flat[position] = entry.item
+    return amounts if (amounts > 1).any() else None
 
 
 def entries_of_arrays(
@@ -274,27 +294,35 @@ def matrix_of(
     order: Iterable[Hashable] | None,
 ) -> tuple[Matrix, Array]:
     """The matrix, and the options that have no primary item."""
-    starts, values, colors = entries.starts, entries.values, entries.colors
+    starts, values, colors, amounts = entries.starts, entries.values, entries.colors, entries.amounts
     owners = owners_of(starts)
     if colors is not None:
         if (wrong := (colors > 0) & ~secondary[values]).any():
             raise entries.fault(int(wrong.argmax()), "has a color, but is not secondary")
         colors = _colors_within_items(values, colors)
     low, high = (~secondary).astype(np.int64), np.ones(len(secondary), np.int64)
-    degrees = np.bincount(values, minlength=len(low))
+    supply = np.bincount(values, amounts, len(low))
+    if amounts is not None:
+        if (wrong := (amounts > 1) & secondary[values]).any():
+            raise entries.fault(int(wrong.argmax()), "has an amount, but is not primary")
+        if supply.max() > MOST_AMOUNTS:
+            item = entries.items[int(supply.argmax())]
+            raise InputError(f"item {item!r}: its amounts add up to more than the limit of {MOST_AMOUNTS:,}")
     for number, (least, most) in bounds.items():  # cut down to what can happen, so that they fit a word
-        low[number] = min(least, int(degrees[number]) + 1)
-        high[number] = max(low[number], degrees[number] if most is None else min(most, int(degrees[number])))
+        total = int(supply[number])
+        low[number] = min(least, total + 1)
+        high[number] = max(low[number], total if most is None else min(most, total))
     hint = None if order is None else _completed(entries.numbers_of(order, "order"), len(low))
 
     unusable = np.flatnonzero(np.bincount(owners[~secondary[values]], minlength=len(starts) - 1) == 0)
     if unusable.size:  # they keep their numbers, and get an item that nothing may cover
         values = np.insert(values, starts[unusable], len(low))
         colors = None if colors is None else np.insert(colors, starts[unusable], 0)
+        amounts = None if amounts is None else np.insert(amounts, starts[unusable], 1)
         starts = starts + starts_of(np.bincount(unusable, minlength=len(starts) - 1))
         hint = None if hint is None else np.append(hint, len(low))
         low, high = np.append(low, 0), np.append(high, 0)
-    matrix = Matrix.build(starts, values, low, high, colors=colors, order=hint)
+    matrix = Matrix.build(starts, values, low, high, colors=colors, amounts=amounts, order=hint)
     twice = np.flatnonzero(
         (matrix.items[1:] == matrix.items[:-1]) & (matrix.owners[1:] == matrix.owners[:-1])
     )

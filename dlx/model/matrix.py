@@ -42,7 +42,7 @@ class Matrix:
     starts: Array  # int64: the entries of option k are starts[k]..starts[k + 1]
     items: Array  # uint32 for each entry, ascending within an option
     colors: Array  # uint32 for each entry: 0 for none, else numbered from 1 within the item
-    amounts: Array  # uint32 for each entry: how many times it counts; above 1 only for orbits and totals
+    amounts: Array  # uint32 for each entry: how many times it counts; always 1 for a colored one
     low: Array  # int64 for each item
     high: Array  # int64 for each item
     order: Array | None = None  # a hint: all the items, in a good order for a sweep
@@ -108,7 +108,7 @@ class Matrix:
     @cached_property
     def traits(self) -> Array:
         """A number for the color and amount of each entry, which a symmetry must keep."""
-        traits: Array = self.colors + (self.amounts - 1) * (self.colors.max(initial=0) + 1)
+        traits: Array = np.where(self.amounts > 1, self.amounts - 1 + self.colors.max(initial=0), self.colors)
         return traits
 
     @cached_property

@@ -31,6 +31,21 @@ def check_implied_primary(entries: Entries, secondary: Sequence[Hashable]) -> No
         warn(f"no option uses the secondary item {unused[0]!r}{more}", stacklevel=3)
 
 
+def check_bounded(entries: Entries, bounded: Sequence[Hashable]) -> None:
+    """For a problem without `primary`, in which a bound alone makes an item."""
+    uses = np.bincount(entries.values, minlength=len(entries.items))
+    if not (unused := [item for item in bounded if not uses[entries.numbers[item]]]):
+        return
+    spellings = {_loosely(item): item for item in unused}
+    for item in set(entries.items).difference(bounded):
+        if _loosely(item) in spellings:
+            raise InputError(
+                f"bounds: no option uses {spellings[_loosely(item)]!r}, but one uses {item!r}. {_IF_MEANT}"
+            )
+    more = f" (and so for {len(unused) - 1} more)" if len(unused) > 1 else ""
+    warn(f"no option uses the item {unused[0]!r}, which has a bound{more}", stacklevel=3)
+
+
 def _loosely(item: Hashable) -> str:
     """The item's spelling, apart from its type, its case and the spaces around it."""
     return str(item).strip().casefold()

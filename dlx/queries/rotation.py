@@ -7,13 +7,14 @@ on from there. SAT solvers know this as model rotation.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from dlx import limits
 from dlx.model.matrix import Matrix, Task
 
 
 def needed_items(matrix: Matrix, task: Task, options: Iterable[int]) -> set[int]:
-    """The task has no solution. The options keep all of its upper bounds, and each counts once."""
+    """The task has no solution. The options keep all of its upper bounds."""
     choice = _Choice(matrix, task, options)
     if len(choice.short) != 1:
         return set()
@@ -30,6 +31,12 @@ def needed_items(matrix: Matrix, task: Task, options: Iterable[int]) -> set[int]
     return needed
 
 
+class _Entry(NamedTuple):
+    item: int
+    color: int
+    amount: int
+
+
 class _Choice:
     """Some options within all upper bounds. `short` has the items that they leave below the lower ones."""
 
@@ -38,7 +45,8 @@ class _Choice:
         self._low, self._high = matrix.low.tolist(), matrix.high.tolist()
         for item in task.dropped:
             self._low[item] = self._high[item] = 0
-        self._holders: dict[int, dict[int, int]] = defaultdict(dict)  # for each item: option to color
+        self._holders: dict[int, dict[int, _Entry]] = defaultdict(dict)  # for each item, by option
+        self._totals = [0] * matrix.item_count
         self.short = {item for item, low in enumerate(self._low) if low}
         for option in options:
             self._add(option)
@@ -61,29 +69,37 @@ class _Choice:
     def _clashing(self, option: int) -> set[int] | None:
         """Options that must go to make room for this one. None if that cannot be done."""
         clashing: set[int] = set()
-        for item, color in self._entries(option):
+        for item, color, amount in self._entries(option):
             holders = self._holders[item]
-            if not self._high[item]:
+            if amount > self._high[item]:
                 return None
             if self._high[item] == 1:
-                clashing.update(other for other, own in holders.items() if not color or own != color)
-            elif len(holders) >= self._high[item] and clashing.isdisjoint(holders):
-                clashing.add(next(iter(holders)))
+                clashing.update(other for other, own in holders.items() if not color or own.color != color)
+                continue
+            staying = {other: own.amount for other, own in holders.items() if other not in clashing}
+            excess = sum(staying.values()) + amount - self._high[item]
+            for other, freed in staying.items():
+                if excess <= 0:
+                    break
+                clashing.add(other)
+                excess -= freed
         return clashing if clashing.isdisjoint(self._given) else None
 
-    def _entries(self, option: int) -> Iterator[tuple[int, int]]:
+    def _entries(self, option: int) -> Iterator[_Entry]:
         matrix = self._matrix
         span = slice(matrix.starts[option], matrix.starts[option + 1])
-        return zip(matrix.items[span].tolist(), matrix.colors[span].tolist(), strict=True)
+        return map(_Entry, *(each[span].tolist() for each in (matrix.items, matrix.colors, matrix.amounts)))
 
     def _add(self, option: int) -> None:
-        for item, color in self._entries(option):
-            self._holders[item][option] = color
-            if len(self._holders[item]) >= self._low[item]:
-                self.short.discard(item)
+        for entry in self._entries(option):
+            self._holders[entry.item][option] = entry
+            self._totals[entry.item] += entry.amount
+            if self._totals[entry.item] >= self._low[entry.item]:
+                self.short.discard(entry.item)
 
     def _remove(self, option: int) -> None:
-        for item, _ in self._entries(option):
+        for item, _, amount in self._entries(option):
             del self._holders[item][option]
-            if len(self._holders[item]) < self._low[item]:
+            self._totals[item] -= amount
+            if self._totals[item] < self._low[item]:
                 self.short.add(item)

@@ -13,7 +13,8 @@ def report_work(path: Path, level: int, work: int) -> None:
 
 @step
 def report_node(path: Path, level: int, work: int) -> None:
-    path.meter.nodes += 1
+    """Only an option chosen counts as a node: the root does not, nor a branch that takes nothing."""
+    path.meter.nodes += level > 0 and path.option[level - 1] != NOTHING
     report_work(path, level, work)
 
 

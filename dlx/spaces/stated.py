@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from dlx.model.digest import digest
 from dlx.model.matrix import Array, Task
 from dlx.spaces.matrix import MatrixSpace
 from dlx.spaces.space import Solution
@@ -48,6 +49,12 @@ class StatedSpace(MatrixSpace):
         from dlx.spaces.symmetric import SymmetricStatement
 
         return StatedSpace(SymmetricStatement(self.statement, symmetry), self.task)
+
+    def fingerprint(self) -> str:
+        """Amounts are part of it only where some were stated. Those of a `symmetric` matrix follow from the rest."""
+        if self.statement.entries.amounts is None:
+            return super().fingerprint()
+        return digest(list(super().fingerprint().encode()), self.subproblem.prepared.stated.amounts)
 
     def labels(self, rows: Array) -> Iterable[Solution]:
         return self.statement.solutions(rows)

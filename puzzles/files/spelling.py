@@ -14,8 +14,10 @@ def digits(number: int) -> str:
 
 def option_text(problem: dlx.Problem, label: Hashable) -> str:
     """One line: the option's label, and its items."""
-    items = (
-        f"{item.item}:{item.color}" if isinstance(item, dlx.Colored) else str(item)
-        for item in problem.options[label]
-    )
-    return render.printable(f"{label}: {' '.join(items)}")
+    return render.printable(f"{label}: {' '.join(map(_entry_text, problem.options[label]))}")
+
+
+def _entry_text(entry: Hashable) -> str:
+    if isinstance(entry, dlx.Amount):
+        return f"{entry.item}={entry.k}"
+    return f"{entry.item}:{entry.color}" if isinstance(entry, dlx.Colored) else str(entry)

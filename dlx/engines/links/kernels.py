@@ -115,14 +115,21 @@ def _fits(links: LinkArrays, option: int) -> bool:
 
 
 @step
+def _options_needed(links: LinkArrays, item: int) -> int:
+    """The fewest further options that can bring the item to its lower bound."""
+    need = max(links.room[item] - links.slack[item], 0)
+    if links.largest[item] > 1:
+        need = -(-need // links.largest[item])
+    return int(need)
+
+
+@step
 def _choose(links: LinkArrays) -> tuple[int, int, int]:
     """The item with the fewest branches (`root` at a solution), their number, and the items looked at."""
     best, fewest, looked = links.root, 1 << 40, 0
     item = links.after[links.root]
     while item != links.root and looked < fewest * _LOOKS_PER_BRANCH:
-        need = max(links.room[item] - links.slack[item], 0)
-        if links.largest[item] > 1:
-            need = -(-need // links.largest[item])
+        need = _options_needed(links, item)
         branches = links.size[item] + 1 - need
         if branches < fewest and (need or links.size[item]):
             best, fewest = item, branches
@@ -137,7 +144,7 @@ def _still_to_pay(links: LinkArrays, prices: Prices) -> float:
     total = dearest = 0.0
     item = links.after[links.root]
     while item != links.root:
-        need = links.room[item] - links.slack[item]
+        need = _options_needed(links, item)
         if need > 0 and links.size[item]:
             least = need * prices.cost[links.owner[links.down[links.heads + item]]]
             total, dearest = total + least, max(dearest, least)

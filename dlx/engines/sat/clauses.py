@@ -19,7 +19,8 @@ def clause_estimate(matrix: Matrix) -> int:
     """About how many clauses a matrix takes."""
     degrees = matrix.degrees
     singles = np.where(degrees <= _PAIRWISE_UP_TO, degrees * (degrees - 1) // 2, 3 * degrees)
-    return int(singles @ (matrix.high == 1) + counter_estimates(matrix).sum()) + matrix.item_count
+    repeats = (matrix.supply - degrees).sum()  # an amount of k is k literals
+    return int(singles @ (matrix.high == 1) + counter_estimates(matrix).sum() + repeats) + matrix.item_count
 
 
 def counter_estimates(matrix: Matrix) -> Array:

@@ -60,11 +60,12 @@ def by_copies(name: str) -> Table:
             raise dlx.InputError("--by needs a packing or a matrix, and SOURCE is a hole filling")
         if name not in map(str, subject.primary + subject.secondary):
             raise dlx.InputError(f"--by: the matrix has no item {name!r}")
-        holds = [
-            any(str(item.item if isinstance(item, dlx.Colored) else item) == name for item in option)
-            for option in subject.options.values()
-        ]
-        return subject.count_by(holds, **settings)
+        return subject.count_by([sum(map(times, option)) for option in subject.options.values()], **settings)
+
+    def times(entry: object) -> int:
+        if str(entry.item if isinstance(entry, dlx.Colored | dlx.Amount) else entry) != name:
+            return 0
+        return entry.k if isinstance(entry, dlx.Amount) else 1
 
     return Table(counts, "k", "{} {}".format)
 

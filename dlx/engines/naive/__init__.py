@@ -1,0 +1,1 @@
+"""Backtracking as people first write it, as a baseline. It takes part only when it is named."""
