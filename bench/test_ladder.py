@@ -6,11 +6,10 @@ from typing import Any
 
 import peers
 import pytest
-from harness import RESULTS, Answer, Timing, measure, ours
+from harness import RESULTS, Answer, Timing, measure
 from problems import packing
 
 import puzzles
-from puzzles.naive import Backtracker
 
 LETTERS = "LPTWYNVUZFIX"
 SIZES = range(5, 13)
@@ -25,32 +24,30 @@ def _puzzle(size: int) -> puzzles.Packing:
     return puzzles.Packing(f"5x{size}", _pieces(size))
 
 
-def _naive(size: int, **improvements: bool) -> Answer:
-    backtracker = Backtracker(_puzzle(size), **improvements)
-    return Answer(backtracker.count(time_limit=CAP), backtracker.nodes)
-
-
 def _first_cell(size: int) -> Answer:
     import first_cell
 
     return Answer(*first_cell.count(5, size, _pieces(size)))
 
 
-def _engine(engine: str, size: int) -> Answer:
-    return ours(packing(f"5x{size}", *_pieces(size)).problem().count, engine=engine)
-
-
-SOLVERS: dict[str, Callable[[int], Answer]] = {
-    "naive (Python)": _naive,
-    "naive + memo (Python)": partial(_naive, memo=True),
-    "naive + symmetry (Python)": partial(_naive, skip_symmetric=True),
+# Each is a method of `puzzles.compare`, or else another program to time.
+SOLVERS: dict[str, str | Callable[[int], Answer]] = {
+    "naive (Python)": "naive",
+    "naive + memo (Python)": "naive+memo",
+    "naive + symmetry (Python)": "naive+symmetry",
     "first empty cell (numba)": _first_cell,
     "xcover (numba)": lambda size: Answer(peers.xcover(packing(f"5x{size}", *_pieces(size)))),
     "miniexact (C)": lambda size: Answer(peers.miniexact(packing(f"5x{size}", *_pieces(size)))),
-    "links (numba)": partial(_engine, "links"),
-    "bits (numba)": partial(_engine, "bits"),
-    "auto, with symmetry (numba)": lambda size: ours(_puzzle(size).count),
+    "links (numba)": "links",
+    "bits (numba)": "bits",
+    "auto, with symmetry (numba)": "auto",
 }
+
+
+def _compared(size: int, method: str) -> Timing:
+    (row,) = puzzles.compare(_puzzle(size), method, time_limit=CAP)
+    assert row.count in (None, _reference(size))
+    return Timing(row.seconds, Answer(row.found, row.nodes)) if row.complete else Timing(CAP, None)
 
 
 @cache
@@ -65,4 +62,7 @@ def test_ladder(benchmark: Any, size: int, solver: str) -> None:
     if smaller and not smaller.answer:
         RESULTS.timings[f"ladder {size}", solver] = Timing(CAP, None)
         pytest.skip("already past the cap on a smaller box")
-    measure(benchmark, f"ladder {size}", solver, partial(SOLVERS[solver], size), _reference(size))
+    if isinstance(way := SOLVERS[solver], str):
+        RESULTS.timings[f"ladder {size}", solver] = benchmark.pedantic(_compared, (size, way))
+    else:
+        measure(benchmark, f"ladder {size}", solver, partial(way, size), _reference(size))

@@ -7,4 +7,14 @@ from dlx.model.estimate import Estimate
 from dlx.problem import Problem
 from dlx.runtime.settings import Progress, Settings
 
-__all__ = ["Amount", "Colored", "Estimate", "InputError", "Problem", "Progress", "Settings", "Stopped", "read"]
+__all__ = [
+    "Amount",
+    "Colored",
+    "Estimate",
+    "InputError",
+    "Problem",
+    "Progress",
+    "Settings",
+    "Stopped",
+    "read",
+]

@@ -6,7 +6,15 @@
 import os
 
 from dlx.files.recognition import UnknownFormat as UnknownFormat, debris_named as debris_named
-from dlx.files.storage import ENDINGS, MAX_ENTRIES, READ_ENDINGS as READ_ENDINGS, PathLike, decode, read_bytes, replacing
+from dlx.files.storage import (
+    ENDINGS,
+    MAX_ENTRIES,
+    READ_ENDINGS as READ_ENDINGS,
+    PathLike,
+    decode,
+    read_bytes,
+    replacing,
+)
 from dlx.model.matrix import Task
 from dlx.problem import Problem
 from dlx.spaces import StatedSpace
@@ -16,7 +24,7 @@ __all__ = ["ENDINGS", "MAX_ENTRIES", "decode", "parse", "read", "read_bytes", "r
 
 
 def read(path: PathLike, format: str | None = None, *, max_entries: int = MAX_ENTRIES) -> Problem:
-    """The problem in a file. Its `format` (such as dlx, csv or mps) is told from the ending, or the content."""
+    """The problem in a file. Its `format` (such as dlx, csv or mps) is told from the ending or content."""
     return parse(read_bytes(path), os.fspath(path), format, max_entries=max_entries)
 
 

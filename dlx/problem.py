@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from types import MappingProxyType
-from typing import Any, Unpack, cast
+from typing import TYPE_CHECKING, Any, Unpack, cast
 
 import numpy as np
 
@@ -30,6 +29,9 @@ from dlx.queries.first import first_solution
 from dlx.runtime.settings import Settings, UpTo
 from dlx.spaces import Solution, StatedSpace
 from dlx.spaces.statement import Statement
+
+if TYPE_CHECKING:
+    from dlx.explain import Report
 
 Costs = Sequence[float] | Mapping[Any, float]
 
@@ -100,31 +102,30 @@ class Problem:
         items = f"{len(self.primary)} primary items, {len(self.secondary)} secondary"
         return f"<Problem: {len(self.options)} options, {items}>"
 
+    def _repr_html_(self) -> str:
+        from dlx.display import as_html
+
+        return as_html(self.space, repr(self).strip("<>"))
+
     @property
     def options(self) -> Mapping[Any, tuple[Hashable, ...]]:
         """The items of every option, by label."""
-        return MappingProxyType(self._statement)
+        from dlx.display import Options
+
+        return Options(self._statement)
 
     @property
     def primary(self) -> tuple[Hashable, ...]:
-        return self._items(secondary=False)
+        return self.space.primary
 
     @property
     def secondary(self) -> tuple[Hashable, ...]:
-        return self._items(secondary=True)
+        return self.space.secondary
 
     @property
     def bounds(self) -> dict[Hashable, tuple[int, int | None]]:
         """(low, high) for each primary item that is not covered exactly once."""
-        items, dropped = self._statement.entries.items, set(self._task.dropped)
-        return {
-            items[number]: bound for number, bound in self._statement.bounds.items() if number not in dropped
-        }
-
-    def _items(self, secondary: bool) -> tuple[Hashable, ...]:
-        wanted = self._statement.is_secondary == secondary
-        wanted[list(self._task.dropped)] = False
-        return tuple(self._statement.entries.items[number] for number in wanted.nonzero()[0].tolist())
+        return self.space.bounds
 
     def given(self, labels: Iterable[Any]) -> Problem:
         """Only the solutions that include these options. It shares the matrix, so it is cheap."""
@@ -135,10 +136,10 @@ class Problem:
         require_compatible({"without", *self._features})
         return self.over(self.space.without(items))
 
-    def count(self, up_to: UpTo = None, **settings: Unpack[Settings]) -> int:
-        """The exact number of solutions, or with up_to="symmetry" of their classes."""
-        with self._driver("count", settings, up_to) as run:
-            return count(self.space.view(classes=True) if up_to else self.space, run)
+    def count(self, up_to: UpTo = None, *, limit: int | None = None, **settings: Unpack[Settings]) -> int:
+        """The exact number of solutions, or with up_to="symmetry" of their classes. It stops at `limit`."""
+        with self._driver("count" if limit is None else "a count with a limit", settings, up_to) as run:
+            return count(self.space.view(classes=True) if up_to else self.space, run, limit)
 
     def solve(self, **settings: Unpack[Settings]) -> Solution | None:
         """One solution, or None if there is none. Another seed gives another, as a rule."""
@@ -251,13 +252,16 @@ class Problem:
 
     def conflict(self, **settings: Unpack[Settings]) -> tuple[Hashable, ...] | None:
         """Primary items that cannot all be covered, none of which can be spared. None if it is solvable."""
-        from dlx.queries.minimal import conflict
+        from dlx.queries.minimal import conflicting_items
 
-        entries = self._statement.entries
         with self._driver("conflict", settings) as run:
-            if (found := conflict(self.space.subproblem, entries.numbers_of(self.primary, ""), run)) is None:
-                return None
-            return found.map(lambda numbers: tuple(entries.items[number] for number in numbers)).answer()
+            return conflicting_items(self.space, run)
+
+    def explain(self, **settings: Unpack[Settings]) -> Report:
+        """Why there is no solution, or what all solutions share. It searches for 10 seconds by default."""
+        from dlx.explain import Inquiry, report_on_matrix
+
+        return report_on_matrix(self.space, Inquiry(settings))
 
     def check(self, solution: Iterable[Any]) -> None:
         """Raise InputError, saying why, unless this is a solution."""

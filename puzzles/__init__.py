@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from puzzles.formats import load
     from puzzles.holes import Filling, HoleFilling
     from puzzles.packing import Packing
+    from puzzles.showing.comparing import compare
     from puzzles.tiling import Placement, Tiling
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "Placement",
     "Report",
     "Tiling",
+    "compare",
     "load",
     "recurrence",
     "sequence",
@@ -31,6 +33,7 @@ _HOMES = {
     "Placement": "tiling",
     "Report": "explain",
     "Tiling": "tiling",
+    "compare": "showing.comparing",
     "load": "formats",
     "recurrence": "families",
     "sequence": "families",

@@ -1,6 +1,5 @@
 """Checks on the values that people write, with messages that name the place and the cause."""
 
-import reprlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from numbers import Integral, Real
@@ -9,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from dlx import InputError
+from dlx.wording import shown as shown
 
 Word = TypeVar("Word", bound=str)
 
@@ -21,16 +21,6 @@ def located(place: str) -> Iterator[None]:
     except InputError as error:
         error.args = (f"{place}: {error}",)
         raise
-
-
-def shown(value: object) -> str:
-    """A value as it is quoted in a message: short, and with no control character."""
-    brief = reprlib.Repr()
-    brief.maxstring = brief.maxother = 60
-    try:
-        return brief.repr(value)
-    except ValueError:  # Python refuses to print a very long int
-        return "a huge number"
 
 
 def advice(word: object, known: Collection[str]) -> str:

@@ -23,7 +23,10 @@ CONFLICTS: Sequence[Conflict] = [
     ),
     Conflict([["cell_frequencies"], driver.engines("sat")], "that engine does not find frequencies"),
     Conflict([_LONG_RUNS, ["compare", "trace"]], "it follows one search on this machine"),
-    Conflict([["trace"], driver.engines("bits scan frontier weighted sat cached planar")], "only links and naive are recorded"),
+    Conflict(
+        [["trace"], driver.engines("bits scan frontier weighted sat cached planar")],
+        "only links and naive are recorded",
+    ),
     Conflict([["trace"], ["symmetric"]], "that ties each option to its images"),
     Conflict([["checkpoint"], ["sequence"]], "give `start` to go on from the last term"),
     Conflict(
@@ -56,7 +59,11 @@ CONFLICTS: Sequence[Conflict] = [
         "it would also take the assemblies that do not come apart",
     ),
     Conflict(
-        [["separable"], driver.engines("cached planar"), ["count", "solve", *_TALLIES]],
+        [
+            ["separable"],
+            driver.engines("cached planar"),
+            ["count", "a count with a limit", "solve", *_TALLIES],
+        ],
         "assemblies must be listed to be taken apart, and that engine does not list",
     ),
     Conflict(

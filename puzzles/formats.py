@@ -21,12 +21,13 @@ if TYPE_CHECKING:
 
 Subject: TypeAlias = "Packing | HoleFilling | dlx.Problem"
 
-ENDINGS = {".toml": "toml", ".json": "json", ".xmpuzzle": "xmpuzzle", **dlx.formats.READ_ENDINGS}
-FORMATS = tuple(dict.fromkeys(ENDINGS.values()))
+ENDINGS = {".toml": "toml", ".json": "json", ".xmpuzzle": "xmpuzzle", **dlx.formats.ENDINGS}
+READ_ENDINGS = ENDINGS | dlx.formats.READ_ENDINGS
+FORMATS = tuple(dict.fromkeys(READ_ENDINGS.values()))
 
 _KINDS = (
-    "These are read: a puzzle in TOML or JSON, a BurrTools file, Knuth's DLX text and a table of 0 and 1. "
-    "--format NAME forces one, and the drawing of a board goes with --board FILE"
+    "These are read: a puzzle in TOML or JSON, a BurrTools file, Knuth's DLX text, MPS, LP "
+    "and a table of 0 and 1. --format NAME forces one, and the drawing of a board goes with --board FILE"
 )
 
 _XML = r"\s*<(\?xml|!--|!DOCTYPE|puzzle(\s+\w+=|>))"
@@ -137,8 +138,8 @@ def _is_packed_xml(data: bytes) -> bool:
 def format_of(data: bytes, name: str) -> str | None:
     """The format of a puzzle, or None for anything else, which `dlx` tells apart."""
     ending = PurePath(name).suffix.lower()
-    if ending in ENDINGS and ending != ".txt":  # editors add that ending to any text
-        return ENDINGS[ending]
+    if ending in READ_ENDINGS and ending != ".txt":  # editors add that ending to any text
+        return READ_ENDINGS[ending]
     if data.startswith(b"\x1f\x8b"):
         return "xmpuzzle" if _is_packed_xml(data) else None
     try:

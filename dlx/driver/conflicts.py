@@ -34,7 +34,7 @@ CONFLICTS: Sequence[Conflict] = [
         ],
         "only counts and listings are cut into tasks that can be kept or sent away",
     ),
-    Conflict([LONG_RUNS, ["explain", "limit"]], "it may end long before the search does"),
+    Conflict([LONG_RUNS, ["explain", "a count with a limit"]], "it may end long before the search does"),
     Conflict([LONG_RUNS, [NAIVE]], "it is one plain recursion"),
     Conflict(
         [[NAIVE], ["sample", "estimate", "cheapest", "explain", "frequencies", *BY_WEIGHT]],

@@ -136,7 +136,7 @@ def is_ec(text: str) -> bool:
 
 
 def _opens_with(pattern: re.Pattern[str], text: str) -> bool:
-    """Does it open with such as `p xc 3 0`, after any comments? Those could be items, but then `p` is used."""
+    """Does it open with this header, after any comments? Those could be items, but then `p` is used."""
     lines = dropwhile(lambda line: line[1][0] == "c", lines_of(text))
     _, header = next(lines, (1, []))
     if len(header) > 4 or not pattern.fullmatch(" ".join(header)):

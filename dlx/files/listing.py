@@ -101,7 +101,9 @@ class Listing:
         if self._uses[item] >= self._primary_count:
             raise KeyError(word, f"item {quoted(item)} is secondary, and only primary items have amounts")
         if not (_NUMBER.fullmatch(digits) and len(digits) <= MAX_DIGITS and 1 <= int(digits) <= MOST_AMOUNTS):
-            raise KeyError(word, f"bad amount in {quoted(word)}: write a whole number from 1 to {MOST_AMOUNTS:,}")
+            raise KeyError(
+                word, f"bad amount in {quoted(word)}: write a whole number from 1 to {MOST_AMOUNTS:,}"
+            )
         return self._new_use(self._uses[item], 0, int(digits))
 
     @cached_property

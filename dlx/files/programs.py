@@ -21,7 +21,9 @@ _LAST_LINE = {"mps": "ENDATA", "lp": "end"}
 
 def parse(text: str, name: str, max_entries: int, format: str) -> Contents:
     if not re.search(rf"(?im)^\s*{_LAST_LINE[format]}\b", text):
-        raise InputError(f"{name}: it has no line {_LAST_LINE[format]!r}, so it is cut off or no {format} file")
+        raise InputError(
+            f"{name}: it has no line {_LAST_LINE[format]!r}, so it is cut off or no {format} file"
+        )
     program = limits.waited_for(lambda: _read_by_highs(text, name, format))
     labels, items = list(program.col_names_), list(program.row_names_)
     starts, rows = np.array(program.a_matrix_.start_, np.int64), np.array(program.a_matrix_.index_, np.int64)
@@ -90,11 +92,13 @@ def _require_binary(program: highspy.HighsLp, name: str) -> None:
         if kind != highspy.HighsVarType.kInteger:
             raise InputError(f"{name}: column {quoted(column)} is not binary: it may take fractions")
         if (low, high) != (0, 1):
-            raise InputError(f"{name}: column {quoted(column)} is not binary: it goes from {low:g} to {high:g}")
+            raise InputError(
+                f"{name}: column {quoted(column)} is not binary: it goes from {low:g} to {high:g}"
+            )
 
 
 def _bounds(lower: float, upper: float) -> tuple[int, int | None]:
-    """The whole numbers of 0 or more between a row's bounds. If there is none, a total that is out of reach."""
+    """The whole numbers of 0 or more between a row's bounds. If there is none, a total out of reach."""
     low = math.ceil(max(lower, 0))
     if upper == math.inf:
         return low, None

@@ -27,7 +27,9 @@ def contents_of(data: bytes, name: str, format: str | None, max_entries: int) ->
 
             return programs.parse(text, name, max_entries, format)
         if format == "ec" and not knuth.is_ec(text):
-            raise InputError(f"{name}: expected a first line such as 'p ec 3', which gives the number of items")
+            raise InputError(
+                f"{name}: expected a first line such as 'p ec 3', which gives the number of items"
+            )
         if format in DELIMITERS:
             return table.parse(text, name, max_entries, DELIMITERS[format])
         if not told:
@@ -71,7 +73,9 @@ def _refuse_other_puzzles(text: str, name: str) -> None:
 
 def _known(format: str, name: str) -> str:
     if format.lower() not in READ_ENDINGS.values():
-        raise InputError(f"{name}: unknown format {quoted(format)}: a matrix is dlx, csv, tsv, npy, ec, mps or lp")
+        raise InputError(
+            f"{name}: unknown format {quoted(format)}: a matrix is dlx, csv, tsv, npy, ec, mps or lp"
+        )
     return format.lower()
 
 

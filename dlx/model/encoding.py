@@ -71,7 +71,10 @@ def _labelled(rows: Any, place: str) -> tuple[Sequence[Any], list[Any]]:
 
 
 def entries_of_options(
-    options: Any, primary: Iterable[Hashable] | None, secondary: Sequence[Hashable], bounded: Iterable[Hashable]
+    options: Any,
+    primary: Iterable[Hashable] | None,
+    secondary: Sequence[Hashable],
+    bounded: Iterable[Hashable],
 ) -> Entries:
     """Without `primary`, the `bounded` items are items even if no option has them."""
     labels, rows = _labelled(options, "options")

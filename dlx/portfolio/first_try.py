@@ -59,4 +59,6 @@ def _is_promising(cursor: Cursor, set_up: int, verb: Verb) -> bool:
     if verb is Verb.FIRST and cursor.work < set_up:
         return True  # setting the other engines up would cost several times that
     # A search that has never had to back up is large only because the matrix is.
-    return bool(cursor.nodes < cursor.meter["level"]) and cursor.work <= TUNING.dive_per_node * (cursor.nodes + 1)
+    return bool(cursor.nodes < cursor.meter["level"]) and cursor.work <= TUNING.dive_per_node * (
+        cursor.nodes + 1
+    )

@@ -2,17 +2,53 @@
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from typing import Any, NamedTuple
 
 from dlx.driver import Driver, Result
 from dlx.driver.folding import folded
+from dlx.errors import Stopped
 from dlx.folds import COUNT, ByGrade
-from dlx.runtime import Tally
+from dlx.model.arguments import whole
+from dlx.runtime import TUNING, Tally
+from dlx.runtime.settings import Progress
 from dlx.spaces import Searchable, StatedSpace
 
 
-def count(searchable: Searchable, run: Driver) -> int:
-    return folded(searchable, COUNT, run).complete().found
+class _Enough(Stopped):
+    """A count has reached its limit."""
+
+
+def count(searchable: Searchable, run: Driver, limit: int | None = None) -> int:
+    """It stops at `limit`. For a low one it lists, since a listing stops at the very solution."""
+    if limit is None:
+        return folded(searchable, COUNT, run).complete().found
+    limit = whole(limit, "limit")
+    if limit > TUNING.rival_solutions or run.engine in ("cached", "planar"):
+        return _counted_up_to(limit, searchable, run)
+    from dlx.queries.listing import batches
+
+    with closing(batches(searchable, run, limit)) as found:
+        return sum(len(rows) for _, rows in found)
+
+
+def _counted_up_to(limit: int, searchable: Searchable, run: Driver) -> int:
+    """A count need not visit each solution, and its reports of progress tell when it has enough."""
+    listener = run.progress
+
+    def watch(progress: Progress) -> None:
+        if listener is not None:
+            listener(progress)
+        if progress.found >= limit:
+            raise _Enough("the count has reached its limit")
+
+    run.progress = watch
+    try:
+        return min(count(searchable, run), limit)
+    except _Enough:
+        return limit
+    finally:
+        run.progress = listener
 
 
 def count_one_of_many(label: Callable[[], str], search: Callable[[Driver], Searchable], run: Driver) -> int:

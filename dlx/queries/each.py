@@ -12,8 +12,7 @@ from dlx.model.matrix import Array
 from dlx.portfolio.lineup import quickest_search
 from dlx.queries.count import count
 from dlx.queries.first import first_solution
-from dlx.queries.listing import batches
-from dlx.runtime import TUNING, Run, Steps, run_all
+from dlx.runtime import Run, Steps, run_all
 from dlx.search.method import Method
 from dlx.spaces import MatrixSpace
 from dlx.subproblem import Subproblem
@@ -43,13 +42,8 @@ def count_each(whole: Subproblem, givens: Iterable[Chosen], limit: int | None, r
 
 
 def count_up_to(limit: int | None, space: MatrixSpace, run: Driver) -> int:
-    """A listing can stop early, and a count need not visit each solution."""
     with run.aside() as own:
-        if limit is None or limit > TUNING.rival_solutions or run.engine in ("cached", "planar"):
-            total = count(space, own)
-            return total if limit is None else min(total, limit)
-        with closing(batches(space, own, limit)) as found:
-            return sum(len(rows) for _, rows in found)
+        return count(space, own, limit)
 
 
 def _tried(

@@ -1,7 +1,7 @@
 """Minimal sets: the clues to a solution, and the items of a conflict. No member of either can be spared."""
 
 import random
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +12,7 @@ from dlx.queries.each import count_up_to
 from dlx.queries.first import first_solution
 from dlx.queries.rotation import needed_items
 from dlx.runtime import Run
-from dlx.spaces import MatrixSpace
+from dlx.spaces import MatrixSpace, StatedSpace
 from dlx.subproblem import PreparedMatrix, Subproblem
 
 # Given the members that are kept and those that are left out: None if the kept ones suffice, and else any
@@ -54,6 +54,13 @@ def clues(whole: Subproblem, solution: Sequence[int], run: Driver) -> Result[lis
     if trial(members, []) is not None:
         raise InputError("clues: no labels can single this solution out, since another holds all of them")
     return irredundant(members, trial, run)
+
+
+def conflicting_items(space: StatedSpace, run: Driver) -> tuple[Hashable, ...] | None:
+    entries = space.statement.entries
+    if (found := conflict(space.subproblem, entries.numbers_of(space.primary, ""), run)) is None:
+        return None
+    return found.map(lambda numbers: tuple(entries.items[number] for number in numbers)).answer()
 
 
 def conflict(whole: Subproblem, primary: Sequence[int], run: Driver) -> Result[list[int]] | None:

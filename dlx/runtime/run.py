@@ -10,6 +10,7 @@ from dlx.errors import Stopped
 from dlx.limits import Limits, loading_code
 from dlx.memory import too_large
 from dlx.runtime import machine
+from dlx.runtime.bar import new_bar
 from dlx.runtime.settings import Progress, Settings, validate
 from dlx.runtime.tuning import TUNING
 
@@ -30,7 +31,9 @@ class Run(Limits):
         self.engine = self.working = settings.get("engine") or "auto"
         self.seed = int(settings.get("seed") or 0)
         self.checkpoint, self.cluster = settings.get("checkpoint"), settings.get("cluster")
-        self.progress = settings.get("progress")
+        progress = settings.get("progress")
+        self._bar = new_bar() if progress is True else None
+        self.progress = (self._bar and self._bar.update) if isinstance(progress, bool) else progress
         self.nodes, self.fraction = 0, 0.0
         self.inner: Progress | None = None
         self.client: Any = None  # of the cluster, once it is connected
@@ -49,6 +52,8 @@ class Run(Limits):
         if kind is None:
             self.fraction = 1.0
             self.report()
+        if self._bar is not None:
+            self._bar.hide()
         outer = self.outer
         while outer is not None and not isinstance(outer, Run):
             outer = outer.outer

@@ -33,7 +33,7 @@ class Settings(TypedDict, total=False):
     checkpoint: str | os.PathLike[str] | None
     cluster: Any
     cancel: threading.Event | None
-    progress: Callable[[Progress], object] | None
+    progress: Callable[[Progress], object] | bool | None  # True draws a bar
 
 
 def validate(settings: Settings) -> None:
@@ -65,6 +65,6 @@ def _expectation(name: str, value: Any) -> str | None:
             return "a Dask client or the address of a scheduler"
         case "cancel" if not hasattr(value, "is_set"):
             return "a threading.Event"
-        case "progress" if not callable(value):
-            return "a function"
+        case "progress" if not (callable(value) or isinstance(value, bool)):
+            return "a function, or True for a bar"
     return None

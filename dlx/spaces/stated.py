@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping
+from copy import copy
 from functools import cached_property
 from typing import Any
 
@@ -13,7 +14,7 @@ from dlx.model.matrix import Array, Task
 from dlx.spaces.matrix import MatrixSpace
 from dlx.spaces.space import Solution
 from dlx.spaces.statement import Statement
-from dlx.subproblem import Subproblem
+from dlx.subproblem import PreparedMatrix, Subproblem
 
 
 class StatedSpace(MatrixSpace):
@@ -25,6 +26,32 @@ class StatedSpace(MatrixSpace):
     @cached_property
     def subproblem(self) -> Subproblem:  # type: ignore[override]
         return self.statement.subproblem(self.task)
+
+    @property
+    def primary(self) -> tuple[Hashable, ...]:
+        return self._items(secondary=False)
+
+    @property
+    def secondary(self) -> tuple[Hashable, ...]:
+        return self._items(secondary=True)
+
+    @property
+    def bounds(self) -> dict[Hashable, tuple[int, int | None]]:
+        items, dropped = self.statement.entries.items, set(self.task.dropped)
+        return {
+            items[number]: bound for number, bound in self.statement.bounds.items() if number not in dropped
+        }
+
+    def _items(self, secondary: bool) -> tuple[Hashable, ...]:
+        wanted = self.statement.is_secondary == secondary
+        wanted[list(self.task.dropped)] = False
+        return tuple(self.statement.entries.items[number] for number in wanted.nonzero()[0].tolist())
+
+    def afresh(self, symmetries: bool = True) -> StatedSpace:
+        """For timing a search: the same space, with nothing kept from earlier searches."""
+        statement, prepared = copy(self.statement), self.statement.prepared
+        statement.prepared = PreparedMatrix(prepared.stated, prepared.generators if symmetries else ())
+        return StatedSpace(statement, self.task)
 
     def given(self, labels: Iterable[Any]) -> StatedSpace:
         chosen, excluded, dropped = self.task
@@ -51,7 +78,7 @@ class StatedSpace(MatrixSpace):
         return StatedSpace(SymmetricStatement(self.statement, symmetry), self.task)
 
     def fingerprint(self) -> str:
-        """Amounts are part of it only where some were stated. Those of a `symmetric` matrix follow from the rest."""
+        """Only stated amounts are part of it. Those that `symmetric` makes follow from the rest."""
         if self.statement.entries.amounts is None:
             return super().fingerprint()
         return digest(list(super().fingerprint().encode()), self.subproblem.prepared.stated.amounts)

@@ -17,6 +17,8 @@ COMMANDS = (
     "fill",
     "estimate",
     "explain",
+    "compare",
+    "trace",
     "export",
     "examples",
     "pieces",

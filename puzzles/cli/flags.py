@@ -127,6 +127,10 @@ _SIZES = (
     _flag("--clearance", "For files to make it from: what comes off each face.", type=LENGTH, metavar="MM"),
 )
 _TIME_LIMIT = _flag("--time-limit", "Stop after this long: 30 (seconds), 10m, 8h.", type=TIME, metavar="TIME")
+_MEMORY_LIMIT = _flag(
+    "--memory-limit", "For all that the command takes: 500M, 2G.", type=SIZE, metavar="SIZE"
+)
+_VERBOSE = _flag("--verbose", "Say how the search is made.", is_flag=True)
 _OUTPUT_HELP = "Write text, JSON lines (.jsonl), pictures (.svg, .png, .pdf, .html) or solids (.stl, .3mf)."
 _COLOR_BY = _flag("--color-by", "What the colors of a picture tell apart.", type=one_of(*render.COLOR_BY))
 
@@ -162,11 +166,12 @@ settings = _bundle(
     _flag("--threads", "By default all cores count, and one solves.", type=click.IntRange(1), metavar="N"),
     _flag("--seed", "For random choices: a sample, or which solution is found.", type=int, metavar="S"),
     _TIME_LIMIT,
-    _flag("--memory-limit", "For all that the command takes: 500M, 2G.", type=SIZE, metavar="SIZE"),
+    _MEMORY_LIMIT,
     _flag("--checkpoint", "Save the search here, and resume from it.", metavar="FILE"),
     _flag("--cluster", "Spread the work over a Dask scheduler's workers.", metavar="ADDRESS"),
-    _flag("--verbose", "Say how the search is made.", is_flag=True),
+    _VERBOSE,
 )
+means = _bundle("settings", _settings, _MEMORY_LIMIT, _VERBOSE)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 up_to = click.option(
     "--up-to",

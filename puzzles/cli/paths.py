@@ -33,7 +33,7 @@ def check_output(path: str) -> None:
     """Refuse a path that cannot take results, or where they would take the place of a puzzle."""
     _check_writable(path)
     ending = PurePath(path).suffix.lower()
-    if ending in formats.ENDINGS and ending not in _SHARED_ENDINGS:
+    if ending in formats.READ_ENDINGS and ending not in _SHARED_ENDINGS:
         raise dlx.InputError(
             f"{path}: a {ending} file holds a puzzle or a matrix, which only `dlx export` writes. "
             "Results go to a file such as .txt, .jsonl or .png"

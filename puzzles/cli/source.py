@@ -69,6 +69,11 @@ class Source:
             "max_entries": self.max_entries,
         }
 
+    def title(self, subject: formats.Subject) -> str:
+        """For a chart or a page."""
+        name = subject.puzzle.name if isinstance(subject, Packing) else None
+        return name or (os.path.basename(self.path) if self.path and self.path != "-" else "A puzzle")
+
     def files(self) -> list[str]:
         """Those that are read, and so must not be written."""
         named = [self.path] if self.path and self.path != "-" and os.path.isfile(self.path) else []

@@ -1,84 +1,12 @@
-"""A report that grows for as long as time lasts."""
+"""An inquiry into a puzzle."""
 
-import math
-from collections.abc import Hashable, Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import replace
-from typing import Any
-
-import dlx
-from dlx import limits
-from dlx.driver import Driver
+from dlx import explain
 from puzzles.conflicts import PuzzleDriver
-from puzzles.explain.forced import Solution, forced
 from puzzles.explain.report import Report
 
-SEARCH_SECONDS = 10.0
 HINT_SECONDS = 2.0
-COMPARED = 32  # solutions that are listed to clear most options of being forced
 
 
-class Inquiry:
-    """Ask within `while_time_lasts()`. A limit leaves `report` as far as it got; only `cancel` raises."""
-
-    def __init__(self, settings: dlx.Settings, seconds: float = SEARCH_SECONDS) -> None:
-        limit = settings.get("time_limit")
-        self.report = Report("unknown")
-        self._run = PuzzleDriver({**settings, "time_limit": seconds if limit is None else limit}, "explain")
-        self._run.working = "explain"
-
-    @contextmanager
-    def while_time_lasts(self) -> Iterator[None]:
-        with self._run:
-            try:
-                yield
-            except dlx.Stopped:
-                if self._run.cancelled:
-                    raise
-
-    @property
-    def seconds_left(self) -> float:
-        return self._run.seconds_left
-
-    def settings(self, seconds: float = math.inf) -> dlx.Settings:
-        """For one of its searches."""
-        limits.check()
-        return {
-            **self._run.settings,
-            "time_limit": None if seconds == math.inf else seconds,
-            "progress": None,
-        }
-
-    def search(self, seconds: float = math.inf, verb: str = "solve") -> Driver:
-        """The run for one of its searches."""
-        return PuzzleDriver(self.settings(seconds), verb)
-
-    def conclude(self, **findings: Any) -> None:
-        self.report = replace(self.report, **findings)
-
-    def add_facts(self, facts: Iterable[tuple[str, str]]) -> None:
-        for fact in facts:
-            self.conclude(facts=(*self.report.facts, fact))
-
-    def add_hint(self, hint: str) -> None:
-        self.conclude(hints=(*self.report.hints, hint))
-
-    def find_conflict(self, problem: dlx.Problem) -> None:
-        self.conclude(conflict=problem.conflict(**self.settings()))
-
-    def compare(self, problem: dlx.Problem, first: Solution, suspects: Iterable[Hashable]) -> None:
-        """Is there only one solution, and which of the `suspects` are in every one?
-
-        `first` is a solution, perhaps without the options that only do the problem's bookkeeping.
-        """
-        left, listed = list(suspects), 0
-        for solution in map(set, problem.solutions(COMPARED, **self.settings())):
-            listed += 1
-            if listed > 1 or not solution.issuperset(first):
-                self.conclude(unique=False)
-            left = [label for label in left if label in solution]
-            if self.report.unique is False and not left:
-                break
-        if listed == COMPARED and left:
-            left = forced(problem, left, self.settings())
-        self.conclude(unique=self.report.unique is None, forced=tuple(left))
+class Inquiry(explain.Inquiry):
+    driver = PuzzleDriver
+    report = Report("unknown")

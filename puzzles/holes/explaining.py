@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 import dlx
 from dlx import limits
+from dlx.explain import Report, matrix_facts
+from dlx.wording import counted
 from puzzles.explain.inquiry import Inquiry
-from puzzles.explain.report import Report
-from puzzles.explain.subjects import matrix_facts
 from puzzles.holes.filling import Filling
 from puzzles.holes.grids import Grids
 from puzzles.holes.solver import HoleSolver
-from puzzles.proofs.words import counted
 
 
 def report_on(solver: HoleSolver, settings: dlx.Settings) -> Report:
@@ -24,9 +23,9 @@ def report_on(solver: HoleSolver, settings: dlx.Settings) -> Report:
         _add_hints(solver, best.filled, inquiry)
         with inquiry.search() as run:
             problem = solver.problem(run)
-        inquiry.add_facts(matrix_facts(problem))
+        inquiry.add_facts(matrix_facts(problem.space))
         first = best._labels()
-        inquiry.compare(problem, first, first)
+        inquiry.compare(problem.space, first, first)
         inquiry.conclude(forced=Filling._of(inquiry.report.forced or (), solver.grids).placements)
     return inquiry.report
 

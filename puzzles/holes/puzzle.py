@@ -32,7 +32,7 @@ from puzzles.holes.solver import HoleSolver
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-    from puzzles.explain import Report
+    from dlx.explain import Report
 
 
 class HoleFilling(render.Drawable):

@@ -3,15 +3,16 @@
 from collections.abc import Hashable, Iterator, Sequence
 
 import dlx
+from dlx.explain import ONE_CLASS, Report
 from dlx.queries.count import count
 from dlx.queries.listing import solutions
 from dlx.runtime import UpTo
+from dlx.spaces import StatedSpace
+from dlx.wording import counted
 from puzzles.explain.inquiry import Inquiry
-from puzzles.explain.report import ONE_CLASS, Report
 from puzzles.model import Placement, Puzzle
 from puzzles.packing.hints import add_hints
 from puzzles.packing.spaces import PuzzleSpaces
-from puzzles.proofs.words import counted
 from puzzles.tiling import Tiling
 
 MOST_LEVELS = 100  # solutions whose level is worked out
@@ -26,7 +27,7 @@ def report_on(spaces: PuzzleSpaces, settings: dlx.Settings) -> Report:
         if tiling is None:
             say_why_none(spaces, inquiry)
             if spaces.has_matrix and not (spaces.disproof or spaces.puzzle.symmetric):
-                inquiry.find_conflict(_problem(spaces, inquiry))
+                inquiry.find_conflict(_matrix(spaces, inquiry))
         elif not spaces.has_matrix:
             inquiry.conclude(verdict="solvable")
             inquiry.conclude(unique=len(_some_tilings(spaces, inquiry, 2)) == 1)
@@ -37,9 +38,9 @@ def report_on(spaces: PuzzleSpaces, settings: dlx.Settings) -> Report:
     return inquiry.report
 
 
-def _problem(spaces: PuzzleSpaces, inquiry: Inquiry) -> dlx.Problem:
+def _matrix(spaces: PuzzleSpaces, inquiry: Inquiry) -> StatedSpace:
     with inquiry.search() as run:
-        return dlx.Problem.over(spaces.stated(run))
+        return spaces.stated(run)
 
 
 def _some_tilings(
@@ -61,7 +62,7 @@ def _ask_for_the_designer(spaces: PuzzleSpaces, tiling: Sequence[Placement], inq
     elif spaces.puzzle.goal == "most":
         covered = sum(len(placement.cells) for placement in tiling)
         inquiry.add_facts([("covered", f"at most {counted(covered, 'cell')}")])
-    inquiry.compare(_problem(spaces, inquiry), tiling, _symmetric_suspects(spaces, tiling))
+    inquiry.compare(_matrix(spaces, inquiry), tiling, _symmetric_suspects(spaces, tiling))
     group = spaces.cover.group
     if not inquiry.report.unique and len(group.symmetries) * group.shift_count > 1:
         classes = len(_some_tilings(spaces, inquiry, 2, "symmetry"))

@@ -25,8 +25,8 @@ from puzzles.packing.spaces import PuzzleSpaces
 from puzzles.tiling import Tiling
 
 if TYPE_CHECKING:
+    from dlx.explain import Report
     from puzzles.explain.inquiry import Inquiry
-    from puzzles.explain.report import Report
     from puzzles.packing.cards import Card
 
 Laid = Placement | Mapping[str, Any]
@@ -86,16 +86,23 @@ class Packing(render.Drawable):
         return self.spaces.puzzle
 
     def count(
-        self, up_to: UpTo = None, *, separable: bool | None = None, **settings: Unpack[dlx.Settings]
+        self,
+        up_to: UpTo = None,
+        *,
+        limit: int | None = None,
+        separable: bool | None = None,
+        **settings: Unpack[dlx.Settings],
     ) -> int:
-        """The number of tilings, or of their classes up to "rotation" or "symmetry".
+        """The number of tilings, or of their classes up to "rotation" or "symmetry". It stops at `limit`.
 
         With `separable`, here and below, only the assemblies that come apart by sliding. By default it
         is as the puzzle's key of that name.
         """
         up_to, separable = checked_up_to(up_to), self._is_separable(separable)
-        with self._driver("count", settings, up_to, separable) as run:
-            return count(self.spaces.searchable(run, up_to, separable), run)
+        with self._driver(
+            "count" if limit is None else "a count with a limit", settings, up_to, separable
+        ) as run:
+            return count(self.spaces.searchable(run, up_to, separable), run, limit)
 
     def solve(self, *, separable: bool | None = None, **settings: Unpack[dlx.Settings]) -> Tiling | None:
         """One tiling, or None if there is none."""

@@ -4,6 +4,7 @@ import numpy as np
 
 from dlx import limits
 from dlx.components import Components
+from dlx.wording import counted
 from puzzles.checks import shown
 from puzzles.compile.cover import Cover
 from puzzles.geometry import Integers
@@ -12,7 +13,6 @@ from puzzles.proofs.coloring import coloring
 from puzzles.proofs.proof import Proof
 from puzzles.proofs.remains import Remains
 from puzzles.proofs.sums import greatest, reachable
-from puzzles.proofs.words import counted
 
 
 def disprove(puzzle: Puzzle, cover: Cover) -> str | None:

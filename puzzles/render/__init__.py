@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from puzzles.render.pages import viewer_script
     from puzzles.render.panel import Panel, Patch, tray
     from puzzles.render.parts import clickable, thumbnail, viewer_model
-    from puzzles.render.saving import check_lettering, save, save_booklet
+    from puzzles.render.saving import check_lettering, save, save_booklet, save_scene
     from puzzles.render.subjects import puzzle_panels, solution_panels
     from puzzles.render.symbols import printable
 else:
@@ -33,7 +33,7 @@ else:
         "pages": ["viewer_script"],
         "panel": ["Panel", "Patch", "tray"],
         "parts": ["clickable", "thumbnail", "viewer_model"],
-        "saving": ["check_lettering", "save", "save_booklet"],
+        "saving": ["check_lettering", "save", "save_booklet", "save_scene"],
         "subjects": ["puzzle_panels", "solution_panels"],
         "symbols": ["printable"],
     }

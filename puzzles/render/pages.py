@@ -58,6 +58,10 @@ def html(drawables: Sequence[Drawable], title: str, color_by: str | None) -> str
     return _page(title or "Solutions", "".join(parts), policy, script)
 
 
+def single(scene: Scene, title: str) -> str:
+    return _page(title, f"<figure>{vector.svg(scene, title)}</figure>\n")
+
+
 def printed(sheets: Sequence[Scene], title: str) -> str:
     """A page that prints each on A4."""
     body = "".join(f'<figure class="sheet">{vector.svg(sheet, title)}</figure>\n' for sheet in sheets)

@@ -50,7 +50,19 @@ def check_lettering(texts: Iterable[str], path: str) -> None:
 def _encoded(drawables: Sequence[Drawable], ending: str, title: str, color_by: str | None) -> bytes:
     if ending == ".html":
         return pages.html(drawables, title, color_by).encode()
-    scene = figure.page(drawables, title, color_by)
+    return _encoded_scene(figure.page(drawables, title, color_by), ending, title)
+
+
+def save_scene(scene: Scene, path: str, title: str) -> None:
+    """For a picture that is of no puzzle, such as a chart."""
+    content = _encoded_scene(scene, Path(path).suffix.lower(), title)
+    with replacing(path) as file:
+        file.write(content)
+
+
+def _encoded_scene(scene: Scene, ending: str, title: str) -> bytes:
+    if ending == ".html":
+        return pages.single(scene, title).encode()
     if ending == ".svg":
         return vector.svg(scene, title).encode()
     if ending == ".pdf":

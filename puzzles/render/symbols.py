@@ -6,15 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain, cycle
 
-_UNPRINTABLE = {"Cc", "Cs", "Cn", "Zl", "Zp"}
-_REORDERING = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
-
-
-def printable(text: str) -> str:
-    """The text with control characters spelt out, so that it can neither steer a terminal nor break XML."""
-    if text.isprintable():
-        return text
-    return "".join(ascii(char)[1:-1] if _is_control(char) else char for char in text)
+from dlx.wording import printable as printable
 
 
 def shortened(text: str, length: int) -> str:
@@ -29,10 +21,6 @@ def columns_of(text: str) -> int:
     return sum(
         1 + (unicodedata.east_asian_width(char) in "WF") for char in text if not unicodedata.combining(char)
     )
-
-
-def _is_control(char: str) -> bool:
-    return unicodedata.category(char) in _UNPRINTABLE or unicodedata.bidirectional(char) in _REORDERING
 
 
 @cache

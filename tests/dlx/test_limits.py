@@ -89,6 +89,6 @@ def test_checking_symmetries_stops():
 def test_items_with_one_option_each_take_one_dive(size):
     problem, everything = dlx.Problem([[k] for k in range(size)]), tuple(range(size))
     with Run({}) as run:
-        assert problem.count() == 1 and run.inner.nodes == size + 1
-        assert problem.sample(2) == [everything] * 2 and run.inner.nodes == size + 1
-        assert problem.solve() == everything and run.inner.nodes == size + 1
+        assert problem.count() == 1 and run.inner.nodes == size
+        assert problem.sample(2) == [everything] * 2 and run.inner.nodes == size
+        assert problem.solve() == everything and run.inner.nodes == size

@@ -43,9 +43,10 @@ def names_used(package, folder):
 
 # What `puzzles` may import of `dlx`, as docs/architecture.md lists it.
 INTERFACE = {
-    "asking": ["dlx", "dlx.formats", "dlx.driver", "dlx.queries"],
+    "asking": ["dlx", "dlx.formats", "dlx.driver", "dlx.queries", "dlx.explain"],
     "a new space": ["dlx.spaces", "dlx.folds", "dlx.search", "dlx.scheduling"],
     "running": ["dlx.runtime", "dlx.limits", "dlx.errors", "dlx.arithmetic", "dlx.components"],
+    "words": ["dlx.wording", "dlx.runtime.bar"],
     "kernels": ["dlx.native", "dlx.search.kernel_steps", "dlx.search.path"],
     "integer programs": ["dlx.costs.highs", "dlx.costs.program"],
 }
@@ -114,6 +115,7 @@ def test_the_public_names():
             "Placement",
             "Report",
             "Tiling",
+            "compare",
             "load",
             "recurrence",
             "sequence",

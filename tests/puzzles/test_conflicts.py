@@ -14,9 +14,10 @@ from waiting import PATIENCE
 import dlx
 from dlx.engines.registry import NAMES
 from dlx.runtime import Refusal
-from puzzles import HoleFilling, Packing
+from puzzles import HoleFilling, Packing, compare
 from puzzles.conflicts import CONFLICTS, first_conflict
 from puzzles.naive.spots import symmetries
+from puzzles.showing.tracing import Trace
 
 FLAT = ["##:any", "##/#.:0..2"]
 HOOK = "###/#.#"
@@ -104,6 +105,19 @@ def check_count(packing, up_to=None, **settings):
     assert packing.count(up_to, **settings) == len(classes(packing, up_to))
 
 
+def check_count_with_a_limit(packing, up_to=None, **settings):
+    assert packing.count(up_to, limit=2, **settings) == min(len(classes(packing, up_to)), 2)
+
+
+def check_compare(packing, **settings):
+    assert [row.count for row in compare(packing, time_limit=600, **settings)] == [len(tilings(packing))]
+
+
+def check_trace(packing, **settings):
+    trace = Trace(packing, 10**5, settings)
+    assert sum(step.kind == "solution" for step in trace.steps) == len(tilings(packing))
+
+
 def check_solve(packing, **settings):
     tiling = packing.solve(**settings)
     assert set(tiling.placements) in tilings(packing) if tilings(packing) else tiling is None
@@ -182,6 +196,7 @@ def check_explain(packing, **settings):
 
 
 CHECKS = {name.removeprefix("check_"): each for name, each in list(globals().items()) if name[:6] == "check_"}
+CHECKS["a count with a limit"] = CHECKS.pop("count_with_a_limit")
 TAKE_UP_TO = {name for name, check in CHECKS.items() if "up_to" in check.__code__.co_varnames}
 
 
@@ -204,10 +219,11 @@ def features_of(packing, verb, asked):
 
 
 def test_every_verb_is_walked():
+    others = {"a count with a limit", "compare", "trace"}
     takes_settings = {
         name for name, each in vars(Packing).items() if "settings" in getattr(each, "__annotations__", ())
     }
-    assert {name for name in takes_settings if name[0] != "_"} == set(CHECKS)
+    assert {name for name in takes_settings if name[0] != "_"} | others == set(CHECKS)
 
 
 @pytest.mark.parametrize("puzzle", PUZZLES)

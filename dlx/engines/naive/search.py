@@ -19,7 +19,9 @@ class NaiveSearch:
 
     def __init__(self, matrix: Matrix) -> None:
         limits.require_memory(100 * len(matrix.items), "the naive engine")
-        entries = list(zip(matrix.items.tolist(), matrix.colors.tolist(), matrix.amounts.tolist(), strict=True))
+        entries = list(
+            zip(matrix.items.tolist(), matrix.colors.tolist(), matrix.amounts.tolist(), strict=True)
+        )
         self._options = [entries[start:end] for start, end in pairwise(matrix.starts.tolist())]
         self._low, self._high = matrix.low.tolist(), matrix.high.tolist()
         self._totals, self._colors = [0] * matrix.item_count, [0] * matrix.item_count

@@ -1,6 +1,7 @@
 """`dlx count`."""
 
 import json
+import warnings
 from typing import Any
 
 import click
@@ -12,6 +13,9 @@ from puzzles.cli.invocation import Invocation
 from puzzles.cli.questions import check_question
 from puzzles.cli.source import Source
 from puzzles.files.spelling import digits
+from puzzles.formats import Subject
+
+_QUICK_SECONDS = 0.5
 
 
 @click.command()
@@ -60,9 +64,32 @@ def count(source: Source, up_to: UpTo, as_json: bool, settings: dlx.Settings, **
         if as_json:
             print(_json(invocation.statistics, count=None, complete=False, found=digits(stop.found)))
         raise
-    print(_json(invocation.statistics, count=digits(total), complete=True) if as_json else digits(total))
+    if as_json:
+        print(
+            _json(_warm(invocation.statistics, subject, up_to, settings), count=digits(total), complete=True)
+        )
+    else:
+        print(digits(total))
     if total == 0:
         invocation.say_why_none(subject)
+
+
+def _warm(
+    cold: dlx.Progress | None, subject: Subject, up_to: UpTo, settings: dlx.Settings
+) -> dlx.Progress | None:
+    """Most of a quick count's time goes to loading code, so its figures are those of a second run."""
+    if cold is None or cold.seconds > _QUICK_SECONDS or "checkpoint" in settings or "cluster" in settings:
+        return cold
+    from puzzles.showing.comparing import afresh
+
+    reports = [cold]
+    own: dlx.Settings = {**settings, "time_limit": cold.seconds, "progress": reports.append}
+    try:
+        with warnings.catch_warnings(action="ignore"):  # the first run has given them
+            afresh(subject).count(up_to, **own)
+    except dlx.Stopped:
+        return cold
+    return reports[-1]
 
 
 def _json(last: dlx.Progress | None, **result: object) -> str:

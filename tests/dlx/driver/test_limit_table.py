@@ -63,9 +63,10 @@ VERBS = {
 
 def test_the_table_has_every_verb():
     methods = {name: each for name, each in inspect.getmembers(dlx.Problem, callable) if name[0] != "_"}
-    assert {
-        name for name, each in methods.items() if "settings" in inspect.signature(each).parameters
-    } == set(VERBS)
+    assert {name for name, each in methods.items() if "settings" in inspect.signature(each).parameters} == {
+        *VERBS,
+        "explain",
+    }  # which never raises for a limit; its own tests hold it to one
 
 
 def peak_bytes(call):

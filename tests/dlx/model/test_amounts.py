@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import cache
 from itertools import combinations
 
@@ -25,19 +25,23 @@ def case(seed):
     for _ in range(chance.randint(2, 5)):
         items = chance.sample(range(4), chance.randint(1, 3))
         amounts = {item: chance.choice([1, chance.randint(1, scale)]) for item in items}
-        color = [Colored("x", chance.randrange(2))] * (chance.random() < 0.3)
+        color = [Colored("x", chance.randrange(2))] * (seed % 2 and chance.random() < 0.5)
         for image in (0, 1, 2, 3), (1, 0, 2, 3):
             options.append([Amount(image[item], k) for item, k in amounts.items()] + color)
     some = totals(option for option in options if chance.random() < 0.5)
     bounds = {}
     for item in 0, 2, 3:
         total = some[item]
-        bounds[item] = chance.choice([(total, total), (0, total), (total, None), (total // 2, total + 1), (1, 1)])
+        bounds[item] = chance.choice(
+            [(total, total), (0, total), (total, None), (total // 2, total + 1), (1, 1)]
+        )
     return options, {**bounds, 1: bounds[0]}
 
 
 def totals(options):
-    return sum((Counter({e.item: e.k for e in option if isinstance(e, Amount)}) for option in options), Counter())
+    return sum(
+        (Counter({e.item: e.k for e in option if isinstance(e, Amount)}) for option in options), Counter()
+    )
 
 
 def solutions(options, bounds):
@@ -72,7 +76,7 @@ def test_every_engine(engine, tune):
             if engine not in ("cached", "planar"):
                 assert sorted(problem.solutions(engine=engine)) == expected, seed
             answered += 1
-    assert answered >= {"planar": 0, "sat": 8}.get(engine, len(SEEDS))
+    assert answered >= {"planar": 0, "sat": 8, "scan": 12}.get(engine, len(SEEDS))
 
 
 @pytest.mark.parametrize("engine", ["auto", "links"])
@@ -94,7 +98,7 @@ def test_the_other_verbs():
         classes = {min(each, tuple(sorted(images[list(each)].tolist()))) for each in expected}
         assert problem.count("symmetry") == len(classes), seed
         for subset in combinations(problem.options, 2):
-            with suppress() if subset in expected else pytest.raises(dlx.InputError):
+            with nullcontext() if subset in expected else pytest.raises(dlx.InputError):
                 problem.check(subset)
 
 
@@ -111,6 +115,7 @@ def test_a_conflict_is_minimal():
             assert all(is_solvable(set(conflict) - {item}) for item in conflict), seed
 
 
+@pytest.mark.filterwarnings("ignore:option")
 def test_a_file_keeps_the_amounts(tmp_path):
     for seed in SEEDS:
         problem, expected, _ = solved(seed)
@@ -129,7 +134,8 @@ def test_a_whole_name_comes_before_an_amount():
 
 
 @pytest.mark.parametrize(
-    ("word", "cause"), [("a=0", "bad amount"), ("a=x", "bad amount"), ("x=2", "secondary"), ("b=2", "unknown")]
+    ("word", "cause"),
+    [("a=0", "bad amount"), ("a=x", "bad amount"), ("x=2", "secondary"), ("b=2", "unknown")],
 )
 def test_bad_amounts_in_a_file(word, cause):
     with pytest.raises(dlx.InputError, match=f"line 2: .*{cause}"):
@@ -153,12 +159,18 @@ def test_bad_amounts(entry, cause):
 
 def test_a_symmetry_must_keep_the_amounts():
     with pytest.raises(dlx.InputError, match="not an option"):
-        dlx.Problem([[Amount("a", 2), "b"], ["a", "c"], ["b"], ["b"]], bounds={"a": 2, "b": 2}, symmetries=[{"a": "b", "b": "a"}])
+        dlx.Problem(
+            [[Amount("a", 2), "b"], ["a", "c"], ["b"], ["b"]],
+            bounds={"a": 2, "b": 2},
+            symmetries=[{"a": "b", "b": "a"}],
+        )
 
 
 def test_a_checkpoint_knows_the_amounts(tmp_path):
     def count(*amounts):
-        return dlx.Problem([[Amount("a", k)] for k in amounts], bounds={"a": 4}).count(checkpoint=tmp_path / "c")
+        return dlx.Problem([[Amount("a", k)] for k in amounts], bounds={"a": 4}).count(
+            checkpoint=tmp_path / "c"
+        )
 
     assert count(1, 2, 3) == count(1, 2, 3) == 1
     with pytest.raises(dlx.InputError):

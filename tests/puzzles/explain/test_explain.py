@@ -12,8 +12,9 @@ from waiting import PATIENCE
 
 import dlx
 import puzzles
+from dlx.explain import inquiry
 from puzzles import HoleFilling, Packing
-from puzzles.explain import explain, inquiry, why_none
+from puzzles.explain import explain, why_none
 from puzzles.naive import Backtracker
 
 pytestmark = pytest.mark.usefixtures("counted_time")  # the search and the hints have budgets of seconds

@@ -1,0 +1,1 @@
+"""Showing the search: the methods side by side, and one search step by step."""
