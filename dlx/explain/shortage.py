@@ -41,7 +41,7 @@ def shortage(space: StatedSpace) -> str | None:
     if needed <= allowed + gains.sum():
         return None
 
-    names = [*space.statement.entries.items, *["(spare)"] * 2]  # the matrix may have items of its own
+    names = space.statement.item_names
     lines = [
         f"{'Beside the given options, some' if space.task.chosen else 'Some'} items need {needed} in all, "
         f"and can get at most {allowed + gains.sum()}.",

@@ -79,7 +79,7 @@ class StatedSpace(MatrixSpace):
 
     def fingerprint(self) -> str:
         """Only stated amounts are part of it. Those that `symmetric` makes follow from the rest."""
-        if self.statement.entries.amounts is None:
+        if self.statement.entries.amounts is None and not self.statement.totals:
             return super().fingerprint()
         return digest(list(super().fingerprint().encode()), self.subproblem.prepared.stated.amounts)
 

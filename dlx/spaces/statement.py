@@ -72,6 +72,12 @@ class Statement(Mapping[Any, tuple[Hashable, ...]]):
         narrower.prepared = PreparedMatrix(matrix, list(verified(matrix, permutations)))
         return narrower
 
+    @property
+    def item_names(self) -> list[Hashable]:
+        """Of all the items of the matrix, which may have some of its own after the user's."""
+        own = ["(never)"] * bool(self.unusable.size) + ["(spare)"] * (self.spare is not None)
+        return [*self.entries.items, *own, *["(total)"] * len(self.totals)]
+
     def _permutation(self, mapping: Any, place: str, size: int) -> Array:
         if not has_keys(mapping):
             raise InputError(f"{place}: expected a mapping from item to item, got {mapping!r}")

@@ -34,7 +34,7 @@ class Trace:
             space = (subject if isinstance(subject, dlx.Problem) else subject.problem).space
             self._recorder = Recorder(space)
             self.matrix, self.statement = self._recorder.matrix, space.statement
-            self.items: list[Hashable] = [*space.statement.entries.items, "spare", "spare"]
+            self.items = space.statement.item_names
             self.labels = list(map(self._label, range(self.matrix.option_count)))
             self.steps = self._recorded(steps + 1, run)
         self.complete = len(self.steps) <= steps
