@@ -15,7 +15,7 @@ _EXERCISES_SHARE = 0.6  # of the time
 
 
 def compile_all(
-    progress: Callable[[dlx.Progress], object] | None = None, in_background: bool = False
+    progress: Callable[[dlx.Progress], object] | bool | None = None, in_background: bool = False
 ) -> None:
     """`in_background` it leaves room for others: one kernel at a time, and no rare variants."""
     threads = ThreadPoolExecutor(1 if in_background else machine.cores())

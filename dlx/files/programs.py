@@ -64,7 +64,8 @@ def parse(text: str, name: str, max_entries: int, format: str) -> Contents:
 
 def _read_by_highs(text: str, name: str, format: str) -> highspy.HighsLp:
     """HiGHS only warns where it leaves something out, so that is refused too."""
-    highs, log = highspy.Highs(), list[str]()
+    highs = highspy.Highs()  # type: ignore[no-untyped-call]
+    log: list[str] = []
     highs.setOptionValue("log_to_console", False)
     highs.cbLogging.subscribe(lambda event: log.append(event.message))
     with tempfile.TemporaryDirectory() as folder:  # it reads only from a path

@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -32,8 +32,10 @@ class Run(Limits):
         self.seed = int(settings.get("seed") or 0)
         self.checkpoint, self.cluster = settings.get("checkpoint"), settings.get("cluster")
         progress = settings.get("progress")
+        self.progress: Callable[[Progress], object] | None = progress if callable(progress) else None
         self._bar = new_bar() if progress is True else None
-        self.progress = (self._bar and self._bar.update) if isinstance(progress, bool) else progress
+        if self._bar is not None:
+            self.progress = self._bar.update
         self.nodes, self.fraction = 0, 0.0
         self.inner: Progress | None = None
         self.client: Any = None  # of the cluster, once it is connected

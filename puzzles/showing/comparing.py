@@ -91,7 +91,7 @@ def _warm_row(subject: formats.Subject, method: str, settings: Any) -> Row:
 
 def measured(subject: formats.Subject, method: str, settings: Any) -> Row:
     """One run. It starts from the puzzle as it was stated, so building a matrix is part of its time."""
-    own: dlx.Settings = {
+    own: Any = {
         **settings,
         "threads": settings.get("threads") or 1,
         "engine": method.partition("+")[0],

@@ -33,7 +33,7 @@
 
 const SMALL_MATRIX = 24; // rows; one so small keeps them all in their places
 const MOST_ROWS = 70;
-const TREE = { column: 72, line: 26, box: 58, letters: 8 };
+const TREE = { column: 66, line: 26, box: 54, letters: 8 };
 
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -183,7 +183,7 @@ function drawMatrix({ step, node }) {
     element("th", item.low ? look : `${look} secondary`, element("span", "", item.name)),
   );
   const counts = columns.map(({ item, covered, look }) =>
-    element("td", look, covered ? "✓" : String(left.get(item.id)?.size)),
+    element("td", look, element("span", "", covered ? "✓" : String(left.get(item.id)?.size))),
   );
   const head = [
     element("tr", "", element("th", ""), ...names),
@@ -225,7 +225,10 @@ function matrixRow(row, state, columns) {
   const marks = new Map(option.entries.map(([item, , mark]) => [item, mark]));
   const name = element("th", "", option.name);
   if (state === "taken") name.style.borderLeftColor = option.color ?? "";
-  const cells = columns.map(({ item, look }) => element("td", look, marks.get(item.id) ?? ""));
+  const cells = columns.map(({ item, look }) => {
+    const mark = marks.get(item.id);
+    return mark === undefined ? element("td", look) : element("td", look, element("span", "entry", mark));
+  });
   const line = element("tr", state, name, ...cells);
   /** @param {boolean} shown */
   const preview = (shown) => cellsOf(option.cells).forEach((cell) => cell.classList.toggle("preview", shown));
@@ -288,7 +291,7 @@ function drawTree(moment) {
   byId("tree").setAttribute("height", String(Math.max(...reached.map(([, y]) => y)) + TREE.line));
   const [x, y] = placeOf(moment.node);
   const frame = /** @type {HTMLElement} */ (byId("tree").parentElement);
-  frame.scrollTo(x + TREE.column - frame.clientWidth, y - frame.clientHeight * 0.7);
+  frame.scrollTo(x + 2 * TREE.column - frame.clientWidth, y - frame.clientHeight * 0.7);
 }
 
 const nextSolution = () => moments.findIndex(({ step }, at) => at > position && step.kind === "solution");
@@ -366,7 +369,11 @@ document.addEventListener("keyup", (event) => event.key === " " && event.prevent
 
 byId(data.engine).hidden = false;
 byId("overview").hidden = data.rows <= SMALL_MATRIX;
-byId("matrix").classList.toggle("large", data.rows > SMALL_MATRIX || data.items.length > 14);
+const isLarge = data.rows > SMALL_MATRIX || data.items.length > SMALL_MATRIX / 2;
+const showsLinks = data.engine === "links" && !isLarge;
+byId("matrix").classList.toggle("large", isLarge);
+byId("matrix").classList.toggle("linked", showsLinks);
+byId("dance").hidden = !showsLinks;
 byId("board").classList.toggle("tiles", !data.board);
 if (!data.board) byId("board-title").textContent = "The items";
 show(0);

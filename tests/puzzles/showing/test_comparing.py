@@ -9,7 +9,7 @@ import dlx
 import puzzles
 from puzzles.showing import comparing
 
-STRIP = ["--board", "2x4", "--pieces", "##:any"]
+STRIP = "--board 2x4 --pieces dominoes:any"
 
 
 def test_the_usual_methods():
@@ -44,14 +44,14 @@ def test_counts_that_differ_are_an_internal_error(monkeypatch):
 
 
 def test_a_method_that_was_stopped_has_no_count():
-    endless = ["pentominoes-6x10", "--engine", "naive", "--time-limit", "0.05"]
-    table, line = run("compare", *endless), run("compare", *endless, "--json")
-    assert table.exit_code == 3 and table.stdout.count("at least") == 3
+    endless = "compare pentominoes-6x10 --engine naive --time-limit 0.05"
+    table, line = run(endless, status=3), run(f"{endless} --json", status=3)
+    assert table.stdout.count("at least") == 3
     assert json.loads(line.stdout)["count"] is None and json.loads(line.stdout)["complete"] is False
 
 
 @pytest.mark.parametrize(("ending", "mark"), [("svg", b"naive+memo"), ("png", b"PNG"), ("html", b"<svg")])
 def test_a_chart(ending, mark, tmp_path):
-    result = run("compare", *STRIP, "--json", "-o", str(tmp_path / f"a.{ending}"))
+    result = run(f"compare {STRIP} --json -o '{tmp_path}/a.{ending}'")
     assert result.stdout.startswith('{"method": "naive", "count": "5", ')
     assert mark in (tmp_path / f"a.{ending}").read_bytes()

@@ -61,7 +61,7 @@ def test_it_has_the_nodes_of_the_count(subject, engine):
 
 def test_the_command(tmp_path):
     KNUTH.write(tmp_path / "k.dlx")
-    result = run("trace", str(tmp_path / "k.dlx"), "--steps", "7", "-o", str(tmp_path / "k.jsonl"))
+    result = run(f"trace '{tmp_path}/k.dlx' --steps 7 -o '{tmp_path}/k.jsonl'")
     records = list(map(json.loads, (tmp_path / "k.jsonl").read_text().splitlines()))
     assert [(each["step"], each.get("item", each.get("option"))) for each in records] == [
         *[("choose", "A"), ("try", 1), ("choose", "B"), ("try", 2)],
