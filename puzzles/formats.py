@@ -148,6 +148,8 @@ def format_of(data: bytes, name: str) -> str | None:
         return None
     if re.match(_XML, text) and re.search(r"<puzzle[\s>]", text):
         return "xmpuzzle"
+    if text[:14].lower() == "<!doctype html":  # its script may look like TOML
+        return None
     if re.match(_JSON, text):
         return "json"
     return "toml" if "=" in text and re.search(_TOML, text[:1_000_000]) else None

@@ -61,8 +61,8 @@ class Narrator:
             return f"For {item}, try {self._spelt_out(step.option)}. {effect}, and {left}."
         options = int(step.alive[matrix.options_of(step.item)].sum())
         if step.kind == "dead end":
-            cause = "the options left cannot give" if options else "no option is left to give"
-            return f"Dead end: {cause} {item} what it needs. Nothing below this point can be a solution."
+            cause = f"{item} cannot get what it needs" if options else f"no option is left to cover {item}"
+            return f"Dead end: {cause}. Nothing below this point can be a solution."
         if not options:
             return f"Choose {item}. It has no option left."
         if matrix.high[step.item] > 1 or not matrix.low[step.item]:

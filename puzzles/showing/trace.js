@@ -373,6 +373,7 @@ const isLarge = data.rows > SMALL_MATRIX || data.items.length > SMALL_MATRIX / 2
 const showsLinks = data.engine === "links" && !isLarge;
 byId("matrix").classList.toggle("large", isLarge);
 byId("matrix").classList.toggle("linked", showsLinks);
+byId("blind").hidden = data.engine !== "naive";
 byId("dance").hidden = !showsLinks;
 byId("board").classList.toggle("tiles", !data.board);
 if (!data.board) byId("board-title").textContent = "The items";

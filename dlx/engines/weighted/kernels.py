@@ -11,7 +11,7 @@ from dlx.engines.weighted.propagation import NO_FAILURE, kill, option_in, propag
 from dlx.native.arrays import Array
 from dlx.native.jit import kernel, raw, step
 from dlx.native.words import lowest, popcount
-from dlx.search.kernel_steps import passed_over, report_node
+from dlx.search.kernel_steps import passed_over, report_work
 from dlx.search.path import DONE, NOTHING, Path
 
 _NODE_COST = 60
@@ -136,7 +136,9 @@ def search(
     meter, tops, run, guidance = path.meter, board.tops, decisions.state, beliefs.state
     level, place, meter.limit = meter.level, run.pending, meter.work + budget
     while meter.work < meter.limit:
+        taken = tops.taken
         failure, place, ways = propagate(layout, board, place), NO_PLACE, 2
+        meter.nodes += tops.taken - taken  # the options that are forced count too
         item = choose_item(layout, board, lessons) if failure == NO_FAILURE else NO_ITEM
         if failure != NO_FAILURE:
             learn(layout, board, lessons, failure, decisions.taken_mark[level - 1] if level else tops.taken)
@@ -155,7 +157,7 @@ def search(
                 _report_solution(layout, board, path, level)
                 run.floor, guidance.wanted, guidance.on = level, 0, 0
                 run.barren, run.failures, run.reviewed, run.done = 0, 0, 0, 0
-        report_node(path, level, _NODE_COST + tops.work)
+        report_work(path, level, _NODE_COST + tops.work)
         guidance.credit += tops.work
         tops.work = 0
 

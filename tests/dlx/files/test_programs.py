@@ -81,7 +81,7 @@ def test_the_best_of_a_model_that_maximizes_is_the_cheapest():
         (lambda: lp("a: x + y = 1", "minimize [ x * y ] / 2"), "quadratic"),
         (lambda: lp("a: x + 1e-12 y = 1"), "ignored"),
         (lambda: lp("a: x = 1\na: y = 1"), "name"),
-        (lambda: parse(MPS.replace("X  B  2", "X  Q  2").encode(), "a.mps"), "Q"),
+        (lambda: parse(MPS.replace("X  B  2", "X  Q  2").encode(), "a.mps"), "row name"),
         (lambda: parse(MPS[:-30].encode(), "a.mps"), "cut off"),
         (lambda: parse(b"what is this\nend\n", "a.lp"), "cannot read"),
         (lambda: parse(MPS.encode(), "a.mps", max_entries=3), "limit of 3 entries"),

@@ -68,6 +68,8 @@ def test_the_command(tmp_path):
         *[("choose", "E"), ("dead end", "E"), ("undo", 2)],
     ]
     assert "goes on" in result.stderr
+    for _ in range(2):  # a page may replace an earlier one
+        assert not run(f"trace '{tmp_path}/k.dlx' -o '{tmp_path}/k.html'").stderr
 
 
 def test_the_page_in_a_browser(tmp_path):
@@ -80,7 +82,7 @@ def test_the_page_in_a_browser(tmp_path):
         (tmp_path / f"{name}.html").write_text(page.html(Trace(subject, 500, {}), markup), encoding="utf-8")
     with api.sync_playwright() as driver:
         tab, errors = driver.chromium.launch(executable_path=chromium).new_page(), []
-        tab.on("pageerror", errors.append)
+        tab.on("pageerror", lambda error: errors.append(error))
         tab.goto((tmp_path / "matrix.html").as_uri())
         for _ in range(2):
             tab.keyboard.press("ArrowRight")
