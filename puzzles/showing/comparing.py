@@ -64,7 +64,7 @@ def rows(subject: formats.Subject, engine: str | Sequence[str] | None, settings:
         named = [engine] if isinstance(engine, str) else listed(engine or (), "names of methods")
         named = [one_of(each, METHODS) for each in named]
     for method in named or ["auto"]:  # which refuses what is wrong before the first row
-        PuzzleDriver({**settings, "engine": method.partition("+")[0]}, "compare", *features_of(subject))
+        _driver(subject, method, settings)
     usual = [each for each in USUAL_METHODS if "+" not in each or isinstance(subject, Packing)]
     done: list[Row] = []
     for method in named or usual:
@@ -82,21 +82,16 @@ def rows(subject: formats.Subject, engine: str | Sequence[str] | None, settings:
 
 def _warm_row(subject: formats.Subject, method: str, settings: Any) -> Row:
     seconds = SECONDS_FOR_EACH if settings.get("time_limit") is None else settings["time_limit"]
-    measured(subject, method, {**settings, "time_limit": min(seconds, _WARMING_SECONDS), "progress": None})
-    runs = [measured(subject, method, {**settings, "time_limit": seconds})]
+    _timed(subject, method, {**settings, "time_limit": min(seconds, _WARMING_SECONDS), "progress": None})
+    runs = [_timed(subject, method, {**settings, "time_limit": seconds})]
     while runs[0].complete and runs[0].seconds < _QUICK_SECONDS and len(runs) < _QUICK_RUNS:
-        runs.append(measured(subject, method, {**settings, "time_limit": seconds, "progress": None}))
+        runs.append(_timed(subject, method, {**settings, "time_limit": seconds, "progress": None}))
     return min(runs, key=lambda row: (not row.complete, row.seconds))
 
 
-def measured(subject: formats.Subject, method: str, settings: Any) -> Row:
+def _timed(subject: formats.Subject, method: str, settings: Any) -> Row:
     """One run. It starts from the puzzle as it was stated, so building a matrix is part of its time."""
-    own: Any = {
-        **settings,
-        "threads": settings.get("threads") or 1,
-        "engine": method.partition("+")[0],
-    }
-    run = PuzzleDriver(own, "compare", *features_of(subject))
+    run = _driver(subject, method, settings)
     try:
         with run:
             found = count(_searchable(afresh(subject), method, run), run)
@@ -106,6 +101,11 @@ def measured(subject: formats.Subject, method: str, settings: Any) -> Row:
             raise
         return Row(method, stop.found, run.nodes, run.seconds, complete=False)
     return Row(method, found, run.nodes, run.seconds, complete=True)
+
+
+def _driver(subject: formats.Subject, method: str, settings: Any) -> Driver:
+    own: Any = {**settings, "threads": settings.get("threads") or 1, "engine": method.partition("+")[0]}
+    return PuzzleDriver(own, "compare", *features_of(subject))
 
 
 def afresh(subject: formats.Subject) -> formats.Subject:

@@ -72,7 +72,7 @@ def test_edge_cases():
         (lambda: Problem([["a"], 3]), "option 1: expected a list"),
         (lambda: Problem([["a"]], bounds={"a": (2, 1)}), "bounds of 'a'"),
         (lambda: Problem([["a"]], bounds={"a": 1.5}), "bounds of 'a'"),
-        (lambda: Problem([["a"]], bounds={"b": 1}), "bounds: 'b' is not an item"),
+        (lambda: Problem([["a"]], ["a"], bounds={"b": 1}), "bounds: 'b' is not an item"),
         (lambda: Problem([["a", "s"]], secondary="s", bounds={"s": 1}), "only a primary"),
         (lambda: Problem([["a"]], costs=[1, 2]), "2 for 1 options"),
         (lambda: Problem([["a"]], costs=[float("nan")]), "between -1e300 and 1e300"),
