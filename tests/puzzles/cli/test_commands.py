@@ -163,7 +163,7 @@ def test_a_text_file_gets_what_standard_output_would():
         (f"count {DOMINOES} --problem 1", "--problem"),
         ("count missing.toml", "missing.toml: no such file"),
         ("count f.dlx --format csv", "f.dlx: row 2, column 1"),
-        ("count f.dlx --engine naive", "naive"),
+        ("sample f.dlx --engine naive", "naive"),
         ("count f.dlx --memory-limit lots", "500M"),
         ("count f.dlx --time-limit nan", "10m"),
         (f"count {DOMINOES} --max-entries 10", "limit"),
