@@ -77,7 +77,8 @@ def classes(packing, up_to):
         return [[laid] for laid in tilings(packing)]
     motions = list(symmetries(puzzle, "free"))
     if puzzle.allowed is not None:
-        motions = [each for each in motions if set(map(each.apply, puzzle.allowed)) == puzzle.allowed]
+        allowed = {laid for laid in puzzle.allowed if puzzle.board.cell_set.issuperset(laid.cells)}
+        motions = [each for each in motions if set(map(each.apply, allowed)) == allowed]
     found = {frozenset(frozenset(map(each.apply, laid)) for each in motions) for laid in tilings(packing)}
     return [list(map(set, members)) for members in found]
 
