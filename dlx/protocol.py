@@ -129,11 +129,13 @@ class EngineAttempt(SpaceAttempt):
         batch = np.array([[-1] * (width - len(row)) + row for row in rows], np.int32).reshape(
             len(rows), width
         )
-        if numbers is not None:
-            chosen = np.tile(np.array(self.question.subproblem.task.chosen, np.int32), (len(rows), 1))
-            batch = np.hstack([np.append(numbers, -1).astype(np.int32)[batch], chosen])
         if rows:
-            self.batches.append(np.sort(batch, axis=1))
+            self.batches.append(np.sort(batch, axis=1) if numbers is None else self.restored(batch, numbers))
+
+    def restored(self, rows: Array, numbers: Array) -> Array:
+        """Solutions of the matrix that `Subproblem.restricted` gave with these `numbers`, as a batch."""
+        chosen = np.tile(np.array(self.question.subproblem.task.chosen, np.int32), (len(rows), 1))
+        return np.sort(np.hstack([np.append(numbers, -1).astype(np.int32)[rows], chosen]), axis=1)
 
 
 class Engine(ABC):

@@ -58,6 +58,13 @@ class PreparedMatrix:
         return sweep_orders(self.matrix)
 
     @cached_property
+    def hubs(self) -> Array:
+        """Which items have options all over the matrix, as a piece has and a cell has not."""
+        from dlx.analysis.ordering import hubs
+
+        return hubs(self.matrix)
+
+    @cached_property
     def whole_group(self) -> Group:
         most = self._most(_MOST_ELEMENTS, _MOST_IMAGES)
         group = Group.generated(self.stated, self.generators, most)

@@ -49,6 +49,8 @@ def _exercises() -> Iterator[Callable[[], object]]:
     yield partial(box().problem.solve_each, [[]])
     yield Packing("11x11", ["###/.#.:any", "##./.##:any", "##/#./##:any"], goal="most", moves="fixed").solve
     yield partial(wide().count, engine="frontier")
+    yield partial(box().count, engine="join")
+    yield partial(box().solve, engine="join")
     yield partial(floor().sample, 1, engine="cached")
     for engine in "frontier", "planar":
         yield partial(floor().sample, 1, engine=engine)

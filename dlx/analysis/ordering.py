@@ -62,6 +62,11 @@ def sweep_orders(matrix: Matrix) -> list[Array]:
     return limits.interruptible(lambda: _sweep_orders(matrix), 4 * len(matrix.items))
 
 
+def hubs(matrix: Matrix) -> Array:
+    """Which items stay open throughout any sweep."""
+    return _hubs(matrix, _ties(matrix))
+
+
 def _sweep_orders(matrix: Matrix) -> list[Array]:
     ties = _ties(matrix)
     is_hub = _hubs(matrix, ties)

@@ -44,14 +44,15 @@ CONFLICTS: Sequence[Conflict] = [
     Conflict([["checkpoint"], engines("sat cached planar")], "that engine cannot save its work"),
     Conflict([["cluster"], engines("sat cached planar")], "that engine stays on one machine"),
     Conflict(
-        [LONG_RUNS, engines("frontier"), [*LISTINGS, *BY_WEIGHT, "frequencies"]],
-        "a sweep is saved or spread only for a plain count",
+        [LONG_RUNS, engines("frontier join"), [*LISTINGS, *BY_WEIGHT, "frequencies"]],
+        "its work is saved or spread only for a plain count",
     ),
     Conflict([LISTINGS, engines("cached planar")], "that engine does not list"),
     Conflict([BY_WEIGHT, engines("sat cached planar")], "that engine does not count by weight"),
     Conflict([["frequencies"], engines("sat")], "that engine does not find frequencies"),
     Conflict(
-        [["cheapest"], engines("bits scan frontier weighted sat cached planar")], "only links knows costs"
+        [["cheapest"], engines("bits scan frontier join weighted sat cached planar")],
+        "only links knows costs",
     ),
     Conflict([["up_to"], ["a bare matrix"]], "it has no geometry, and was given no symmetries"),
     Conflict(

@@ -7,7 +7,7 @@ from importlib import import_module
 from dlx.protocol import Engine, EngineAttempt, Question
 from dlx.runtime import Refusal
 
-_FOLDERS = ("links", "bits", "scan", "frontier", "weighted", "sat", "cached", "planar")
+_FOLDERS = ("links", "bits", "scan", "frontier", "join", "weighted", "sat", "cached", "planar")
 
 NAMES = ("auto", *_FOLDERS)
 BASELINE = "naive"  # an engine too, but one that `auto` never tries

@@ -4,9 +4,14 @@ from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 
+from dlx import limits
+from dlx.analysis.symmetry import Group
 from dlx.engines import registry
+from dlx.engines.join.engine import JoinAttempt
 from dlx.folds.fold import Batch, Fold
+from dlx.model.matrix import Array
 from dlx.protocol import EngineAttempt, Question, Verb
 from dlx.runtime import Refusal, Snapshot, Steps, Tally, WeightedTask
 from dlx.search.attempt import Search
@@ -18,7 +23,8 @@ _PER_ENTRY = 5  # nominal nanoseconds, to tally an option of a solution
 
 def fold_attempts(question: Question, fold: Fold) -> Iterator[EngineAttempt]:
     """Those of the engine that the user named, or else of every engine that has a way."""
-    name, own_ways = question.run.engine, fold.engines(question)
+    name, own_ways = question.run.engine, dict(fold.engines(question))
+    own_ways.setdefault("join", partial(FoldingJoin, question, fold))
     for engine in registry.engines() if name == "auto" else [registry.engine(name)]:
         if isinstance(engine, SearchEngine) or engine.name in own_ways:
             reason = engine.refusal(question.matrix)
@@ -113,6 +119,28 @@ class FoldingSearch(EngineAttempt):
     def fraction(self) -> float:
         before = self._start.fraction
         return before + (1 - before) * super().fraction
+
+
+class FoldingJoin(JoinAttempt):
+    """The join's listing, of one solution in each few that a symmetry makes alike."""
+
+    is_plain = False
+
+    def __init__(self, question: Question, fold: Fold) -> None:
+        super().__init__(replace(question, verb=Verb.LIST))
+        self._fold, self._accumulator = fold, fold.accumulator()
+
+    def _group(self) -> Group:
+        return self._fold.keeping(self.question.subproblem.group())
+
+    def _take(self, rows: Array, ways: Array) -> None:
+        self._accumulator.add(Batch(self.restored(rows, self.numbers), ways))
+        self.work += _PER_ENTRY * rows.size
+        self.found = self._accumulator.found
+        limits.require_memory(self._accumulator.bytes(self.memory_limit), "keeping the counts")
+
+    def tally(self) -> Tally:
+        return self._accumulator.tally()
 
 
 def _by_weight(tasks: Sequence[WeightedTask]) -> deque[tuple[int, tuple[WeightedTask, ...]]]:

@@ -100,7 +100,7 @@ class Portfolio(Scheduler[SpaceAttempt]):
         return not any(account.left_behind for account in self.accounts)
 
     def snapshot(self) -> Snapshot | None:
-        """The best search, the best sweep and the settled counts, since the lead may yet change."""
+        """The best search, the best sweep, the join and the settled counts, since the lead may yet change."""
         if not self.stands_still:
             return None
         accounts = sorted(self.accounts, key=lambda each: (policy.eta(each), -each.attempt.nodes))
@@ -110,8 +110,10 @@ class Portfolio(Scheduler[SpaceAttempt]):
         others.append(self.question.resumed)  # its layers may not have fitted here
         sweep = next((at for at in others if at and at.layers), None)
         settled = next((at.settled for at in others if at and at.settled), {})
-        if sweep is not None:
-            return replace(search or Snapshot(sweep.engine), layers=sweep.layers, settled=settled)
+        join = next((at for at in others if at and at.shares), None)
+        if other := sweep or join:
+            layers, shares = sweep.layers if sweep else None, join.shares if join else None
+            return replace(search or Snapshot(other.engine), layers=layers, shares=shares, settled=settled)
         return replace(search or Snapshot(), settled=settled) if search or settled else None
 
     def log_accounts(self) -> None:

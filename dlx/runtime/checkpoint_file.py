@@ -15,7 +15,7 @@ from dlx import atomic
 from dlx.errors import InputError
 from dlx.model.matrix import Array, Task
 from dlx.runtime import format_1
-from dlx.runtime.state import BurnsideTerm, QuestionState, Snapshot, StreamedRows, WeightedTask
+from dlx.runtime.state import BurnsideTerm, QuestionState, Shares, Snapshot, StreamedRows, WeightedTask
 
 FORMAT = 2
 _RECORD = "dlx-checkpoint.json"
@@ -73,6 +73,7 @@ def _term_as_json(term: BurnsideTerm) -> dict[str, Any]:
         "witness": at.witness,
         "queues": list(at.queues),
         "settled": _counts_as_json(at.settled),
+        "shares": at.shares and {**at.shares._asdict(), "totals": list(map(hex, at.shares.totals))},
     }
     return {
         "weight": term.weight,
@@ -168,9 +169,15 @@ def _term_from_json(archive: zipfile.ZipFile, folder: str, term: dict[str, Any])
         witness=_numbers(term.get("witness", [])),
         queues=arrays(term.get("queues", [])),
         settled=_counts_from_json(term.get("settled", {})),
+        shares=_shares_from_json(term["shares"]) if "shares" in term else None,
     )
     symmetry = None if term["symmetry"] is None else list(_numbers(term["symmetry"]))
     return BurnsideTerm(weight, symmetry, snapshot)
+
+
+def _shares_from_json(stored: dict[str, Any]) -> Shares:
+    done, first, *later = _numbers([stored["done"], *(int(total, 16) for total in stored["totals"])])
+    return Shares(str(stored["plan"]), done, (first, *later), bool(stored["is_reduced"]))
 
 
 def _read_array(archive: zipfile.ZipFile, name: str) -> Array | StreamedRows:

@@ -48,11 +48,21 @@ class Tally(NamedTuple):
         return Tally(self.found + other.found, counts, other.witness if is_greater else self.witness)
 
 
+class Shares(NamedTuple):
+    """How far a join has come. It goes through its shares once for each modulus that it needs."""
+
+    plan: str = ""  # names the diagram and its division into shares
+    done: int = 0  # shares of the last pass
+    totals: tuple[int, ...] = (0,)  # for each pass
+    is_reduced: bool = False  # whether the totals hold only modulo their moduli
+
+
 @dataclass(frozen=True)
 class Snapshot:
-    """The answer is the `tally` plus what `tasks` and `queues` hold; or what a sweep makes of `layers`.
+    """The answer is the `tally` plus what `tasks` and `queues` hold; or what a sweep makes of `layers`; or
+    what a join makes of `shares`.
 
-    It may have both, and either will do. With neither, it is finished if it has an engine, else not begun.
+    It may have several, and any will do. With none, it is finished if it has an engine, else not begun.
     """
 
     engine: str | None = None
@@ -65,10 +75,11 @@ class Snapshot:
     witness: tuple[int, ...] = ()
     queues: Mapping[str, Array] = field(default_factory=dict)  # solutions that are met, and not yet tallied
     settled: Mapping[int, int] = field(default_factory=dict)  # final counts, from counting key by key
+    shares: Shares | None = None
 
     @property
     def finished(self) -> bool:
-        return self.engine is not None and not (self.tasks or self.queues or self.layers)
+        return self.engine is not None and not (self.tasks or self.queues or self.layers or self.shares)
 
     @property
     def tally(self) -> Tally:

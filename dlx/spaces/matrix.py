@@ -47,8 +47,9 @@ class MatrixSpace(Space):
 
             return fold_attempts(request, fold)
         resumed = request.resumed
-        if request.verb is Verb.COUNT and request.run.engine != "auto" and resumed:
-            return _going_on(request) if resumed.tasks or resumed.layers else attempts_at(request)
+        is_begun = resumed and (resumed.tasks or resumed.layers or resumed.shares)
+        if request.verb is Verb.COUNT and request.run.engine != "auto" and is_begun:
+            return _going_on(request)
         return attempts_at(request)
 
     def labels(self, rows: Array) -> Iterable[Solution]:

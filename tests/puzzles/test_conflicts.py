@@ -242,7 +242,7 @@ def test_each_combination(puzzle, tmp_path, tune):
         try:
             CHECKS[verb](packing, **settings)
         except Refusal as refusal:  # of this very matrix
-            assert asked["engine"] in ("planar", "scan", "sat"), (verb, asked, refusal)
+            assert asked["engine"] in ("planar", "scan", "sat", "join"), (verb, asked, refusal)
         except AssertionError as error:
             raise AssertionError(f"{verb} with {asked}") from error
 

@@ -21,6 +21,7 @@ import puzzles
 from dlx.engines.frontier.cluster import Workers
 from dlx.engines.frontier.layer import Layer
 from dlx.engines.frontier.sizes import SIZES
+from dlx.engines.join.cluster import ClusterJoin
 from dlx.search import cluster
 
 
@@ -50,6 +51,21 @@ def no_hurry(tune):
 def test_count_by_address_and_list_by_client(client):
     assert queens(13).count(cluster=client.scheduler.address) == 73712
     assert sorted(queens(11).solutions(cluster=client)) == sorted(queens(11).solutions())
+
+
+def test_a_join_goes_on_when_a_job_is_lost(client, monkeypatch):
+    submit, jobs = ClusterJoin._submit, []
+
+    def lossy(*arguments):
+        jobs.append(submit(*arguments))
+        if len(jobs) == 3:
+            jobs[-1].cancel()
+        return jobs[-1]
+
+    monkeypatch.setattr(ClusterJoin, "_submit", lossy)
+    packing = puzzles.Packing("5x18", "one-sided-pentominoes")
+    assert packing.count(engine="join", cluster=client) == 2746512
+    assert len(jobs) > 3
 
 
 def test_tables_of_counts(client, monkeypatch, tune):

@@ -1,0 +1,201 @@
+"""The tables of the nodes near either end, and the join of the halves."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import numpy as np
+
+from dlx.engines.join.arrays import (
+    AT_ONCE,
+    FAILED,
+    MATCH,
+    REDUCED,
+    SET_BITS,
+    VISITS,
+    WORK,
+    Graph,
+    Walk,
+    Workspace,
+)
+from dlx.engines.join.effort import Effort
+from dlx.engines.join.halves import Halves
+from dlx.engines.join.sizes import SIZES
+from dlx.model.matrix import Array
+from dlx.native import Kernel
+from dlx.native.widths import LANES
+from dlx.runtime import OutOfMemory, Steps, finished
+
+_make_tables, _join, _match = (
+    Kernel("dlx.engines.join.kernels.tallying", name).varying(lambda: [(False,), (True,)])
+    for name in ("make_tables", "join", "match")
+)
+
+_TABLES_SHARE, _SLOTS_SHARE = 0.8, 0.25  # of the memory that is left
+_SLOT_BYTES = 20  # with its places in `touched` and in a new table
+
+# For each mask of lanes, the half words of those lanes, and then the others.
+_LANES_FIRST = np.argsort(~np.arange(1 << LANES)[:, None] >> np.arange(LANES) & 1, kind="stable")
+_SHUFFLES = (2 * _LANES_FIRST[:, :, None] + np.arange(2)).astype(np.int32).ravel().view(np.int64)
+
+
+class Outcome(NamedTuple):
+    """Of some walks."""
+
+    found: int = 0  # it holds only modulo the modulus if it is reduced
+    is_reduced: bool = False
+    work: int = 0
+    visits: int = 0
+
+    def plus(self, other: Outcome) -> Outcome:
+        found, work, visits = self.found + other.found, self.work + other.work, self.visits + other.visits
+        return Outcome(found, self.is_reduced or other.is_reduced, work, visits)
+
+
+class _Batch(NamedTuple):
+    """The tables of the first few nodes of a job."""
+
+    heads: Array
+    tables: Array
+    outcome: Outcome
+
+
+class Joiner:
+    """It counts modulo one number. Once its tables are made, any threads may join shares at once."""
+
+    def __init__(self, halves: Halves, modulus: int, effort: Effort) -> None:
+        self.halves, self._modulus = halves, modulus
+        self._made = Outcome()  # of making the tables
+        self._spaces: list[Workspace] = []  # those that no thread has
+        board = halves.board
+        self._held = halves.bytes + 8 * len(halves.starts)
+        effort.hold(self._held)
+
+        self._slots = (board.fields.full >> board.fields.implied) + 1
+        most = max(int(_SLOTS_SHARE * effort.room) // (_SLOT_BYTES * effort.threads), SIZES.least_slots)
+        self._is_direct = self._slots <= min(SIZES.direct_slots, most)
+        if not self._is_direct:
+            wanted = 8 * min(board.sets, halves.bound)
+            self._slots = 1 << min(wanted, most, SIZES.hashed_slots).bit_length() - 1
+        self._longest_table = min(self._slots, board.sets) + 2
+        self._held += effort.threads * (4 * self._slots + 16 * self._longest_table + 8 * SIZES.batch)
+        effort.hold(self._held)
+
+        capacity = 2 + int(max(min(halves.most_terms, _TABLES_SHARE * effort.room / 8, SIZES.most_terms), 0))
+        heads, terms = halves.starts.astype(np.int64) << SET_BITS, np.empty(capacity + LANES, np.int64)
+        self.graph = Graph(heads, halves.links, board.gains, terms)
+        heads[list(halves.ends)], terms[:2] = ~0 << SET_BITS, (1, 1 << SET_BITS)  # one way to use no piece
+        self._written = 2
+
+    def __getstate__(self) -> dict[str, object]:
+        """For a cluster."""
+        graph = self.graph._replace(terms=self.graph.terms[: self._written + LANES])
+        return vars(self) | {"_spaces": [], "halves": self.halves._replace(wanted=[]), "graph": graph}
+
+    def make_tables(self, effort: Effort) -> Steps[None]:
+        """For the nodes that deserve one, as far as the memory goes."""
+        left, size = sum(map(len, self.halves.wanted)), 64  # nodes for a job
+        scratch: list[Array] = []
+        for group in filter(len, self.halves.wanted):
+            waiting = deque([group])
+            while jobs := _taken(waiting, effort.threads, size):
+                while len(scratch) < len(jobs):
+                    scratch.append(np.empty(SIZES.batch + self._longest_table, np.int64))
+                batches = yield from effort.each(list(map(self._tables, jobs, scratch)))
+                for job, batch in zip(jobs, batches, strict=True):
+                    if not self._publish(job, batch, effort):
+                        return
+                    if len(batch.heads) < len(job):
+                        waiting.appendleft(job[len(batch.heads) :])
+                done = sum(len(batch.heads) for batch in batches)
+                work = sum(batch.outcome.work for batch in batches)
+                left, size = left - done, 1 + done * SIZES.job // (work + 1)
+                effort.spend(work, len(jobs))
+                effort.left = work / done * (left + 2 * len(self.halves.pairs))
+
+    def _tables(self, nodes: Array, tables: Array) -> Steps[_Batch]:
+        heads, make = np.empty(len(nodes), np.int64), _make_tables.specialized(self._is_direct)
+        with self._walk() as walk:
+            done, written = make(walk, nodes, heads, tables, SIZES.batch, 2 * SIZES.job)
+            outcome = _outcome(walk)
+        yield
+        return _Batch(heads[:done], tables[:written], outcome)
+
+    def _publish(self, nodes: Array, batch: _Batch, effort: Effort) -> bool:
+        """Only now can walks see the tables, and no thread is walking. False if there is no room."""
+        end = self._written + len(batch.tables)
+        if end + LANES > len(self.graph.terms) or batch.tables.nbytes > _TABLES_SHARE * effort.room:
+            return False
+        effort.hold(self._held + 8 * end)
+        self.graph.terms[self._written : end] = batch.tables
+        self.graph.heads[nodes[: len(batch.heads)]] = batch.heads - (self._written << SET_BITS)
+        self._written, self._made = end, self._made.plus(batch.outcome)
+        return True
+
+    def terms_of(self, node: int) -> tuple[Array, Outcome]:
+        batch = finished(self._tables(np.array([node], np.uint32), np.empty(self._longest_table, np.int64)))
+        return batch.tables[1:], batch.outcome
+
+    def counted(self, pairs: Array) -> Steps[Outcome]:
+        """The solutions through these pairs."""
+        total, join = Outcome(is_reduced=self._made.is_reduced), _join.specialized(self._is_direct)
+        while len(pairs):
+            with self._walk() as walk:
+                done, low, high = join(walk, pairs.ravel(), SIZES.job)
+                total = total.plus(_outcome(walk, low + (high << SET_BITS)))
+            pairs = pairs[done:]
+            yield
+        return total
+
+    def matched(self, pairs: Array) -> Steps[tuple[Array, Outcome]]:
+        """The matches of these pairs."""
+        total, found, match = Outcome(), [], _match.specialized(self._is_direct)
+        out = np.empty(SIZES.batch + MATCH * self._longest_table, np.int64)
+        while len(pairs):
+            with self._walk() as walk:
+                done, written = match(walk, pairs.ravel(), out, SIZES.batch, SIZES.job)
+                total = total.plus(_outcome(walk))
+            pairs = pairs[done:]
+            found.append(out[:written].copy())
+            yield
+        return np.concatenate(found), total
+
+    @contextmanager
+    def _walk(self) -> Iterator[Walk]:
+        try:
+            space = self._spaces.pop()
+        except IndexError:
+            space = self._workspace()
+        space.meter.fill(0)
+        fields = self.halves.board.fields
+        yield Walk(self.graph, fields, space, self._modulus, SIZES.longest_walk, SIZES.sifted, self._slots)
+        self._spaces.append(space)
+
+    def _workspace(self) -> Workspace:
+        # The stack is sorted by depth, and has the children of only one handful of nodes at each depth.
+        stack = np.empty(2 * AT_ONCE * self.halves.most_links * self.halves.board.longest_path + 4, np.int64)
+        leaves, inner = np.empty(4 * AT_ONCE + 2, np.int64), np.empty(2 * AT_ONCE + 2, np.int64)
+        sifted = np.empty(2 * SIZES.sifted + LANES, np.int64)
+        slots, touched = np.zeros(self._slots, np.uint32), np.empty(self._longest_table, np.int64)
+        return Workspace(stack, leaves, inner, sifted, slots, touched, _SHUFFLES, np.zeros(32, np.int64))
+
+
+def _taken(waiting: deque[Array], jobs: int, size: int) -> list[Array]:
+    """At most so many jobs, of at most so many nodes."""
+    taken: list[Array] = []
+    while waiting and len(taken) < jobs:
+        nodes = waiting.popleft()
+        taken.append(nodes[:size])
+        if len(nodes) > size:
+            waiting.appendleft(nodes[size:])
+    return taken
+
+
+def _outcome(walk: Walk, found: int = 0) -> Outcome:
+    meter = walk.space.meter.tolist()
+    if meter[FAILED]:
+        raise OutOfMemory("the join engine needs more memory for its tables")
+    return Outcome(found, bool(meter[REDUCED]), meter[WORK], meter[VISITS])
