@@ -4,7 +4,8 @@
 
 The first run records the attempts at each problem into the folder, which takes a quarter of an hour. The rest
 is done by replaying them. The families are dealt into two halves. Each half in turn proposes the best class
-for each share, and a proposal stands only if it also helps on the other half, which was held out.
+for each share, and a proposal stands only if it also helps on the other half, which was held out, and makes
+the worst row no worse. The attempts of `cheapest` help each other, so their shares cannot be chosen this way.
 """
 
 import math
@@ -31,6 +32,9 @@ LEAST_SECONDS = 0.1  # a shorter time counts as this
 MOST_SECONDS = 5  # for recording one attempt
 MOST_REGRET = 10
 MARGIN = 0.01  # a change must lower the loss by so much
+
+# What `sat` gains by finding dead options for other attempts does not show in a replay.
+KEPT = {(policy.Situation.REFUTE, Kind.EXTERNAL)}
 
 # For each constant, values with which its rule does nothing, or does much more.
 ABLATIONS = {
@@ -163,9 +167,12 @@ def loss(cases: list[Case]) -> float:
     return mean(each + each**2 / 4 for each in logs) if logs else 0.0
 
 
+def worst(cases: list[Case]) -> float:
+    return max(case.regret for case in cases)
+
+
 def summary(cases: list[Case]) -> str:
-    regrets = [case.regret for case in cases]
-    return f"geometric mean {geometric_mean(regrets):.2f}, worst {max(regrets):.1f}"
+    return f"geometric mean {geometric_mean(case.regret for case in cases):.2f}, worst {worst(cases):.1f}"
 
 
 def choose_shares(situation: policy.Situation, cases: list[Case]) -> None:
@@ -174,14 +181,17 @@ def choose_shares(situation: policy.Situation, cases: list[Case]) -> None:
     halves = [[case for case in cases if case.row.family in names[first::2]] for first in (0, 1)]
     table = policy.SHARES[situation]
 
-    def loss_with(kind: Kind, share: float, half: list[Case]) -> float:
+    def judged(kind: Kind, share: float, judge: Callable[[list[Case]], float], rows: list[Case]) -> float:
         with patch.dict(table, {kind: share}):
-            return loss(half)
+            return judge(rows)
 
-    for kind in Kind:
+    for kind in (kind for kind in Kind if (situation, kind) not in KEPT):
         for known, held_out in halves, halves[::-1]:
-            proposal = min(CLASSES.values(), key=partial(loss_with, kind, half=known))
-            if all(loss_with(kind, proposal, half) < loss(half) - MARGIN for half in (known, held_out)):
+            proposal = min(CLASSES.values(), key=partial(judged, kind, judge=loss, rows=known))
+            helps = all(
+                judged(kind, proposal, loss, half) < loss(half) - MARGIN for half in (known, held_out)
+            )
+            if helps and judged(kind, proposal, worst, cases) <= worst(cases):
                 table[kind] = proposal
 
 

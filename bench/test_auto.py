@@ -1,13 +1,15 @@
-"""`auto` against the best named engine, on puzzles of every kind.
+"""`auto` against the best named engine, on puzzles of every kind, and on families that it was not tuned on.
 
 A named engine is stopped once it has had as long as `auto` took, since it can then no longer be the best.
 """
 
 from collections.abc import Callable
 from functools import partial
+from statistics import geometric_mean
 from typing import Any
 
 import pytest
+import unseen
 from harness import RESULTS, Answer, Timing, measure, ours, timed
 
 import dlx
@@ -68,6 +70,65 @@ def test_auto(benchmark: Any, name: str) -> None:
     RESULTS.notes.setdefault("`auto` against the best engine", [heading]).append(
         [name, size, str(auto), auto.answer.engine, *against]
     )
+
+
+LEAST_SECONDS, MOST_SECONDS = 0.1, 10  # a shorter or a longer time counts as this
+
+# The verb, the family, its arguments, and the seed of the call. First solutions vary widely with that.
+UNSEEN: list[tuple[str, Callable[..., Any], tuple[int, ...], int]] = [
+    ("count", unseen.triple_systems, (13, 0), 0),
+    ("count", unseen.matchings, (72, 4, 1), 0),
+    ("count", unseen.matchings, (60, 6, 1), 0),
+    ("count", unseen.all_intervals, (16,), 0),
+    ("count", unseen.shikaku, (10, 6, 1), 0),
+    ("count", unseen.shikaku, (12, 6, 2), 0),
+    *(("solve", unseen.nonogram, (22, 38, 1), seed) for seed in range(3)),
+    *(("solve", unseen.golfers, (7, 3, 9), seed) for seed in range(3)),
+]
+
+
+def _seconds(bare: Any, verb: str, seed: int, engine: str, cap: float) -> tuple[float, Any]:
+    """The better of two runs, and the count if it is one. A run that is refused or stopped takes the cap."""
+    times, answer = [], None
+    for _ in range(2):
+        problem = bare.problem()
+        call = partial(getattr(problem, verb), engine=engine, seed=seed, threads=1, time_limit=cap)
+        try:
+            seconds, answer = timed(partial(call, memory_limit=2 << 30))
+        except (dlx.Stopped, dlx.InputError):
+            return cap, None
+        if verb == "solve":
+            problem.check(answer)
+        times.append(seconds)
+    return max(min(times), LEAST_SECONDS), answer if verb == "count" else None
+
+
+def _against_the_engines(verb: str, bare: Any, seed: int) -> tuple[float, float, str]:
+    """The time of `auto`, and the least time with its engine."""
+    auto, count = _seconds(bare, verb, seed, "auto", MOST_SECONDS)
+    least, best = auto, "auto"
+    for engine in NAMES[1:]:
+        seconds, own_count = _seconds(bare, verb, seed, engine, least)
+        assert None in (count, own_count) or count == own_count
+        if seconds < least:
+            least, best = seconds, engine
+    return auto, least, best
+
+
+def test_unseen_families(benchmark: Any) -> None:
+    table, ratios = [["Problem", "Seed", "auto", "Best", "Its time", "auto / best"]], []
+
+    def run() -> None:
+        for verb, family, arguments, seed in UNSEEN:
+            auto, least, best = _against_the_engines(verb, family(*arguments), seed)
+            if least < MOST_SECONDS:
+                ratios.append(auto / least)
+                name = f"{verb} {family.__name__}{arguments}"
+                table.append([name, str(seed), f"{auto:.2f} s", best, f"{least:.2f} s", f"{ratios[-1]:.2f}"])
+
+    benchmark.pedantic(run)
+    table.append(["Geometric mean", "", "", "", "", f"{geometric_mean(ratios):.2f}"])
+    RESULTS.notes["`auto` on families that it was not tuned on"] = table
 
 
 @pytest.mark.parametrize("solver", ["solve", "count by frontier"])

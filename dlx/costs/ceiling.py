@@ -73,9 +73,11 @@ class UnderCeiling(CostAttempt):
             Pool(Method("links", matrix.depth, cursor), [WeightedTask(Task())], listing=True)
         ) as pool:
             while not pool.done:
-                threads = max(self.threads - (self.question.run.engine == "auto"), 1)  # one is left for HiGHS
+                left_for_highs = 1 if self.question.run.engine == "auto" else 0
+                threads = max(self.threads - left_for_highs, 1)
                 gain = pool.round(threads if searched > TUNING.worth_threads else 1, 5 * TUNING.slice / 1e9)
-                self.nodes, searched = self.nodes + gain.nodes, searched + gain.work
+                self.nodes += gain.nodes
+                searched += gain.work
                 offering = sum(shared.offer_rows(numbers[rows]) for rows in gain.batches)
                 yield (gain.work + _ITEM_COST * matrix.item_count * gain.nodes) // pool.workers + offering
 

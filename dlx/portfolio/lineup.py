@@ -14,18 +14,18 @@ from dlx.subproblem import PreparedMatrix
 
 def quickest_search(prepared: PreparedMatrix, name: str, ranked: bool = False) -> SearchEngine | None:
     """The engine that makes the first try: the one named if it searches, else the quickest to set up."""
-
     return prepared.kept(("quickest_search", name, ranked), partial(_quickest, prepared.matrix, name, ranked))
 
 
 def _quickest(matrix: Matrix, name: str, ranked: bool) -> SearchEngine | None:
     def suits(engine: SearchEngine) -> bool:
-        return (engine.ranks if ranked else engine.makes_first_try or name != "auto") and not engine.refusal(
-            matrix
-        )
+        if ranked:
+            return engine.ranks
+        return engine.makes_first_try or name != "auto"
 
     named = registry.engines() if name == "auto" else [registry.engine(name)]
-    able = (engine for engine in named if isinstance(engine, SearchEngine) and suits(engine))
+    searches = (engine for engine in named if isinstance(engine, SearchEngine))
+    able = (engine for engine in searches if suits(engine) and not engine.refusal(matrix))
     return min(able, key=lambda engine: engine.set_up(matrix), default=None)
 
 

@@ -51,8 +51,7 @@ class Splitting(EngineAttempt):
     def work_left(self) -> float | None:
         if self._child and self._is_last:
             return self._child.work_left
-        is_long_shot = self._may_probe_more and self.question.matrix.item_count <= TUNING.many_items
-        return math.inf if self._is_split or is_long_shot else None
+        return math.inf if self._is_split else None
 
     @property
     def at_least(self) -> bool:
@@ -120,8 +119,10 @@ class InParts(Splitting):
 
             listings = [PartListing(prepared, numbers, engine) for prepared, numbers, _, engine in pieces]
             for work, rows in combinations(listings, forced):
-                self.work, self.found = self.work + work, self.found + len(rows)
-                self.batches += [rows] if len(rows) else []
+                self.work += work
+                self.found += len(rows)
+                if len(rows):
+                    self.batches.append(rows)
                 yield
         else:
             self.found = question.draws if question.verb is Verb.SAMPLE else 1

@@ -11,13 +11,14 @@ import numpy as np
 
 from dlx.native import cache
 from dlx.protocol import Question, Request, SpaceAttempt, Verb
-from dlx.runtime import TUNING, Snapshot, Steps
+from dlx.runtime import Snapshot, Steps
 from dlx.scheduling import Job, Scheduler, policy
 from dlx.scheduling.account import Account
 
 log = logging.getLogger("dlx")
 
 _FEW_CLASHES = 64  # for each option of a sparse matrix
+_MANY_ITEMS = 250  # a matrix with fewer seldom falls apart
 
 
 class Portfolio(Scheduler[SpaceAttempt]):
@@ -34,7 +35,7 @@ class Portfolio(Scheduler[SpaceAttempt]):
             wants_one=question.verb is Verb.FIRST,
             has_costs=question.verb is Verb.CHEAPEST,
             is_sparse=self._is_sparse,
-            is_large=isinstance(question, Question) and question.matrix.item_count > TUNING.many_items,
+            is_large=isinstance(question, Question) and question.matrix.item_count > _MANY_ITEMS,
             has_solution=self.found > 0,
             has_checkpoint=question.run.checkpoint is not None,
         )

@@ -41,7 +41,8 @@ class PartListing:
             finished = cursor.advance(TUNING.slice)
             rows = self._numbers[cursor.solutions()]
             cells += rows.size
-            batches += [rows] if cells <= most_cells and len(rows) else []
+            if len(rows) and cells <= most_cells:
+                batches.append(rows)
             yield cursor.work - before, rows
         method.give_back(cursor)
         if cells <= most_cells:

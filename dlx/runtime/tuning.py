@@ -48,7 +48,6 @@ class Tuning:
     endless: float = 1e16  # trees larger than this are not told apart
 
     # Simplifying. Sizes are in options; a part is measured against the whole as it was before.
-    many_items: int = 250  # a matrix with fewer seldom falls apart
     tiny_part: int = 64  # such parts are all solved by one cached search
     worthwhile_part: float = 0.8  # if the largest part is larger, too little is gained
     decisive_part: float = 0.5  # if it is smaller, the parts get most of the time

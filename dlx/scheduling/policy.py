@@ -12,6 +12,7 @@ say, an attempt that would end alone in T ends within about T / FLOOR. Times are
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
 from typing import Generic, NamedTuple
 
@@ -49,7 +50,8 @@ class Job(NamedTuple):
     has_checkpoint: bool = False
 
 
-class Moment(NamedTuple, Generic[AnyAttempt]):
+@dataclass(frozen=True)
+class Moment(Generic[AnyAttempt]):
     """Where a scheduler stands before a turn."""
 
     elapsed: float  # the time of its turns
@@ -69,7 +71,7 @@ class Situation(Enum):
 
 
 # An attempt with a true forecast needs no share, since it leads when it is the best. These are the kinds that
-# often win without one. Any other has only its floor.
+# often win without one. Any other has only its floor. bench/shares.py checks the table, and proposes changes.
 SHARES = {
     Situation.COUNT: {Kind.COMPOUND: SMALL, Kind.SWEEP: SMALL},
     Situation.REFUTE: {

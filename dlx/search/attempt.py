@@ -113,8 +113,10 @@ class TreeSearch(SpaceAttempt):
         self._broken = isinstance(pool, Pool)
         gain = pool.round(threads, min(self._searched / 4e9, TUNING.round_seconds))
         self._broken = False
-        self.found, self.nodes = self.found + gain.found, self.nodes + gain.nodes
-        self.work, self._searched = self.work + gain.work // pool.workers, self._searched + gain.work
+        self.found += gain.found
+        self.nodes += gain.nodes
+        self.work += gain.work // pool.workers
+        self._searched += gain.work
         self.batches += gain.batches
         return pool.done
 

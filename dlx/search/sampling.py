@@ -92,7 +92,8 @@ class SearchSampler(Search):
         with closing(Pool(method, [WeightedTask(task)], listing=True)) as pool:
             while not pool.done:
                 gain = pool.round(self.threads if self.work - began > TUNING.worth_threads else 1)
-                self.work, self.nodes = self.work + gain.work // pool.workers, self.nodes + gain.nodes
+                self.work += gain.work // pool.workers
+                self.nodes += gain.nodes
                 batches += gain.batches
                 yield
         rows = stacked(batches)[:, -width:]

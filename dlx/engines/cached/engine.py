@@ -36,7 +36,8 @@ class CachedAttempt(EngineAttempt):
     def __init__(self, question: Question, ranked: bool = False) -> None:
         matrix = question.matrix
         set_up = _SET_UP + _SET_UP_PER_ENTRY * len(matrix.items)
-        set_up += ranked * (set_up + _RANKING_PER_PAIR * matrix.item_count**2)
+        if ranked:
+            set_up = 2 * set_up + _RANKING_PER_PAIR * matrix.item_count**2
         super().__init__("cached by separators" if ranked else "cached", question, set_up)
         self.engine, self._ranked, self._bytes = "cached", ranked, 0
         self.warm_up = TUNING.warm_up
@@ -62,9 +63,10 @@ class CachedAttempt(EngineAttempt):
         if (left := residue(question.matrix, task)) is None:
             return
         search = CachedSearch(question.matrix, left, self.with_options)
-        for _ in search.rank_by_elimination() if self._ranked else ():
-            self.work = search.work
-            yield
+        if self._ranked:
+            for _ in search.rank_by_elimination():
+                self.work = search.work
+                yield
         measured = 0
         while not search.advance(TUNING.slice, allowance(self)):
             self.work, self.nodes, self._bytes = search.work, search.nodes, search.bytes

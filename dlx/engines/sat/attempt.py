@@ -32,9 +32,8 @@ class ClauseLearning(EngineAttempt):
         self._clauses = clause_estimate(question.matrix)
         # Only a count goes by the clock. The other verbs must count the same work on every run.
         importing = question.verb is Verb.COUNT and "pysat.solvers" not in sys.modules
-        super().__init__(
-            engine, question, _START_COST + _CLAUSE_COST * self._clauses + _IMPORT_COST * importing
-        )
+        set_up = _START_COST + _CLAUSE_COST * self._clauses + (_IMPORT_COST if importing else 0)
+        super().__init__(engine, question, set_up)
         self.warm_up = TUNING.warm_up
         self._solver: Any = None
         self._threads = ThreadGroup()
