@@ -25,7 +25,7 @@ SMALL, MEDIUM, LARGE = 0.03, 0.1, 0.3  # the classes of shares
 
 CLOSE_SHARE = 0.06  # for a rival whose eta equals the leader's: enough to sharpen its forecast
 CREDIBLE = 100  # an eta of more than so many times the time so far says nothing
-CLEARLY = 1.3  # an attempt must be so many times quicker than another to take over from it
+CLEARLY = 1.5  # an attempt must be so many times quicker than another to take over from it
 LOWER_BOUND = 5  # an attempt that knows only a lower bound is taken to need so many times that
 LATE = 4  # and one that is late, so many times its delay
 PATIENCE = 0.25  # after a gain, an attempt leads until it has spent this part of its time without another
