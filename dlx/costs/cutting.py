@@ -14,6 +14,7 @@ from dlx.runtime import Metered
 from dlx.scheduling import Kind
 
 TRUSTED_UNITS = 10**6  # HiGHS works to within 1e-6, so among costs up to this it cannot overlook a unit
+_TRUSTED_AMOUNT = 10**5  # and its tolerance, times such an amount, is far less than one
 
 _SET_UP, _SET_UP_PER_ENTRY = 30_000_000, 2_000  # the least that it takes to get anywhere
 _ROOT_COST, _ROOT_COST_PER_ENTRY = 10_000_000, 1_500  # between two calls from HiGHS
@@ -66,6 +67,8 @@ class BranchAndCut(CostAttempt):
 
     def _trusts(self, options: Array) -> bool:
         costs = self.shared.costs
+        if self.shared.matrix.largest_amounts.max(initial=1) > _TRUSTED_AMOUNT:
+            return False
         return bool(costs.scale == 1 and np.abs(costs.floats[options]).max(initial=0) <= TRUSTED_UNITS)
 
     def _least_unknown(self, options: Array, beyond: float) -> Metered[float | None]:

@@ -1,7 +1,7 @@
 """Why a matrix has no solution, and what is worth knowing about one that has."""
 
 from dlx.explain.inquiry import Inquiry
-from dlx.explain.matrix import matrix_facts, report_on_matrix, starved_item
+from dlx.explain.matrix import matrix_facts, proof_of_shortage, report_on_matrix, starved_item
 from dlx.explain.report import MOST_LISTED, ONE_CLASS, Report
 
 __all__ = [
@@ -10,6 +10,7 @@ __all__ = [
     "Inquiry",
     "Report",
     "matrix_facts",
+    "proof_of_shortage",
     "report_on_matrix",
     "starved_item",
 ]

@@ -28,15 +28,18 @@ def report_on_matrix(space: StatedSpace, inquiry: Inquiry) -> Report:
 
 
 def _say_why_none(space: StatedSpace, inquiry: Inquiry) -> None:
+    inquiry.conclude(verdict="exhausted")
+    if proof := proof_of_shortage(space):
+        inquiry.conclude(verdict="impossible", proof=proof)
+    elif not space.statement.is_symmetric:
+        inquiry.find_conflict(space)
+
+
+def proof_of_shortage(space: StatedSpace) -> str | None:
     from dlx.explain.shortage import shortage  # HiGHS is slow to import
 
-    inquiry.conclude(verdict="exhausted")
-    if space.statement.is_symmetric:  # its matrix has cycles of items, which have no names
-        return
-    if proof := shortage(space):
-        inquiry.conclude(verdict="impossible", proof=proof)
-    else:
-        inquiry.find_conflict(space)
+    # The matrix of a symmetric problem has cycles of items, which have no names.
+    return None if space.statement.is_symmetric else shortage(space)
 
 
 def matrix_facts(space: StatedSpace) -> Iterator[tuple[str, str]]:

@@ -26,7 +26,7 @@ class Step(NamedTuple):
 
 class _Branch(NamedTuple):
     option: int
-    alive_before: Array
+    alive_after: Array  # the options that are alive once it is taken back
 
 
 class Recorder:
@@ -66,6 +66,9 @@ class Recorder:
             if finished:
                 return
             item, option = int(cursor.path.item[fork]), int(cursor.path.option[fork])
+            alive = alive.copy()
+            if option != NOTHING and self.matrix.high[item] > 1:  # it is kept out of the later branches
+                alive[option] = False
             branches.append(_Branch(option, alive))
             chosen, excluded, _ = cursor.open_tasks()[0]
             alive, closed = self.alive(chosen, excluded), (item,) if option == NOTHING else ()

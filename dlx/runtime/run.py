@@ -10,7 +10,6 @@ from dlx.errors import Stopped
 from dlx.limits import Limits, loading_code
 from dlx.memory import too_large
 from dlx.runtime import machine
-from dlx.runtime.bar import new_bar
 from dlx.runtime.settings import Progress, Settings, validate
 from dlx.runtime.tuning import TUNING
 
@@ -33,8 +32,11 @@ class Run(Limits):
         self.checkpoint, self.cluster = settings.get("checkpoint"), settings.get("cluster")
         progress = settings.get("progress")
         self.progress: Callable[[Progress], object] | None = progress if callable(progress) else None
-        self._bar = new_bar() if progress is True else None
-        if self._bar is not None:
+        self._bar = None
+        if progress is True:
+            from dlx.runtime.bar import new_bar
+
+            self._bar = new_bar()
             self.progress = self._bar.update
         self.nodes, self.fraction = 0, 0.0
         self.inner: Progress | None = None

@@ -3,7 +3,7 @@
 from typing import Protocol, Unpack, runtime_checkable
 
 import dlx
-from dlx.explain import Report, report_on_matrix, starved_item
+from dlx.explain import Report, proof_of_shortage, report_on_matrix, starved_item
 from puzzles.explain.inquiry import HINT_SECONDS, Inquiry
 
 
@@ -32,6 +32,11 @@ def why_none(subject: Explainable | dlx.Problem, **settings: Unpack[dlx.Settings
             subject._say_why_none(inquiry)
         elif not isinstance(subject, dlx.Problem):
             raise dlx.InputError("a hole filling always has a solution, if only the one without pieces")
-        elif proof := starved_item(subject.space):
+        elif proof := _quick_proof(subject):
             inquiry.conclude(verdict="impossible", proof=proof)
     return inquiry.report
+
+
+def _quick_proof(problem: dlx.Problem) -> str | None:
+    """A shortage takes a linear program, which seldom pays for a matrix without bounds."""
+    return starved_item(problem.space) or (proof_of_shortage(problem.space) if problem.bounds else None)

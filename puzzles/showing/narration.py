@@ -49,9 +49,9 @@ class Narrator:
     def _of_links(self, step: Step, before: int) -> str:
         matrix, alive = self._trace.matrix, int(step.alive.sum())
         if step.option is not None and step.kind == "undo":
-            return (
-                f"Take {self.option(step.option)} back. The links restore {counted(alive - before, 'row')}."
-            )
+            kept_out = "" if step.alive[step.option] else " It stays out, so that no solution is found twice."
+            restored = f" The links restore {counted(alive - before, 'row')}." if alive > before else ""
+            return f"Take {self.option(step.option)} back.{kept_out}{restored}"
         assert step.item is not None
         item = self.item(step.item)
         if step.option is not None:

@@ -201,9 +201,16 @@ function drawMatrix({ step, node }) {
   const rows = rowsToShow(states, node.chosen);
   const body = rows.map((row) => matrixRow(row, states[row], columns));
   byId("matrix").replaceChildren(element("thead", "", ...head), element("tbody", "", ...body));
+  revealColumn(byId("matrix").querySelector("th.focus"));
   drawStrip(states);
   const more = rows.length < data.rows ? " The table has the chosen rows, and then the first of the others." : "";
   byId("left").textContent = `The strip shows all ${data.rows} rows. Those in dark grey are left: ${alive.size}.${more}`;
+}
+
+/** A wide matrix scrolls to the item that was chosen. @param {HTMLElement | null} heading */
+function revealColumn(heading) {
+  const frame = /** @type {HTMLElement} */ (byId("matrix").parentElement);
+  if (heading) frame.scrollLeft = heading.offsetLeft + 3 * heading.offsetWidth - frame.clientWidth;
 }
 
 /** @param {string[]} states @param {number[]} chosen */

@@ -3,10 +3,12 @@
 from itertools import product
 
 import pytest
+from command_line import run
 from oracle import random_case
 
 import dlx
 from dlx.explain.shortage import shortage
+from puzzles.explain import subjects
 
 
 def test_ten_people_cannot_fill_seventy_shifts():
@@ -16,6 +18,12 @@ def test_ten_people_cannot_fill_seventy_shifts():
     first, needed, allowed, _ = report.proof.split("\n")
     assert report.verdict == "impossible" and first == "Some items need 70 in all, and can get at most 60."
     assert "70 items need 1 each" in needed and "10 items allow 6 each, which makes 60: 'p0', 'p1'" in allowed
+
+
+def test_solve_gives_the_shortage_as_its_reason(monkeypatch):
+    monkeypatch.setattr(subjects, "HINT_SECONDS", 600)
+    result = run("solve - --format dlx", "0:2|p a b c\np a\np b\np c\n", status=1)
+    assert "need 3 in all, and can get at most 2" in result.stderr
 
 
 def test_only_the_short_part_is_named():
