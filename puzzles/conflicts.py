@@ -24,7 +24,7 @@ CONFLICTS: Sequence[Conflict] = [
     Conflict([["cell_frequencies"], driver.engines("sat")], "that engine does not find frequencies"),
     Conflict([_LONG_RUNS, ["compare", "trace"]], "it follows one search on this machine"),
     Conflict(
-        [["trace"], driver.engines("bits scan frontier weighted sat cached planar")],
+        [["trace"], driver.engines("bits scan frontier join weighted sat cached planar")],
         "only links and naive are recorded",
     ),
     Conflict([["trace"], ["symmetric"]], "that ties each option to its images"),

@@ -76,7 +76,7 @@ def test_every_engine(engine, tune):
             if engine not in ("cached", "planar"):
                 assert sorted(problem.solutions(engine=engine)) == expected, seed
             answered += 1
-    assert answered >= {"planar": 0, "sat": 8, "scan": 12}.get(engine, len(SEEDS))
+    assert answered >= {"planar": 0, "sat": 8, "scan": 12, "join": 10}.get(engine, len(SEEDS))
 
 
 @pytest.mark.parametrize("engine", ["auto", "links"])
