@@ -78,6 +78,7 @@ class SpaceAttempt(Attempt):
 
     resumes = False  # whether it goes on from `question.resumed`
     splits = False  # whether its snapshot is a list of open tasks, which any search can take over
+    streams = False  # whether it lists any number of solutions, bit by bit, though it does not split
 
     def __init__(self, name: str, question: Request, set_up: int = 0) -> None:
         super().__init__(name, set_up)

@@ -46,9 +46,9 @@ class Stream:
         self._accumulator: Accumulator | None = None  # None if the solutions are handed out
         self._found = 0  # those that are handed out or added up, by earlier runs too
 
-    def batches(self, limit: int | None = None) -> Generator[Array, None, None]:
+    def batches(self, limit: int | None = None, asked: str = "solutions") -> Generator[Array, None, None]:
         """Rows of `self.space`. A checkpoint accounts for a batch once the next is asked for."""
-        self._begin(lambda: "solutions")
+        self._begin(lambda: asked)
         yield from self._flow(limit)
 
     def folded(self, fold: Fold) -> Result[Tally]:

@@ -2,7 +2,8 @@
 
 One attempt at a time is the source, whose solutions come out. The others keep theirs, up to a number. If one
 of them ends with all of its own in hand, those that the source has yet to meet come out, and that is all. If
-a search proves quicker than the source, it takes over the source's open tasks.
+a search proves quicker than the source, it takes over the source's open tasks. So does an attempt that
+`streams`, by giving only those of its solutions that lie in them.
 """
 
 import logging
@@ -32,6 +33,7 @@ class Listing:
         self._question, self._start = question, question.resumed
         self._portfolio = portfolio
         self._source: SpaceAttempt | None = None  # None until there is a solution
+        self._tasks = self._start.tasks  # those of a source that does not split
         self._overflowed: set[SpaceAttempt] = set()
         self._last_handover = self._last_comparison = 0.0  # in the portfolio's time
         self._over = False
@@ -79,7 +81,7 @@ class Listing:
                 self._overflowed.add(attempt)
         if self._source is None or self._source.splits:
             return found
-        return self._within(self._start.tasks, found)
+        return self._within(self._tasks, found)
 
     def _start_with(self, source: SpaceAttempt) -> None:
         self._source = source
@@ -95,8 +97,14 @@ class Listing:
         portfolio, source = self._portfolio, self._source
         plenty = source is not None and source.found - self._start.found > TUNING.rival_solutions
         for attempt in [account.attempt for account in portfolio.accounts]:
-            if not attempt.splits and (plenty or attempt in self._overflowed):
+            may_stream = attempt.streams and not self._question.run.checkpoint
+            if not attempt.splits and (attempt in self._overflowed or (plenty and not may_stream)):
                 portfolio.withdraw(attempt)
+            elif source and may_stream and attempt.batches and self._is_quicker(attempt, source):
+                log.debug("%s takes over from %s", attempt.engine, source.engine)
+                self._tasks = _open_tasks(source).tasks
+                self._start_with(attempt)
+                return
         if source is None or portfolio.elapsed < max(2 * self._last_handover, 1.05 * self._last_comparison):
             return
         self._last_comparison = portfolio.elapsed
@@ -109,6 +117,10 @@ class Listing:
             portfolio.enter(self._hand_over(source, best.attempt.engine))
             self._last_handover = portfolio.elapsed
 
+    def _is_quicker(self, rival: SpaceAttempt, source: SpaceAttempt) -> bool:
+        accounts = {account.attempt: account for account in self._portfolio.accounts}
+        return policy.eta(accounts[rival]) < policy.eta(accounts[source])
+
     def _hand_over(self, source: SpaceAttempt, engine: str) -> SpaceAttempt:
         """The new source: a search by this engine of all that the old one has left."""
         assert isinstance(self._question, Question)  # only a matrix has several searches
@@ -119,7 +131,7 @@ class Listing:
     def _conclude(self, winner: SpaceAttempt) -> list[Array]:
         source = self._source
         if source is None or source is winner:
-            found = winner.batches if winner.splits else self._within(self._start.tasks, winner.batches)
+            found = winner.batches if winner.splits else self._within(self._tasks, winner.batches)
         elif winner not in self._overflowed:
             found = self._within(_open_tasks(source).tasks, winner.batches)
         else:
@@ -146,6 +158,10 @@ def _belongs(rows: Array, tasks: Iterable[WeightedTask]) -> Array:
     inside = np.zeros(len(rows), bool)
     for (chosen, excluded, _), _ in tasks:
         limits.check()
-        has_all = np.isin(rows, chosen).sum(axis=1) == len(set(chosen))
-        inside |= has_all & ~np.isin(rows, excluded).any(axis=1)
+        (places,) = (~inside).nonzero()
+        for option in reversed(chosen):  # few rows have the last one
+            if len(places):
+                places = places[(rows[places] == option).any(axis=1)]
+        if len(places):
+            inside[places] = ~np.isin(rows[places], excluded).any(axis=1)
     return inside

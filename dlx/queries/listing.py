@@ -9,7 +9,9 @@ from dlx.driver.choosing import chosen
 from dlx.driver.stream import Stream
 from dlx.folds import COUNT
 from dlx.model.arguments import whole
-from dlx.spaces import Array, Searchable, Space, Verb
+from dlx.spaces import Array, Request, Searchable, Space, Symmetries, Verb
+
+_BY_IMAGES = "all solutions, from those"
 
 
 def solutions(
@@ -44,7 +46,18 @@ def batches(
                 yield space, finish.rows[:limit]
                 run.found = len(finish.rows[:limit])
             return
-    stream = Stream(space, space.symmetries(COUNT), run)
-    with closing(stream.batches(limit)) as found:
+    images = _symmetries_for_images(space, run, limit)
+    stream = Stream(space, images or space.symmetries(COUNT), run)
+    with closing(stream.batches(limit, _BY_IMAGES if images else "solutions")) as found:
         for rows in found:
             yield stream.space, rows
+
+
+def _symmetries_for_images(space: Space, run: Driver, limit: int | None) -> Symmetries | None:
+    """Those under which only one solution of each class is searched for. A checkpoint goes on as it began."""
+    stored = run.checkpointer.upcoming
+    is_needed = stored is not None and stored.question.startswith(_BY_IMAGES)
+    is_open = stored is None and limit is None
+    if space.classes or space.filter or not (is_needed or is_open):
+        return None
+    return space.listing_symmetries(Request(Verb.LIST, run, seed=run.seed), is_needed)

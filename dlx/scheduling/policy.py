@@ -225,6 +225,7 @@ class Standings(Generic[AnyAttempt]):
             self._shares = dict.fromkeys(self._shares, FLOOR) | kept
             return leader
         if leader := next(filter(_keeps_gaining, gainers), None):
+            self._favour_quicker_rivals(leader)
             return leader
         if leader := self._quickest():
             self._horizon += min(leader.time_left, LOOK_AHEAD)
@@ -253,6 +254,13 @@ class Standings(Generic[AnyAttempt]):
         if self._moment.leader in etas:
             etas[self._moment.leader] /= CLEARLY
         return min(etas, key=etas.__getitem__, default=None)
+
+    def _favour_quicker_rivals(self, lister: Account[AnyAttempt]) -> None:
+        """A listing is led by the attempt that gives solutions, though a rival may have them all sooner."""
+        if situation(self._job) is Situation.COUNT and self._etas[lister] < TUNING.endless:
+            for account, eta in self._etas.items():
+                if eta * CLEARLY < self._etas[lister] and account.attempt.kind is Kind.SWEEP:
+                    self._shares[account] = LARGE
 
     def _favour_close_rivals(self, least: float) -> None:
         """More for a rival whose eta is near the leader's, or that is about to have one."""

@@ -8,6 +8,7 @@ from typing import Self
 
 import numpy as np
 
+from dlx.analysis.symmetry import Group
 from dlx.engines import registry
 from dlx.folds import COUNT, Fold
 from dlx.model.digest import digest
@@ -18,11 +19,15 @@ from dlx.portfolio.lineup import quickest_search
 from dlx.portfolio.portfolio import Portfolio
 from dlx.protocol import Question, Request, SpaceAttempt, Verb
 from dlx.runtime import Run, Snapshot, finished
+from dlx.search.holding import items_to_hold
 from dlx.search.planning import Planner
 from dlx.search.tree_estimate import TreeEstimate
 from dlx.spaces.matrix_symmetries import MatrixSymmetries, NoSymmetries
 from dlx.spaces.space import Solution, Space, Symmetries
 from dlx.subproblem import PreparedMatrix, Subproblem
+
+_MOST_IMAGES = 48  # of a solution; a batch grows so many times
+_PER_IMAGE, _LONGEST_LISTING = 1_000, 1e12  # nominal nanoseconds
 
 
 class MatrixSpace(Space):
@@ -60,6 +65,24 @@ class MatrixSpace(Space):
             return NoSymmetries(self.subproblem.task)
         group = fold.keeping(self.subproblem.group(whole=self.classes))
         return MatrixSymmetries(self.subproblem, group, MatrixSpace, prunes=self.filter is not None)
+
+    def listing_symmetries(self, request: Request, is_needed: bool) -> Symmetries | None:
+        group = self.subproblem.group()
+        if not (is_needed or self._has_costly_images(request, group)):
+            return None
+        return MatrixSymmetries(self.subproblem, group, MatrixSpace, prunes=False)
+
+    def _has_costly_images(self, request: Request, group: Group) -> bool:
+        """Whether to search for a solution takes longer than to make it from another."""
+        (prepared, task), run = self.subproblem, request.run
+        if not 1 < len(group) <= _MOST_IMAGES or quickest_search(prepared, run.engine) is None:
+            return False
+        if not items_to_hold(prepared.matrix, task, group):
+            return False
+        tree = self.tree(request, run.engine)
+        # Of an endless listing only the start is wanted, and a held item may put that off.
+        may_end = tree.complete and (tree.work < _LONGEST_LISTING or run.checkpoint is not None)
+        return may_end and tree.work > _PER_IMAGE * tree.found
 
     def fingerprint(self) -> str:
         matrix, task = self.subproblem.prepared.stated, self.subproblem.task

@@ -102,7 +102,12 @@ class MatrixSymmetries(Symmetries):
     def members(self, rows: Array) -> Array:
         if not rows.size:
             return rows
-        images = np.sort(self._images[:, rows].swapaxes(0, 1), axis=2).reshape(-1, rows.shape[1])
-        _, firsts = np.unique(images, axis=0, return_index=True)
-        members: Array = images[np.sort(firsts)]
+        images = np.sort(self._images[:, rows].swapaxes(0, 1), axis=2)
+        is_new = np.ones(images.shape[:2], bool)
+        # Only a solution that is symmetric itself has equal images.
+        (symmetric,) = (images[:, 1:] == images[:, :1]).all(axis=2).any(axis=1).nonzero()
+        own = images[symmetric]
+        for later in range(1, len(self._images)):
+            is_new[symmetric, later] = (own[:, :later] != own[:, later, None]).any(axis=2).all(axis=1)
+        members: Array = images[is_new]
         return members

@@ -111,6 +111,10 @@ class Space(ABC):
     def symmetries(self, fold: Fold) -> Symmetries:
         """Those that make the `classes`. Without classes, any may serve to spare a filter's work."""
 
+    def listing_symmetries(self, request: Request, is_needed: bool) -> Symmetries | None:
+        """Those by which a listing of all solutions searches one of each class, if that pays or is needed."""
+        return None
+
     def fingerprint(self) -> str:
         """It ties a checkpoint to the meaning of the options' numbers. No hint or setting changes it."""
         raise NotImplementedError

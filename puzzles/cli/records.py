@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import dlx
 from puzzles import render
 from puzzles.files.spelling import option_text
+from puzzles.tiling import Placement, Tiling
 
 if TYPE_CHECKING:
     from puzzles.disassembly.plan import Disassembly
     from puzzles.formats import Subject
-    from puzzles.tiling import Placement, Tiling
 
 Record = Callable[[Any], str]
 
@@ -71,7 +71,7 @@ def drawable(solution: render.Drawable | TakenApart | Priced | Unproved) -> rend
 def record_maker(subject: Subject, as_json: bool) -> Record:
     """What spells out a solution of `subject`: one line of JSON, or lines of text of which none is empty."""
     if not isinstance(subject, dlx.Problem):
-        return _tiling_json if as_json else _tiling_text
+        return _tiling_json if as_json else _tilings_text()
     return _options_json if as_json else _options_text(subject)
 
 
@@ -102,8 +102,25 @@ def _placement_json(piece: str, cells: tuple[tuple[int, ...], ...]) -> str:
     return json.dumps({"piece": piece, "cells": cells})
 
 
-def _tiling_text(solution: Tiling | TakenApart | Priced | Unproved) -> str:
-    return "\n".join([line or " " for line in str(drawable(solution)).split("\n")])
+def _tilings_text() -> Record:
+    stencils: render.Stencils | None = None
+
+    def record(solution: Tiling | TakenApart | Priced | Unproved) -> str:
+        nonlocal stencils
+        if type(solution) is Tiling and solution.placements:
+            if stencils is None or stencils.puzzle is not solution.puzzle:
+                stencils = render.Stencils(solution.puzzle)
+            if stencils.are_exact:
+                return _without_empty_lines(stencils.text(solution.placements))
+        return _without_empty_lines(str(drawable(solution)))
+
+    return record
+
+
+def _without_empty_lines(text: str) -> str:
+    if "\n\n" not in f"\n{text}\n":
+        return text
+    return "\n".join([line or " " for line in text.split("\n")])
 
 
 def _options_json(solution: Priced | tuple[int | str, ...]) -> str:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from puzzles.render.panel import Panel, Patch, tray
     from puzzles.render.parts import clickable, thumbnail, viewer_model
     from puzzles.render.saving import check_lettering, save, save_booklet, save_scene
+    from puzzles.render.stencil import Stencils
     from puzzles.render.subjects import puzzle_panels, solution_panels
     from puzzles.render.symbols import printable
 else:
@@ -34,6 +35,7 @@ else:
         "panel": ["Panel", "Patch", "tray"],
         "parts": ["clickable", "thumbnail", "viewer_model"],
         "saving": ["check_lettering", "save", "save_booklet", "save_scene"],
+        "stencil": ["Stencils"],
         "subjects": ["puzzle_panels", "solution_panels"],
         "symbols": ["printable"],
     }

@@ -46,8 +46,7 @@ class Drawable(ABC):
     def __str__(self) -> str:
         from puzzles.render import terminal
 
-        lines = terminal.draw(self._panels(), self._remarks(), colored=False)
-        return "\n".join("".join(run.text for run in line).rstrip() for line in lines)
+        return terminal.plain(terminal.draw(self._panels(), self._remarks(), colored=False))
 
     def __rich__(self) -> Text:
         return colored(self)

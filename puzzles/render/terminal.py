@@ -11,7 +11,7 @@ from puzzles.geometry import Cell, Lattice
 from puzzles.render import palette, wrapping
 from puzzles.render.coloring import Coloring
 from puzzles.render.gaps import closed_up
-from puzzles.render.panel import Panel, by_layer, layer_title, overlaps, piece_names
+from puzzles.render.panel import Laid, Panel, by_layer, layer_title, overlaps, piece_names
 from puzzles.render.symbols import Symbols, columns_of, printable, shortened
 
 WIDTH = 80
@@ -36,14 +36,27 @@ def draw(
 ) -> Block:
     """The lines of a drawing, legend included."""
     panels = [*map(closed_up, panels)]
-    painter = _Painter(Coloring(piece_names(panels), color_by), colored)
+    return _drawn(panels, remarks, _Painter(Coloring(piece_names(panels), color_by), colored))
+
+
+def draw_with(panel: Panel, tokens: Mapping[Cell, str]) -> tuple[str, dict[tuple[str, int], str]]:
+    """Plain text with these characters on the cells, and the symbols of the pieces by name and variant."""
+    painter = _Painter(Coloring(piece_names([panel]), None), False, tokens)
+    return plain(_drawn([panel], (), painter)), painter.symbols_used()
+
+
+def plain(lines: Block) -> str:
+    return "\n".join("".join(run.text for run in line).rstrip() for line in lines)
+
+
+def _drawn(panels: Sequence[Panel], remarks: Sequence[str], painter: "_Painter") -> Block:
     boards = [panel for panel in panels if not panel.loose]
     groups = (
         [block for panel in boards for block in painter.board(panel)],
         [block for panel in boards for block in painter.cell_colors(panel)],
         [block for panel in panels if panel.loose for block in painter.loose(panel)],
     )
-    notes = painter.legend() + [[Span(f"({note})")] for note in _notes(panels[0], colored)]
+    notes = painter.legend() + [[Span(f"({note})")] for note in _notes(panels[0], painter.colored)]
     sections = [*(row for group in groups for row in _rows(group)), notes]
     for panel in boards:
         sections += [_worth(panel), *_rows(painter.cell_values(panel))]
@@ -54,14 +67,15 @@ def draw(
 class _Painter:
     """Turns panels into blocks of lines, and remembers the symbols that need a legend."""
 
-    def __init__(self, coloring: Coloring, colored: bool) -> None:
-        self._coloring, self._colored = coloring, colored
+    def __init__(self, coloring: Coloring, colored: bool, tokens: Mapping[Cell, str] | None = None) -> None:
+        self._tokens = {cell: Span(token) for cell, token in (tokens or {}).items()}
+        self._coloring, self.colored = coloring, colored
         self._symbols = Symbols(list(coloring.index))
         self._used: dict[str, dict[int, Span]] = defaultdict(dict)
 
     def board(self, panel: Panel) -> list[Block]:
         """One block, or one for each layer."""
-        return self._blocks(panel, self._marks(panel), panel.title)
+        return self._blocks(panel, self._marks(panel) | self._tokens, panel.title)
 
     def cell_colors(self, panel: Panel) -> list[Block]:
         """The board again, with the color that shows on each cell, if any has one."""
@@ -87,6 +101,9 @@ class _Painter:
             blocks += [block[1:] for block in self.cell_colors(alone)]
             yield _titled(panel.caption(laid.piece), _beside(blocks, 2))
 
+    def symbols_used(self) -> dict[tuple[str, int], str]:
+        return {(name, k): mark.text for name, marks in self._used.items() for k, mark in marks.items()}
+
     def legend(self) -> Block:
         """What each character stands for, unless it is the piece's name."""
         entries = []
@@ -106,8 +123,10 @@ class _Painter:
             marks |= dict.fromkeys(laid.cells, _on("+", palette.UNUSED))
         for cell, label in panel.labels.items():
             marks[cell] = Span(shortened(label, _LONGEST_LABEL), "bold")
-        fills = self._coloring.fills(panel) if self._colored else [palette.PAPER] * len(panel.placements)
-        for laid, variant, fill in zip(panel.placements, _variants(panel), fills, strict=True):
+        fills = self._coloring.fills(panel) if self.colored else [palette.PAPER] * len(panel.placements)
+        for laid, variant, fill in zip(
+            panel.placements, variants(panel, panel.placements), fills, strict=True
+        ):
             shade, depth = _SHADES[variant % 4]
             color = palette.mix(fill, shade, depth / 3 if self._coloring.by_orientation else depth)
             mark = self._used[laid.piece][variant] = _on(self._symbols.of(laid.piece, variant), color)
@@ -135,8 +154,8 @@ class _Painter:
         top, left = min(rows), min(columns)
         widest = max(map(columns_of, {mark.text for mark in marks.values()}))
         pointed = len(lattice.kinds) > 1 and not lattice.hub
-        tall = pointed and self._colored and widest == 1
-        spaced = self._colored or widest > 1 or (not lattice.checkered and 2 * (max(columns) - left) < WIDTH)
+        tall = pointed and self.colored and widest == 1
+        spaced = self.colored or widest > 1 or (not lattice.checkered and 2 * (max(columns) - left) < WIDTH)
         stride = room = widest + spaced
         if lattice.checkered and len(lattice.kinds) == 1:  # every other column has a cell
             stride = (room + 1) // 2
@@ -148,11 +167,11 @@ class _Painter:
                 base = _points_up(lattice, cell)
                 runs[2 * y + base][2 * x] = Span(f" {mark.text} ", mark.style)
                 runs[2 * y + (not base)][2 * x + 1] = Span(" ", mark.style)
-            elif self._colored or widest > 1:
+            elif self.colored or widest > 1:
                 runs[y][stride * x] = Span(mark.text + " " * (room - columns_of(mark.text)), mark.style)
             else:
                 runs[y][stride * x] = mark
-        return [*map(_styled_line if self._colored or widest > 1 else _plain_line, runs)]
+        return [*map(_styled_line if self.colored or widest > 1 else _plain_line, runs)]
 
 
 @lru_cache(maxsize=1024)
@@ -160,14 +179,14 @@ def _on(symbol: str, color: str) -> Span:
     return Span(symbol, f"{palette.ink_on(color)} on {color}")
 
 
-def _variants(panel: Panel) -> Iterator[int]:
+def variants(panel: Panel, placements: Sequence[Laid]) -> Iterator[int]:
     """A small number for each placement, such that copies of a piece that touch have different ones."""
-    if len({laid.piece for laid in panel.placements}) == len(panel.placements):
-        yield from [0] * len(panel.placements)
+    if len({laid.piece for laid in placements}) == len(placements):
+        yield from [0] * len(placements)
         return
     lattice = panel.lattice
     claimed: dict[str, dict[Cell, int]] = defaultdict(dict)
-    for laid in panel.placements:
+    for laid in placements:
         copies = claimed[laid.piece]
         beside = {copies.get(other) for cell in laid.cells for other in _around(lattice, cell)}
         if panel.seams:

@@ -47,10 +47,11 @@ class Board:
         return digest(self.options.starts, self.options.states, self.gains, self.fields)
 
 
-def board_of(matrix: Matrix, order: Array, hubs: Array, group: Group) -> Board:
+def board_of(matrix: Matrix, order: Array, hubs: Array, group: Group, narrow: int | None = None) -> Board:
     """Only one solution may remain of those that the `group` makes alike, with a weight.
 
-    The group's options are numbered in any way. No item may be starved or have misfits.
+    The group's options are numbered in any way. No item may be starved or have misfits. The `narrow`
+    piece, if there is one, has options only in a part of the board.
     """
     is_idle = (matrix.low == 0) & (matrix.high >= matrix.supply)
     is_piece = ~is_idle & (hubs | (matrix.high > 1))
@@ -58,7 +59,7 @@ def board_of(matrix: Matrix, order: Array, hubs: Array, group: Group) -> Board:
     places = np.full(matrix.item_count, -1)
     places[cells] = np.arange(len(cells))
     draft = _Draft(matrix, places)
-    is_keyed = _of_odd_size(matrix, pieces, draft.sizes)
+    is_keyed = _of_odd_size(matrix, pieces, draft.sizes) | (pieces == narrow)
     if (held := _to_hold(matrix, pieces, group)) is not None:
         draft.hold(matrix.options_of(held), group.fixing(held))
         is_keyed |= pieces == held

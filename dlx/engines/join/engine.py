@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from dlx.analysis.symmetry import Group
-from dlx.model.matrix import Array, Matrix
+from dlx.model.matrix import Array, Matrix, Task
 from dlx.protocol import Engine, EngineAttempt, Question, Verb
 from dlx.runtime import TUNING, Refusal, Shares, Snapshot, Steps
 from dlx.scheduling import Kind
+from dlx.subproblem import Subproblem
 
 if TYPE_CHECKING:
     from dlx.engines.join.board import Board
@@ -27,14 +28,14 @@ _FEWEST_PIECES = 6  # under `auto`; with fewer, a sweep that keeps them in its s
 
 
 class JoinAttempt(EngineAttempt):
-    kind = Kind.SWEEP
+    kind, streams = Kind.SWEEP, True
     is_plain = True  # unless it tallies more than a count; that is neither saved nor spread
 
     def __init__(self, question: Question) -> None:
         set_up = _SET_UP + _SET_UP_PER_ENTRY * len(question.matrix.items)
         super().__init__(JoinEngine.name, question, set_up + question.subproblem.prepared.ordering_work)
         # Only a count may look whether the kernels are compiled. Otherwise a short job does without them.
-        self.warm_up = TUNING.slice if question.verb is Verb.COUNT else 10 * TUNING.warm_up
+        self.warm_up = TUNING.slice if question.verb is Verb.COUNT else 5 * TUNING.warm_up
         self.saves = self.is_plain and question.verb is Verb.COUNT
         self._stored = question.resumed.shares if question.resumed and self.saves else None
         self.resumes = self._stored is not None
@@ -62,7 +63,7 @@ class JoinAttempt(EngineAttempt):
         """None if it is plain that there is no solution."""
         from dlx.engines.join.board import Unsuited, board_of
 
-        subproblem, prepared = self.question.subproblem, self.question.subproblem.prepared
+        subproblem, prepared = self._narrowed(), self.question.subproblem.prepared
         if (smaller := subproblem.restricted()) is None:
             return None
         matrix, self.numbers = smaller
@@ -73,7 +74,32 @@ class JoinAttempt(EngineAttempt):
             raise Unsuited("it has too few long-lived items")
         group = self._group()
         group = replace(group, options=group.options[:, self.numbers])
-        return board_of(matrix, prepared.orders[0], prepared.hubs, group)
+        return board_of(matrix, prepared.orders[0], prepared.hubs, group, self._held_by_tasks())
+
+    @property
+    def _tasks(self) -> list[Task]:
+        """Those whose solutions a listing wants."""
+        resumed = self.question.resumed if self.question.lists and self.is_plain else None
+        return [task for task, _ in resumed.tasks] if resumed else []
+
+    def _held_by_tasks(self) -> int | None:
+        """A piece of which each task has chosen an option last, as in a listing of classes."""
+        prepared, whole = self.question.subproblem
+        if not self._tasks or any(len(task.chosen) <= len(whole.chosen) for task in self._tasks):
+            return None
+        matrix, lasts = prepared.matrix, np.array([task.chosen[-1] for task in self._tasks])
+        holders = np.bincount(matrix.items[matrix.entries_of(lasts)[0]], minlength=matrix.item_count)
+        pieces = np.flatnonzero(prepared.hubs & matrix.exact & (holders == len(lasts))).tolist()
+        return pieces[0] if pieces else None
+
+    def _narrowed(self) -> Subproblem:
+        """Without the options of a held piece that no task has."""
+        subproblem = self.question.subproblem
+        if (held := self._held_by_tasks()) is None:
+            return subproblem
+        others = set(subproblem.matrix.options_of(held).tolist()) - {task.chosen[-1] for task in self._tasks}
+        others.difference_update(subproblem.task.chosen)
+        return subproblem._replace(task=subproblem.task.narrowed(excluded=tuple(sorted(others))))
 
     def _group(self) -> Group:
         """Not the question's, which changes as other attempts go on: a checkpoint needs the same again."""
