@@ -52,12 +52,12 @@ class Diagram:
         self.runs: list[Edges] = []
         self.nodes = self.edges = 0
         self._piles: defaultdict[int, list[_Pile]] = defaultdict(list)
+        self._waiting = 0  # the bytes of the piles
         self._parts = 1
 
     @property
     def bytes(self) -> int:
-        waiting = sum(pile.records.nbytes for piles in self._piles.values() for pile in piles)
-        return 4 * self.nodes + 6 * self.edges + waiting
+        return 4 * self.nodes + 6 * self.edges + self._waiting
 
     def build(self) -> Steps[None]:
         """If there is no way to cover the cells, it is left without nodes."""
@@ -89,6 +89,7 @@ class Diagram:
         piles, layer = self._piles.pop(cell), self._layer(cell)
         parts = yield from effort.each([at_once(self._merged, layer, piles, k) for k in range(self._parts)])
         del piles
+        self._waiting -= 8 * RECORD * records
         parts = [part._replace(edges=self._add(part.edges)) for part in parts if part.moves]
         yield from self._expand_all(cell, layer, parts)
         work = _PER_LAYER + _PER_RECORD * records
@@ -129,6 +130,7 @@ class Diagram:
         for piles in (yield from self._effort.each([at_once(self._expanded, cell, layer, p) for p in parts])):
             for later, pile in piles.items():
                 self._piles[cell + (later - cell) % LAYERS].append(pile)
+                self._waiting += pile.records.nbytes
 
     def _expanded(self, cell: int, layer: Layer, part: _Part) -> dict[int, _Pile]:
         board, records = self._board, np.empty(RECORD * part.moves, np.int64)

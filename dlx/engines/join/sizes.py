@@ -11,7 +11,7 @@ class Sizes:
     prune_from: int = 1 << 25  # edges; from here on, the dead ones are dropped before the end
 
     # The tables.
-    least_uses: float = 5  # a node gets a table if so many walks would pass through it
+    least_uses: float = 7  # a node gets a table if so many walks would pass through it
     batch: int = 1 << 18  # words of tables that one step makes
     most_terms: int = 1 << 30  # in all the tables
     modulus: int = (1 << 31) - 1  # the first and greatest
