@@ -38,6 +38,7 @@ class Request:
     seed: int = 0
     resumed: Snapshot | None = None  # where a checkpoint stood; an attempt that cannot use it starts afresh
     has_solution: bool = False  # whether an attempt has met one
+    partial: Array | None = None  # for FIRST, one row: the most that an attempt has covered without a clash
 
     @property
     def lists(self) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from dlx.beams.selecting import Trail, cheapest_of_equals, most_promising, moves_to
 from dlx.costs.incumbents import Incumbents
 from dlx.engines.frontier.arrays import MOVES, WORK, Program
 from dlx.engines.frontier.layer import Layer, joined
@@ -17,16 +18,10 @@ from dlx.engines.frontier.moves import Moves, moves_of
 from dlx.engines.frontier.stepper import Stepper
 from dlx.engines.frontier.tracks import Track
 from dlx.model.matrix import Array
-from dlx.native import Kernel
 from dlx.runtime import Steps
 
 _TRUST = 0.5  # in the worth of what is covered ahead: a sure gain counts for more than a likely one
 _WORDS_PER_MOVE = 7  # a move here takes as long as handling so many words does in a count
-
-_cheapest_of_equals = Kernel("dlx.costs.beam_kernels", "cheapest_of_equals")
-
-# For each state of a layer, its source in the layer before and its option's place; then that layer's trail.
-Trail = tuple[Array, "Trail"] | None
 
 
 class BeamSweep(LayeredWork):
@@ -46,7 +41,8 @@ class BeamSweep(LayeredWork):
         assert isinstance(track.layer, _BeamLayer)
         self.is_exact = track.layer.is_exact
         if track.layer.size:
-            self.solutions = [layout.schedule.options[_places(track.layer.trail)]]
+            places = [place for (place,) in moves_to(track.layer.trail) if place >= 0]
+            self.solutions = [layout.schedule.options[places]]
 
 
 @dataclass(eq=False)
@@ -78,13 +74,13 @@ class _BeamStepper(Stepper):
         self.tally[MOVES] += len(results)
         self.tally[WORK] += _WORDS_PER_MOVE * len(results)
         results[:, -1] = records[sources, -1] + scores.costs[places]
-        kept = self._cheapest_rows(results)
+        kept = cheapest_of_equals(results, self.memory.array)
 
         ahead = layer.ahead - scores.closing(records, layer.step)
         ahead = ahead[sources[kept]] + scores.opening[places[kept]]
         fits = len(kept) <= self._width
         if not fits:
-            best = np.argpartition(scores.of(results[kept, -1], ahead), self._width)[: self._width]
+            best = most_promising(scores.of(results[kept, -1], ahead), self._width)
             kept, ahead = kept[best], ahead[best]
 
         links = self.memory.array(2, len(kept), dtype=np.int32)
@@ -111,24 +107,6 @@ class _BeamStepper(Stepper):
             return first
         sources, places = joined([np.column_stack([first.sources, first.places]), *links], self.memory).T
         return Moves(sources, places, joined([first.results, *results], self.memory))
-
-    def _cheapest_rows(self, records: Array) -> Array:
-        """For each different state, the row of its cheapest record."""
-        kept = self.memory.array(len(records))
-        slots = self.memory.array(2 << len(records).bit_length(), dtype=np.int32)
-        slots.fill(-1)
-        return kept[: _cheapest_of_equals(records.ravel(), self.layout.words, slots, kept)]
-
-
-def _places(trail: Trail) -> list[int]:
-    """The places of the options on the way to the first state of a layer."""
-    taken, row = [], 0
-    while trail is not None:
-        links, trail = trail
-        row, place = links[:, row].tolist()
-        if place >= 0:
-            taken.append(place)
-    return taken
 
 
 class Scores:

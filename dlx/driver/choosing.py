@@ -1,11 +1,13 @@
 """In which of a contest's spaces a query is answered."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
 from dlx.driver.driver import Driver
 from dlx.errors import InputError, Stopped
 from dlx.limits import Limits
+from dlx.portfolio.portfolio import Portfolio
 from dlx.runtime import OutOfMemory, Run
 from dlx.scheduling import policy
 from dlx.spaces import Contender, Contest, Request, Searchable, Space, Verb
@@ -55,9 +57,23 @@ def _raced(contest: Contest, verb: Verb, run: Run, shows_count: bool) -> Choice:
             run.found = portfolio.found
         run.check()
 
-    winner = portfolio.finish(pause)
+    contenders = [each for each in portfolio.enter_all() if isinstance(each, Contender)]
+    try:
+        winner = portfolio.finish(pause)
+    except Stopped as stop:
+        leave_fullest(stop, [(each.space, each.portfolio) for each in contenders if each.space and each.portfolio])
+        raise
     assert isinstance(winner, Contender)
     return Choice(winner.way.build(), winner)
+
+
+def leave_fullest(stop: Stopped, searched: Iterable[tuple[Space, Portfolio]]) -> None:
+    """As `best`, the partial solution with the most options, after their number."""
+    for space, portfolio in searched:
+        if (row := portfolio.question.partial) is not None:
+            ((labels,), (partial,)) = space.labels(row), space.solutions(row)
+            if not stop.best or len(labels) > stop.best[0][0]:
+                stop.best = [(len(labels), partial)]
 
 
 def _tried(contest: Contest, verb: Verb, trial: Run) -> Choice:

@@ -42,3 +42,9 @@ def engine_attempts(question: Question) -> Iterator[EngineAttempt]:
         from dlx.search.restarts import Restarts
 
         yield Restarts(question, engine.method(prepared))
+    if question.verb is Verb.FIRST and question.run.engine == "auto":
+        from dlx.beams.attempt import MatrixCovering
+        from dlx.beams.matrices import may_have_course
+
+        if may_have_course(question.matrix):
+            yield MatrixCovering(question)

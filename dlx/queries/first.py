@@ -4,7 +4,8 @@ from contextlib import closing
 from typing import Any
 
 from dlx.driver import Driver
-from dlx.driver.choosing import chosen
+from dlx.driver.choosing import chosen, leave_fullest
+from dlx.errors import Stopped
 from dlx.folds import COUNT
 from dlx.spaces import Array, Request, Searchable, Space, Verb
 
@@ -31,7 +32,12 @@ def _first(space: Space, seed: int, run: Driver) -> tuple[Space, list[Array]]:
     space = space.shuffled(seed)
     if finish := space.first_try(run, Verb.FIRST):
         return space, [] if finish.rows is None else [finish.rows]
-    return space, space.portfolio(Request(Verb.FIRST, run, seed=seed)).finish().batches
+    portfolio = space.portfolio(Request(Verb.FIRST, run, seed=seed))
+    try:
+        return space, portfolio.finish().batches
+    except Stopped as stop:
+        leave_fullest(stop, [(space, portfolio)])
+        raise
 
 
 def _first_that_passes(space: Space, run: Driver) -> tuple[Space, list[Array]]:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
 from math import prod
+from typing import TYPE_CHECKING
 
 import dlx
 from dlx.driver import Driver
@@ -22,6 +23,11 @@ from puzzles.model import Puzzle
 from puzzles.packing.scaling import Scaling
 from puzzles.proofs.disproof import disprove
 from puzzles.tiling import Tiling
+
+if TYPE_CHECKING:
+    from puzzles.packing.unlisted import UnlistedSpace
+
+_LARGE_MATRIX = 200_000  # entries
 
 
 class PuzzleSpaces:
@@ -41,13 +47,21 @@ class PuzzleSpaces:
         """
         self.puzzle, self.max_entries = puzzle, max_entries
         self._present = present or partial(Tiling, puzzle=puzzle)
-        # A matrix that is too large is refused now, unless there is a way without it.
-        self.cover = cover or Cover.of(puzzle, max_entries, later=self._has_shortcut)
+        self.cover = cover or self._new_cover()
         if puzzle.symmetric:
             self.cover.require_symmetric()
         self._whole = whole or self.cover
         self._best: Tiling | None = None  # under the goal "most", once a search has found it
         self._matrices: dict[UpTo, StatedSpace] = {}
+
+    def _new_cover(self) -> Cover:
+        """A matrix that is too large is refused now, unless some verb has a way without it."""
+        try:
+            return Cover.of(self.puzzle, self.max_entries, later=self._has_shortcut)
+        except dlx.InputError:
+            if self._unlisted is None:
+                raise
+            return Cover.of(self.puzzle, self.max_entries, later=True)
 
     def with_placed(self, puzzle: Puzzle) -> PuzzleSpaces:
         """For the same puzzle with more pieces laid. It shares the matrix."""
@@ -111,8 +125,25 @@ class PuzzleSpaces:
             if self._best is not None and self._best.placements != self.puzzle.placed:
                 run.found = 1
                 return self._best
-        tiling: Tiling | None = first_solution(self.searchable(run, None, separable), run)
+        searchable = self._beside_beam(run) if run.engine == "auto" and not separable else None
+        searchable = searchable or self.searchable(run, None, separable)
+        try:
+            tiling: Tiling | None = first_solution(searchable, run)
+        except dlx.Stopped as stop:
+            stop.best = [(sum(len(laid.cells) for laid in each.placements), each) for _, each in stop.best]
+            if self.puzzle.goal == "most":  # a best packing is known, but this one need not be one
+                stop.best = []
+            raise
         return tiling
+
+    def _beside_beam(self, run: Driver) -> Contest | None:
+        """A large matrix is slow to build, and the beam search can begin without it."""
+        most_entries = len(self.puzzle.board) * sum(len(piece.images) * len(piece.cells) for piece in self.puzzle.pieces)
+        if most_entries < min(_LARGE_MATRIX, self.max_entries / 2) or self._has_shortcut or (beam := self._unlisted) is None:
+            return None
+        size = matrix_bytes(min(beam.entries, self.max_entries) // 2, len(self.puzzle.board))
+        matrix = Way("matrix", partial(self.matrix, run), BUILDING_PER_ENTRY * beam.entries, size)
+        return Contest([Way("beam", partial(beam.view, present=self._present)), matrix])
 
     def matrix(
         self, run: Driver, up_to: UpTo = None, separable: bool = False, levels: bool = False
@@ -193,6 +224,12 @@ class PuzzleSpaces:
         return PuzzleSpaces(
             scaling.small, self.max_entries, present=lambda small: self._present(scaling.enlarged(small))
         )
+
+    @cached_property
+    def _unlisted(self) -> UnlistedSpace | None:
+        from puzzles.packing.unlisted import UnlistedSpace
+
+        return UnlistedSpace.of(self.puzzle, self.max_entries)
 
     @cached_property
     def _box(self) -> Box | None:

@@ -59,7 +59,7 @@ def solve(
         raise click.UsageError("--checkpoint and --cluster are for many solutions: add --all or --limit.")
 
     def search(subject: Subject, watched: dlx.Settings) -> Iterator[object]:
-        if isinstance(subject, Packing) and subject.puzzle.goal == "most":
+        if isinstance(subject, Packing) and (subject.puzzle.goal == "most" or most == 1):
             invocation.has_partial_result = True
         check_question(subject, up_to)
         found: Iterable[Any]

@@ -1,4 +1,4 @@
-"""The inner loop of the beam search."""
+"""The inner loop of choosing the states that a beam keeps."""
 
 from dlx.native.arrays import Array
 from dlx.native.jit import kernel, raw

@@ -1,0 +1,1 @@
+"""Beam searches: they go forward layer by layer, and keep only the most promising states of each."""
