@@ -71,6 +71,10 @@ class MatrixCovering(CoveringAttempt, EngineAttempt):
         super().__init__(question, _SET_UP + _SET_UP_PER_ENTRY * len(question.matrix.items))
         self._options = np.zeros(0, np.int64)  # of each row of the course
 
+    @property
+    def uninterruptible(self) -> bool:
+        return not len(self._options) and len(self.question.matrix.items) > TUNING.huge_matrix
+
     def course(self) -> Metered[Course]:
         from dlx.beams.matrices import course_bytes, course_of, may_have_course
 

@@ -54,7 +54,7 @@ class Course:
         return 2 * self.tries.steps.nbytes + 4 * self.numbers.nbytes + self.supplies.nbytes
 
     def _parts(self) -> Iterator[list[int]]:
-        """The cells of each connected part, so ordered that what is left shrinks to a round patch in a corner."""
+        """The cells of each connected part, in an order that ends with a round patch in a corner."""
         beside, left = self.beside.tolist(), set(np.flatnonzero(self.is_open).tolist())
         while left:
             limits.check()

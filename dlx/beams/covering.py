@@ -19,7 +19,7 @@ from dlx.model.matrix import Array, owners_of
 from dlx.runtime import Metered
 
 _FIRST_WIDTH, _GROWTH = 8, 1.1
-_RETRIES = ((8, 4), (12, 16))  # after a pass dies: so many layers back, and so many times as wide
+_RETRIES = ((6, 4), (9, 16), (12, 64))  # after a pass dies: so many layers back, and so many times as wide
 _CLEAR = 3  # layers; so far beyond where it died, a pass goes on as narrow as before
 _LATE = 3  # the layers before its end at which a pass is blamed for what it has not used
 _JUDGED = 32  # of the states there
@@ -102,7 +102,7 @@ class Covering:
         return roots, self._course.numbers[rows]
 
     def _scarce_moves(self) -> Metered[list[tuple[Array, Array]]]:
-        """The roots and rows of each supply that nearly all places would leave with a hole that nothing fills.
+        """The roots and rows of each supply that nearly everywhere leaves a hole which nothing fills.
 
         A sweep would seldom come to those few places in just the right way.
         """
@@ -123,7 +123,9 @@ class Covering:
             yield 2 * supplies.size
             if (yield from self._live(start, roots, own[picks], int(_SCARCE * _SAMPLE))) is None:
                 continue
-            roots = np.concatenate([cells[a : a + n] for a, n in zip(first.tolist(), count.tolist(), strict=True)])
+            roots = np.concatenate(
+                [cells[a : a + n] for a, n in zip(first.tolist(), count.tolist(), strict=True)]
+            )
             every = roots, np.repeat(own, count)
             if live := (yield from self._live(start, *every, int(_SCARCE * len(roots)) + 8)):
                 scarce += [(every[0][live], every[1][live])] * int(course.low[supply])

@@ -146,7 +146,7 @@ def _note_contacts(board: Board, states: Array, state: int, root: int) -> int:
 
 @step
 def _follow(board: Board, root: int, row: int) -> int:
-    """Add up the contacts along a row, from where it leaves the row before. Returns its first covered step."""
+    """Add up the contacts along a row, from where it leaves the row before, to its first covered step."""
     tries, sums = board.tries, board.sums
     k = int(tries.shared[row])
     while k < tries.sizes[row]:

@@ -4,7 +4,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dlx.beams.arrays import BORDER, BRANCH, CANDIDATE, HEAD, OPEN, ROOT, ROW, TIGHT, Board, Candidates, Cells, Supplies
+from dlx.beams.arrays import (
+    BORDER,
+    BRANCH,
+    CANDIDATE,
+    HEAD,
+    OPEN,
+    ROOT,
+    ROW,
+    TIGHT,
+    Board,
+    Candidates,
+    Cells,
+    Supplies,
+)
 from dlx.beams.course import Course
 from dlx.beams.selecting import Trail, cheapest_of_equals, most_promising
 from dlx.model.matrix import Array
@@ -57,7 +70,9 @@ class Mover:
         self._width = width
         self._records = np.empty((capacity + self._widest_trie, 2), np.int64)
         self._moves = np.empty((len(self._records), len(CANDIDATE)), np.int64)
-        self._expand = _expand.bind(self._board, Candidates(capacity, self._records.ravel(), self._moves.ravel()))
+        self._expand = _expand.bind(
+            self._board, Candidates(capacity, self._records.ravel(), self._moves.ravel())
+        )
 
     def start(self) -> Layer:
         course, state = self._course, np.zeros(self.stride, np.int64)
@@ -122,4 +137,6 @@ def _supplies(course: Course, first_word: int) -> Supplies:
     word, place = np.divmod(np.arange(len(course.high)), 63 // bits)
     shift, used = place * bits, course.supplies
     keys, rewards = np.zeros((2, len(word)), np.int64)
-    return Supplies(used.shape[1], used.ravel(), first_word + word, shift, (1 << bits) - 1 << shift, keys, rewards)
+    return Supplies(
+        used.shape[1], used.ravel(), first_word + word, shift, (1 << bits) - 1 << shift, keys, rewards
+    )

@@ -26,7 +26,7 @@ def may_have_course(matrix: Matrix) -> bool:
         return False
     longest, mean = np.diff(matrix.starts).max(), len(matrix.items) / matrix.option_count
     is_long = np.count_nonzero(matrix.exact) >= FEWEST_MOVES * mean
-    return bool(is_long and 2 < mean and longest <= LARGEST_MOVE and matrix.amounts.max() == 1)
+    return bool(is_long and mean > 2 and longest <= LARGEST_MOVE and matrix.amounts.max() == 1)
 
 
 def course_bytes(matrix: Matrix) -> int:

@@ -1,4 +1,4 @@
-"""Which supplies are awkward. A state is rewarded for using those, so that the easy ones are left for the end."""
+"""Which supplies are awkward. Using those is rewarded, so that the easy ones are left for the end."""
 
 import numpy as np
 
@@ -6,8 +6,9 @@ from dlx.beams.course import Course
 from dlx.model.matrix import Array
 
 # At first, in borders: for each border that a move has beyond the usual, and for having e times fewer moves.
-_FOR_BORDERS, _FOR_RARITY = 1.3, 1.5
+_FOR_BORDERS, _FOR_RARITY = 2.0, 1.5
 _SAVING = 0.5  # is taken off the reward of a small supply each time that it has run out too soon
+_FOR_SPARE = 0.5  # of the gain from being left over, for a supply that need not be used up
 _MOST_BLAMED = 14  # supplies; if a pass leaves more, each gains less
 
 
@@ -31,12 +32,14 @@ class Rewards:
         self._streaks = np.zeros(len(course.low))  # of passes that have ended without it
 
     def learn(self, late: Array, last: Array) -> None:
-        """From a pass that failed: how much some states had used a few moves before its end, and at its end."""
-        lacking = self._lacking(late)
+        """From a failed pass: what some states had used a few moves before its end, and at its end."""
+        unused = (self._high - late).mean(axis=0)
+        spare = _FOR_SPARE * ~self._is_small * unused / self._high.clip(1)
+        lacking = np.maximum(self._lacking(late), spare)
         self._streaks = (self._streaks + 1) * (self._lacking(last) > 0.9)
         blame = min(1, _MOST_BLAMED / max(lacking.sum(), 1))
         self.values += blame * lacking * self._streaks.clip(1)
-        self.values -= _SAVING * (self._is_small & ((self._high - late).mean(axis=0) < 0.5))
+        self.values -= _SAVING * (self._is_small & (unused < 0.5))
 
     def _lacking(self, used: Array) -> Array:
         """Of each supply, the share that has yet to be used."""

@@ -34,8 +34,13 @@ class Beam(CostAttempt):
             "beam", question, shared, _SET_UP + _SET_UP_PER_ENTRY * len(shared.matrix.items) + ordering
         )
         self.engine = "frontier"
-        if suits_greedy(shared.matrix):
-            self.stage = Stage.PREPARING  # until its first pass has given the others a cutoff
+        self._owes_cutoff = suits_greedy(shared.matrix)  # until its first pass has given the others one
+
+    @property
+    def stage(self) -> Stage:  # type: ignore[override]
+        """The others need a cutoff from it only where the relaxation is slow to come."""
+        is_awaited = self.shared.pricing is None and self.shared.pricing_work >= self.set_up
+        return Stage.PREPARING if self._owes_cutoff and is_awaited else Stage.WORKING
 
     def search(self) -> Metered[None]:
         shared, width = self.shared, _FIRST_WIDTH
@@ -58,7 +63,7 @@ class Beam(CostAttempt):
             cutoff = shared.cutoff
             if (yield from self._sweep(scores, width)):
                 return self.raise_bound(math.inf) if shared.k == 1 else None
-            self.stage = Stage.WORKING
+            self._owes_cutoff = False
             width *= _GROWTH
             idle += 1
             if shared.cutoff < cutoff:

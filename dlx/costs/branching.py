@@ -35,8 +35,10 @@ class Relaxing(CostAttempt):
     def search(self) -> Metered[None]:
         shared = self.shared
         self.reserve(bytes_for(shared.program))
-        yield from relax(shared)
-        shared.pricing_work, self.stage = self.work, Stage.WORKING
+        for work in relax(shared):
+            shared.pricing_work += work
+            yield work
+        self.stage = Stage.WORKING
         yield 0
         assert shared.pricing is not None
         pricing, size = shared.pricing, shared.first_core

@@ -17,7 +17,7 @@ TRUSTED_UNITS = 10**6  # HiGHS works to within 1e-6, so among costs up to this i
 _TRUSTED_AMOUNT = 10**5  # and its tolerance, times such an amount, is far less than one
 
 _SET_UP, _SET_UP_PER_ENTRY = 30_000_000, 2_000  # the least that it takes to get anywhere
-_ROOT_COST, _ROOT_COST_PER_ENTRY = 10_000_000, 1_500  # between two calls from HiGHS
+_ROOT_COST, _ROOT_COST_PER_ENTRY = 18_000_000, 1_500  # between two calls from HiGHS
 _TREE_COST, _TREE_COST_PER_ENTRY = 1_000_000, 300
 _ENTRY_BYTES = 24
 _MEMORY_FACTOR = 5  # over the linear program

@@ -28,7 +28,7 @@ class Incumbents:
         self.furthest = -math.inf  # the best bound that any attempt has reached, trusted or not
         self.leader = "simplex"  # the engine that reached it
         self.pricing: Pricing | None = None  # once the linear relaxation is solved
-        self.pricing_work = 0  # what that took
+        self.pricing_work = 0  # what that has taken so far
         self.cutoff = math.inf  # in floats: only a solution that costs no more than this is an improvement
         self._heap: list[Priced] = []  # with the costs negated, so that the dearest is on top
         self._kept: set[tuple[int, ...]] = set()
@@ -114,13 +114,7 @@ class Incumbents:
 
     def offer_unchecked(self, options: Array) -> bool:
         """What a floating-point solver takes for a solution. Returns whether it is one."""
-        matrix = self.matrix
-        entries, _ = matrix.entries_of(options)
-        colored = matrix.colors[entries] > 0
-        pairs = matrix.items[entries[colored]].astype(np.int64) << 32 | matrix.colors[entries[colored]]
-        totals = np.bincount(np.unique(pairs) >> 32, minlength=matrix.item_count)
-        np.add.at(totals, matrix.items[entries[~colored]], matrix.amounts[entries[~colored]].astype(np.int64))
-        valid = bool(((matrix.low <= totals) & (totals <= matrix.high)).all())
+        valid = self.matrix.is_solution(options)
         if valid:
             self.offer(options.tolist())
         return valid

@@ -61,7 +61,9 @@ def _raced(contest: Contest, verb: Verb, run: Run, shows_count: bool) -> Choice:
     try:
         winner = portfolio.finish(pause)
     except Stopped as stop:
-        leave_fullest(stop, [(each.space, each.portfolio) for each in contenders if each.space and each.portfolio])
+        leave_fullest(
+            stop, [(each.space, each.portfolio) for each in contenders if each.space and each.portfolio]
+        )
         raise
     assert isinstance(winner, Contender)
     return Choice(winner.way.build(), winner)

@@ -172,6 +172,15 @@ class Matrix:
             return np.zeros(0, bool)
         return np.logical_or.reduceat(items[self.items], self.starts[:-1])
 
+    def is_solution(self, options: Array) -> bool:
+        """Whether these different options keep every bound, in whole numbers."""
+        entries, _ = self.entries_of(options)
+        colored = self.colors[entries] > 0
+        pairs = self.items[entries[colored]].astype(np.int64) << 32 | self.colors[entries[colored]]
+        totals = np.bincount(np.unique(pairs) >> 32, minlength=self.item_count)
+        np.add.at(totals, self.items[entries[~colored]], self.amounts[entries[~colored]].astype(np.int64))
+        return bool(((self.low <= totals) & (totals <= self.high)).all())
+
     def keeping(self, entries: Array) -> Matrix:
         """The matrix of the entries marked True. An option left with none is taken out."""
         sizes = np.bincount(self.owners[entries], minlength=self.option_count)

@@ -43,8 +43,16 @@ def engine_attempts(question: Question) -> Iterator[EngineAttempt]:
 
         yield Restarts(question, engine.method(prepared))
     if question.verb is Verb.FIRST and question.run.engine == "auto":
-        from dlx.beams.attempt import MatrixCovering
-        from dlx.beams.matrices import may_have_course
+        yield from _guesses(question)
 
-        if may_have_course(question.matrix):
-            yield MatrixCovering(question)
+
+def _guesses(question: Question) -> Iterator[EngineAttempt]:
+    """The attempts at one solution that can never show that there is none."""
+    from dlx.beams.attempt import MatrixCovering
+    from dlx.beams.matrices import may_have_course
+    from dlx.portfolio.diving import Dive, has_a_chance
+    from dlx.repair.attempt import Repair, suits_repair
+
+    for suits, attempt in (may_have_course, MatrixCovering), (suits_repair, Repair), (has_a_chance, Dive):
+        if suits(question.matrix):
+            yield attempt(question)

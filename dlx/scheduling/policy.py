@@ -21,7 +21,7 @@ from dlx.scheduling.account import Account, AnyAttempt
 from dlx.scheduling.attempt import Kind, Stage
 
 FLOOR = 0.005  # of the time of the outermost scheduler, for each attempt however deeply it is nested
-SMALL, MEDIUM, LARGE = 0.03, 0.1, 0.3  # the classes of shares
+SMALL, MEDIUM, LARGE, HALF = 0.03, 0.1, 0.3, 0.5  # the classes of shares
 
 CLOSE_SHARE = 0.06  # for a rival whose eta equals the leader's: enough to sharpen its forecast
 CREDIBLE = 100  # an eta of more than so many times the time so far says nothing
@@ -89,11 +89,16 @@ SHARES = {
         Kind.LEARNING: MEDIUM,
         Kind.COMPOUND: SMALL,
     },
-    Situation.SOLVE_SPARSE: {Kind.LEARNING: LARGE, Kind.EXTERNAL: MEDIUM, Kind.SEARCH: SMALL},
+    Situation.SOLVE_SPARSE: {
+        Kind.LEARNING: LARGE,
+        Kind.EXTERNAL: MEDIUM,
+        Kind.SEARCH: SMALL,
+        Kind.HEURISTIC: SMALL,
+    },
     Situation.CHEAPEST: {
-        Kind.EXTERNAL: LARGE,
+        Kind.EXTERNAL: HALF,  # so that no job takes much more than twice as long as by HiGHS alone
         Kind.SEARCH: MEDIUM,
-        Kind.SWEEP: LARGE,
+        Kind.SWEEP: HALF,
         Kind.RELAXING: SMALL,
         Kind.HEURISTIC: SMALL,
         Kind.COMPOUND: SMALL,

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from puzzles.packing.unlisted import UnlistedSpace
 
 _LARGE_MATRIX = 200_000  # entries
+_SMALL_BOARD = 100  # cells; a smaller one is not worth a look at the beam search
 
 
 class PuzzleSpaces:
@@ -125,21 +126,22 @@ class PuzzleSpaces:
             if self._best is not None and self._best.placements != self.puzzle.placed:
                 run.found = 1
                 return self._best
-        searchable = self._beside_beam(run) if run.engine == "auto" and not separable else None
-        searchable = searchable or self.searchable(run, None, separable)
+        contest = self._beside_beam(run) if run.engine == "auto" and not separable else None
+        searchable = contest or self.searchable(run, None, separable)
         try:
             tiling: Tiling | None = first_solution(searchable, run)
         except dlx.Stopped as stop:
-            stop.best = [(sum(len(laid.cells) for laid in each.placements), each) for _, each in stop.best]
-            if self.puzzle.goal == "most":  # a best packing is known, but this one need not be one
-                stop.best = []
+            if self.puzzle.goal == "most":
+                stop.best = [] if self._best is None else [(self._best.value or 0, self._best)]
+            else:
+                stop.best = [(sum(len(laid.cells) for laid in own.placements), own) for _, own in stop.best]
             raise
         return tiling
 
     def _beside_beam(self, run: Driver) -> Contest | None:
         """A large matrix is slow to build, and the beam search can begin without it."""
-        most_entries = len(self.puzzle.board) * sum(len(piece.images) * len(piece.cells) for piece in self.puzzle.pieces)
-        if most_entries < min(_LARGE_MATRIX, self.max_entries / 2) or self._has_shortcut or (beam := self._unlisted) is None:
+        beam = None if self._has_shortcut else self._unlisted
+        if beam is None or beam.entries < min(_LARGE_MATRIX, self.max_entries):
             return None
         size = matrix_bytes(min(beam.entries, self.max_entries) // 2, len(self.puzzle.board))
         matrix = Way("matrix", partial(self.matrix, run), BUILDING_PER_ENTRY * beam.entries, size)
@@ -227,6 +229,8 @@ class PuzzleSpaces:
 
     @cached_property
     def _unlisted(self) -> UnlistedSpace | None:
+        if len(self.puzzle.board) < _SMALL_BOARD:
+            return None
         from puzzles.packing.unlisted import UnlistedSpace
 
         return UnlistedSpace.of(self.puzzle, self.max_entries)

@@ -39,7 +39,9 @@ class UnlistedSpace(Space):
         self._high = np.minimum(np.array(most, np.int64), self._open)
         ways = np.array([len(piece.orientations) for piece in self._pieces], np.int64)
         self.steps = int(ways @ self._sizes) * int(self._sizes.max(initial=0))  # in the course
-        self.entries = int(ways @ (self._sizes + 1)) * len(puzzle.board) // len(puzzle.lattice.kinds)  # at most
+        self.entries = (
+            int(ways @ (self._sizes + 1)) * len(puzzle.board) // len(puzzle.lattice.kinds)
+        )  # at most
 
     @classmethod
     def of(cls, puzzle: Puzzle, max_entries: int) -> "UnlistedSpace | None":
@@ -100,7 +102,10 @@ class UnlistedSpace(Space):
         beside[(kind_at[beside] < 0) | (around[kind_at] == 0)] = 0
 
         width = int(self._sizes.max())
-        blocks = [_rows_of(k, each @ strides, lattice.kinds_of(each), around, width) for k, each in enumerate(shapes)]
+        blocks = [
+            _rows_of(k, each @ strides, lattice.kinds_of(each), around, width)
+            for k, each in enumerate(shapes)
+        ]
         low, high = self._low, self._high
         if puzzle.goal == "fit":
             every_kind = np.arange(len(around))[:, None]

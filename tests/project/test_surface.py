@@ -44,7 +44,14 @@ def names_used(package, folder):
 # What `puzzles` may import of `dlx`, as docs/architecture.md lists it.
 INTERFACE = {
     "asking": ["dlx", "dlx.formats", "dlx.driver", "dlx.queries", "dlx.explain"],
-    "a new space": ["dlx.spaces", "dlx.folds", "dlx.search", "dlx.scheduling"],
+    "a new space": [
+        "dlx.spaces",
+        "dlx.folds",
+        "dlx.search",
+        "dlx.scheduling",
+        "dlx.beams.attempt",
+        "dlx.beams.course",
+    ],
     "running": ["dlx.runtime", "dlx.limits", "dlx.errors", "dlx.arithmetic", "dlx.components"],
     "words": ["dlx.wording", "dlx.runtime.bar"],
     "kernels": ["dlx.native", "dlx.search.kernel_steps", "dlx.search.path"],

@@ -1,0 +1,87 @@
+"""A dive in the linear relaxation, for a first solution. It tells nothing about whether there is none.
+
+The corners of many relaxations are nearly whole, as in timetables and assignments. The dive makes the largest
+fraction of a corner whole, and then looks for a corner of what is left.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from dlx.model.matrix import Array, Matrix
+from dlx.protocol import EngineAttempt, Question
+from dlx.runtime import Metered, Refusal, Steps
+from dlx.scheduling import Kind
+
+if TYPE_CHECKING:
+    from dlx.costs.simplex import Simplex
+
+_SET_UP, _SET_UP_PER_ENTRY = 50_000_000, 200  # HiGHS must be loaded
+_LONGEST_OPTIONS = 5  # on average; the corners of longer ones are mostly fractions
+_WHOLE = 1e-6
+_LEAST_WHOLE = 0.3  # of the options that the first corner uses
+_DIVES = 4
+_PATIENCE, _PATIENCE_PER_ENTRY = 200_000_000, 5_000  # the work in which it must find a first corner
+
+
+def has_a_chance(matrix: Matrix) -> bool:
+    return 0 < len(matrix.items) <= _LONGEST_OPTIONS * matrix.option_count and not matrix.colored_entries
+
+
+class Dive(EngineAttempt):
+    kind = Kind.EXTERNAL
+
+    def __init__(self, question: Question) -> None:
+        super().__init__("dive", question, _SET_UP + _SET_UP_PER_ENTRY * len(question.matrix.items))
+
+    @property
+    def kernels(self) -> None:
+        return None
+
+    def steps(self) -> Steps[None]:
+        from dlx.costs.highs import bytes_for
+        from dlx.costs.program import LinearProgram
+        from dlx.costs.simplex import Simplex
+
+        self.work, self.next_cost = self.next_cost, 0
+        if (smaller := self.question.subproblem.restricted()) is None or not smaller[0].option_count:
+            raise Refusal(self.name, "no option is left")
+        (matrix, numbers), chance = smaller, self.question.chance()
+        for _ in range(_DIVES):
+            costs = np.random.default_rng(chance.getrandbits(63)).random(matrix.option_count)
+            program = LinearProgram.of(matrix, costs)  # they lead each dive to another corner
+            self.reserve(bytes_for(program))
+            options = yield from self.metered(self._dive(Simplex(program, np.ones(len(costs)))))
+            if options is not None and matrix.is_solution(options):
+                self.found = 1
+                return self.deliver([options.tolist()], numbers)
+        raise Refusal(self.name, "its dives have failed")
+
+    def _dive(self, simplex: Simplex) -> Metered[Array | None]:
+        """An option that leaves no corner is forbidden instead. If that leaves none either, it gives up."""
+        guess, is_first = None, True
+        patience = self.work + _PATIENCE + _PATIENCE_PER_ENTRY * len(self.question.matrix.items)
+        while True:
+            for work in simplex.solve():
+                yield work
+                if is_first and self.work > patience:
+                    raise Refusal(self.name, "the relaxation is too slow to solve again and again")
+            self.nodes += 1
+            if (corner := simplex.solution()) is None:
+                if is_first:
+                    raise Refusal(self.name, "the relaxation has no corner")
+                if guess is None:
+                    return None
+                simplex.bound(guess, np.zeros(1), np.zeros(1))
+                guess = None
+                continue
+            values = corner[0]
+            whole, fractions = np.flatnonzero(values > 1 - _WHOLE), values * (values <= 1 - _WHOLE)
+            if fractions.max() < _WHOLE:
+                return whole
+            if is_first and len(whole) < _LEAST_WHOLE * np.count_nonzero(values >= _WHOLE):
+                raise Refusal(self.name, "the corners of the relaxation are far from whole")
+            guess, is_first = np.array([fractions.argmax()]), False
+            simplex.bound(guess, np.ones(1), np.ones(1))

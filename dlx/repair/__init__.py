@@ -1,0 +1,1 @@
+"""A local search for a first solution, which repairs the broken bounds one at a time."""
