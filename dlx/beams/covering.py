@@ -106,7 +106,7 @@ class Covering:
 
         A sweep would seldom come to those few places in just the right way.
         """
-        course, tries, start = self._course, self._course.tries, self._mover.start()
+        course, tries, start = self._course, self._course.tries, self._mover.start(self._course.is_open)
         # Each move once: from its first cell.
         rows = np.flatnonzero(tries.steps.reshape(-1, tries.width).min(axis=1) >= 0)
         trie_of_row, supplies = owners_of(tries.starts), course.supplies[rows]
@@ -143,10 +143,12 @@ class Covering:
         return None
 
     def _opening(self, scarce: list[tuple[Array, Array]]) -> Metered[Layer]:
-        """Each scarce supply in a random place."""
-        layer = self._mover.start()
+        """Each scarce supply in a random place. It shuts some optional cells, or a pass covers all."""
+        course, chance = self._course, self._chance
+        is_kept = course.is_required | (chance.random(len(course.is_open)) > chance.random() ** 2)
+        layer = self._mover.start(course.is_open & is_kept)
         for roots, rows in scarce:
-            order = self._chance.permutation(len(rows))
+            order = chance.permutation(len(rows))
             place, work = self._mover.find_live(layer, roots[order], rows[order])
             if place < len(rows):
                 layer = self._mover.moved(layer, roots[order[place]], rows[order[place]])

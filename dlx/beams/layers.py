@@ -74,9 +74,9 @@ class Mover:
             self._board, Candidates(capacity, self._records.ravel(), self._moves.ravel())
         )
 
-    def start(self) -> Layer:
+    def start(self, is_open: Array) -> Layer:
         course, state = self._course, np.zeros(self.stride, np.int64)
-        bits = np.packbits(course.is_open, bitorder="little")
+        bits = np.packbits(is_open, bitorder="little")
         state[len(HEAD) :].view(np.uint8)[: len(bits)] = bits
         np.add.at(state, self._supplies.word, course.high << self._supplies.shift)
         state[BRANCH], state[OPEN] = course.order[0], len(course.order)

@@ -7,7 +7,7 @@ from dlx.model.matrix import Array
 
 # At first, in borders: for each border that a move has beyond the usual, and for having e times fewer moves.
 _FOR_BORDERS, _FOR_RARITY = 2.0, 1.5
-_SAVING = 0.5  # is taken off the reward of a small supply each time that it has run out too soon
+_SAVING = 1.0  # is taken off the reward of a small supply each time that it has run out too soon
 _FOR_SPARE = 0.5  # of the gain from being left over, for a supply that need not be used up
 _MOST_BLAMED = 14  # supplies; if a pass leaves more, each gains less
 

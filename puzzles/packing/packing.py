@@ -105,7 +105,7 @@ class Packing(render.Drawable):
             return count(self.spaces.searchable(run, up_to, separable), run, limit)
 
     def solve(self, *, separable: bool | None = None, **settings: Unpack[dlx.Settings]) -> Tiling | None:
-        """One tiling, or None if there is none."""
+        """One tiling, or None if there is none. `Stopped.best` may have [(cells covered, partial tiling)]."""
         separable = self._is_separable(separable)
         with self._driver("solve", settings, None, separable) as run:
             return self.spaces.solve(run, separable)

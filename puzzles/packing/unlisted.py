@@ -39,9 +39,8 @@ class UnlistedSpace(Space):
         self._high = np.minimum(np.array(most, np.int64), self._open)
         ways = np.array([len(piece.orientations) for piece in self._pieces], np.int64)
         self.steps = int(ways @ self._sizes) * int(self._sizes.max(initial=0))  # in the course
-        self.entries = (
-            int(ways @ (self._sizes + 1)) * len(puzzle.board) // len(puzzle.lattice.kinds)
-        )  # at most
+        places = len(puzzle.board) // len(puzzle.lattice.kinds)
+        self.entries = int(ways @ (self._sizes + 1)) * places  # that the matrix has at most
 
     @classmethod
     def of(cls, puzzle: Puzzle, max_entries: int) -> "UnlistedSpace | None":
