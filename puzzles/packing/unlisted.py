@@ -44,7 +44,7 @@ class UnlistedSpace(Space):
 
     @classmethod
     def of(cls, puzzle: Puzzle, max_entries: int) -> "UnlistedSpace | None":
-        """None unless the puzzle has many pieces to lay, no condition but that they fit, and room for them."""
+        """None unless many pieces are to be laid, with room for them, and no condition but that they fit."""
         is_tiling = puzzle.goal == "fit" or (puzzle.goal == "tile" and not puzzle.optional)
         largest = max(len(piece.cells) for piece in puzzle.pieces)
         if not (is_tiling and puzzle.is_plain and 2 < largest <= LARGEST_MOVE) or puzzle.lattice.has_bars:
