@@ -33,14 +33,16 @@ CONFLICTS: Sequence[Conflict] = [
         [[NAIVE], ["challenges", "count_without_each", "cell_frequencies", *_LEVELS]],
         "it can count and list tilings, and nothing else",
     ),
-    Conflict([[NAIVE], ["symmetric", "where", "values", COVER]], "it does not know that"),
+    Conflict([[NAIVE], ["symmetric", "where", "values", COVER]], "the naive search has no such notion"),
     Conflict([[NAIVE], ["a hole filling"], ["count", "solutions"]], "it takes only packings"),
     Conflict(
         [[NAIVE], ["separable"], ["up_to"], ["groups"]],
         "it does not know which symmetries keep the pieces' groups",
     ),
     Conflict([["up_to"], ["a hole filling"]], "fillings are counted as they lie"),
-    Conflict([["rules", "colored pieces", "separable", "a file of solids"], [COVER]], "its pieces overlap"),
+    Conflict(
+        [["a rule", "a piece with colors", "separable", "a file of solids"], [COVER]], "its pieces overlap"
+    ),
     Conflict([["count_by_set"], ["up_to"], ["values"]], "the classes of each set would ignore the values"),
     Conflict([["a matrix file"], ["values"]], "it cannot say that only the most valuable packings count"),
     Conflict(

@@ -257,7 +257,7 @@ def test_the_conflicts_that_no_packing_above_has():
         (lambda: symmetric.without([(0, 0)]), "without does not go with symmetric"),
         (lambda: holes.count("symmetry"), "up_to does not go with a hole filling"),
         (lambda: holes.count(engine="naive"), "naive engine does not go with a hole filling"),
-        (lambda: Packing("2x2", "##:any", goal="cover", rules="apart"), "rules does not go with the goal"),
+        (lambda: Packing("2x2", "##:any", goal="cover", rules="apart"), "a rule does not go with the goal"),
         (lambda: grouped.count("symmetry", separable=True, engine="naive"), "separable and up_to and groups"),
         (
             lambda: Packing("2x2x2", "#:8", wrap="torus").count(separable=True),
