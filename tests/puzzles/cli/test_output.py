@@ -124,7 +124,7 @@ def test_a_stop_keeps_the_records_so_far():
 @pytest.fixture
 def stopped_with_a_best(monkeypatch):
     """Each search for a best solution finds one, and then its time is up."""
-    tiling = puzzles.Packing("2x4", "dominoes:any").solve()
+    tiling = puzzles.Packing("2x4", "dominoes:any", goal="most").solve()
 
     def stopped(*_, **__):
         stop = dlx.Stopped("the time limit was reached")
