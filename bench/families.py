@@ -352,6 +352,18 @@ def job_shop(jobs: int, machines: int, horizon: int, seed: int) -> Bare:
     return _bare(primary, options)
 
 
+def golfers(groups: int, size: int, weeks: int) -> Bare:
+    """Each week all play in groups, and no two meet twice. The first week is fixed, and left out."""
+    players = range(groups * size)
+    new = [each for each in combinations(players, size) if len({k // size for k in each}) == size]
+    options = [
+        [*(f"week{week}.{k}" for k in group), *(f"pair{a}.{b}" for a, b in combinations(group, 2))]
+        for week in range(1, weeks)
+        for group in new
+    ]
+    return _bare((f"week{week}.{k}" for week in range(1, weeks) for k in players), options)
+
+
 def partial_tree(n: int, width: int, seed: int) -> Bare:
     """The independent sets of a random graph of small tree width and large path width."""
     dice, bags, edges = Dice(seed), [list(range(width))], []

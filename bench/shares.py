@@ -27,7 +27,7 @@ import puzzles
 from dlx.protocol import Verb
 from dlx.scheduling import Kind, policy
 
-CLASSES = {"floor": policy.FLOOR, "SMALL": policy.SMALL, "MEDIUM": policy.MEDIUM, "LARGE": policy.LARGE}
+CLASSES = {name: getattr(policy, name) for name in ("FLOOR", "SMALL", "MEDIUM", "LARGE", "HALF")}
 LEAST_SECONDS = 0.1  # a shorter time counts as this
 MOST_SECONDS = 5  # for recording one attempt
 MOST_REGRET = 10
@@ -112,6 +112,7 @@ def first_solutions() -> Iterator[Row]:
         yield matrix(families.euler_square, 8, shuffle=shuffle)
         yield matrix(families.costas, 14, shuffle=shuffle)
         yield matrix(families.graceful, 4, 3, shuffle=shuffle)
+        yield matrix(families.golfers, 7, 3, 9, shuffle=shuffle)
         yield matrix(families.job_shop, 10, 10, 59, 1, shuffle=shuffle)
         yield matrix(problems.packing, "15x15", Y_PENTOMINO, shuffle=shuffle)
         yield matrix(problems.packing, "5x5x5", N_PENTOMINO, shuffle=shuffle)

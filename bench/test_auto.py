@@ -83,7 +83,7 @@ UNSEEN: list[tuple[str, Callable[..., Any], tuple[int, ...], int]] = [
     ("count", unseen.shikaku, (10, 6, 1), 0),
     ("count", unseen.shikaku, (12, 6, 2), 0),
     *(("solve", unseen.nonogram, (22, 38, 1), seed) for seed in range(3)),
-    *(("solve", unseen.golfers, (7, 3, 9), seed) for seed in range(3)),
+    *(("solve", unseen.equal_triples, (60, 2000, 1), seed) for seed in range(3)),
 ]
 
 

@@ -88,13 +88,13 @@ def _paintings(runs: list[int], length: int) -> Iterator[str]:
         yield "w".join("b" * run_at.get(gap, 0) for gap in range(white + 1))
 
 
-def golfers(groups: int, size: int, weeks: int) -> Bare:
-    """Each week all play in groups, and no two meet twice. The first week is fixed, and left out."""
-    players = range(groups * size)
-    new = [each for each in combinations(players, size) if len({k // size for k in each}) == size]
-    options = [
-        [*(f"week{week}.{k}" for k in group), *(f"pair{a}.{b}" for a, b in combinations(group, 2))]
-        for week in range(1, weeks)
-        for group in new
-    ]
-    return _matrix([f"week{week}.{k}" for week in range(1, weeks) for k in players], options)
+def equal_triples(n: int, largest: int, seed: int) -> Bare:
+    """Split 3n numbers into n triples of equal sum. The numbers are drawn so that this can be done."""
+    dice, total, numbers = Dice(seed), 3 * largest // 2, list[int]()
+    while len(numbers) < 3 * n:
+        a, b = 1 + dice.below(largest), 1 + dice.below(largest)
+        if 0 < total - a - b <= largest:
+            numbers += [a, b, total - a - b]
+    named = [(f"number{k}", number) for k, number in enumerate(dice.shuffled(numbers))]
+    triples = (each for each in combinations(named, 3) if sum(number for _, number in each) == total)
+    return _matrix([name for name, _ in named], [[name for name, _ in triple] for triple in triples])

@@ -46,7 +46,7 @@ class Portfolio(Scheduler[SpaceAttempt]):
             return False
         matrix = self.question.matrix
         has_few_clashes = matrix.degrees @ matrix.degrees <= _FEW_CLASHES * matrix.option_count
-        is_mostly_constraints = 2 * np.count_nonzero(matrix.low) < matrix.item_count
+        is_mostly_constraints = 3 * np.count_nonzero(matrix.low) < matrix.item_count
         return bool(has_few_clashes or is_mostly_constraints or matrix.colors.any())
 
     def enter(self, attempt: SpaceAttempt) -> None:

@@ -44,7 +44,7 @@ class Job(NamedTuple):
 
     wants_one: bool = False  # any one solution ends it
     has_costs: bool = False
-    is_sparse: bool = False  # a choice rules out few options, or most items are only constraints
+    is_sparse: bool = False  # a choice rules out few options, or over two thirds of the items are optional
     is_large: bool = False  # it has so many items that it may well fall apart
     has_solution: bool = False  # some attempt has met one
     has_checkpoint: bool = False
