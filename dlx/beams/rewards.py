@@ -9,6 +9,7 @@ from dlx.model.matrix import Array
 _FOR_BORDERS, _FOR_RARITY = 2.0, 1.5
 _SAVING = 1.0  # is taken off the reward of a small supply each time that it has run out too soon
 _FOR_SPARE = 0.5  # of the gain from being left over, for a supply that need not be used up
+_LEAST = -12.0  # with less, the best states would be those that have put off filling their holes
 _MOST_BLAMED = 14  # supplies; if a pass leaves more, each gains less
 
 
@@ -40,6 +41,7 @@ class Rewards:
         blame = min(1, _MOST_BLAMED / max(lacking.sum(), 1))
         self.values += blame * lacking * self._streaks.clip(1)
         self.values -= _SAVING * (self._is_small & (unused < 0.5))
+        self.values = self.values.clip(_LEAST)
 
     def _lacking(self, used: Array) -> Array:
         """Of each supply, the share that has yet to be used."""

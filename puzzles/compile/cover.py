@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -29,7 +30,7 @@ class Cover:
     def __init__(self, puzzle: Puzzle, lay_out: Callable[[], Placements], keep_groups: bool = False) -> None:
         self.puzzle = puzzle
         self._lay_out, self._keep_groups = lay_out, keep_groups
-        self._spaces: dict[Hashable, StatedSpace] = {}
+        self._spaces: dict[tuple[int | None, bool], StatedSpace] = {}
         self._rules = rules_of(puzzle)
         self._pieces = [index for index, piece in enumerate(puzzle.pieces) if piece.high != 0]
 
@@ -86,20 +87,30 @@ class Cover:
     def within(self, board: Shape) -> Placements:
         return self.fitting.within(board)
 
-    def space(
-        self,
-        most_empty: int | None,
-        rotations_only: bool = False,
-        as_good_as: tuple[Placement, ...] | None = None,
-    ) -> StatedSpace:
+    def space(self, most_empty: int | None, rotations_only: bool = False) -> StatedSpace:
         """The matrix in which at most that many cells stay empty, with all symmetries or the rotations."""
-        key = most_empty, rotations_only, as_good_as
+        key = most_empty, rotations_only
         if key not in self._spaces:
-            layout = self.layout  # first, since it refuses a matrix that is too large
-            costs = self.costs if any(piece.cost is not None for piece in layout.pieces) else None
-            generators = self.group.generators(rotations_only)
-            self._spaces[key] = self.build(most_empty, generators, costs, as_good_as=as_good_as)
+            costs = self._stated_costs  # first, since it refuses a matrix that is too large
+            self._spaces[key] = self.build(most_empty, self.group.generators(rotations_only), costs)
         return self._spaces[key]
+
+    def best_space(self, best: Sequence[Placement], rotations_only: bool) -> StatedSpace:
+        """With values, the matrix of the packings that are as good as one of the greatest worth."""
+        from puzzles.compile.knapsack import Knapsack
+
+        # The bounds must be symmetric, which pieces that are laid need not be.
+        knapsack, worth = (
+            Knapsack(replace(self.puzzle, placed=()), self.layout),
+            self.puzzle.worths.total(best),
+        )
+        most_empty = len(self.puzzle.board) - knapsack.least_area(worth)
+        generators, copies = self.group.generators(rotations_only), knapsack.copies_within(worth)
+        return self.build(most_empty, generators, self._stated_costs, copies=copies, as_good_as=best)
+
+    @property
+    def _stated_costs(self) -> list[float] | None:
+        return self.costs if any(piece.cost is not None for piece in self.layout.pieces) else None
 
     def build(
         self,
@@ -107,10 +118,10 @@ class Cover:
         generators: list[PuzzleSymmetry],
         costs: Sequence[float] | None = None,
         *,
-        copies: Sequence[int] | None = None,
+        copies: Sequence[tuple[int, int]] | None = None,
         as_good_as: Sequence[Placement] | None = None,
     ) -> StatedSpace:
-        """`costs` has one for each placement. `copies` has one for each piece, in place of its own count.
+        """`costs` has one for each placement. `copies` has bounds for each piece, in place of its own count.
 
         With a packing of the greatest worth, the solutions are those that are as good.
         """
@@ -123,7 +134,7 @@ class Cover:
         for extra in self._extras:
             bounds.update(dict.fromkeys(extra.items, extra.bounds))
         bounds.update((piece.name, puzzle.copies(piece)) for piece in puzzle.pieces if piece.high != 0)
-        bounds.update((puzzle.pieces[k].name, (copies[k], copies[k])) for k in self._pieces if copies)
+        bounds.update((puzzle.pieces[k].name, copies[k]) for k in self._pieces if copies)
         sweep = np.lexsort(puzzle.board.array.T[sweep_axes(puzzle)[::-1]])
         problem = dlx.Problem.from_arrays(
             *arrays,

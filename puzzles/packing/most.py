@@ -18,8 +18,8 @@ from dlx.runtime import Run, Steps
 from dlx.scheduling import Attempt, Scheduler
 from dlx.spaces import Contender, Request, StatedSpace, Verb, Way
 from puzzles.compile.cover import BUILDING_PER_ENTRY, Cover
+from puzzles.compile.knapsack import Knapsack
 from puzzles.model import Placement, Puzzle
-from puzzles.packing.knapsack import Knapsack
 from puzzles.proofs.sums import reachable
 from puzzles.tiling import Tiling
 
@@ -77,7 +77,9 @@ def _selections(puzzle: Puzzle, cover: Cover) -> Iterator[_Target]:
     knapsack = Knapsack(puzzle, cover.layout)
     for worth, copies in knapsack.selections():
         area = sum(len(piece.cells) * times for piece, times in zip(puzzle.pieces, copies, strict=True))
-        space = partial(cover.build, len(puzzle.board) - area, [], copies=copies)
+        space = partial(
+            cover.build, len(puzzle.board) - area, [], copies=[(times, times) for times in copies]
+        )
         yield _Target(worth, space if knapsack.is_exact else None)
 
 

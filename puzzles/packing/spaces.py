@@ -120,7 +120,8 @@ class PuzzleSpaces:
 
     def solve(self, run: Driver, separable: bool = False) -> Tiling | None:
         """Under the goal "most", the search for the best packing has already found one."""
-        any_will_do = run.engine == "auto" and not (run.seed or separable)
+        # With values on the cells, few packings are best, and a search for a second one is long.
+        any_will_do = run.engine == "auto" and not separable and (not run.seed or bool(self.puzzle.values))
         if self.puzzle.goal == "most" and any_will_do and not self.disproof:
             self._most_empty(run)
             if self._best is not None and self._best.placements != self.puzzle.placed:
@@ -169,9 +170,10 @@ class PuzzleSpaces:
         """The puzzle's own matrix, with the symmetries that `up_to` names. Its labels are placements."""
         if up_to not in self._matrices:
             most_empty = self._most_empty(run)
-            if self.cover_for(up_to) is self.cover:
-                best = self._best.placements if self._best and self.puzzle.has_values else None
-                space = self.cover.space(most_empty, up_to == "rotation", best)
+            if self._best and self.puzzle.has_values:
+                space = self.cover.best_space(self._best.placements, rotations_only=up_to == "rotation")
+            elif self.cover_for(up_to) is self.cover:
+                space = self.cover.space(most_empty, rotations_only=up_to == "rotation")
             else:
                 dropped = [cell for cell in self._whole.puzzle.board.cells if cell not in self.puzzle.board]
                 # Dropped cells are not spare ones, so the bound is that of the board which is left.
@@ -200,11 +202,6 @@ class PuzzleSpaces:
             # The best so far has no cost, and may not come apart.
             is_of_use = run.features.isdisjoint(["cheapest", "separable"])
             ((_, self._best),) = found.best() if is_of_use else found.complete()
-        if puzzle.has_values:
-            from puzzles.packing.knapsack import Knapsack
-
-            worth = puzzle.worths.total(self._best.placements)
-            return len(puzzle.board) - Knapsack(puzzle, self.cover.layout).least_area(worth)
         return len(puzzle.board) - sum(len(each.cells) for each in self._best.placements)
 
     def _may_be_tiled(self) -> bool:

@@ -3,7 +3,7 @@
 import heapq
 from collections import Counter
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, islice, takewhile
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from puzzles.compile.placements import Placements
 from puzzles.model import Puzzle
 
 Selection = tuple[int, ...]  # the number of copies of each piece
+
+_MOST_SELECTIONS = 300
 
 
 class Knapsack:
@@ -57,6 +59,13 @@ class Knapsack:
     def least_area(self, worth: int) -> int:
         """A packing with that worth covers at least so many cells."""
         return int(np.argmax(self._tables[0] + self._best_cells >= worth))
+
+    def copies_within(self, worth: int) -> list[tuple[int, int]] | None:
+        """The fewest and the most copies of each piece in a packing of that worth, if that is soon told."""
+        good = list(islice(takewhile(lambda each: each[0] >= worth, self.selections()), _MOST_SELECTIONS))
+        if not 0 < len(good) < _MOST_SELECTIONS:
+            return None
+        return [(min(copies), max(copies)) for copies in zip(*(each for _, each in good), strict=True)]
 
     def selections(self) -> Iterator[tuple[int, Selection]]:
         """Each choice of pieces that has room, after the most that it can be worth. The best come first."""
