@@ -10,6 +10,8 @@ import pytest
 from harness import RESULTS, Answer, Timing, in_child
 from problems import Bare, packing
 
+from puzzles import Packing
+
 CAP = 5
 _RING = "/".join(["#" * 15] * 6 + ["#####.....#####"] * 3 + ["#" * 15] * 6)
 CASES = {
@@ -44,3 +46,35 @@ def test_first_solution(benchmark: Any, name: str, solver: str) -> None:
 
     seconds = median(benchmark.pedantic(run))
     RESULTS.timings[name, solver] = Timing(seconds, Answer(1) if seconds < CAP else None)
+
+
+_TRAY = ["#" * 23] * 5 + ["#" * 11 + "." + "#" * 11] + ["#" * 23] * 5
+LARGE_CAP = 60
+LARGE = {
+    "108 heptominoes in three 11×23": ("/./".join(["/".join(_TRAY)] * 3), "heptominoes"),
+    "166 hexacubes and 4 cubes in 10×10×10": ("10x10x10", ["hexacubes", "#:4"]),
+    "369 octominoes and 6 squares in 51×58": ("51x58", ["octominoes", "#:6"]),
+    "Y pentominoes and up to 5 squares in 30×30": ("30x30", ["pentominoes.Y:any", "#:0..5"]),
+    "35 hexominoes and 2 trominoes in six 6×6": (
+        "/".join([".".join(["#" * 6] * 6)] * 6),
+        ["hexominoes", "trominoes"],
+    ),
+}
+
+
+@pytest.mark.parametrize("name", LARGE)
+def test_first_tiling_by_a_large_set(benchmark: Any, name: str) -> None:
+    """From the puzzle's description, and over five seeds."""
+    Packing("10x12", "pentominoes:2", max_entries=5000).solve()  # warms the beam search up
+
+    def solve(seed: int) -> int:
+        puzzle = Packing(*LARGE[name])
+        tiling = puzzle.solve(seed=seed)
+        assert tiling is not None
+        return len(puzzle.given(tiling.placements).puzzle.placed)
+
+    def run() -> list[float]:
+        return [in_child(partial(solve, seed), LARGE_CAP)[0] for seed in range(5)]
+
+    seconds = median(benchmark.pedantic(run))
+    RESULTS.timings[name, "auto"] = Timing(seconds, Answer(1) if seconds < LARGE_CAP else None)

@@ -122,7 +122,7 @@ def _sorted(steps: Array) -> tuple[Array, Array, Array]:
     uses[-least] = 0
     ranked = np.flatnonzero(uses)
     ranked = np.append(ranked[np.argsort(-uses[ranked], kind="stable")], -least)  # the padding comes last
-    rank = np.zeros(len(uses), np.uint16)
+    rank = np.zeros(len(uses), np.min_scalar_type(len(ranked)))
     rank[ranked] = np.arange(len(ranked))
     ranks = np.sort(rank[steps - least], axis=1)
     places = np.lexsort(ranks.T[::-1])

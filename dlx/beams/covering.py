@@ -107,19 +107,18 @@ class Covering:
         A sweep would seldom come to those few places in just the right way.
         """
         course, tries, start = self._course, self._course.tries, self._mover.start(self._course.is_open)
-        # Each move once: from its first cell.
-        rows = np.flatnonzero(tries.steps.reshape(-1, tries.width).min(axis=1) >= 0)
-        trie_of_row, supplies = owners_of(tries.starts), course.supplies[rows]
-        cells = np.argsort(tries.of_cell, kind="stable")
-        firsts = np.searchsorted(tries.of_cell[cells], np.arange(len(tries.starts)))
-        scarce = []
+        trie_of_row, cells = owners_of(tries.starts), np.argsort(tries.of_cell, kind="stable")
+        firsts = np.searchsorted(tries.of_cell[cells], np.arange(len(tries.starts)))  # of each trie's cells
+        is_first = tries.steps.reshape(-1, tries.width).min(axis=1) >= 0  # so that each move comes once
+        rows = np.flatnonzero(is_first & (np.diff(firsts)[trie_of_row] > 0))
+        supplies, scarce = course.supplies[rows], []
         for supply in np.flatnonzero(course.low).tolist():
             own = rows[(supplies == supply).any(axis=1)]
             first, count = firsts[trie_of_row[own]], np.diff(firsts)[trie_of_row[own]]
             if not len(own):
                 continue
             picks = self._chance.integers(len(own), size=_SAMPLE)
-            roots = cells[first[picks] + self._chance.integers(count[picks].clip(1))]
+            roots = cells[first[picks] + self._chance.integers(count[picks])]
             yield 2 * supplies.size
             if (yield from self._live(start, roots, own[picks], int(_SCARCE * _SAMPLE))) is None:
                 continue

@@ -20,6 +20,7 @@ from puzzles.model import Placement, Puzzle
 
 _SET_UP_PER_STEP, _SET_UP_PER_CELL = 150, 10_000
 _BYTES_PER_STEP = 80
+_LARGEST_BOX = 5 * MOST_CELLS  # positions, with the margin
 
 
 class UnlistedSpace(Space):
@@ -49,14 +50,15 @@ class UnlistedSpace(Space):
         largest = max(len(piece.cells) for piece in puzzle.pieces)
         if not (is_tiling and puzzle.is_plain and 2 < largest <= LARGEST_MOVE) or puzzle.lattice.has_bars:
             return None
-        if prod((np.ptp(puzzle.board.array, axis=0) + 1).tolist()) > MOST_CELLS:
+        reach = max(int(np.ptp(piece.cells, axis=0).max()) for piece in puzzle.pieces)
+        sides = (np.ptp(puzzle.board.array, axis=0) + 1).tolist()
+        if len(puzzle.board) > MOST_CELLS or prod(side + 2 * reach for side in sides) > _LARGEST_BOX:
             return None
         space = cls(puzzle)
         least, most = space._low @ space._sizes, space._high @ space._sizes
         has_room = least <= space._open and (space._open <= most or puzzle.goal == "fit")
-        is_compact = all(np.ptp(piece.cells, axis=0).max() <= LARGEST_MOVE for piece in puzzle.pieces)
         is_long = space._open >= FEWEST_MOVES * largest
-        return space if has_room and is_compact and is_long and 0 < space.steps <= max_entries else None
+        return space if has_room and is_long and 0 < space.steps <= max_entries else None
 
     def attempts(self, request: Request, fold: Fold) -> Iterable[CoveringAttempt]:
         return [_Beam(self, request)]

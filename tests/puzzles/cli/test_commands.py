@@ -476,3 +476,25 @@ def test_the_flags():
     )
     assert run("count --board 3x3 --pieces ##:any --without 1,1 --symmetric half-turn").stdout == "2\n"
     assert "is not one" in run("count holes --symmetric mirror", status=2).stderr
+
+
+def test_a_stopped_solve_prints_its_fullest_partial_tiling():
+    """No rectangle is tiled by W pentominoes, and without the matrix nothing can show that."""
+    puzzle = "--board 20x20 --pieces pentominoes.W:any --max-entries 1000"
+    result = run_out_of_time(f"solve {puzzle} --json", bool)
+    [part] = json_lines(result.stdout)
+    assert part["complete"] is False
+    assert f"no solution: it covers {5 * len(part['placements'])} of the 400 cells" in result.stderr
+
+
+def test_frequencies_of_cells(tmp_path):
+    puzzle = "frequencies --board 1x4 --pieces 1x2 --goal fit --cells"
+    assert run(puzzle).stdout == "1 0,0\n2 0,1\n2 0,2\n1 0,3\n"
+    assert json_lines(run(f"{puzzle} --json").stdout)[1] == {"cell": [0, 1], "count": "2"}
+    run(f"{puzzle} -o heat.svg")
+    assert (tmp_path / "heat.svg").read_text().count(">67%</text>") == 2
+    assert "not a packing" in run("frequencies - --cells", "a b\na b\n", status=2).stderr
+
+
+def test_the_most_is_printed_with_its_value():
+    assert json.loads(run("solve --board 3x3 --pieces dominoes:any --goal most --json").stdout)["value"] == 8
