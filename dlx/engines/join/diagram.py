@@ -26,7 +26,7 @@ _lay_out, _merge, _expand, _deal = (
 )
 _mark_parents, _compact = Kernel(PASSES, "mark_parents"), Kernel(PASSES, "compact")
 
-_PER_RECORD, _PER_LAYER, PER_EDGE = 40, 80_000, 3  # nominal nanoseconds
+_PER_RECORD, _PER_LAYER, PER_EDGE = 70, 200_000, 3  # nominal nanoseconds
 _MOST_EDGES = 1 << 30
 _MERGING_BYTES = 80  # for each record
 
@@ -95,7 +95,9 @@ class Diagram:
         work = _PER_LAYER + _PER_RECORD * records
         effort.spend(work, self._parts)
         effort.attempt.nodes += records
-        effort.left = work * (self._board.cells - cell) / 2 + 4 * PER_EDGE * self.edges
+        # The layers shrink toward the end. A diagram that is hopeless, as of a solid, shows that early.
+        effort.left = work * (self._board.cells - cell) / 3 + 4 * PER_EDGE * self.edges
+        effort.is_plausible = 3 * cell > self._board.cells
 
     def _layer(self, cell: int) -> Layer:
         options = self._board.options

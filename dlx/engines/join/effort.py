@@ -19,7 +19,7 @@ class Effort:
     def __init__(self, attempt: Attempt) -> None:
         self.attempt = attempt
         self.left: float | None = None  # on one thread
-        self.is_sure = False
+        self.is_plausible = self.is_sure = False  # whether `left` is more than a lower bound; and reliable
         self.workers = 0  # the threads of a cluster, once that does the work
 
     @property

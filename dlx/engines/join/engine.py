@@ -166,6 +166,10 @@ class JoinAttempt(EngineAttempt):
     def at_least(self) -> bool:
         return self._effort is None or not self._effort.is_sure
 
+    @property
+    def errs_either_way(self) -> bool:
+        return self._effort is not None and self._effort.is_plausible
+
     def snapshot(self) -> Snapshot | None:
         shares = self._counting.state if self._counting else self._stored
         return Snapshot(self.engine, shares=shares) if shares and self.saves else None

@@ -15,12 +15,13 @@ from dlx.engines.join.diagram import PASSES, Diagram
 from dlx.engines.join.effort import Effort
 from dlx.engines.join.sizes import SIZES
 from dlx.model.digest import digest
-from dlx.model.matrix import Array
+from dlx.model.matrix import Array, starts_of
 from dlx.native import Kernel
-from dlx.runtime import Steps
+from dlx.runtime import Steps, run_all
 
 _count_paths, _count_links, _link = (Kernel(PASSES, name) for name in ("count_paths", "count_links", "link"))
 
+_RUNS = 8  # of pairs in a share
 _MANY = 2.0**100  # paths or uses; a float32 has room for it
 _NODE_BYTES, _LINK_BYTES = 45, 8
 
@@ -44,16 +45,21 @@ class Halves(NamedTuple):
     @property
     def name(self) -> str:
         """Two with the same name have the same solutions in each share."""
-        return digest(list(self.board.name.encode()), self.pairs.ravel(), [self.shares, len(self.links)])
-
-    def share(self, number: int) -> Array:
-        """Successive shares lie far apart, so that the first few tell how long the rest will take."""
-        bits = self.shares.bit_length() - 1
-        place = int(f"{number:0{bits}b}"[::-1], 2)
-        return self.pairs[place * len(self.pairs) >> bits : (place + 1) * len(self.pairs) >> bits]
+        return digest(
+            list(self.board.name.encode()), self.pairs.ravel(), [self.shares, _RUNS, len(self.links)]
+        )
 
     def pairs_in(self, shares: range) -> Array:
-        return np.concatenate(list(map(self.share, shares)))
+        """A share has a few runs of pairs from all over, so that the first tell how long the rest will take."""
+        bits = self.shares.bit_length() - 1
+        numbers = np.arange(shares.start, shares.stop)
+        reversed_numbers = (numbers[:, None] >> np.arange(bits) & 1) @ (1 << np.arange(bits))[::-1]
+        runs = (reversed_numbers[:, None] + self.shares * np.arange(_RUNS)).ravel()
+        firsts, ends = (np.array([runs, runs + 1]) * len(self.pairs)) // (self.shares * _RUNS)
+        starts = starts_of(ends - firsts)
+        return np.take(
+            self.pairs, np.arange(starts[-1]) + np.repeat(firsts - starts[:-1], ends - firsts), axis=0
+        )
 
 
 class _Cut(NamedTuple):
@@ -79,7 +85,7 @@ def halves_of(board: Board, effort: Effort) -> Steps[Halves | None]:
     if not diagram.nodes:
         return None
     effort.hold(diagram.bytes + _NODE_BYTES * diagram.nodes + _LINK_BYTES * diagram.edges)
-    cut = yield from _cut(diagram)
+    cut = yield from _cut(diagram, effort.threads)
     linked = yield from _linked(diagram, cut.is_upper)
     ends = 0, diagram.nodes - 1
     del diagram
@@ -96,12 +102,13 @@ def halves_of(board: Board, effort: Effort) -> Steps[Halves | None]:
     )
 
 
-def _cut(diagram: Diagram) -> Steps[_Cut]:
+def _cut(diagram: Diagram, threads: int) -> Steps[_Cut]:
     """Along an edge the paths above grow and those below shrink, so no edge leads back to the upper half."""
     above, below = np.zeros(diagram.nodes), np.zeros(diagram.nodes)
     above[0] = below[-1] = 1
-    yield from diagram.passed(lambda run: _count_paths(run, True, above))
-    yield from diagram.passed(lambda run: _count_paths(run, False, below), backward=True)
+    forward = diagram.passed(lambda run: _count_paths(run, True, above))
+    backward = diagram.passed(lambda run: _count_paths(run, False, below), backward=True)
+    yield from run_all([forward, backward], threads if diagram.edges > SIZES.part else 1)
     if not math.isfinite(whole_paths := float(above[-1])):
         raise Unsuited("its diagram has too many paths")
     is_upper = (above <= below).view(np.uint8)
@@ -136,7 +143,7 @@ def _pairs(linked: _Links, paths: Array) -> tuple[Array, int]:
     is_swapped = twin_paths < paths[middles]
     pairs[is_swapped] = pairs[is_swapped, ::-1]
     shares = (twin_paths.sum() + paths[middles].sum(dtype=float)) / SIZES.paths_per_share
-    return pairs, 1 << int(max(min(shares, SIZES.most_shares, len(pairs)), 1)).bit_length() - 1
+    return pairs, 1 << int(max(min(shares, SIZES.most_shares, len(pairs) // _RUNS), 1)).bit_length() - 1
 
 
 def _by_uses(nodes: Array, uses: Array) -> list[Array]:

@@ -35,7 +35,8 @@ _make_tables, _join, _match = (
 )
 
 _TABLES_SHARE, _SLOTS_SHARE = 0.8, 0.25  # of the memory that is left
-_SLOT_BYTES = 20  # with its places in `touched` and in a new table
+_PER_WORD = 10  # nominal nanoseconds, for memory that is new to the process
+_SLOT_BYTES = 12  # with its place in `touched`
 
 # For each mask of lanes, the half words of those lanes, and then the others.
 _LANES_FIRST = np.argsort(~np.arange(1 << LANES)[:, None] >> np.arange(LANES) & 1, kind="stable")
@@ -59,7 +60,7 @@ class _Batch(NamedTuple):
     """The tables of the first few nodes of a job."""
 
     heads: Array
-    tables: Array
+    words: int
     outcome: Outcome
 
 
@@ -81,63 +82,81 @@ class Joiner:
             wanted = 8 * min(board.sets, halves.bound)
             self._slots = 1 << min(wanted, most, SIZES.hashed_slots).bit_length() - 1
         self._longest_table = min(self._slots, board.sets) + 2
-        self._held += effort.threads * (4 * self._slots + 16 * self._longest_table + 8 * SIZES.batch)
+        self._held += effort.threads * (4 * self._slots + 8 * self._longest_table)
         effort.hold(self._held)
 
-        capacity = 2 + int(max(min(halves.most_terms, _TABLES_SHARE * effort.room / 8, SIZES.most_terms), 0))
-        heads, terms = halves.starts.astype(np.int64) << SET_BITS, np.empty(capacity + LANES, np.int64)
+        # Each job writes its tables in place, into a block of its own. No block's end is ever touched.
+        self._most_words = int(
+            max(min(halves.most_terms, _TABLES_SHARE * effort.room / 8, SIZES.most_terms), 0)
+        )
+        self._block = min(SIZES.block, self._most_words // 8) + 4 * self._longest_table
+        blocks = self._most_words // (self._block - self._longest_table) + _jobs_for(effort.threads)
+        blocks = min(blocks, (1 << 31) // self._block - 1)
+        heads = halves.starts.astype(np.int64) << SET_BITS
+        terms = np.empty(2 + blocks * self._block + LANES, np.int64)
         self.graph = Graph(heads, halves.links, board.gains, terms)
         heads[list(halves.ends)], terms[:2] = ~0 << SET_BITS, (1, 1 << SET_BITS)  # one way to use no piece
-        self._written = 2
+        self._words, self._next_block = 0, 2
 
     def __getstate__(self) -> dict[str, object]:
         """For a cluster."""
-        graph = self.graph._replace(terms=self.graph.terms[: self._written + LANES])
+        graph = self.graph._replace(terms=self.graph.terms[: self._next_block + LANES])
         return vars(self) | {"_spaces": [], "halves": self.halves._replace(wanted=[]), "graph": graph}
 
     def make_tables(self, effort: Effort) -> Steps[None]:
         """For the nodes that deserve one, as far as the memory goes."""
         left, size = sum(map(len, self.halves.wanted)), 64  # nodes for a job
-        scratch: list[Array] = []
+        rooms: list[range] = []  # what is left of the block of each job
         for group in filter(len, self.halves.wanted):
             waiting = deque([group])
-            while jobs := _taken(waiting, effort.threads, size):
-                while len(scratch) < len(jobs):
-                    scratch.append(np.empty(SIZES.batch + self._longest_table, np.int64))
-                batches = yield from effort.each(list(map(self._tables, jobs, scratch)))
-                for job, batch in zip(jobs, batches, strict=True):
-                    if not self._publish(job, batch, effort):
-                        return
+            while jobs := _taken(waiting, _jobs_for(effort.threads), size):
+                if not self._make_room(rooms, len(jobs), effort):
+                    return
+                terms = (self.graph.terms[room.start : room.stop] for room in rooms)
+                batches = yield from effort.each(list(map(self._tables, jobs, terms)))
+                for k, (job, batch) in enumerate(zip(jobs, batches, strict=True)):
+                    self._publish(job, batch, rooms[k].start)
+                    rooms[k] = rooms[k][batch.words :]
                     if len(batch.heads) < len(job):
                         waiting.appendleft(job[len(batch.heads) :])
                 done = sum(len(batch.heads) for batch in batches)
-                work = sum(batch.outcome.work for batch in batches)
-                left, size = left - done, 1 + done * SIZES.job // (work + 1)
+                work = sum(batch.outcome.work + _PER_WORD * batch.words for batch in batches)
+                left, size = left - done, 1 + 2 * done * SIZES.job // (work + 1)
                 effort.spend(work, len(jobs))
                 effort.left = work / done * (left + 2 * len(self.halves.pairs))
 
-    def _tables(self, nodes: Array, tables: Array) -> Steps[_Batch]:
-        heads, make = np.empty(len(nodes), np.int64), _make_tables.specialized(self._is_direct)
-        with self._walk() as walk:
-            done, written = make(walk, nodes, heads, tables, SIZES.batch, 2 * SIZES.job)
-            outcome = _outcome(walk)
-        yield
-        return _Batch(heads[:done], tables[:written], outcome)
-
-    def _publish(self, nodes: Array, batch: _Batch, effort: Effort) -> bool:
-        """Only now can walks see the tables, and no thread is walking. False if there is no room."""
-        end = self._written + len(batch.tables)
-        if end + LANES > len(self.graph.terms) or batch.tables.nbytes > _TABLES_SHARE * effort.room:
+    def _make_room(self, rooms: list[range], jobs: int, effort: Effort) -> bool:
+        """Let each job have room for a table. False if the memory does not allow that."""
+        effort.hold(self._held + 8 * self._words)
+        most_bytes = 8 * jobs * (min(SIZES.batch, self._block) + self._longest_table)
+        if self._words >= self._most_words or most_bytes > effort.room:
             return False
-        effort.hold(self._held + 8 * end)
-        self.graph.terms[self._written : end] = batch.tables
-        self.graph.heads[nodes[: len(batch.heads)]] = batch.heads - (self._written << SET_BITS)
-        self._written, self._made = end, self._made.plus(batch.outcome)
+        rooms += [range(0)] * (jobs - len(rooms))
+        for k in range(jobs):
+            if len(rooms[k]) <= self._longest_table:
+                if (end := self._next_block + self._block) + LANES > len(self.graph.terms):
+                    return False
+                rooms[k], self._next_block = range(self._next_block, end), end
         return True
 
+    def _tables(self, nodes: Array, out: Array) -> Steps[_Batch]:
+        heads, make = np.empty(len(nodes), np.int64), _make_tables.specialized(self._is_direct)
+        most = min(len(out) - self._longest_table, SIZES.batch)
+        with self._walk() as walk:
+            done, words = make(walk, nodes, heads, out, most, 2 * SIZES.job)
+            outcome = _outcome(walk)
+        yield
+        return _Batch(heads[:done], words, outcome)
+
+    def _publish(self, nodes: Array, batch: _Batch, place: int) -> None:
+        """Only now can walks see the tables, and no thread is walking."""
+        self.graph.heads[nodes[: len(batch.heads)]] = batch.heads - (place << SET_BITS)
+        self._words, self._made = self._words + batch.words, self._made.plus(batch.outcome)
+
     def terms_of(self, node: int) -> tuple[Array, Outcome]:
-        batch = finished(self._tables(np.array([node], np.uint32), np.empty(self._longest_table, np.int64)))
-        return batch.tables[1:], batch.outcome
+        table = np.empty(self._longest_table + 1, np.int64)
+        batch = finished(self._tables(np.array([node], np.uint32), table))
+        return table[1 : batch.words], batch.outcome
 
     def counted(self, pairs: Array) -> Steps[Outcome]:
         """The solutions through these pairs."""
@@ -181,6 +200,11 @@ class Joiner:
         sifted = np.empty(2 * SIZES.sifted + LANES, np.int64)
         slots, touched = np.zeros(self._slots, np.uint32), np.empty(self._longest_table, np.int64)
         return Workspace(stack, leaves, inner, sifted, slots, touched, _SHUFFLES, np.zeros(32, np.int64))
+
+
+def _jobs_for(threads: int) -> int:
+    """Enough that a thread seldom waits for the others."""
+    return 1 if threads == 1 else 4 * threads
 
 
 def _taken(waiting: deque[Array], jobs: int, size: int) -> list[Array]:

@@ -38,7 +38,7 @@ class Sampler:
         solutions: list[list[int]] = []
         began = effort.attempt.work
         for share, times in sorted(self._picked(counts, draws).items()):
-            pairs = halves.share(share)
+            pairs = halves.pairs_in(range(share, share + 1))
             for pair in (yield from self._pairs_among(pairs, counts[share], times)):
                 solutions.append((yield from self._through(pair)))
                 per_draw = (effort.attempt.work - began) / len(solutions)
@@ -51,7 +51,9 @@ class Sampler:
         counts: list[int] = []
         while left := range(len(counts), halves.shares):
             shares = [share for job in pace.jobs(left, effort.threads) for share in job]
-            outcomes = yield from effort.each([self._joiner.counted(halves.share(k)) for k in shares])
+            outcomes = yield from effort.each(
+                [self._joiner.counted(halves.pairs_in(range(k, k + 1))) for k in shares]
+            )
             counts += (self._exact(outcome, len(shares)) for outcome in outcomes)
             pace.note(len(shares), sum(outcome.work for outcome in outcomes))
             effort.forecast(pace, len(left) - len(shares) + min(draws, halves.shares))

@@ -13,7 +13,8 @@ class Sizes:
     # The tables.
     least_uses: float = 7  # a node gets a table if so many walks would pass through it
     batch: int = 1 << 18  # words of tables that one step makes
-    most_terms: int = 1 << 30  # in all the tables
+    block: int = 1 << 22  # words
+    most_terms: int = 1 << 30  # in all the tables; a head has 31 bits for their places
     modulus: int = (1 << 31) - 1  # the first and greatest
 
     # A walk.
