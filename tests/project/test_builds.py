@@ -52,7 +52,7 @@ def test_by_plain_numba():
 
 
 def test_on_the_portable_kernels():
-    """Only bits has code of its own for such a processor."""
+    """Only bits and join have code of their own for such a processor."""
     program = "from dlx.native.target import current_target; assert not current_target().has_fast_pext"
     python("-c", program, NUMBA_CPU_NAME="generic")
     program = (
@@ -60,6 +60,8 @@ def test_on_the_portable_kernels():
     )
     counts = python("-c", program, NUMBA_CPU_NAME="generic", PYTHONPATH=f"{ROOT}{os.pathsep}{SUPPORT}")
     assert counts.stdout == "14200 167089\n"  # OEIS A000170, A099390
+    program = "import puzzles; print(puzzles.Packing('5x12', 'pentominoes').count(engine='join'))"
+    assert python("-c", program, NUMBA_CPU_NAME="generic").stdout == "4040\n"
 
 
 @pytest.mark.long

@@ -50,7 +50,7 @@ class Halves(NamedTuple):
         )
 
     def pairs_in(self, shares: range) -> Array:
-        """A share has a few runs of pairs from all over, so that the first tell how long the rest will take."""
+        """A share has a few runs of pairs from all over, so that any share is much like the others."""
         bits = self.shares.bit_length() - 1
         numbers = np.arange(shares.start, shares.stop)
         reversed_numbers = (numbers[:, None] >> np.arange(bits) & 1) @ (1 << np.arange(bits))[::-1]
