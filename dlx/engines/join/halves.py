@@ -57,9 +57,9 @@ class Halves(NamedTuple):
         runs = (reversed_numbers[:, None] + self.shares * np.arange(_RUNS)).ravel()
         firsts, ends = (np.array([runs, runs + 1]) * len(self.pairs)) // (self.shares * _RUNS)
         starts = starts_of(ends - firsts)
-        return np.take(
-            self.pairs, np.arange(starts[-1]) + np.repeat(firsts - starts[:-1], ends - firsts), axis=0
-        )
+        places = np.arange(starts[-1]) + np.repeat(firsts - starts[:-1], ends - firsts)
+        pairs: Array = self.pairs[places]
+        return pairs
 
 
 class _Cut(NamedTuple):
