@@ -22,6 +22,7 @@ from dlx.scheduling import Kind, Stage
 _FIRST_WIDTH, _GROWTH = 128, 6
 _SET_UP, _SET_UP_PER_ENTRY = 10_000_000, 300
 _NARROW = 2e8  # states in all, by the entropy, which as a rule tells thirty times too many
+_QUICK_LOOK = 60_000_000
 _IDLE_PASSES = 2
 
 
@@ -34,6 +35,9 @@ class Beam(CostAttempt):
             "beam", question, shared, _SET_UP + _SET_UP_PER_ENTRY * len(shared.matrix.items) + ordering
         )
         self.engine = "frontier"
+        if shared.matrix.colored_entries and self.set_up < _QUICK_LOOK:
+            # Colors make the relaxation weak, so it pays to see early whether the problem is narrow.
+            self.kind = Kind.SWEEP
         self._owes_cutoff = suits_greedy(shared.matrix)  # until its first pass has given the others one
 
     @property
@@ -55,8 +59,7 @@ class Beam(CostAttempt):
         is_narrow = shared.k == 1 and np.logaddexp.reduce(layout.entropy) < math.log(_NARROW)
         if layout.words > 2 and 64 * layout.words > shared.matrix.item_count / 3 and not is_narrow:
             return None  # most items are open at once, so no two states are alike
-        if is_narrow:  # some pass will be exact
-            self.kind = Kind.SWEEP
+        self.kind = Kind.SWEEP if is_narrow else Kind.HEURISTIC  # if narrow, some pass will be exact
         scores = Scores(shared, layout)
         idle = 0  # passes since the last gain
         while idle < _IDLE_PASSES or is_narrow:
