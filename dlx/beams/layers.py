@@ -26,7 +26,7 @@ from dlx.runtime import TUNING, Metered
 
 _PLENTY = 4
 _NO_THRESHOLD = 1 << 48
-_ROW_COST, _CANDIDATE_COST, _CALL_COST = 8, 40, 40_000
+_ROW_COST, _CANDIDATE_COST, _CALL_COST = 8, 40, 70_000
 
 _expand = Kernel("dlx.beams.kernels", "expand")
 _find_live = Kernel("dlx.beams.kernels", "find_live")

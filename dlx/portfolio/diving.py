@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from dlx.costs.simplex import Simplex
 
 _SET_UP, _SET_UP_PER_ENTRY = 50_000_000, 200  # HiGHS must be loaded
-_LONGEST_OPTIONS = 5  # on average; the corners of longer ones are mostly fractions
+_LONGEST_OPTIONS = 4  # on average; the corners of longer ones are mostly fractions
 _WHOLE = 1e-6
 _LEAST_WHOLE = 0.3  # of the options that the first corner uses
 _DIVES = 4

@@ -1,4 +1,4 @@
-"""The local search as an attempt. It suits many short options with some leeway, and proves nothing."""
+"""The local search as an attempt. It suits options with some leeway, and proves nothing."""
 
 import numpy as np
 
@@ -10,15 +10,15 @@ from dlx.runtime import TUNING, Refusal, Steps
 from dlx.scheduling import Kind
 
 _SET_UP_PER_ENTRY, _ENTRY_COST = 100, 3
-_LONGEST_OPTIONS = 5  # on average; a longer one breaks too many bounds at once
+_MOST_TIGHT = 2.5  # items without leeway in an average option; with more, each change breaks too many
 _PATIENCE, _PATIENCE_PER_ENTRY = 50_000_000, 3_000  # work without a gain, after which it gives up
 
 _repair = Kernel("dlx.repair.kernels", "repair")
 
 
 def suits_repair(matrix: Matrix) -> bool:
-    is_short = 0 < len(matrix.items) <= _LONGEST_OPTIONS * matrix.option_count
-    return is_short and not matrix.colored_entries and matrix.amounts.max() == 1
+    has_leeway = matrix.degrees[matrix.low == matrix.high].sum() < _MOST_TIGHT * matrix.option_count
+    return bool(has_leeway) and not matrix.colored_entries and bool(matrix.amounts.max() == 1)
 
 
 class Repair(EngineAttempt):

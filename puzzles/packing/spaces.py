@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from puzzles.packing.unlisted import UnlistedSpace
 
 _LARGE_MATRIX = 200_000  # entries
+_QUICK_PROOFS = 2_000_000  # with no more, the proofs that there is no tiling are tried first
 _SMALL_BOARD = 100  # cells; a smaller one is not worth a look at the beam search
 
 
@@ -143,6 +144,8 @@ class PuzzleSpaces:
         """A large matrix is slow to build, and the beam search can begin without it."""
         beam = None if self._has_shortcut else self._unlisted
         if beam is None or beam.entries < min(_LARGE_MATRIX, self.max_entries):
+            return None
+        if beam.entries <= min(_QUICK_PROOFS, self.max_entries) and self.disproof:
             return None
         size = matrix_bytes(min(beam.entries, self.max_entries) // 2, len(self.puzzle.board))
         matrix = Way("matrix", partial(self.matrix, run), BUILDING_PER_ENTRY * beam.entries, size)
