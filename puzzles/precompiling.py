@@ -8,6 +8,7 @@ from itertools import product
 
 import dlx
 from dlx.native.handle import other_variants
+from dlx.repair import attempt as repair
 from dlx.runtime import Run, machine
 from puzzles.packing import Packing
 
@@ -47,6 +48,7 @@ def _exercises() -> Iterator[Callable[[], object]]:
     yield partial(Packing("28x28", [f"{side}x{side}:{side}" for side in range(1, 8)]).count, threads=2)
     yield lambda: list(box().solutions(up_to="symmetry"))
     yield Packing("10x12", "pentominoes:2", max_entries=5000).solve  # which leaves only the beam search
+    yield repair.compile_kernel
     yield partial(box().problem.solve_each, [[]])
     yield Packing("11x11", ["###/.#.:any", "##./.##:any", "##/#./##:any"], goal="most", moves="fixed").solve
     yield partial(wide().count, engine="frontier")

@@ -56,6 +56,12 @@ class Repair(EngineAttempt):
         self.deliver([np.flatnonzero(selection.is_chosen).tolist()], numbers)
 
 
+def compile_kernel() -> None:
+    """No small problem lasts until this attempt has a turn."""
+    nothing = Matrix.build(np.zeros(1), np.zeros(0), np.zeros(0), np.zeros(0))
+    _repair(_empty(nothing, np.random.default_rng(0)), 0, 0, 0, 0)
+
+
 def _empty(matrix: Matrix, chance: np.random.Generator) -> Selection:
     broken = np.argsort(matrix.low == 0, kind="stable")
     return Selection(
