@@ -10,7 +10,7 @@ from dlx.driver import Conflict, Driver
 from dlx.runtime import UpTo
 from puzzles.checks import located, one_of
 
-COVER, NAIVE = 'the goal "cover"', "the naive engine"
+COVER, MOST, NAIVE = 'the goal "cover"', 'the goal "most"', "the naive engine"
 _LONG_RUNS = ["checkpoint", "cluster"]
 _LEVELS = ["count_by_level", "highest_level"]
 _TALLIES = ["count_by", "count_by_set", "count_without_each", "frequencies", "cell_frequencies", *_LEVELS]
@@ -18,7 +18,7 @@ _TALLIES = ["count_by", "count_by_set", "count_without_each", "frequencies", "ce
 CONFLICTS: Sequence[Conflict] = [
     *driver.CONFLICTS,
     Conflict(
-        [_LONG_RUNS, ["challenges", "disassembly", "recurrence"]],
+        [_LONG_RUNS, ["challenges", "disassembly", "recurrence", "without_each"]],
         "it is made of many short searches",
     ),
     Conflict([["cell_frequencies"], driver.engines("sat")], "that engine does not find frequencies"),
@@ -49,7 +49,10 @@ CONFLICTS: Sequence[Conflict] = [
         [["negative values"], ['the rule "fault-free"']],
         "the rule could call for a piece that lowers the worth",
     ),
-    Conflict([["count_without_each"], ["symmetric"]], "few choices of open cells are symmetric"),
+    Conflict(
+        [["count_without_each", "without_each"], ["symmetric"]], "few choices of open cells are symmetric"
+    ),
+    Conflict([["without_each"], [MOST]], "each choice of open cells has its own best sets"),
     Conflict(
         [["separable"], ["a flat lattice"]],
         "pieces on a lattice such as square are flat, and simply lift out",

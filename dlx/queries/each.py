@@ -19,7 +19,7 @@ from dlx.subproblem import Subproblem
 
 _OPTIONS_AT_ONCE = 1 << 18  # in the solutions that one thread finds
 
-Chosen = Sequence[int]
+Chosen = Sequence[int]  # all the options that a small problem holds, those of the whole included
 
 
 def solve_each(whole: Subproblem, givens: Iterable[Chosen], run: Driver) -> Iterator[tuple[Array, Array]]:

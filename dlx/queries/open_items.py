@@ -6,9 +6,9 @@ A count for each choice in turn competes with that.
 """
 
 import hashlib
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, chain
-from operator import mul
+from operator import add, mul
 
 import numpy as np
 
@@ -49,9 +49,8 @@ def count_without_each(
     space: StatedSpace, named: Sequence[Sequence[frozenset[Hashable]]], choices: Sequence[Choice], run: Driver
 ) -> Result[dict[Choice, int]]:
     """The items in the groups must take one option at most. Stopped, it has lower bounds for some choices."""
-    numbers, plain = space.statement.entries.numbers, space.subproblem
-    groups = [[frozenset(numbers[item] for item in member) for member in group] for group in named]
-    filled = Subproblem.of(PreparedMatrix(_with_fillers(plain.prepared.stated, groups)), plain.task)
+    plain, groups = space.subproblem, _numbered(space, named)
+    filled = _filled(plain, groups)
     first_filler = plain.matrix.option_count
     fold: Fold
     if len(groups) == 1:
@@ -66,6 +65,31 @@ def count_without_each(
     counts = result.value.counts
     known = (key for key in choice_of if key in counts or result.stop is None)
     return Result({choice_of[key]: counts.get(key, 0) for key in known}, result.stop)
+
+
+def counter_of_choices(
+    space: StatedSpace, named: Sequence[Sequence[frozenset[Hashable]]], run: Driver
+) -> Callable[[Iterable[Choice], int | None], Iterator[int]]:
+    """For a caller who decides as it goes. The result counts each of some choices, up to a limit."""
+    from dlx.queries.each import count_each
+
+    filled = _filled(space.subproblem, _numbered(space, named))
+    firsts = list(accumulate(map(len, named[:-1]), initial=space.subproblem.matrix.option_count))
+
+    def counts(choices: Iterable[Choice], limit: int | None) -> Iterator[int]:
+        givens = ([*filled.task.chosen, *map(add, firsts, choice)] for choice in choices)
+        return count_each(filled, givens, limit, run)
+
+    return counts
+
+
+def _numbered(space: StatedSpace, named: Sequence[Sequence[frozenset[Hashable]]]) -> Groups:
+    numbers = space.statement.entries.numbers
+    return [[frozenset(numbers[item] for item in member) for member in group] for group in named]
+
+
+def _filled(plain: Subproblem, groups: Groups) -> Subproblem:
+    return Subproblem.of(PreparedMatrix(_with_fillers(plain.prepared.stated, groups)), plain.task)
 
 
 def _with_fillers(matrix: Matrix, groups: Groups) -> Matrix:

@@ -143,6 +143,7 @@ source = _bundle(
     _flag(
         "--without", "Leave a cell open: a label, or such as 1,5. Repeatable.", metavar="CELL", multiple=True
     ),
+    _flag("--set", "Use just these pieces, spelt as --by-set prints them: 'L:2 P'.", metavar="PIECES"),
     _flag(
         "--separable/--no-separable",
         "Only the assemblies that come apart by sliding, or all. By default, as the file says.",

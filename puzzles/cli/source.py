@@ -14,6 +14,7 @@ import dlx
 import puzzles
 from dlx.formats import MAX_ENTRIES, debris_named, decode, read_bytes
 from puzzles import formats
+from puzzles.cli.piece_sets import read_set
 from puzzles.packing import Packing
 
 _SIZE_OR_DRAWING = r"\s*[0-9]+( *[xX×] *[0-9]+){1,2}\s*|[#Xx*1■█^vV?._0·/\s-]*"
@@ -32,6 +33,7 @@ class Source:
     rule: tuple[str, ...] = ()
     symmetric: str | None = None
     without: tuple[str, ...] = ()
+    set: str | None = None
     separable: bool | None = None
     share: bool = False
     format: str | None = None
@@ -40,6 +42,10 @@ class Source:
 
     def load(self) -> formats.Subject:
         subject = self._shaped()
+        if self.set is not None:
+            if not isinstance(subject, Packing):
+                raise click.UsageError("--set chooses pieces of a packing, and SOURCE is not one.")
+            subject = subject.with_set(read_set(self.set))
         if not isinstance(subject, Packing):
             self._refuse(
                 "separable", because="needs a packing of cubes or prisms, and SOURCE is not a packing"

@@ -1,5 +1,6 @@
 """A packing puzzle as plain, checked data: all that solvers, proofs, writers and pictures need to know."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,7 +11,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import numpy as np
 
 from dlx import InputError, limits
-from puzzles.conflicts import COVER, first_conflict, require_compatible
+from puzzles.checks import shown
+from puzzles.conflicts import COVER, MOST, first_conflict, require_compatible
 from puzzles.geometry import Seams, Shape
 from puzzles.geometry.colors import LETTERS
 from puzzles.geometry.lattice import Cell, Cells, Lattice, Moves, Orientation, images, moved, orientations
@@ -188,6 +190,7 @@ class Puzzle:
             "negative values": min(values, default=0) < 0,
             'the rule "fault-free"': "fault-free" in self.rules,
             COVER: self.goal == "cover",
+            MOST: self.goal == "most",
             "a rule": self.rules,
             "wrap": self.wrap,
             "symmetric": self.symmetric,
@@ -240,6 +243,19 @@ class Puzzle:
             stored=None,
             _whole_board=self.whole_board,
         )
+
+    def with_set(self, copies: Mapping[str, int]) -> "Puzzle":
+        """With just the pieces of these names, so many of each."""
+        for name, laid in Counter(each.piece for each in self.placed).items():
+            if laid > copies.get(name, 0):
+                raise InputError(f"the set has too few of piece {shown(name)}, since {laid} must be laid")
+        # A puzzle has a piece, even if it has no copy of it.
+        kept = [piece for piece in self.pieces if piece.name in copies] or self.pieces[:1]
+        pieces = []
+        for piece in kept:
+            number, value = copies.get(piece.name, 0), (piece.value or 0) if self.has_values else None
+            pieces.append(replace(piece, low=number, high=number, value=value))
+        return replace(self, pieces=tuple(pieces), stored=None)
 
     def labelled(self, label: str) -> list[Cell]:
         """The cells with that label, in any case."""

@@ -13,6 +13,7 @@ from dlx.queries import open_items
 from dlx.queries.count import count_one_of_many
 from dlx.queries.open_items import Choice
 from dlx.runtime import UpTo
+from dlx.spaces import StatedSpace
 from puzzles.checks import listed, located
 from puzzles.compile.group import PuzzleGroup
 from puzzles.compile.rules import landmarks_of
@@ -21,27 +22,25 @@ from puzzles.geometry import Cell
 from puzzles.packing.spaces import PuzzleSpaces
 
 Cells = frozenset[Cell]
+Groups = Sequence[Sequence[Cells]]
 
 
 def count_without_each(
     spaces: PuzzleSpaces, given: Sequence[object], up_to: UpTo, separable: bool, run: Driver
 ) -> Result[dict[tuple[Any, ...], int]]:
     """Stopped, it has lower bounds for some of the choices."""
-    names, groups = _read_groups(spaces, given)
+    names, groups = read_groups(spaces, given)
     choices = open_items.choices_of(groups, run)
-
-    def cells_of(choice: Choice) -> Cells:
-        return frozenset().union(*(group[place] for group, place in zip(groups, choice, strict=True)))
 
     def named(counts: Mapping[Choice, int]) -> dict[tuple[Any, ...], int]:
         known = (choice for choice in choices if choice in counts)
         return {tuple(map(list.__getitem__, names, choice)): counts[choice] for choice in known}
 
-    is_own_puzzle = _own_puzzle_test(spaces, up_to, separable)
-    apart = dict.fromkeys(choice for choice in choices if is_own_puzzle(cells_of(choice)))
+    is_own_puzzle = own_puzzle_test(spaces, up_to, separable)
+    apart = dict.fromkeys(choice for choice in choices if is_own_puzzle(cells_of(groups, choice)))
     counts: dict[Choice, int] = {}
     if together := [choice for choice in choices if choice not in apart]:
-        space = spaces.leaving_open(sum(min(map(len, group)) for group in groups))
+        space = leaving_open(spaces, groups)
         result = open_items.count_without_each(space, groups, together, run)
         if result.stop is not None:
             return result.map(named)
@@ -50,14 +49,14 @@ def count_without_each(
     try:
         for choice in apart:
             run.fraction = len(counts) / len(choices)
-            counts[choice] = _count_without(spaces, cells_of(choice), up_to, separable, run)
+            counts[choice] = count_without(spaces, cells_of(groups, choice), up_to, separable, run)
             run.found += counts[choice]
     except dlx.Stopped as stop:
         return Result(named(counts), stop)
     return Result(named(counts))
 
 
-def _read_groups(
+def read_groups(
     spaces: PuzzleSpaces, given: Sequence[object]
 ) -> tuple[list[list[Hashable]], list[list[Cells]]]:
     """Each member of each group, as the caller has named it and as cells."""
@@ -72,7 +71,15 @@ def _read_groups(
     return names, groups
 
 
-def _own_puzzle_test(spaces: PuzzleSpaces, up_to: UpTo, separable: bool) -> Callable[[Cells], bool]:
+def cells_of(groups: Groups, choice: Choice) -> Cells:
+    return frozenset().union(*(group[place] for group, place in zip(groups, choice, strict=True)))
+
+
+def leaving_open(spaces: PuzzleSpaces, groups: Groups) -> StatedSpace:
+    return spaces.leaving_open(sum(min(map(len, group)) for group in groups))
+
+
+def own_puzzle_test(spaces: PuzzleSpaces, up_to: UpTo, separable: bool) -> Callable[[Cells], bool]:
     """Whether the count without some cells is not simply that of the whole matrix without their items."""
     puzzle = spaces.puzzle
     if separable or puzzle.goal in ("most", "cover") or puzzle.allowed is not None:
@@ -88,7 +95,7 @@ def _own_puzzle_test(spaces: PuzzleSpaces, up_to: UpTo, separable: bool) -> Call
     return is_own_puzzle
 
 
-def _count_without(spaces: PuzzleSpaces, cells: Cells, up_to: UpTo, separable: bool, run: Driver) -> int:
+def count_without(spaces: PuzzleSpaces, cells: Cells, up_to: UpTo, separable: bool, run: Driver) -> int:
     puzzle = spaces.puzzle
     run.check()
     if any(not cells.isdisjoint(laid.cells) for laid in puzzle.placed):

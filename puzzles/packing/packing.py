@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
@@ -14,7 +15,7 @@ from dlx.formats import MAX_ENTRIES, replacing
 from dlx.queries.count import count, count_by_grade, count_by_weight, frequencies
 from dlx.runtime import UpTo
 from puzzles import render
-from puzzles.checks import integer, located, shown, text
+from puzzles.checks import integer, listed, located, shown, text
 from puzzles.compile.cover import Cover
 from puzzles.conflicts import PuzzleDriver, checked_up_to, require_compatible
 from puzzles.files.entries import pieces_called
@@ -168,14 +169,29 @@ class Packing(render.Drawable):
             return {len(puzzle.board) // size: total} if total else {}
 
     def count_by_set(
-        self, up_to: UpTo = None, *, separable: bool | None = None, **settings: Unpack[dlx.Settings]
+        self,
+        up_to: UpTo = None,
+        *,
+        without_each: Iterable[Iterable[Sequence[int] | str | int]] | None = None,
+        separable: bool | None = None,
+        **settings: Unpack[dlx.Settings],
     ) -> dict[tuple[str, ...], int]:
-        """For each choice of pieces that has a tiling, the count for those alone; the smallest first."""
+        """For each choice of pieces that has a tiling, the count for those alone; the smallest first.
+
+        `without_each` has groups of cells, as for `count_without_each`. A set must then have a tiling for
+        every choice of open cells, and its count is that of its hardest choice.
+        """
+        from puzzles.packing.calendars import hardest_by_set
         from puzzles.packing.sets import count_by_set
 
         up_to, separable = checked_up_to(up_to), self._is_separable(separable)
-        with self._driver("count_by_set", settings, up_to, separable) as run:
-            return count_by_set(self.spaces, up_to, separable, run).answer()
+        if without_each is None:
+            with self._driver("count_by_set", settings, up_to, separable) as run:
+                return count_by_set(self.spaces, up_to, separable, run).answer()
+        with located("without_each"):
+            groups = listed(without_each, "a list of groups of cells")
+        with PuzzleDriver(settings, "count_by_set", "without_each", *self._features(up_to, separable)) as run:
+            return hardest_by_set(self.spaces, groups, up_to, separable, run).answer()
 
     def count_without_each(
         self,
@@ -252,6 +268,15 @@ class Packing(render.Drawable):
     def without(self, cells: Iterable[Sequence[int] | str]) -> Packing:
         """The puzzle with these cells, given by coordinates or by label, left open. It shares the matrix."""
         return Packing._over(self.spaces.with_board(without_cells(self.puzzle, cells)))
+
+    def with_set(self, names: Iterable[str]) -> Packing:
+        """The puzzle with just these pieces, as in a key of `count_by_set`: a copy repeats its name."""
+        copies: Counter[str] = Counter()
+        with located("set"):
+            for name, times in Counter(map(text, listed(names, "a list of the pieces' names"))).items():
+                for piece in pieces_called(self.puzzle.pieces, name):
+                    copies[piece.name] += times
+            return Packing.of(self.puzzle.with_set(copies), self.spaces.max_entries)
 
     def where(self, test: Callable[[Placement], object]) -> Packing:
         """The puzzle with only the placements that pass. Its symmetries are those that keep them."""

@@ -93,9 +93,6 @@ def _count_alone(
 
 
 def _alone(spaces: PuzzleSpaces, selection: Selection) -> PuzzleSpaces:
-    puzzle = spaces.puzzle
-    pieces = tuple(
-        replace(puzzle.pieces[k], low=copies, high=copies) for k, copies in Counter(selection).items()
-    )
-    goal = "fit" if puzzle.goal == "most" else puzzle.goal
-    return PuzzleSpaces(replace(puzzle, pieces=pieces, goal=goal), spaces.max_entries)
+    puzzle = spaces.puzzle.with_set(Counter(spaces.puzzle.pieces[k].name for k in selection))
+    # The best packings with a set use all of it, and need no search for the best.
+    return PuzzleSpaces(replace(puzzle, goal="fit") if puzzle.goal == "most" else puzzle, spaces.max_entries)

@@ -16,7 +16,7 @@ from puzzles.naive import Backtracker
 PUZZLES = Path(puzzles.__file__).parent
 OF_LIBRARIES = {"_asdict", "_exit", "_fields", "_getvalue", "_make", "_replace"}
 VERBS = "count estimate explain problem sample solutions solve to_svg write"
-FOR_PACKINGS = "cell_frequencies cheapest count_by frequencies given to_toml where without"
+FOR_PACKINGS = "cell_frequencies cheapest count_by frequencies given to_toml where with_set without"
 FOR_DESIGNERS = "challenges count_by_level count_by_set count_without_each highest_level"
 
 

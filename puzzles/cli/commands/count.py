@@ -32,7 +32,8 @@ _QUICK_SECONDS = 0.5
     "--without-each",
     metavar="A..B",
     multiple=True,
-    help="Print a count for each cell left open: a range of labels, or all. Repeatable.",
+    help="Print a count for each cell left open: a range of labels, or all. Repeatable. "
+    "With --by-set: the sets for which every choice has a tiling.",
 )
 @flags.as_json
 @flags.settings
@@ -44,11 +45,13 @@ def count(source: Source, up_to: UpTo, as_json: bool, settings: dlx.Settings, **
 
         if by["by"] is not None and up_to:
             asked.append("--up-to")
+        if by["by_set"] and by["without_each"]:
+            asked.remove("--without-each")
         if len(asked) > 1:
             raise click.UsageError(f"Give {asked[0]} or {asked[1]}, not both.")
         table = {
             "--by": tables.by_copies(by["by"]),
-            "--by-set": tables.by_set(up_to),
+            "--by-set": tables.by_set(by["without_each"], up_to),
             "--by-level": tables.by_level(up_to),
             "--without-each": tables.without_each(by["without_each"], up_to),
         }

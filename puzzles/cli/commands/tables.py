@@ -3,7 +3,6 @@
 import json
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from itertools import groupby
 from typing import Any, NamedTuple
 
 import click
@@ -12,6 +11,7 @@ import dlx
 from dlx.runtime import UpTo
 from puzzles.checks import advice, shown
 from puzzles.cli.invocation import Invocation
+from puzzles.cli.piece_sets import spelt_set
 from puzzles.cli.questions import is_separable, packing_for_flag
 from puzzles.cli.source import Source
 from puzzles.cli.terminal import harmless, rounded, say
@@ -28,6 +28,7 @@ class Table(NamedTuple):
     field: str  # for a key, in JSON
     line: Callable[[Any, str], str]  # from a key and its count
     summary: Callable[[Counts], str] | None = None
+    if_empty: str | None = None  # by default, why the puzzle has no solution
 
 
 def print_table(table: Table, source: Source, as_json: bool, settings: dlx.Settings) -> None:
@@ -47,6 +48,8 @@ def print_table(table: Table, source: Source, as_json: bool, settings: dlx.Setti
     if table.summary:
         sys.stdout.flush()
         say(table.summary(counts))
+    elif not counts and table.if_empty:
+        say(table.if_empty)
     elif not counts:
         invocation.say_why_none(subject)
 
@@ -79,15 +82,14 @@ def by_level(up_to: UpTo) -> Table:
     return Table(counts, "level", "{} {}".format)
 
 
-def by_set(up_to: UpTo) -> Table:
+def by_set(ranges: Sequence[str], up_to: UpTo) -> Table:
     def counts(subject: Subject, settings: dlx.Settings) -> Counts:
-        return packing_for_flag(subject, "--by-set").count_by_set(up_to, **settings)
+        packing = packing_for_flag(subject, "--by-set")
+        groups = [_in_range(packing.puzzle, text) for text in ranges]
+        return packing.count_by_set(up_to, without_each=groups or None, **settings)
 
-    def line(names: tuple[str, ...], count: str) -> str:
-        copies = ((name, len(list(same))) for name, same in groupby(names))
-        return " ".join([count, *(name if number == 1 else f"{name}:{number}" for name, number in copies)])
-
-    return Table(counts, "pieces", line)
+    none = "No set of pieces has a tiling for every choice of open cells." if ranges else None
+    return Table(counts, "pieces", lambda names, count: f"{count} {spelt_set(names)}", if_empty=none)
 
 
 def without_each(ranges: Sequence[str], up_to: UpTo) -> Table:

@@ -1,9 +1,12 @@
 """The tables of sets, of cells left open and of levels, on the command line."""
 
 import re
+import shlex
 
 import pytest
 from command_line import json_lines, run, run_out_of_time
+
+from puzzles import Packing
 
 
 def test_the_tables_on_the_command_line():
@@ -25,7 +28,12 @@ def test_the_tables_on_the_command_line():
     ("arguments", "cause"),
     [
         ("count soma --by-level", "goes with --separable"),
-        ("count soma --by-set --without-each all", "not both"),
+        ("count soma --by-set --by-level", "not both"),
+        ("count soma --by-set --without-each all --checkpoint c", "many short searches"),
+        ("count --board 2x2 --pieces ## --goal most --by-set --without-each all", "its own best sets"),
+        ("count soma --set Q", "no piece is named 'Q'"),
+        ("count soma --set L:x", "expected names such as"),
+        ("count holes --set L", "SOURCE is not one"),
         ("count soma --without-each a..b", "has no labels"),
         ("count a-puzzle-a-day --without-each Dec..Jan", "runs backwards"),
         ("count a-puzzle-a-day --without-each Jan..Dez", "no cell has the label 'Dez'"),
@@ -37,6 +45,24 @@ def test_the_tables_on_the_command_line():
 )
 def test_what_the_command_line_refuses(arguments, cause):
     assert cause in run(arguments, status=2).stderr
+
+
+def test_each_line_of_sets_can_be_given_back():
+    names = ["a", "b", "a b", "a:2", "-", "7", 'say "x"', "tab\there", "é"]
+    Packing("1x2", [{"name": name, "shape": "#", "count": "0..2"} for name in names], goal="fit").write(
+        "p.toml"
+    )
+    lines = [line.split(" ", 1) for line in run("count p.toml --by-set").stdout.splitlines()]
+    assert len({pieces for _, pieces in lines}) == len(lines) == 1 + 9 + 9 + 36
+    assert ["1", "-"] in lines and ["2", "a b"] in lines and ["2", '"a b"'] in lines
+    for count, pieces in lines:
+        assert run(f"count p.toml --set={shlex.quote(pieces)}").stdout == f"{count}\n"
+
+
+def test_the_sets_for_a_calendar():
+    square = "count --board 4x4 --pieces pentominoes:0..1 --by-set --without-each all"
+    assert run(square).stdout == "2 L P V\n"
+    assert "No set" in run("count --board 1x3 --pieces dominoes --by-set --without-each all").stderr
 
 
 def test_a_stopped_command_marks_what_it_shows():
