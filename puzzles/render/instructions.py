@@ -82,7 +82,10 @@ def _pictured(number: int, step: Step, bodies: Sequence[Body], camera: solid.Cam
     tip = space.mean([center for center in centers if space.dot(center, way) > lead - 0.01])
     pixels = math.hypot(*camera.point(way))
     start, end = (camera.point(space.plus(tip, way, 0.6 + length / pixels)) for length in (4, 40))
-    scene = solid.assembled([*staying, *moving], camera, [arrow(start, end, 5)])
+    in_the_way = solid.hiders(staying, moving, camera)
+    glass = [body for index, body in enumerate(staying) if index in in_the_way]
+    opaque = [body for index, body in enumerate(staying) if index not in in_the_way]
+    scene = solid.assembled([*opaque, *moving], camera, [arrow(start, end, 5)], glass)
     sentence = step.words(lattice, [*map(_called, bodies)])
     return column([scene, paragraph(f"{number}. {sentence}", max(scene.width, 200))], 6)
 

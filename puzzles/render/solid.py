@@ -51,26 +51,71 @@ class _Sprite(NamedTuple):
     owner: int
     cell: Cell | None  # none for what joins two balls
     ring: Sequence[Point]
-    marks: list[Mark]
+    marks: list[Mark]  # of a face, its edges come last
     squareness: float  # 1 if it faces the eye
 
 
-def assembled(bodies: Sequence[Body], camera: Camera, over: Sequence[Polygon] = ()) -> Scene:
-    """The pieces where they lie, each with its label if any of it shows, and some shapes over them."""
+class _Nearer:
+    """The sprites that have been met so far, going away from the eye."""
+
+    def __init__(self, unit: float) -> None:
+        self._unit = unit
+        self._by_square: dict[Point, list[_Sprite]] = defaultdict(list)  # that holds the sprite's middle
+
+    def add(self, sprite: _Sprite) -> None:
+        x, y = middle(sprite.ring)
+        self._by_square[x // self._unit, y // self._unit].append(sprite)
+
+    def hiding(self, sprite: _Sprite) -> set[int]:
+        """The owners of those that hide the middle of this one."""
+        unit, (x, y) = self._unit, middle(sprite.ring)
+        squares = [(x // unit + a, y // unit + b) for a in (-1, 0, 1) for b in (-1, 0, 1)]
+        around = [near for square in squares for near in self._by_square[square]]
+        probes = [(x + a * unit, y + b * unit) for a in (-0.1, 0.1) for b in (-0.1, 0.1)]
+        return {near.owner for near in around if any(encloses(near.ring, probe) for probe in probes)}
+
+
+def assembled(
+    bodies: Sequence[Body], camera: Camera, over: Sequence[Polygon] = (), glass: Sequence[Body] = ()
+) -> Scene:
+    """The pieces where they lie, each with its label if any of it shows, and some shapes over them.
+
+    Those of `glass` hide nothing: their faces go behind all the others, and only their edges stay in place.
+    """
     filled = {cell for body in bodies for cell in body.cells}
+    sprites, panes = _sprites(bodies, camera, filled), _sprites(glass, camera, ())
+    edges = [pane._replace(marks=pane.marks[-1:]) for pane in panes]
+    in_order = [*panes, *sorted([*sprites, *edges], key=lambda sprite: sprite.depth)]
+    marks = [mark for sprite in in_order for mark in sprite.marks]
+    marks += _labels(bodies, sprites, camera.unit)
+    rings = [sprite.ring for sprite in in_order] + [ring for shape in over for ring in shape.rings]
+    xs, ys = zip(*(point for ring in rings for point in ring), strict=True)
+    inner = Scene(0, 0, [*marks, *over])
+    return Scene(max(xs) - min(xs), max(ys) - min(ys), [Moved(inner, (-min(xs), -min(ys)))])
+
+
+def hiders(others: Sequence[Body], sought: Sequence[Body], camera: Camera) -> set[int]:
+    """Which of the `others` are in front of the `sought`, if less than half of those would show."""
+    sprites = _sprites(others, camera, ())
+    own = _sprites(sought, camera, {cell for body in sought for cell in body.cells})
+    sprites += [sprite._replace(owner=-1) for sprite in own]
+    nearer, covers = _Nearer(camera.unit), []
+    for sprite in sorted(sprites, key=lambda sprite: -sprite.depth):
+        if sprite.owner < 0 and -1 not in (owners := nearer.hiding(sprite)):
+            covers.append(owners)
+        nearer.add(sprite)
+    return set().union(*covers) if 2 * covers.count(set()) < len(covers) else set()
+
+
+def _sprites(bodies: Sequence[Body], camera: Camera, filled: Collection[Cell]) -> list[_Sprite]:
+    """The farthest first. A face that lies against a `filled` cell is left out."""
     sprites: list[_Sprite] = []
     for owner, body in enumerate(bodies):
         limits.check()
         sprites += (
             _balls(body, owner, camera) if camera.lattice.balls else _faces(body, owner, camera, filled)
         )
-    sprites.sort(key=lambda sprite: sprite.depth)
-    marks = [mark for sprite in sprites for mark in sprite.marks]
-    marks += _labels(bodies, sprites, camera.unit)
-    rings = [sprite.ring for sprite in sprites] + [ring for shape in over for ring in shape.rings]
-    xs, ys = zip(*(point for ring in rings for point in ring), strict=True)
-    inner = Scene(0, 0, [*marks, *over])
-    return Scene(max(xs) - min(xs), max(ys) - min(ys), [Moved(inner, (-min(xs), -min(ys)))])
+    return sorted(sprites, key=lambda sprite: sprite.depth)
 
 
 def _faces(body: Body, owner: int, camera: Camera, filled: Collection[Cell]) -> Iterator[_Sprite]:
@@ -118,19 +163,14 @@ def _balls(body: Body, owner: int, camera: Camera) -> Iterator[_Sprite]:
 
 def _labels(bodies: Sequence[Body], sprites: Sequence[_Sprite], unit: float) -> Iterator[Mark]:
     """Each piece's label, on its broadest and nearest face that nothing hides."""
-    nearer: dict[tuple[float, float], list[_Sprite]] = defaultdict(
-        list
-    )  # by the square that holds the middle
+    nearer = _Nearer(unit)
     best: dict[int, tuple[float, list[Mark]]] = {}
     for sprite in reversed(sprites):
-        body, (x, y) = bodies[sprite.owner], middle(sprite.ring)
-        column, row, breadth = x // unit, y // unit, round(sprite.squareness, 2)
-        if body.label and sprite.cell is not None and breadth > best.get(sprite.owner, (0.3,))[0]:
-            around = [near for a in (-1, 0, 1) for b in (-1, 0, 1) for near in nearer[column + a, row + b]]
-            probes = [(x + a * unit, y + b * unit) for a in (-0.1, 0.1) for b in (-0.1, 0.1)]
-            if not any(encloses(near.ring, probe) for near in around for probe in probes):
-                best[sprite.owner] = breadth, [*body.lettering(sprite.cell, (x, y), 1.05 * unit)]
-        nearer[column, row].append(sprite)
+        body, breadth = bodies[sprite.owner], round(sprite.squareness, 2)
+        is_better = body.label and breadth > best.get(sprite.owner, (0.3,))[0]
+        if is_better and sprite.cell is not None and not nearer.hiding(sprite):
+            best[sprite.owner] = breadth, [*body.lettering(sprite.cell, middle(sprite.ring), 1.05 * unit)]
+        nearer.add(sprite)
     return (mark for _, marks in best.values() for mark in marks)
 
 

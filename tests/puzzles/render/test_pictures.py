@@ -231,6 +231,23 @@ def test_a_step_shows_its_own_part_after_the_move():
     assert second["A"][0] > first["A"][0] and third.keys() == {"A", "rod#1"}
 
 
+def test_a_piece_that_moves_within_a_box_shows_through_it():
+    cells = list(itertools.product(range(3), range(3), range(4)))
+    box = laid("box", *(cell for cell in cells if cell not in [(1, 1, 1), (1, 1, 2)]))
+    placements = [box, laid("A", (1, 1, 1))]
+    plan = Disassembly((Move((1,), (0, 0, 1)),))
+    pictures = defaultdict(list)
+    for mark, origin in marks_of(
+        render.Instructions(puzzle_of(CUBE, cells, placements), placements, plan), scene.Polygon
+    ):
+        if mark.piece and not mark.radius:
+            pictures[origin].append(mark)
+    whole, step = pictures.values()
+    faces = [np.mean(mark.rings[0], axis=0) for mark in step if mark.piece == "A"]
+    assert [[mark.piece for mark in step if covers(mark, face)][-1] for face in faces] == ["A"] * 3
+    assert whole[-1].piece == "box"
+
+
 def test_prisms_slide_aslant_by_whole_edges():
     placements = [laid("A", (0, 0, 0)), laid("B", (0, 0, 1))]
     puzzle = puzzle_of(PRISM, [(0, 0, 0), (0, 0, 1)], placements)
