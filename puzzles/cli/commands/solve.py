@@ -56,7 +56,7 @@ def solve(
         raise click.UsageError(_HIGHEST_LEVEL_USAGE)
     most = None if everything else limit or 1
     if most == 1 and not highest_level and settings.keys() & {"checkpoint", "cluster"}:
-        raise click.UsageError("--checkpoint and --cluster are for many solutions: add --all or --limit.")
+        raise click.UsageError("--checkpoint and --cluster need --all, or a --limit above 1.")
 
     def search(subject: Subject, watched: dlx.Settings) -> Iterator[object]:
         if isinstance(subject, Packing) and (subject.puzzle.goal == "most" or most == 1):
