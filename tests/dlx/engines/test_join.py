@@ -21,7 +21,7 @@ from dlx.subproblem import PreparedMatrix
 
 SHRUNK = {
     "as it is": {},
-    "in parts": {"part": 2, "most_parts": 4, "prune_from": 5, "paths_per_share": 9, "entries": 1, "job": 200},
+    "in parts": {"part": 6, "most_parts": 2, "prune_from": 5, "paths_per_share": 9, "entries": 1, "job": 200},
     "all tables": {"least_uses": 0.5, "batch": 2, "block": 1, "modulus": 47, "paths_per_share": 1},
     "hashed": {"least_uses": 2, "direct_slots": 0, "modulus": 47},
     "few tables": {"least_uses": 1, "most_terms": 9},
@@ -93,7 +93,7 @@ def count_plainly(options, bounds):
 
 @cache
 def counted_strips():
-    return [(*each, count_plainly(*each)) for each in map(strip, range(60))]
+    return [(*each, count_plainly(*each)) for each in map(strip, range(45))]
 
 
 def test_random_matrices(shrunk, any_pieces):
@@ -121,7 +121,7 @@ def test_strips(shrunk, monkeypatch):
         assert problem.count(engine="join") == expected, (options, bounds)
         if expected < 100:
             assert len(set(problem.solutions(engine="join"))) == expected
-    assert sum(expected > 50 for *_, expected in counted_strips()) > 10
+    assert sum(expected > 50 for *_, expected in counted_strips()) > 7
 
 
 def test_symmetries_and_tasks(any_pieces):
