@@ -16,7 +16,8 @@ class Stopped(Exception):
     """A limit or `cancel` ended the run. `found` solutions were known by then, which is not the answer.
 
     From `cheapest`, `best` has the best (cost, solution) pairs so far, and none costs less than `bound`.
-    Under a packing's goal "most", it has one pair (cells covered, tiling), and none covers more than `bound`.
+    Under a packing's goal "most", it has one pair (worth, tiling), and none is worth more than `bound`.
+    From `solve`, it may have one pair: the size of the fullest partial solution, and that part.
     A verb that gives many counts, cards, clues or a conflict leaves in `partial` what it has so far.
     """
 
