@@ -23,7 +23,7 @@ class Account(Generic[AnyAttempt]):
         self.spent = 0.0  # the time of its steps
         self.charged = 0.0  # the same, less the part of the threads that others used meanwhile
         self.passed_on = 0.0  # the part of `charged` that went to the attempts of a nested scheduler
-        self.loading = 0.0  # what its first step took beyond its counted work: mostly loading code
+        self.first_step = 0.0  # the time of that step, which loads its code and sets it up
         self.gained_at = 0.0  # the scheduler's time when `attempt.gains` last rose
         self.since_gain = 0.0  # its own time since then
         self.finished = False
@@ -71,7 +71,7 @@ class Account(Generic[AnyAttempt]):
         self.left_behind = False
         time = max(self._time() - began, _LEAST_STEP)
         if not self.spent:
-            self.loading = max(time - self.attempt.work, 0)
+            self.first_step = time
         self.spent += time
         self.since_gain += time
         self.charged += part * time

@@ -287,8 +287,8 @@ class Standings(Generic[AnyAttempt]):
         if self._holds_too_much(account):
             return Urgency(Claim.NONE, due)
         charged = _charged_after_step(account)
-        if account.attempt.work_left is None:  # its code is loaded, and a little more will give a forecast
-            charged -= min(account.loading, account.charged)
+        if account.attempt.work_left is None:  # it is set up, and a little more will give a forecast
+            charged -= min(account.first_step, account.charged)
         return self._by_share(charged / self._shares[account])
 
     def _holds_too_much(self, rival: Account[AnyAttempt]) -> bool:
