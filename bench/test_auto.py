@@ -72,7 +72,7 @@ def test_auto(benchmark: Any, name: str) -> None:
     )
 
 
-LEAST_SECONDS, MOST_SECONDS = 0.1, 10  # a shorter or a longer time counts as this
+LEAST_SECONDS, MOST_SECONDS = 0.1, 5  # a shorter or a longer time counts as this
 
 # The verb, the family, its arguments, and the seed of the call. First solutions vary widely with that.
 UNSEEN: list[tuple[str, Callable[..., Any], tuple[int, ...], int]] = [
@@ -83,7 +83,7 @@ UNSEEN: list[tuple[str, Callable[..., Any], tuple[int, ...], int]] = [
     ("count", unseen.shikaku, (10, 6, 1), 0),
     ("count", unseen.shikaku, (12, 6, 2), 0),
     *(("solve", unseen.nonogram, (22, 38, 1), seed) for seed in range(3)),
-    *(("solve", unseen.equal_triples, (60, 2000, 1), seed) for seed in range(3)),
+    *(("solve", unseen.equal_triples, (50, 1500, 1), seed) for seed in range(3)),
 ]
 
 
