@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from puzzles.families import recurrence, sequence
     from puzzles.formats import load
     from puzzles.holes import Filling, HoleFilling
+    from puzzles.inventing import design
     from puzzles.packing import Packing
     from puzzles.showing.comparing import compare
     from puzzles.tiling import Placement, Tiling
@@ -20,6 +21,7 @@ __all__ = [
     "Report",
     "Tiling",
     "compare",
+    "design",
     "load",
     "recurrence",
     "sequence",
@@ -34,6 +36,7 @@ _HOMES = {
     "Report": "explain",
     "Tiling": "tiling",
     "compare": "showing.comparing",
+    "design": "inventing",
     "load": "formats",
     "recurrence": "families",
     "sequence": "families",

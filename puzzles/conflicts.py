@@ -28,6 +28,15 @@ CONFLICTS: Sequence[Conflict] = [
         "only links and naive are recorded",
     ),
     Conflict([["trace"], ["symmetric"]], "that ties each option to its images"),
+    Conflict([["design"], ["cluster"]], "it uses the cores of one machine"),
+    Conflict(
+        [["design"], [*driver.engines("links bits scan frontier join weighted sat cached planar"), NAIVE]],
+        "it tests many different puzzles, and chooses an engine for each",
+    ),
+    Conflict(
+        [["highest_level"], ["a flat lattice", "a lattice of balls"], ["design"]],
+        "only cubes and prisms come apart by sliding, and have a level",
+    ),
     Conflict([["checkpoint"], ["sequence"]], "give `start` to go on from the last term"),
     Conflict(
         [[NAIVE], ["challenges", "count_without_each", "cell_frequencies", *_LEVELS]],

@@ -6,10 +6,15 @@ from contextvars import copy_context
 from functools import partial
 from itertools import product
 
+import numpy as np
+
 import dlx
 from dlx.native.handle import other_variants
 from dlx.repair import attempt as repair
 from dlx.runtime import Run, machine
+from puzzles.inventing import design
+from puzzles.inventing.annealing import Annealer
+from puzzles.inventing.request import Request
 from puzzles.packing import Packing
 
 _EXERCISES_SHARE = 0.6  # of the time
@@ -60,6 +65,13 @@ def _exercises() -> Iterator[Callable[[], object]]:
         yield partial(floor().frequencies, engine=engine)
     yield partial(dlx.Problem([[k // 2] for k in range(600)]).sample, 1)  # which falls into parts
     yield partial(Packing("2x2x2", "dominoes:4").count, separable=True)
+    yield _anneal_briefly
+
+
+def _anneal_briefly() -> None:
+    """`design` would go on until a time limit, so this calls its kernels without it."""
+    design("2x3", 2)
+    Annealer(Request.read("1x1x3", None, 2, 0), np.array([0, 1, 1], np.int64), seed=0).take_turn(1.0, 0)
 
 
 def _tables() -> dlx.Problem:

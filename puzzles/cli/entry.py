@@ -12,6 +12,7 @@ COMMANDS = (
     "solve",
     "sample",
     "challenges",
+    "design",
     "sequence",
     "frequencies",
     "fill",

@@ -96,6 +96,8 @@ def _flag(name: str, help: str, **details: Any) -> click.Option:
 
 
 _MOVES = _flag("--moves", "Pieces turn and mirror, only turn, or only slide.", type=one_of(*MOVES))
+_BOARD_HELP = "A size (6x10, 3x4x5), a drawing (###/#.#), or a file with one."
+_LATTICE = _flag("--lattice", "The kind of cell.", type=one_of(*LATTICES))
 _SHARE = _flag("--share", "Hole filling: several pieces may fill one hole.", is_flag=True)
 _FORMAT = _flag("--format", f"The format of the input: {', '.join(formats.FORMATS)}.", metavar="NAME")
 _MAX_ENTRIES = _flag(
@@ -115,7 +117,7 @@ _SHAPING = (
     ),
     _MOVES,
     _flag("--goal", "Fill all cells, place all pieces, fill the most, or overlap.", type=one_of(*GOALS)),
-    _flag("--lattice", "The kind of cell.", type=one_of(*LATTICES)),
+    _LATTICE,
     _flag("--wrap", "Join the left and right edges, or also the top and bottom.", type=one_of(*WRAPS)),
     _flag("--rule", "How pieces may touch and lie. Repeatable.", type=one_of(*RULES), multiple=True),
     _flag("--symmetric", "Only the tilings that this motion keeps.", type=one_of(*MOTIONS)),
@@ -138,7 +140,7 @@ source = _bundle(
     "source",
     Source,
     click.Argument(["path"], metavar="[SOURCE]", required=False),
-    _flag("--board", "A size (6x10, 3x4x5), a drawing (###/#.#), or a file with one.", metavar="SHAPE"),
+    _flag("--board", _BOARD_HELP, metavar="SHAPE"),
     *_SHAPING,
     _flag(
         "--without", "Leave a cell open: a label, or such as 1,5. Repeatable.", metavar="CELL", multiple=True
@@ -156,6 +158,9 @@ source = _bundle(
 )
 shaping = _bundle(
     "source", Source, _flag("--board", "A size with N in it.", metavar="SIZE"), *_SHAPING, _MAX_ENTRIES
+)
+bare_board = _bundle(
+    "source", Source, _flag("--board", _BOARD_HELP, metavar="SHAPE", required=True), _LATTICE
 )
 holes_source = _bundle(
     "source", Source, click.Argument(["path"], metavar="FILE"), _MOVES, _SHARE, _FORMAT, _MAX_ENTRIES
@@ -188,4 +193,7 @@ destination = _bundle(
     *_SIZES,
 )
 sizes = _bundle("sizes", _given, *_SIZES)
+tray = click.option(
+    "--tray", is_flag=True, help="With .stl, .3mf or .svg: also make a tray that holds the pieces."
+)
 time_limit = _bundle("time_limit", lambda time_limit: time_limit, _TIME_LIMIT)

@@ -59,7 +59,9 @@ class Invocation:
             bar.hide()
 
     @contextmanager
-    def showing_partial(self, show: Callable[[Any, bool], None]) -> Iterator[dlx.Settings]:
+    def showing_partial(
+        self, show: Callable[[Any, bool], None], note: str = "What is shown is incomplete."
+    ) -> Iterator[dlx.Settings]:
         """As `watched`. What a stopped search has so far is shown, once the limits no longer hold."""
         partial = None
         try:
@@ -72,7 +74,7 @@ class Invocation:
         except (dlx.Stopped, KeyboardInterrupt) as cause:
             if partial:
                 show(partial, False)
-                cause.add_note("What is shown is incomplete.")
+                cause.add_note(note)
             raise
 
     def say_why_none(self, subject: Subject) -> None:

@@ -31,7 +31,7 @@ def _identity(path: str | os.PathLike[str]) -> object:
 
 def check_output(path: str) -> None:
     """Refuse a path that cannot take results, or where they would take the place of a puzzle."""
-    _check_writable(path)
+    check_writable(path)
     ending = PurePath(path).suffix.lower()
     if ending in formats.READ_ENDINGS and ending not in _SHARED_ENDINGS:
         raise dlx.InputError(
@@ -64,7 +64,7 @@ def _is_knuths_text(data: bytes) -> bool:
     return True
 
 
-def _check_writable(path: str) -> None:
+def check_writable(path: str) -> None:
     folder = os.path.dirname(path) or "."
     if not path or os.path.isdir(path):
         raise dlx.InputError(f"{path}: cannot be written: it is a folder")

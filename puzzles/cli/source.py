@@ -75,6 +75,13 @@ class Source:
             "max_entries": self.max_entries,
         }
 
+    @contextmanager
+    def bare_board(self) -> Iterator[str]:
+        """The text of --board, for a command that has no pieces. Read it within this context."""
+        assert self.board is not None
+        with _explained(self.board):
+            yield _drawing(self.board)
+
     def title(self, subject: formats.Subject) -> str:
         """For a chart or a page."""
         name = subject.puzzle.name if isinstance(subject, Packing) else None

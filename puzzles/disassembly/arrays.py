@@ -126,6 +126,12 @@ class States(NamedTuple):
     digest: Array
     slots: Array  # a hash table of state + stamp; what is below the stamp is left from earlier, and empty
 
+    @classmethod
+    def empty(cls, capacity: int, pieces: int) -> "States":
+        positions = np.empty(capacity * pieces, np.int64)
+        parent, digest = np.empty(capacity, np.int64), np.empty(capacity, np.int64)
+        return cls(capacity, positions, parent, digest, np.zeros(2 * capacity, np.int64))
+
 
 class Assemblies(NamedTuple):
     rows: Array  # `width` option numbers each, of which those that are no placement are passed over

@@ -246,8 +246,8 @@ def _conclude(scene: SlideScene, assemblies: Assemblies, apart: int) -> None:
 
 
 @step
-def _moves_to_head(scene: SlideScene, states: States) -> int:
-    state, moves = scene.meter.head, 0
+def moves_to(states: States, state: int) -> int:
+    moves = 0
     while state:
         state, moves = states.parent[state], moves + 1
     return moves
@@ -297,7 +297,7 @@ def take_apart(
                 _separate(scene)
                 meter.phase = arrays.BEGIN
                 if fewest_moves and assemblies.first_only:
-                    _conclude(scene, assemblies, _moves_to_head(scene, states) + 2)
+                    _conclude(scene, assemblies, moves_to(states, meter.head) + 2)
                 elif fewest_moves:
                     return arrays.PARTED
             elif fewest_moves:

@@ -119,9 +119,7 @@ class SlideSearch:
         return parts
 
     def _room_for(self, states: int) -> States:
-        positions = np.empty(states * self._scene.capacity, np.int64)
-        parent, digest = np.empty(states, np.int64), np.empty(states, np.int64)
-        return States(states, positions, parent, digest, np.zeros(2 * states, np.int64))
+        return States.empty(states, self._scene.capacity)
 
     def _grow(self) -> None:
         old, meter = self._states, self._scene.meter

@@ -1,6 +1,7 @@
 """From a puzzle's placements to the tables of the kernel, and which puzzles those can hold."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -77,17 +78,19 @@ def shapes_of_assembly(puzzle: Puzzle, placements: Sequence[Placement]) -> tuple
     return _tables(puzzle.lattice, pieces, samples, np.arange(len(pieces)), anchors), pieces
 
 
-def _tables(
-    lattice: Lattice, pieces: list[Piece], samples: list[Array], shape: Array, anchors: Array
-) -> Shapes:
-    """`samples` has the cells of one placement of each shape, and `anchors` the first cell of each option."""
-    sizes = np.array([len(sample) for sample in samples], np.int64)
-    cells = np.concatenate([np.zeros((0, 3), np.int64), *samples])
-    owners = np.repeat(np.arange(len(samples)), sizes)
-    offsets = cells - cells[np.cumsum(sizes) - sizes][owners]
+class Lanes(NamedTuple):
+    """Where some cells lie along one axis. `Shapes` explains the keys."""
+
+    keys: Array  # of each cell
+    spacing: int  # between the keys of two cells that follow each other in a lane
+    step_key: int
+    unit_keys: Array
+
+
+def lanes_of(lattice: Lattice, cells: Array, offsets: Array) -> Iterator[Lanes]:
+    """For each axis. `offsets` says where each cell is when its shape is at position 0."""
     _, examples, kinds = np.unique(lattice.kinds_of(cells), return_index=True, return_inverse=True)
-    unit_keys, step_keys, runs = [], [], []
-    for axis, step in enumerate(lattice.slides):
+    for step in lattice.slides:
         # A cell's key is the sum of the weights of the cells that it enters in one step.
         weights = _lane_weights(step)
         paths = [np.array(lattice.swept(cell, step)) - cell for cell in map(tuple, cells[examples].tolist())]
@@ -96,9 +99,19 @@ def _tables(
             per_step * (offsets @ weights)
             + np.array([(path @ weights).sum() for path in paths], np.int64)[kinds]
         )
-        unit_keys.append(per_step * weights)
-        step_keys.append(per_step * int(weights @ step))
-        runs.append(_runs(axis * len(samples) + owners, keys, int(weights @ step)))
+        spacing = int(weights @ step)
+        yield Lanes(keys, spacing, per_step * spacing, per_step * weights)
+
+
+def _tables(
+    lattice: Lattice, pieces: list[Piece], samples: list[Array], shape: Array, anchors: Array
+) -> Shapes:
+    """`samples` has the cells of one placement of each shape, and `anchors` the first cell of each option."""
+    sizes = np.array([len(sample) for sample in samples], np.int64)
+    cells = np.concatenate([np.zeros((0, 3), np.int64), *samples])
+    owners = np.repeat(np.arange(len(samples)), sizes)
+    axes = list(lanes_of(lattice, cells, cells - cells[np.cumsum(sizes) - sizes][owners]))
+    runs = [_runs(axis * len(samples) + owners, each.keys, each.spacing) for axis, each in enumerate(axes)]
     lists, first_keys, last_keys = (np.concatenate(column) for column in zip(*runs, strict=True))
     return Shapes(
         options=len(shape),
@@ -109,8 +122,8 @@ def _tables(
         group_bits=np.array([group_bits(piece) for piece in pieces], np.int64),
         axes=len(lattice.slides),
         step=np.array(lattice.slides) @ FIELDS,
-        step_key=np.array(step_keys),
-        unit_keys=np.concatenate(unit_keys),
+        step_key=np.array([each.step_key for each in axes]),
+        unit_keys=np.concatenate([each.unit_keys for each in axes]),
         run_starts=np.searchsorted(lists, np.arange(len(runs) * len(samples) + 1)),
         first_key=first_keys,
         last_key=last_keys,

@@ -123,6 +123,7 @@ def test_the_public_names():
             "Report",
             "Tiling",
             "compare",
+            "design",
             "load",
             "recurrence",
             "sequence",

@@ -127,6 +127,12 @@ def test_pieces_and_tray_are_closed_solids_apart_on_the_bed(lattice, seed, cell,
         assert (high < other_low).any() or (other_high < low).any()
 
 
+@pytest.mark.parametrize(("board", "holes"), [("5x5", 1), ("4x4x4", 3)])
+def test_each_invented_piece_is_one_closed_solid(board, holes):
+    data, _ = fabrication.pieces_file(puzzles.design(board, 3, holes).puzzle, ".stl", 10, None)
+    assert len(shells(read_stl(data))) == 3
+
+
 @pytest.mark.parametrize("lattice", CELL_AREA)
 def test_without_clearance_a_piece_has_the_volume_of_its_cells(lattice):
     puzzle, _ = cut(lattice, 3, largest=9)
