@@ -1,6 +1,7 @@
 """The verbs for designers and the rules, each beside the plain loop or the peer that it replaces."""
 
 import random
+import tomllib
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
@@ -53,6 +54,19 @@ def dates_by_a_loop() -> int:
     return sum(calendar.without(date).count() for date in product(*DATES))
 
 
+def new_calendar() -> Packing:
+    """The bundled board, with seven of the pentominoes and one of three hexominoes."""
+    bundled = tomllib.loads(example("a-puzzle-a-day").to_toml())
+    pieces = ["pentominoes:0..1", *(f"hexominoes.{name}:0..1" for name in (20, 5, 11))]
+    return Packing(bundled["board"], pieces, labels=bundled["labels"])
+
+
+def calendars_by_a_loop() -> int:
+    calendar = new_calendar()
+    by_date = [calendar.without(date).count_by_set() for date in product(*DATES[:2])]
+    return sum(min(counts.get(names, 0) for counts in by_date) for names in by_date[0])
+
+
 def cards_by_a_loop() -> int:
     """With no grades, and no layout."""
     packing, chance = example("kanoodle"), random.Random(1)
@@ -88,6 +102,11 @@ def floor() -> Any:
 ROWS: dict[str, tuple[Callable[[], int], Callable[[], int], int]] = {
     "the sets for 3×3×3": (lambda: len(cube().count_by_set("rotation")), sets_by_a_loop, 42798),
     "2,604 dates": (lambda: sum(weekdays().count_without_each(*DATES).values()), dates_by_a_loop, 198619),
+    "the sets for a calendar": (
+        lambda: sum(new_calendar().count_by_set(without_each=DATES[:2]).values()),
+        calendars_by_a_loop,
+        313,
+    ),
     "24 cards for Kanoodle": (booklet, cards_by_a_loop, 24),
     "6×10 without crossroads": (
         lambda: sum(1 for _ in Packing("6x10", "pentominoes", rules="no-crossroads").solutions()),

@@ -65,4 +65,5 @@ def test_ladder(benchmark: Any, size: int, solver: str) -> None:
     if isinstance(way := SOLVERS[solver], str):
         RESULTS.timings[f"ladder {size}", solver] = benchmark.pedantic(_compared, (size, way))
     else:
+        way(SIZES[0])  # a peer's compiling is left out, as ours is
         measure(benchmark, f"ladder {size}", solver, partial(way, size), _reference(size))

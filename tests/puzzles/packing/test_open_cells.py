@@ -63,7 +63,7 @@ def test_under_a_rule_the_rest_of_the_board_has_its_own_lines_and_border(rule, w
 def test_the_choices_under_a_rule_share_one_matrix(rule, monkeypatch):
     strip = Packing("2x12", ["##:any", "#:1"], rules=rule)
     expected = {(cell,): strip.without([cell]).count() for cell in strip.puzzle.board.cells}
-    monkeypatch.delattr("puzzles.packing.open_cells._count_without")
+    monkeypatch.delattr("puzzles.packing.open_cells.count_without")
     assert strip.count_without_each(strip.puzzle.board.cells) == expected
 
 
