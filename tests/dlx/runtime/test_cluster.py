@@ -272,13 +272,13 @@ def workers(client):
 
 
 def test_a_paused_worker_is_passed_over_until_it_runs_again(client, jobs, workers):
-    until(lambda: not any(client.has_what().values()))
+    earlier = set(client.who_has())  # the cluster is shared with other tests
     paused, holders = workers[:1], []
     set_status(client, "paused", paused)
 
     def resume_once_records_are_sent(_):
         if not holders:
-            holders.extend(address for address, keys in client.has_what().items() if keys)
+            holders.extend(address for address, keys in client.has_what().items() if set(keys) - earlier)
             if holders:
                 set_status(client, "running", paused)
 
