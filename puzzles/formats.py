@@ -17,7 +17,6 @@ from puzzles.packing import Packing
 if TYPE_CHECKING:
     from puzzles.holes import HoleFilling
     from puzzles.model import Puzzle
-    from puzzles.packing import Packing
 
 Subject: TypeAlias = "Packing | HoleFilling | dlx.Problem"
 
@@ -52,18 +51,19 @@ def load(
     """
     name = os.fspath(source)
     if os.path.exists(name) and not os.path.isdir(name):
-        data = read_bytes(name)
-    elif name.lower() in examples.names():
-        data, name = examples.text(name.lower()).encode(), examples.file_name(name.lower())
-    elif os.path.isdir(name):
+        return parse(read_bytes(name), name, format=format, problem=problem, max_entries=max_entries)
+    if name.lower() in examples.names():
+        text, name = examples.text(name.lower()), examples.file_name(name.lower())
+        if name.endswith(".toml") and format is None and problem is None:
+            return _from_toml(text, name, max_entries)
+        return parse(text.encode(), name, format=format, problem=problem, max_entries=max_entries)
+    if os.path.isdir(name):
         raise InputError(f"{name}: this is a folder, not a file")
-    else:
-        from difflib import get_close_matches
+    from difflib import get_close_matches
 
-        close = get_close_matches(name, examples.names(), n=1)
-        advice = f"did you mean {close[0]}?" if close else "`dlx examples` lists them"
-        raise InputError(f"{name}: no such file, and no such example ({advice})")
-    return parse(data, name, format=format, problem=problem, max_entries=max_entries)
+    close = get_close_matches(name, examples.names(), n=1)
+    advice = f"did you mean {close[0]}?" if close else "`dlx examples` lists them"
+    raise InputError(f"{name}: no such file, and no such example ({advice})")
 
 
 def parse(

@@ -3,7 +3,7 @@
 import io
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import BinaryIO
 
 from dlx import atomic, limits
@@ -27,8 +27,9 @@ ENDINGS = {
 READ_ENDINGS = {**ENDINGS, ".ec": "ec", ".mps": "mps", ".lp": "lp"}  # those three are not written
 DELIMITERS = {"csv": ",", "tsv": "\t"}
 
-# Below this, chardet's guess is chance: it takes the '··' of a small drawing for a Chinese letter.
-_LEAST_CONFIDENCE = 0.02
+# What Notepad, PowerShell and Excel write in the West, and the other common code pages of Windows.
+_WESTERN = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_WORLDWIDE = (*_WESTERN, "cp1250", "cp1251", "cp932", "cp949", "gb18030")
 _NOT_IN_TEXT = bytes(range(9)).decode()
 
 
@@ -74,12 +75,15 @@ def _too_big(name: str) -> InputError:
     return InputError(f"{name}: larger than the limit of {MAX_BYTES >> 30} GiB for a file")
 
 
-def decode(data: bytes, name: str) -> str:
+def decode(data: bytes, name: str, *, has_words: bool = True) -> str:
     """The text in `data`, with every line ended by "\\n". `name` is the file's, for messages.
 
-    Valid UTF-8 is read as that. Any other encoding is chardet's guess, or Windows-1252 where it has none.
+    A code page is told by its words. Without any, as in a drawing, '··' would pass for a Korean letter.
     """
-    encoding = _encoding_of(data)
+    import chardet  # it takes 0.1 s to load, which a bundled example is spared
+
+    candidates = _WORLDWIDE if has_words else _WESTERN
+    encoding = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=candidates)["encoding"] or "utf-8"
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
@@ -102,17 +106,6 @@ def blocks_of_lines(text: str) -> Iterator[str]:
         limits.check()
         start, size = end + 1, min(2 * size, 1 << 17)
     yield text[start:]
-
-
-def _encoding_of(data: bytes) -> str:
-    if b"\0" not in data:  # with zeros, UTF-16 would pass for UTF-8
-        with suppress(UnicodeDecodeError):
-            data.decode()
-            return "UTF-8"
-    import chardet  # it takes 0.2 s to load, which an ordinary run is spared
-
-    guess = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)
-    return guess["encoding"] if guess["encoding"] and guess["confidence"] >= _LEAST_CONFIDENCE else "cp1252"
 
 
 @contextmanager

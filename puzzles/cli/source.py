@@ -157,7 +157,7 @@ def _is_file(value: str) -> bool:
 
 
 def _drawing(value: str) -> str:
-    return decode(read_bytes(value), value) if _is_file(value) else value
+    return decode(read_bytes(value), value, has_words=False) if _is_file(value) else value
 
 
 def _shape_and_count(entry: str) -> tuple[str, str]:

@@ -5,7 +5,6 @@ import io
 import itertools
 import random
 import re
-import sys
 from collections import Counter
 
 import numpy as np
@@ -88,7 +87,10 @@ def test_text_as_people_save_it(encoding, line_end):
     [
         ("ペントミノ", "shift_jis"),
         ("箱詰めパズル", "shift_jis"),
+        ("立方体", "shift_jis"),
         ("펜토미노", "euc_kr"),
+        ("퍼즐 상자", "euc_kr"),
+        ("Søren", "cp1252"),
         ("五格骨牌拼图", "gbk"),
         ("Пентамино", "cp1251"),
         ("Łamigłówka", "cp1250"),
@@ -102,13 +104,13 @@ def test_a_name_in_a_code_page_of_windows(name, encoding):
 
 @pytest.mark.parametrize("text", ["3×4×5", "x··x\nxxxx", "##··\n####"])
 def test_a_short_drawing_in_latin_1_is_not_taken_for_another_script(text):
-    assert formats.decode(text.encode("latin-1"), "f") == text
+    assert formats.decode(text.encode("latin-1"), "f", has_words=False) == text
 
 
 @pytest.mark.parametrize("text", ["×", "é", "🟥⬛", "┌─┐■□", "~{ab~}", "+AGE-", "# coding: latin-1\né", ""])
-def test_utf_8_is_read_without_a_guess(text, monkeypatch):
-    monkeypatch.setitem(sys.modules, "chardet", None)
+def test_utf_8_is_never_taken_for_another_encoding(text):
     assert formats.decode(text.encode(), "f") == text
+    assert formats.decode(("a\n" * 200_000 + text).encode(), "f").endswith(f"a\n{text}")
 
 
 @pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "abc".encode("utf-16")[:-1]])

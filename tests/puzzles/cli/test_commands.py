@@ -331,6 +331,8 @@ def test_board_and_pieces_may_name_files():
     Path("bar.txt").write_text("##\n")
     assert run("count --board board.txt --pieces pieces").stdout == "4\n"
     assert run("count --board board.txt --pieces bar.txt:any").stdout == "5\n"
+    Path("arch.txt").write_text("x··x\nxxxx\n", encoding="cp1252")
+    assert run("count --board arch.txt --pieces 1x1:6").stdout == "1\n"
     assert "overwrite" in run("solve --board board.txt --pieces pieces -o board.txt", status=2).stderr
     for name in "2x2", "dominoes":
         Path(name).write_text("#")

@@ -67,7 +67,12 @@ def test_a_small_count_of_a_file_leaves_the_slow_imports_alone(tmp_path):
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
     assert run.stdout == "117\n" and "numpy" in imported
-    assert not imported & {"numba", "numpy.ma", "networkx", "rich", "chardet", "PIL", "filelock"}
+    assert not imported & {"numba", "numpy.ma", "networkx", "rich", "PIL", "filelock"}
+
+
+def test_a_bundled_example_needs_no_decoding():
+    command = [sys.executable, "-X", "importtime", *DLX[1:], "count", "soma"]
+    assert "chardet" not in subprocess.run(command, capture_output=True, text=True, check=True).stderr
 
 
 def test_a_closed_pipe_ends_the_run_quietly():
