@@ -11,7 +11,12 @@ import numpy as np
 import dlx
 from dlx.native.handle import other_variants
 from dlx.repair import attempt as repair
-from dlx.runtime import Run, machine
+from dlx.runtime import Run, finished, machine
+from dlx.spaces import Task
+from dlx.transform.simplify import simplify
+from puzzles.boxes.arrays import NO_BRICK
+from puzzles.boxes.box import Box, Spot
+from puzzles.boxes.cursor import SkylineCursor
 from puzzles.inventing import design
 from puzzles.inventing.annealing import Annealer
 from puzzles.inventing.request import Request
@@ -43,6 +48,7 @@ def _await_all(waits: list[Callable[[], object]], run: Run, end: float) -> None:
 
 
 def _exercises() -> Iterator[Callable[[], object]]:
+    """Each kernel is reached by one that names its engine or calls it, since `auto` goes by the clock."""
     box, floor = partial(Packing, "3x20", "pentominoes"), partial(Packing, "10x10", "dominoes:any")
     wide = partial(Packing, "9x8", "tetrominoes:any")
     yield partial(Packing("6x10", "pentominoes").sample, 1)  # as a newcomer to the page soon does
@@ -50,7 +56,8 @@ def _exercises() -> Iterator[Callable[[], object]]:
         yield partial(box().count, engine=engine)
     for sparse in _tables(), dlx.Problem([[k // 2] for k in range(4)]):
         yield partial(sparse.count, engine="weighted")
-    yield partial(Packing("28x28", [f"{side}x{side}:{side}" for side in range(1, 8)]).count, threads=2)
+    yield _lay_a_brick
+    yield lambda: finished(simplify(box().problem.space.subproblem.matrix, Task(), budget=0))
     yield lambda: list(box().solutions(up_to="symmetry"))
     yield Packing("10x12", "pentominoes:2", max_entries=5000).solve  # which leaves only the beam search
     yield repair.compile_kernel
@@ -66,6 +73,14 @@ def _exercises() -> Iterator[Callable[[], object]]:
     yield partial(dlx.Problem([[k // 2] for k in range(600)]).sample, 1)  # which falls into parts
     yield partial(Packing("2x2x2", "dominoes:4").count, separable=True)
     yield _anneal_briefly
+
+
+def _lay_a_brick() -> None:
+    box = Box.of(Packing("12x12", "6x6:4").puzzle)
+    assert box is not None
+    cursor = SkylineCursor(box, NO_BRICK, None, cache_bytes=0)
+    cursor.start(Task(chosen=(box.option(Spot(0, (0, 0, 0), box.ways[0][1])),)))
+    cursor.advance(1)
 
 
 def _anneal_briefly() -> None:

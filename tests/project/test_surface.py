@@ -54,7 +54,13 @@ INTERFACE = {
     ],
     "running": ["dlx.runtime", "dlx.limits", "dlx.errors", "dlx.arithmetic", "dlx.components"],
     "words": ["dlx.wording", "dlx.runtime.bar"],
-    "kernels": ["dlx.native", "dlx.search.kernel_steps", "dlx.search.path", "dlx.repair"],
+    "kernels": [
+        "dlx.native",
+        "dlx.search.kernel_steps",
+        "dlx.search.path",
+        "dlx.repair",
+        "dlx.transform.simplify",
+    ],
     "integer programs": ["dlx.costs.highs", "dlx.costs.program"],
 }
 
