@@ -108,6 +108,19 @@ class Cover:
         generators, copies = self.group.generators(rotations_only), knapsack.copies_within(worth)
         return self.build(most_empty, generators, self._stated_costs, copies=copies, as_good_as=best)
 
+    def sparing_space(self, surplus: int, rotations_only: bool) -> StatedSpace:
+        """Under the goal "cover", the same solutions, with what follows from the pieces' small surplus.
+
+        Each cell of a piece that sticks out, lies on an optional cell or overlaps uses up one of the surplus.
+        With none, this is an exact cover.
+        """
+        sizes, optional = {piece.name: len(piece.cells) for piece in self.puzzle.pieces}, self.puzzle.optional
+        wasteful = [
+            each for each in self.layout if sizes[each.piece] - len({*each.cells} - optional) > surplus
+        ]
+        generators = self.group.generators(rotations_only)
+        return self.build(None, generators, self._stated_costs, most_layers=1 + surplus).avoiding(wasteful)
+
     @property
     def _stated_costs(self) -> list[float] | None:
         return self.costs if any(piece.cost is not None for piece in self.layout.pieces) else None
@@ -120,16 +133,18 @@ class Cover:
         *,
         copies: Sequence[tuple[int, int]] | None = None,
         as_good_as: Sequence[Placement] | None = None,
+        most_layers: int | None = None,
     ) -> StatedSpace:
         """`costs` has one for each placement. `copies` has bounds for each piece, in place of its own count.
 
         With a packing of the greatest worth, the solutions are those that are as good.
+        Under the goal "cover", at most `most_layers` pieces lie on a cell.
         """
         puzzle, arrays, items = self.puzzle, self._arrays, self._items
         bounds: dict[Hashable, tuple[int, int | None]] = {}
         optional = [cell for cell in puzzle.board.cells if cell in puzzle.optional] if puzzle.optional else []
         if puzzle.goal == "cover":
-            bounds, optional = dict.fromkeys(puzzle.board.cells, (1, None)), []
+            bounds, optional = dict.fromkeys(puzzle.board.cells, (1, most_layers)), []
             bounds.update(dict.fromkeys(puzzle.optional, (0, None)))
         for extra in self._extras:
             bounds.update(dict.fromkeys(extra.items, extra.bounds))

@@ -227,6 +227,14 @@ class Puzzle:
         """The fewest and the most copies of a piece in a tiling."""
         return (0 if self.goal == "most" else piece.low), piece.high
 
+    @cached_property
+    def surplus(self) -> int | None:
+        """How many more cells the pieces have than must be covered. None if some piece has no limit."""
+        if any(piece.high is None for piece in self.pieces):
+            return None
+        area = sum((piece.high or 0) * len(piece.cells) for piece in self.pieces)
+        return area - (len(self.board) - len(self.optional))
+
     def may_meet(self, piece_color: int, board_color: int) -> bool:
         if not piece_color or not board_color:
             return True

@@ -90,7 +90,7 @@ class PuzzleSpaces:
             if laid not in self.cover.layout:
                 return f"Piece {shown(laid.piece)} is laid at {list(laid.cells[0])}, where it may not lie."
         try:
-            return None if self.puzzle.goal == "cover" else disprove(self.puzzle, self.cover)
+            return disprove(self.puzzle, self.cover)
         except (dlx.InputError, OutOfMemory):  # the matrix is too large
             if not self._has_shortcut:
                 raise
@@ -163,11 +163,19 @@ class PuzzleSpaces:
 
             require_slides(self.puzzle)
             only_separable = Separable(self.puzzle, own.cover_for(up_to).layout, run, levels)
-        if own.disproof:
-            space = dlx.Problem([], primary=["an item that nothing covers"], symmetries=[]).space
-        else:
-            space = own.stated(run, up_to)
+        space = own._narrowest(run, up_to)
         return space.view(classes=up_to is not None, filter=only_separable, present=self._present)
+
+    def _narrowest(self, run: Driver, up_to: UpTo) -> StatedSpace:
+        puzzle, stored = self.puzzle, run.checkpointer.upcoming
+        if puzzle.goal == "cover" and stored and stored.problem == self.stated(run, up_to).fingerprint():
+            return self.stated(run, up_to)  # a checkpoint goes on in the space in which it was begun
+        if self.disproof:
+            return dlx.Problem([], primary=["an item that nothing covers"], symmetries=[]).space
+        surplus = puzzle.surplus if puzzle.goal == "cover" else None
+        if surplus is not None and surplus < max(len(piece.cells) for piece in puzzle.pieces):
+            return self.cover.sparing_space(surplus, rotations_only=up_to == "rotation").given(puzzle.placed)
+        return self.stated(run, up_to)
 
     def stated(self, run: Driver, up_to: UpTo = None) -> StatedSpace:
         """The puzzle's own matrix, with the symmetries that `up_to` names. Its labels are placements."""

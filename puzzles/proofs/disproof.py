@@ -1,5 +1,7 @@
 """Cheap proofs that a packing has no tiling. Each returns its argument, or None."""
 
+from collections import Counter
+
 import numpy as np
 
 from dlx import limits
@@ -23,6 +25,8 @@ def disprove(puzzle: Puzzle, cover: Cover) -> str | None:
 
 def find_proof(puzzle: Puzzle, cover: Cover) -> Proof | None:
     """Each argument counts over the placements as they are, across seams too. Rules can only forbid more."""
+    if puzzle.goal == "cover":  # the other arguments take it that no two pieces overlap
+        return too_little_to_cover(puzzle)
     # The area needs no placements, and building them is most of the cost.
     unplaced = [np.empty((0, len(piece.cells)), dtype=np.int32) for piece in puzzle.pieces]
     if proof := area(Remains.of(puzzle, unplaced)):
@@ -34,6 +38,18 @@ def find_proof(puzzle: Puzzle, cover: Cover) -> Proof | None:
     if len(fitting.supplies) < len(remains.supplies) and (proof := area(fitting, "pieces that fit anywhere")):
         return proof
     return islands(fitting) or coloring(fitting)
+
+
+def too_little_to_cover(puzzle: Puzzle) -> Proof | None:
+    if puzzle.surplus is None:
+        return None
+    bare = puzzle.board.cell_set.difference(puzzle.optional, *(laid.cells for laid in puzzle.placed))
+    laid = Counter(each.piece for each in puzzle.placed)
+    left = sum(((piece.high or 0) - laid[piece.name]) * len(piece.cells) for piece in puzzle.pieces)
+    if left >= len(bare):
+        return None
+    pieces, still = ("remaining pieces", "still ") if laid else ("pieces", "")
+    return Proof(f"The {pieces} have {counted(left, 'cell')}, but {len(bare)} must {still}be covered.")
 
 
 def area(remains: Remains, pieces: str = "pieces") -> Proof | None:

@@ -1,11 +1,17 @@
 """The goal "cover", against all sets of placements."""
 
 import random
+import tomllib
 from collections import Counter
 from itertools import combinations, product
+from shutil import copy
 
-from puzzles import Packing, formats
+from folders import STORED_FILES
+
+from puzzles import Packing, formats, load
 from puzzles.naive.spots import symmetries
+
+SHAPES = ["#", "##", "###", "##/#."]
 
 
 def test_covers_against_all_sets_of_placements():
@@ -40,6 +46,35 @@ def test_covers_against_all_sets_of_placements():
         assert packing.count("symmetry") == len(classes)
         for tiling in packing.solutions(1):
             assert formats.parse(packing.given(tiling.placements).to_toml().encode(), "p.toml").count() >= 1
+
+
+def test_a_small_surplus_narrows_the_search_and_loses_no_cover():
+    """`problem` is the matrix as it is stated, which knows nothing of areas."""
+    chance, surpluses = random.Random(1), set()
+    for _ in range(60):
+        board = "/".join("".join(chance.choices("#?", [6, 1], k=3)) for _ in range(2))
+        pieces = [f"{shape}:{chance.choice(['1', '0..1', '2'])}" for shape in chance.sample(SHAPES, 2)]
+        symmetric = "half-turn" if board == board[::-1] and chance.random() < 0.5 else None
+        packing = Packing(board, pieces, goal="cover", symmetric=symmetric)
+        if chance.random() < 0.4:
+            packing = packing.given([chance.choice(list(packing.spaces.cover.layout))])
+        plain = packing.problem
+        assert packing.count() == plain.count(), packing.to_toml()
+        assert packing.count("symmetry") == plain.count("symmetry"), packing.to_toml()
+        surpluses.add(packing.puzzle.surplus)
+    assert surpluses >= {-1, 0, 1, 2}
+
+
+def test_pieces_with_no_cell_to_spare_cover_as_they_tile():
+    calendar = Packing(**tomllib.loads(load("a-puzzle-a-day").to_toml()) | {"goal": "cover"})
+    assert calendar.without(["Oct", "6"]).count() == 7
+    assert calendar.explain().proof == "The pieces have 41 cells, but 43 must be covered."
+
+
+def test_a_stored_checkpoint_goes_on_in_the_matrix_as_stated(tmp_path):
+    """This file is kept as it was written. Never make it anew."""
+    copy(STORED_FILES / "checkpoints/format-1-cover", tmp_path / "c")
+    assert Packing("4x4", "tetrominoes.L:4", goal="cover").count(checkpoint=tmp_path / "c") == 10
 
 
 def test_the_picture_of_a_cover_shows_the_overlaps():
