@@ -1,12 +1,10 @@
 """Writing an unsolved puzzle: as a file that states it, as a picture, or as pieces to make."""
 
-from pathlib import PurePath
-
 import click
 
 import dlx
 from puzzles import formats, render
-from puzzles.cli.paths import check_output
+from puzzles.cli.paths import check_results, ending_of
 from puzzles.cli.terminal import say
 from puzzles.packing import Packing
 
@@ -19,7 +17,7 @@ class Export:
 
     def __init__(self, path: str, sizes: dict[str, float], tray: bool) -> None:
         self._path, self._sizes, self._tray = path, sizes, tray
-        self._ending = PurePath(path).suffix.lower()
+        self._ending = ending_of(path)
         known = [*formats.ENDINGS, *_TO_MAKE, *_TO_DRAW]
         if self._ending not in known:
             raise dlx.InputError(f"{path}: the ending names no format; use one of {', '.join(known)}")
@@ -31,12 +29,12 @@ class Export:
         if self._ending in formats.ENDINGS:
             subject.write(path)
             return
-        check_output(path)
+        check_results(path)
         if self._ending in _TO_DRAW:
             if isinstance(subject, dlx.Problem):
                 raise dlx.InputError(f"{path}: a bare matrix has no picture")
             name = subject.puzzle.name if isinstance(subject, Packing) else None
-            render.save([subject], path, name or "Puzzle" * (self._ending == ".html"))
+            render.save([subject], path, name or ("Puzzle" if self._ending == ".html" else ""))
             return
         if not isinstance(subject, Packing):
             raise dlx.InputError(f"{path}: only a packing has pieces to make, and SOURCE is not one")

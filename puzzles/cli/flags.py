@@ -12,7 +12,7 @@ import click
 import dlx
 from dlx.formats import MAX_ENTRIES
 from puzzles import formats, render
-from puzzles.cli.source import Source as Source
+from puzzles.cli.source import Source
 from puzzles.compile.rules import RULES
 from puzzles.conflicts import PuzzleDriver
 from puzzles.geometry import LATTICES, MOVES
@@ -61,12 +61,21 @@ class Destination(NamedTuple):
     sizes: dict[str, float]  # of solids, as far as they are given
 
 
+def output(help: str) -> Decorator:
+    """The flag -o. Its value is None for standard output."""
+    return click.option("-o", "--output", metavar="FILE", help=help, callback=_unless_dash)
+
+
+def _unless_dash(_context: click.Context, _flag: click.Parameter, path: str | None) -> str | None:
+    return None if path == "-" else path
+
+
 def _given(**flags: Any) -> dict[str, Any]:
     return {name: value for name, value in flags.items() if value is not None}
 
 
 def _destination(output: str | None, json: bool, color_by: str | None, **sizes: float | None) -> Destination:
-    return Destination(None if output == "-" else output, json, color_by, _given(**sizes))
+    return Destination(output, json, color_by, _given(**sizes))
 
 
 def _settings(verbose: bool, **flags: object) -> dlx.Settings:
@@ -187,7 +196,7 @@ up_to = click.option(
 destination = _bundle(
     "destination",
     _destination,
-    click.Option(["-o", "--output"], metavar="FILE", help=_OUTPUT_HELP),
+    click.Option(["-o", "--output"], metavar="FILE", help=_OUTPUT_HELP, callback=_unless_dash),
     _flag("--json", "Print JSON.", is_flag=True),
     _COLOR_BY,
     *_SIZES,

@@ -12,7 +12,7 @@ import dlx
 from dlx.runtime import Run
 from puzzles.cli.program import on_signals
 from puzzles.cli.questions import is_separable
-from puzzles.cli.terminal import bar, say
+from puzzles.cli.terminal import bar, rounded, say
 from puzzles.formats import Subject
 from puzzles.packing import Packing
 
@@ -22,7 +22,14 @@ _ASSEMBLY_SECONDS = 2.0
 class Invocation:
     """Load and search within `watched()`, so that one time limit covers both."""
 
-    def __init__(self, settings: dlx.Settings, *, has_partial_result: bool = False) -> None:
+    def __init__(
+        self,
+        settings: dlx.Settings,
+        *,
+        has_partial_result: bool = False,
+        unfinished: str = "Unfinished: {found} found so far.",
+    ) -> None:
+        self._unfinished = unfinished
         self.listener: Callable[[dlx.Progress], None] | None = None
         self._settings = settings
         self.has_partial_result = has_partial_result or bool(settings.get("checkpoint"))
@@ -49,9 +56,13 @@ class Invocation:
             with on_signals(self._interrupt), self._run:
                 yield {**self._settings, "time_limit": None, "progress": self._hear}
         except dlx.Stopped as stop:
-            interrupted = self._cancel.is_set()
-            cause = KeyboardInterrupt() if interrupted else stop
-            cause.__notes__ = list(getattr(stop, "__notes__", ()))
+            notes = getattr(stop, "__notes__", [])  # in which a search may say how far it has come
+            cause: BaseException = stop
+            if self._cancel.is_set():
+                cause = KeyboardInterrupt()
+                cause.__notes__ = notes
+            elif not notes:
+                stop.add_note(self._unfinished.format(found=rounded(stop.found)))
             raise self._with_advice(cause) from None
         except KeyboardInterrupt as interrupt:
             raise self._with_advice(interrupt) from None

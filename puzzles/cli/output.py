@@ -4,15 +4,14 @@ import os
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from pathlib import Path
-from typing import Any
 
 import dlx
+from dlx.formats import replacing
 from puzzles import render
 from puzzles.cli.flags import Destination
 from puzzles.cli.growing import GrowingFile
-from puzzles.cli.paths import MaybePath, check_output
-from puzzles.cli.records import BestSoFar, drawable, record_maker
+from puzzles.cli.paths import MaybePath, ending_of
+from puzzles.cli.records import BestSoFar, Record, speller_for
 from puzzles.cli.terminal import bar, color_console, draw, rounded, say
 from puzzles.formats import Subject
 from puzzles.packing import Packing
@@ -23,16 +22,26 @@ JSON_ENDINGS = (".json", ".jsonl", ".ndjson")
 _OTHER_PICTURES = (".bmp", ".eps", ".gif", ".htm", ".jpeg", ".jpg", ".tiff", ".webp")
 
 
+def write_lines(lines: Iterable[str], path: str | None) -> None:
+    """To standard output, or to a file that gets all of them or none."""
+    if path is None:
+        sys.stdout.writelines(f"{line}\n" for line in lines)
+        sys.stdout.flush()
+        return
+    with replacing(path) as file:
+        file.writelines(f"{line}\n".encode() for line in lines)
+
+
 class Output(ABC):
     """Takes the solutions of one run. `total` includes those that earlier runs of a checkpoint wrote."""
 
     total = 0
 
     @abstractmethod
-    def write(self, solutions: Iterable[Any]) -> None: ...
+    def write(self, records: Iterable[Record]) -> None: ...
 
     def write_best(self, best: BestSoFar) -> None:
-        self.write(best.solutions)
+        self.write(best.records)
 
     def hear(self, progress: dlx.Progress) -> None:  # noqa: B027  what is saved whole has nothing to do
         """Called during the search, and just before a checkpoint is saved."""
@@ -42,30 +51,29 @@ def output_for(subject: Subject, destination: Destination, most: int | None, che
     """The output for at most `most` solutions. All that can be refused is refused here, before the search."""
     path, as_json = destination.path, destination.as_json
     resumable = checkpoint if most != 1 else None
-    ending = Path(path or "").suffix.lower()
+    ending = ending_of(path)
     if destination.sizes and ending not in _SOLID_ENDINGS:
         raise dlx.InputError("--cell and --clearance go with -o FILE.stl or -o FILE.3mf")
     if path is None:
         return _Stream(subject, as_json, most != 1, resumable, destination.color_by)
-    check_output(path)
     if ending in _OTHER_PICTURES:
         raise dlx.InputError(f"{path}: a picture is one of {', '.join(render.ENDINGS)}")
     if ending in _OTHER_SOLIDS:
         raise dlx.InputError(f"{path}: solids are written as {' or '.join(_SOLID_ENDINGS)}")
     if ending not in (*render.ENDINGS, *_SOLID_ENDINGS):
         return _File(path, subject, as_json or ending in JSON_ENDINGS, resumable)
+    are_solids = ending in _SOLID_ENDINGS
     refusals = {
         "a bare matrix has no picture; write text or .jsonl": isinstance(subject, dlx.Problem),
         "--json does not go with a picture or with solids": as_json,
-        "a file of solids holds one solution; leave out --limit and --all": ending in _SOLID_ENDINGS
-        and most != 1,
+        "a file of solids holds one solution; leave out --limit and --all": are_solids and most != 1,
         "pictures cannot be resumed; with --checkpoint write text or .jsonl": resumable,
         f"the limit is {render.MOST_PICTURES} pictures; lower --limit": (most or 0) > render.MOST_PICTURES,
     }
     for why, applies in refusals.items():
         if applies:
             raise dlx.InputError(f"{path}: {why}")
-    if ending in _SOLID_ENDINGS:
+    if are_solids:
         return _Solids(path, subject, destination.sizes)
     if isinstance(subject, Packing):
         puzzle = subject.puzzle
@@ -78,12 +86,12 @@ class _Pictures(Output):
     def __init__(self, path: str, color_by: str | None) -> None:
         self._path, self._color_by = path, color_by
 
-    def write(self, solutions: Iterable[Any]) -> None:
-        self.total = render.save(map(drawable, solutions), self._path, color_by=self._color_by)
+    def write(self, records: Iterable[Record], title: str = "") -> None:
+        self.total = render.save((each.picture for each in records), self._path, title, self._color_by)
 
     def write_best(self, best: BestSoFar) -> None:
         """A picture is passed on without the message that came with it, so it bears that as its title."""
-        self.total = render.save(map(drawable, best.solutions), self._path, best.caveat, self._color_by)
+        self.write(*best)
 
 
 class _Solids(Output):
@@ -97,19 +105,17 @@ class _Solids(Output):
         self._path, self._puzzle, self._sizes = path, subject.puzzle, sizes
         fabrication.check(self._puzzle, path, **sizes)
 
-    def write(self, solutions: Iterable[Any]) -> None:
+    def write(self, records: Iterable[Record]) -> None:
         from puzzles import fabrication
 
-        for solution in solutions:
-            warnings = fabrication.write_solution(
-                self._puzzle, solution.placements, self._path, **self._sizes
-            )
-            for warning in warnings:
+        for record in records:
+            laid = record.solution.placements
+            for warning in fabrication.write_solution(self._puzzle, laid, self._path, **self._sizes):
                 say(f"dlx: warning: {warning}")
             self.total = 1
 
     def write_best(self, best: BestSoFar) -> None:
-        self.write(solution for solution in best.solutions if solution.placements)
+        self.write(each for each in best.records if each.solution.placements)
 
 
 class _Stream(Output):
@@ -124,28 +130,22 @@ class _Stream(Output):
         color_by: str | None = None,
     ) -> None:
         self._color_by = color_by
-        self._record = record_maker(subject, as_json)
+        self._spell = speller_for(subject, as_json)
         self._end = "\n\n" if several and not as_json else "\n"
         self._drawn = not as_json and not isinstance(subject, dlx.Problem)
         self._resuming = checkpoint is not None and os.path.isfile(checkpoint)
 
-    def write(self, solutions: Iterable[Any]) -> None:
-        if sys.stdout.isatty():
-            self._show(solutions)
-            return
-        for solution in solutions:
-            sys.stdout.write(self._record(solution) + self._end)
-            self.total += 1
-
-    def _show(self, solutions: Iterable[Any]) -> None:
+    def write(self, records: Iterable[Record]) -> None:
         console = color_console() if self._drawn else None
-        for solution in solutions:
-            bar.hide()
+        shares_screen = sys.stdout.isatty()
+        for record in records:
+            if shares_screen:
+                bar.hide()
             if console:
-                draw(drawable(solution), console, self._color_by)
+                draw(record.picture, console, self._color_by)
                 sys.stdout.write(self._end[1:])
             else:
-                sys.stdout.write(self._record(solution) + self._end)
+                sys.stdout.write(self._spell(record) + self._end)
             self.total += 1
 
     def hear(self, progress: dlx.Progress) -> None:
@@ -177,10 +177,10 @@ class _File(_Stream):
         if checkpoint and os.path.exists(path) and not os.path.isfile(path):
             raise dlx.InputError(f"{path}: with --checkpoint the output must be an ordinary file")
 
-    def write(self, solutions: Iterable[Any]) -> None:
+    def write(self, records: Iterable[Record]) -> None:
         with self._file:
-            for solution in solutions:
-                self._file.write(self._record(solution) + self._end)
+            for record in records:
+                self._file.write(self._spell(record) + self._end)
                 self.total += 1
 
     def _resume(self, found: int) -> None:

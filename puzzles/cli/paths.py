@@ -17,11 +17,15 @@ _TELLING_BYTES = 1 << 18
 _KEY_OF_A_PUZZLE = rb'(?i)"(board|pieces|game_board)"\s*:'
 
 
+def ending_of(path: str | None) -> str:
+    return PurePath(path or "").suffix.lower()
+
+
 def check_distinct(sources: Iterable[str], **written: MaybePath) -> None:
     """Refuse to write one of a command's files over another."""
     roles = {_identity(path): "source" for path in sources}
     for role, path in written.items():
-        if path is not None and path != "-" and (other := roles.setdefault(_identity(path), role)) != role:
+        if path is not None and (other := roles.setdefault(_identity(path), role)) != role:
             raise dlx.InputError(f"{path}: the {role} would overwrite the {other}")
 
 
@@ -29,10 +33,13 @@ def _identity(path: str | os.PathLike[str]) -> object:
     return os.stat(path)[1:3] if os.path.exists(path) else os.path.realpath(path)  # inode and device
 
 
-def check_output(path: str) -> None:
+def check_results(path: str | None, sources: Iterable[str] = (), checkpoint: MaybePath = None) -> None:
     """Refuse a path that cannot take results, or where they would take the place of a puzzle."""
+    check_distinct(sources, checkpoint=checkpoint, output=path)
+    if path is None:
+        return
     check_writable(path)
-    ending = PurePath(path).suffix.lower()
+    ending = ending_of(path)
     if ending in formats.READ_ENDINGS and ending not in _SHARED_ENDINGS:
         raise dlx.InputError(
             f"{path}: a {ending} file holds a puzzle or a matrix, which only `dlx export` writes. "

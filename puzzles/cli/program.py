@@ -21,7 +21,7 @@ import click
 
 import dlx
 from puzzles.checks import shown
-from puzzles.cli.terminal import rounded, say
+from puzzles.cli.terminal import say
 
 
 class Status(IntEnum):
@@ -71,10 +71,7 @@ class CommandGroup(click.Group):
             place = f"{error.filename}: " if error.filename else ""
             return _report(error, f"error: {place}{error.strerror or error}", Status.BAD_INPUT)
         except dlx.Stopped as stop:
-            writing = ctx.invoked_subcommand == "export"
-            result = "nothing was written" if writing else f"{rounded(stop.found)} found so far"
-            has_note = any("not proved" in note for note in getattr(stop, "__notes__", ()))
-            return _report(stop, f"{stop}" + f"\nUnfinished: {result}." * (not has_note), Status.STOPPED)
+            return _report(stop, str(stop), Status.STOPPED)
         except MemoryError as error:
             return _report(error, "stopped at the limit of this machine's memory", Status.STOPPED)
         except KeyboardInterrupt as interrupt:

@@ -26,6 +26,12 @@ def packing_for_flag(subject: Subject, asked: str) -> Packing:
     return subject
 
 
+def packing_or_matrix(subject: Subject, asked: str) -> Packing | dlx.Problem:
+    if not isinstance(subject, Packing | dlx.Problem):
+        raise dlx.InputError(f"{asked} needs a packing or a matrix, and SOURCE is a hole filling")
+    return subject
+
+
 def _note_stored_solutions(subject: Subject) -> None:
     if not isinstance(subject, Packing) or not subject.puzzle.lattice.slides:
         return

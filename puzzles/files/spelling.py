@@ -5,11 +5,17 @@ from decimal import Decimal
 
 import dlx
 from puzzles import render
+from puzzles.geometry import Cell
 
 
 def digits(number: int) -> str:
     """All the digits of a number. `str` refuses past 4300 of them."""
     return str(Decimal(number))
+
+
+def cell_text(cell: Cell) -> str:
+    """As `--without` takes it."""
+    return ",".join(map(str, cell))
 
 
 def option_text(problem: dlx.Problem, label: Hashable) -> str:

@@ -3,17 +3,16 @@
 import json
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import PurePath
 
 import click
 
 import dlx
-from dlx.formats import replacing
+from dlx.wording import counted
 from puzzles import render
 from puzzles.cli import flags
 from puzzles.cli.invocation import Invocation
-from puzzles.cli.output import JSON_ENDINGS
-from puzzles.cli.paths import check_distinct, check_output
+from puzzles.cli.output import JSON_ENDINGS, write_lines
+from puzzles.cli.paths import check_results, ending_of
 from puzzles.cli.program import Status
 from puzzles.cli.questions import packing_for_flag
 from puzzles.cli.source import Source
@@ -28,49 +27,42 @@ _BOOKLETS = (".pdf", ".html", ".svg")
 @click.command()
 @flags.source
 @click.option("--cards", type=click.IntRange(1, MOST_CARDS), metavar="N", default=24, help="By default 24.")
-@click.option(
-    "-o", "--output", metavar="FILE", help="Write a booklet (.pdf, .html, .svg), or JSON lines (.jsonl)."
-)
+@flags.output("Write a booklet (.pdf, .html, .svg), or JSON lines (.jsonl).")
 @flags.as_json
 @flags.settings
 def challenges(
     source: Source, cards: int, output: str | None, as_json: bool, settings: dlx.Settings
 ) -> Status:
     """Deal cards from easy to hard, each with laid pieces that leave one solution."""
-    path = None if output == "-" else output
-    ending = PurePath(path or "").suffix.lower()
-    if path is not None:
-        if ending not in JSON_ENDINGS and (as_json or ending not in _BOOKLETS):
-            raise dlx.InputError(
-                f"{path}: cards go to {', '.join(_BOOKLETS)} or .jsonl; with --json, to .jsonl"
-            )
-        check_output(path)
+    ending = ending_of(output)
+    if output is not None and ending not in JSON_ENDINGS and (as_json or ending not in _BOOKLETS):
+        raise dlx.InputError(
+            f"{output}: cards go to {', '.join(_BOOKLETS)} or .jsonl; with --json, to .jsonl"
+        )
+    check_results(output, source.files())
     invocation = Invocation(settings, has_partial_result=True)
 
     def show(dealt: list[Card], is_complete: bool) -> None:
-        if not dealt:
-            return None
-        if path is None:
-            return _print(puzzle, dealt, is_complete, as_json)
+        if output is None:
+            _print(puzzle, dealt, is_complete, as_json)
+            return
         if ending in _BOOKLETS:
             name = puzzle.name or "Challenges"
-            title = name if is_complete else f"{name} (incomplete)"
-            render.save_booklet(puzzle, dealt, path, title)
+            render.save_booklet(puzzle, dealt, output, name if is_complete else f"{name} (incomplete)")
         else:
-            with replacing(path) as file:
-                file.writelines(f"{line}\n".encode() for line in _json_lines(puzzle, dealt, is_complete))
-        return say(f"{path}: {len(dealt)} card{'s' * (len(dealt) > 1)}")
+            write_lines(_json_lines(puzzle, dealt, is_complete), output)
+        say(f"{output}: {counted(len(dealt), 'card')}")
 
     with invocation.showing_partial(show) as watched:
         packing = packing_for_flag(source.load(), "challenges")
-        check_distinct(source.files(), output=path)
         puzzle = packing.puzzle
-        render.check_lettering([puzzle.name or "", *puzzle.labels.values()], path or "")
+        render.check_lettering([puzzle.name or "", *puzzle.labels.values()], output or "")
         dealt = packing.challenges(cards, **watched)
         if not dealt and puzzle.can_be_taken_apart:  # then a card's solution must come apart
             packing = Packing.of(replace(puzzle, separable=True), source.max_entries)
         is_solvable = bool(dealt or packing.solve())
-    show(dealt, True)
+    if dealt:
+        show(dealt, True)
     if not is_solvable:
         invocation.say_why_none(packing)
     elif len(dealt) < cards:
@@ -80,7 +72,7 @@ def challenges(
 
 def _print(puzzle: Puzzle, cards: list[Card], is_complete: bool, as_json: bool) -> None:
     if as_json:
-        print(*_json_lines(puzzle, cards, is_complete), sep="\n")
+        write_lines(_json_lines(puzzle, cards, is_complete), None)
         return
     print(*render.card_conditions(puzzle, render.printable), sep="\n")
     for number, card in enumerate(cards, 1):

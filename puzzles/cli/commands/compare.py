@@ -1,7 +1,6 @@
 """`dlx compare`."""
 
 import json
-from pathlib import PurePath
 
 import click
 
@@ -9,7 +8,7 @@ import dlx
 from puzzles import render
 from puzzles.cli import flags
 from puzzles.cli.invocation import Invocation
-from puzzles.cli.paths import check_distinct, check_output
+from puzzles.cli.paths import check_results, ending_of
 from puzzles.cli.program import Status
 from puzzles.cli.source import Source
 from puzzles.cli.terminal import bar
@@ -29,7 +28,7 @@ _WIDTHS = (14, 18, 22, 15, 15)
     help=f"A method to time. Repeatable. By default: {', '.join(comparing.USUAL_METHODS)}.",
 )
 @click.option("--time-limit", type=flags.TIME, metavar="TIME", help="For each method. The default is 10 s.")
-@click.option("-o", "--output", metavar="FILE", help="Also draw a chart: .svg, .png, .pdf or .html.")
+@flags.output("Also draw a chart: .svg, .png, .pdf or .html.")
 @flags.as_json
 @flags.means
 def compare(
@@ -41,11 +40,9 @@ def compare(
     settings: dlx.Settings,
 ) -> Status:
     """Count by naive backtracking and by Dancing Links, and compare their nodes and times."""
-    if output is not None:
-        if PurePath(output).suffix.lower() not in render.ENDINGS:
-            raise dlx.InputError(f"{output}: the name of a chart ends in one of {', '.join(render.ENDINGS)}")
-        check_distinct(source.files(), output=output)
-        check_output(output)
+    if output is not None and ending_of(output) not in render.ENDINGS:
+        raise dlx.InputError(f"{output}: the name of a chart ends in one of {', '.join(render.ENDINGS)}")
+    check_results(output, source.files())
     rows: list[comparing.Row] = []
     with Invocation(settings).watched() as watched:
         subject = source.load()

@@ -1,5 +1,7 @@
 """`dlx design`."""
 
+import json
+
 import click
 
 import dlx
@@ -10,6 +12,7 @@ from puzzles.cli.invocation import Invocation
 from puzzles.cli.paths import check_distinct, check_writable
 from puzzles.cli.source import Source
 from puzzles.cli.terminal import say
+from puzzles.files.writing import for_people
 from puzzles.packing import Packing
 
 
@@ -18,7 +21,8 @@ from puzzles.packing import Packing
 @click.option("--cut", type=int, metavar="N", required=True, help="The number of pieces.")
 @click.option("--holes", type=int, metavar="H", default=0, help="Leave this many cells empty.")
 @click.option("--highest-level", is_flag=True, help="Seek the most moves to free the first piece.")
-@click.option("-o", "--output", metavar="FILE", help="Write any format of `dlx export`.")
+@flags.output("Write any format of `dlx export`.")
+@flags.as_json
 @flags.sizes
 @flags.tray
 @flags.settings
@@ -28,6 +32,7 @@ def design(
     holes: int,
     highest_level: bool,
     output: str | None,
+    as_json: bool,
     sizes: dict[str, float],
     tray: bool,
     settings: dlx.Settings,
@@ -37,9 +42,11 @@ def design(
     The time limit is 60 s by default. --highest-level uses all of it, and gives the best that it has found.
     """
     check_distinct(source.files(), output=output, checkpoint=settings.get("checkpoint"))
-    if output is None or output == "-":
+    if output is None:
         refuse_making_flags(sizes, tray)
         file = None
+    elif as_json:
+        raise click.UsageError("--json prints the puzzle, so it does not go with -o.")
     else:
         file = Export(output, sizes, tray)
         check_writable(output)
@@ -48,15 +55,18 @@ def design(
     invocation = Invocation({**settings, "time_limit": None}, has_partial_result=highest_level)
     note = "The puzzle is the best so far, and has one solution. A higher level is not proved impossible."
     with (
-        invocation.showing_partial(lambda best, _: _deliver(best, file), note) as watched,
+        invocation.showing_partial(lambda best, _: _deliver(best, file, as_json), note) as watched,
         source.bare_board() as board,
     ):
         watched["time_limit"] = settings.get("time_limit")
         packing = inventing.design(board, cut, holes, highest_level, lattice=source.lattice, **watched)
-    _deliver(packing, file)
+    _deliver(packing, file, as_json)
 
 
-def _deliver(packing: Packing, file: Export | None) -> None:
+def _deliver(packing: Packing, file: Export | None, as_json: bool = False) -> None:
+    if as_json:
+        print(json.dumps(for_people(packing.puzzle)))
+        return
     if file is None:
         print(packing.to_toml(), end="")
         return

@@ -23,7 +23,7 @@ def export(
     A .png, .pdf or .html file gets a picture of the unsolved puzzle.
     """
     file = Export(output, sizes, tray)
-    with Invocation({"time_limit": time_limit}).watched():
+    with Invocation({"time_limit": time_limit}, unfinished="Unfinished: nothing was written.").watched():
         subject = source.load()
         check_distinct(source.files(), output=output)
         file.write(subject)

@@ -1,36 +1,27 @@
 """`dlx frequencies`."""
 
 import json
-import sys
-from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import click
 
 import dlx
-from dlx.formats import replacing
 from puzzles import render
 from puzzles.cli import flags
 from puzzles.cli.flags import Destination
 from puzzles.cli.invocation import Invocation
-from puzzles.cli.output import JSON_ENDINGS, output_for
-from puzzles.cli.paths import check_distinct
-from puzzles.cli.questions import packing_for_flag
+from puzzles.cli.output import JSON_ENDINGS, output_for, write_lines
+from puzzles.cli.paths import check_results, ending_of
+from puzzles.cli.questions import packing_for_flag, packing_or_matrix
 from puzzles.cli.source import Source
-from puzzles.files.spelling import digits, option_text
-from puzzles.geometry import Cell
+from puzzles.files.spelling import cell_text, digits, option_text
+from puzzles.model import Placement, as_data
 from puzzles.packing import Packing
 
 
 @click.command()
 @flags.source
-@click.option(
-    "-o",
-    "--output",
-    metavar="FILE",
-    help="Write text, JSON lines (.jsonl), or a heat map (.svg, .png, .html).",
-)
+@flags.output("Write text, JSON lines (.jsonl), or a heat map (.svg, .png, .html).")
 @click.option("--cells", is_flag=True, help="For each cell, the solutions in which it is covered.")
 @flags.as_json
 @flags.settings
@@ -38,16 +29,13 @@ def frequencies(
     source: Source, output: str | None, cells: bool, as_json: bool, settings: dlx.Settings
 ) -> None:
     """Print how many solutions have each option, or cover each cell."""
-    invocation, path = Invocation(settings), None if output == "-" else output
-    ending = Path(path or "").suffix.lower()
+    invocation, ending = Invocation(settings), ending_of(output)
     with invocation.watched() as watched:
-        subject = source.load()
-        if not isinstance(subject, Packing | dlx.Problem):
-            raise dlx.InputError("frequencies need a packing or a matrix, and SOURCE is a hole filling")
-        check_distinct(source.files(), output=path)
+        subject = packing_or_matrix(source.load(), "frequencies")
+        check_results(output, source.files(), settings.get("checkpoint"))
         if ending in (".stl", ".3mf"):
-            raise dlx.InputError(f"{path}: frequencies are written as text, JSON lines or a picture")
-        output_for(subject, Destination(path, as_json, None, {}), 1, None)  # for what it refuses
+            raise dlx.InputError(f"{output}: frequencies are written as text, JSON lines or a picture")
+        output_for(subject, Destination(output, as_json, None, {}), 1, None)  # for what it refuses
         counts: dict[Any, int] = (
             packing_for_flag(subject, "--cells").cell_frequencies(**watched)
             if cells
@@ -55,38 +43,28 @@ def frequencies(
         )
         total = invocation.statistics.found if invocation.statistics else 0
     as_json = as_json or ending in JSON_ENDINGS
-    lines = _cell_lines(counts, as_json) if cells else _lines(subject, counts, as_json)
-    if path is None:
-        sys.stdout.writelines(lines)
-    elif isinstance(subject, Packing) and ending in render.ENDINGS:
+    if output is not None and isinstance(subject, Packing) and ending in render.ENDINGS:
         heat_map = render.CellHeatMap if cells else render.HeatMap
-        render.save([heat_map(subject.puzzle, counts, total)], path)
+        render.save([heat_map(subject.puzzle, counts, total)], output)
+    elif as_json:
+        rows = ({**_fields(subject, key), "count": digits(count)} for key, count in counts.items())
+        write_lines(map(json.dumps, rows), output)
     else:
-        with replacing(path) as file:
-            file.writelines(line.encode() for line in lines)
+        write_lines((f"{digits(count)} {_words(subject, key)}" for key, count in counts.items()), output)
     if not total:
         invocation.say_why_none(subject)
 
 
-def _cell_lines(counts: dict[Cell, int], as_json: bool) -> Iterator[str]:
-    for cell, count in counts.items():
-        if as_json:
-            yield json.dumps({"cell": cell, "count": digits(count)}) + "\n"
-        else:
-            yield f"{digits(count)} {','.join(map(str, cell))}\n"
+def _fields(subject: Packing | dlx.Problem, key: Any) -> dict[str, object]:
+    """The key is an option's label, a placement or a cell."""
+    if isinstance(subject, dlx.Problem):
+        return {"option": key}
+    return as_data(key) if isinstance(key, Placement) else {"cell": key}
 
 
-def _lines(subject: Packing | dlx.Problem, counts: dict[Any, int], as_json: bool) -> Iterator[str]:
-    for label, count in counts.items():
-        if as_json:
-            told = (
-                {"piece": label.piece, "cells": label.cells}
-                if isinstance(subject, Packing)
-                else {"option": label}
-            )
-            yield json.dumps({**told, "count": digits(count)}) + "\n"
-        elif isinstance(subject, Packing):
-            cells = " ".join(",".join(map(str, cell)) for cell in label.cells)
-            yield f"{digits(count)} {render.printable(label.piece)} {cells}\n"
-        else:
-            yield f"{digits(count)} {option_text(subject, label)}\n"
+def _words(subject: Packing | dlx.Problem, key: Any) -> str:
+    if isinstance(subject, dlx.Problem):
+        return option_text(subject, key)
+    if isinstance(key, Placement):
+        return " ".join([render.printable(key.piece), *map(cell_text, key.cells)])
+    return cell_text(key)

@@ -1,21 +1,18 @@
 """`dlx pieces`."""
 
-from pathlib import PurePath
-
 import click
 
-from dlx.formats import replacing
 from puzzles import render
-from puzzles.cli.paths import check_output
+from puzzles.cli import flags
+from puzzles.cli.output import write_lines
+from puzzles.cli.paths import check_results, ending_of
 from puzzles.cli.terminal import color_console, draw
 from puzzles.geometry import SQUARE, sets
 
 
 @click.command()
 @click.argument("name", metavar="[SET]", required=False)
-@click.option(
-    "-o", "--output", metavar="FILE", help="Write a picture (.svg, .png, .pdf, .html), or text (.txt)."
-)
+@flags.output("Write a picture (.svg, .png, .pdf, .html), or text (.txt).")
 def pieces(name: str | None, output: str | None) -> None:
     """List the sets of pieces, or draw the members of one with their names."""
     if name is None:
@@ -28,13 +25,11 @@ def pieces(name: str | None, output: str | None) -> None:
     patches = [render.Patch(member, shape.cells) for member, shape in members.items()]
     copies = {member: str(count) for member, count in sets.COPIES.get(family, {}).items()}
     sheet = render.Sheet([render.tray(lattice, patches, list(members), copies)])
-    if output is None or output == "-":
+    check_results(output)
+    if output is None:
         draw(sheet, color_console())
-        return
-    check_output(output)
-    if PurePath(output).suffix.lower() == ".txt":
-        with replacing(output) as file:
-            file.write(f"{sheet}\n".encode())
+    elif ending_of(output) == ".txt":
+        write_lines([str(sheet)], output)
     else:
         render.save([sheet], output, name)
 

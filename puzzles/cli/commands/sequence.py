@@ -5,7 +5,6 @@ import json
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from pathlib import Path
 from typing import Any
 
 import click
@@ -17,7 +16,7 @@ from puzzles.cli import flags
 from puzzles.cli.growing import GrowingFile
 from puzzles.cli.invocation import Invocation
 from puzzles.cli.output import JSON_ENDINGS
-from puzzles.cli.paths import check_distinct, check_output
+from puzzles.cli.paths import check_results, ending_of
 from puzzles.cli.source import Source
 from puzzles.cli.terminal import bar
 from puzzles.files.spelling import digits
@@ -30,7 +29,7 @@ from puzzles.files.spelling import digits
     "--to", type=click.IntRange(0), metavar="N", help="The last N. Without it, go on until stopped."
 )
 @click.option("--recurrence", is_flag=True, help="Print the least recurrence and the generating function.")
-@click.option("-o", "--output", metavar="FILE", help="Write a b-file, or JSON lines (.jsonl).")
+@flags.output("Write a b-file, or JSON lines (.jsonl).")
 @flags.up_to
 @flags.as_json
 @flags.settings
@@ -52,18 +51,16 @@ def sequence(
     start = 1 if start is None else start
     if to is not None and to < start:
         raise click.UsageError(f"--to {to} is less than the first N, which is {start}.")
-    if (path := None if output == "-" else output) is not None:
-        check_distinct(source.files(), output=path)
-        check_output(path)
-        as_json = as_json or Path(path).suffix.lower() in JSON_ENDINGS
+    check_results(output, source.files())
+    as_json = as_json or ending_of(output) in JSON_ENDINGS
     with Invocation(settings).watched() as watched:
         keywords: dict[str, Any] = {**source.keys(), **watched, "up_to": up_to}
         if recurrence:
             found = families.recurrence(source.board, **keywords)
-            _write([_recurrence_json(found) if as_json else str(found)], path)
+            _write([_recurrence_json(found) if as_json else str(found)], output)
             return
         with closing(families.sequence(source.board, to=to, start=start, **keywords)) as terms:
-            _write(_lines(terms, as_json), path)
+            _write(_lines(terms, as_json), output)
 
 
 def _lines(terms: Iterable[tuple[int, int]], as_json: bool) -> Iterator[str]:

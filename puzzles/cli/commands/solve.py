@@ -14,14 +14,15 @@ from puzzles.cli.delivery import deliver
 from puzzles.cli.flags import Destination
 from puzzles.cli.invocation import Invocation
 from puzzles.cli.program import Status
-from puzzles.cli.questions import check_question, is_separable, packing_for_flag
-from puzzles.cli.records import BestSoFar, Priced, TakenApart, Unproved
+from puzzles.cli.questions import check_question, is_separable, packing_for_flag, packing_or_matrix
+from puzzles.cli.records import BestSoFar, Record
 from puzzles.cli.source import Source
 from puzzles.formats import Subject
 from puzzles.packing import Packing
 from puzzles.tiling import Tiling
 
 _HIGHEST_LEVEL_USAGE = "--highest-level goes with --separable, and not with --all, --limit or --cheapest."
+_INCOMPLETE = {"complete": False}
 
 
 @click.command()
@@ -58,27 +59,22 @@ def solve(
     if most == 1 and not highest_level and settings.keys() & {"checkpoint", "cluster"}:
         raise click.UsageError("--checkpoint and --cluster need --all, or a --limit above 1.")
 
-    def search(subject: Subject, watched: dlx.Settings) -> Iterator[object]:
+    def search(subject: Subject, watched: dlx.Settings) -> Iterator[Record]:
         if isinstance(subject, Packing) and (subject.puzzle.goal == "most" or most == 1):
             invocation.has_partial_result = True
         check_question(subject, up_to)
-        found: Iterable[Any]
         if cheapest:
-            found = _cheapest(subject, limit or 1, watched)
-        elif highest_level:
+            return _cheapest(subject, limit or 1, watched)
+        if highest_level:
             if not is_separable(subject):
                 raise click.UsageError(_HIGHEST_LEVEL_USAGE)
-            yield from _highest(packing_for_flag(subject, "--highest-level"), watched)
-            return
-        elif most != 1:
-            found = subject.solutions(most, up_to, **watched)
-        else:
-            found = _one(subject, watched)
+            return _highest(packing_for_flag(subject, "--highest-level"), watched)
+        found = _one(subject, watched) if most == 1 else subject.solutions(most, up_to, **watched)
         if is_separable(subject):
-            found = _taken_apart(found, watched)
-        elif not cheapest and "checkpoint" not in settings:  # a file that is resumed holds only solutions
-            found = _or_fullest(found)
-        yield from found
+            return _taken_apart(found, watched)
+        if "checkpoint" in settings:  # a file that is resumed holds only solutions
+            return map(Record, found)
+        return _or_fullest(found)
 
     invocation = Invocation(settings, has_partial_result=cheapest or highest_level)
     return deliver(source, search, most, destination, invocation)
@@ -90,33 +86,34 @@ def _one(subject: Subject, settings: dlx.Settings) -> Iterator[Any]:
         yield solution
 
 
-def _leave(stop: dlx.Stopped, solutions: Sequence[Priced | TakenApart | Unproved], caveat: str) -> None:
+def _leave(stop: dlx.Stopped, records: Sequence[Record], caveat: str) -> None:
     """Leave the best so far with `stop`, to be written once the limits no longer hold."""
     stop.add_note(caveat)
-    if solutions:
-        stop.partial = BestSoFar(solutions, caveat)
+    if records:
+        stop.partial = BestSoFar(records, caveat)
 
 
-def _or_fullest(solutions: Iterable[Any]) -> Iterator[Any]:
+def _or_fullest(solutions: Iterable[Any]) -> Iterator[Record]:
     """A search that is stopped leaves its best packing, if it has one."""
     try:
-        yield from solutions
+        yield from map(Record, solutions)
     except dlx.Stopped as stop:
-        for score, tiling in stop.best:
+        for _, tiling in stop.best:
             if isinstance(tiling, Tiling):
-                _leave(stop, [Unproved(tiling)], _caveat(score, tiling))
+                _leave(stop, [Record(tiling, _INCOMPLETE)], _caveat(tiling))
         raise
 
 
-def _caveat(score: float, tiling: Tiling) -> str:
+def _caveat(tiling: Tiling) -> str:
+    covered = sum(len(laid.cells) for laid in tiling.placements)
     if tiling.puzzle.has_values:
-        return f"The packing is worth {score}, and is not proved the best."
+        return f"The packing is worth {tiling.value}, and is not proved the best."
     if tiling.puzzle.goal == "most":
-        return f"The packing covers {score} cells, and is not proved the best."
-    return f"This is no solution: it covers {score} of the {len(tiling.puzzle.board)} cells."
+        return f"The packing covers {covered} cells, and is not proved the best."
+    return f"This is no solution: it covers {covered} of the {len(tiling.puzzle.board)} cells."
 
 
-def _highest(packing: Packing, settings: dlx.Settings) -> Iterator[TakenApart]:
+def _highest(packing: Packing, settings: dlx.Settings) -> Iterator[Record]:
     """A search that is stopped leaves the best so far."""
     try:
         best = packing.highest_level(**settings)
@@ -124,32 +121,28 @@ def _highest(packing: Packing, settings: dlx.Settings) -> Iterator[TakenApart]:
         if stop.partial:
             plan = contextvars.Context().run(stop.partial.disassembly)  # outside the limits
             caveat = "This is the highest level so far, and is not proved the highest."
-            _leave(stop, [TakenApart(stop.partial, plan, is_proved=False)], caveat)
+            _leave(stop, [Record(stop.partial, _INCOMPLETE, plan)], caveat)
         raise
     yield from _taken_apart([best] if best else [], settings)
 
 
-def _taken_apart(tilings: Iterable[Any], settings: dlx.Settings) -> Iterator[TakenApart]:
+def _taken_apart(tilings: Iterable[Any], settings: dlx.Settings) -> Iterator[Record]:
     for tiling in tilings:
         plan = tiling.disassembly(memory_limit=settings.get("memory_limit"))
         assert plan is not None, "the search for separable assemblies gave one that does not come apart"
-        yield TakenApart(tiling, plan)
+        yield Record(tiling, plan=plan)
 
 
-def _cheapest(subject: Subject, k: int, settings: dlx.Settings) -> Iterator[Priced]:
+def _cheapest(subject: Subject, k: int, settings: dlx.Settings) -> Iterator[Record]:
     """A search that is stopped leaves the best so far."""
-    if not isinstance(subject, dlx.Problem | Packing):
-        raise dlx.InputError(
-            "--cheapest needs a packing or a matrix with costs, and SOURCE is a hole filling"
-        )
     try:
-        best = subject.cheapest(k, **settings)
+        best = packing_or_matrix(subject, "--cheapest").cheapest(k, **settings)
     except dlx.Stopped as stop:
         bound = stop.bound if stop.bound is not None and math.isfinite(stop.bound) else None
-        so_far = [Priced(cost, options, False, bound) for cost, options in stop.best]
-        _leave(stop, so_far, _how_far_from_proved([each.cost for each in so_far], bound))
+        so_far = [Record(each, {"cost": cost, "optimal": False, "bound": bound}) for cost, each in stop.best]
+        _leave(stop, so_far, _how_far_from_proved([cost for cost, _ in stop.best], bound))
         raise
-    yield from (Priced(cost, options, True, best[0][0]) for cost, options in best)
+    yield from (Record(each, {"cost": cost, "optimal": True, "bound": best[0][0]}) for cost, each in best)
 
 
 def _how_far_from_proved(costs: list[float], bound: float | None) -> str:

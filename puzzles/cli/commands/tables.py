@@ -12,10 +12,10 @@ from dlx.runtime import UpTo
 from puzzles.checks import advice, shown
 from puzzles.cli.invocation import Invocation
 from puzzles.cli.piece_sets import spelt_set
-from puzzles.cli.questions import is_separable, packing_for_flag
+from puzzles.cli.questions import is_separable, packing_for_flag, packing_or_matrix
 from puzzles.cli.source import Source
 from puzzles.cli.terminal import harmless, rounded, say
-from puzzles.files.spelling import digits
+from puzzles.files.spelling import cell_text, digits
 from puzzles.formats import Subject
 from puzzles.model import Puzzle
 from puzzles.packing import Packing
@@ -57,10 +57,9 @@ def print_table(table: Table, source: Source, as_json: bool, settings: dlx.Setti
 def by_copies(name: str) -> Table:
     def counts(subject: Subject, settings: dlx.Settings) -> Counts:
         """In a bare matrix, an item takes the place of the piece."""
+        subject = packing_or_matrix(subject, "--by")
         if isinstance(subject, Packing):
             return subject.count_by(name, **settings)
-        if not isinstance(subject, dlx.Problem):
-            raise dlx.InputError("--by needs a packing or a matrix, and SOURCE is a hole filling")
         if name not in map(str, subject.primary + subject.secondary):
             raise dlx.InputError(f"--by: the matrix has no item {name!r}")
         return subject.count_by([sum(map(times, option)) for option in subject.options.values()], **settings)
@@ -108,8 +107,9 @@ def _in_range(puzzle: Puzzle, text: str) -> list[Any]:
         return list(puzzle.board.cells)
     if not labels:
         raise dlx.InputError(f"--without-each: this board has no labels, so use 'all', not {shown(text)}")
+    ends = [text] if puzzle.labelled(text) else text.split("..", 1)
     places = []
-    for end in [text] if puzzle.labelled(text) else text.split("..", 1):
+    for end in ends:
         if not (cells := puzzle.labelled(end)):
             raise dlx.InputError(f"--without-each: no cell has the label {shown(end)}; {advice(end, labels)}")
         places.append(labels.index(puzzle.labels[cells[0]]))
@@ -120,7 +120,7 @@ def _in_range(puzzle: Puzzle, text: str) -> list[Any]:
 
 
 def _spelt(cells: Sequence[Any]) -> str:
-    return " ".join(cell if isinstance(cell, str) else ",".join(map(str, cell)) for cell in cells)
+    return " ".join(cell if isinstance(cell, str) else cell_text(cell) for cell in cells)
 
 
 def _extremes(counts: Counts) -> str:

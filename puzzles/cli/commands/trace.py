@@ -2,15 +2,14 @@
 
 import json
 from collections.abc import Iterator
-from pathlib import PurePath
 
 import click
 
 import dlx
-from dlx.formats import replacing
 from puzzles.cli import flags
 from puzzles.cli.invocation import Invocation
-from puzzles.cli.paths import check_distinct, check_output
+from puzzles.cli.output import write_lines
+from puzzles.cli.paths import check_results, ending_of
 from puzzles.cli.source import Source
 from puzzles.cli.terminal import say
 from puzzles.showing import page
@@ -26,35 +25,29 @@ _NAMES = {"links": "Dancing Links", "naive": "naive backtracking"}
 @click.option(
     "--steps", type=click.IntRange(1), default=USUAL_STEPS, show_default=True, metavar="N", help="How many."
 )
-@click.option("-o", "--output", metavar="FILE", help="Write a page to step through (.html), or .jsonl.")
+@flags.output("Write a page to step through (.html), or .jsonl.")
 @flags.as_json
 @flags.time_limit
 def trace(
     source: Source, engine: str, steps: int, output: str | None, as_json: bool, time_limit: float | None
 ) -> None:
     """Show the first steps of the search, with a sentence for each."""
-    ending = None if output is None else PurePath(output).suffix.lower()
-    if ending not in (None, ".html", ".jsonl"):
+    ending = ending_of(output)
+    if output is not None and ending not in (".html", ".jsonl"):
         raise dlx.InputError(f"{output}: the name of a trace ends in .html or .jsonl")
     if ending == ".html" and steps > page.MOST_STEPS:
         raise dlx.InputError(
             f"{output}: a page takes at most {page.MOST_STEPS} steps; .jsonl takes any number"
         )
-    if output is not None:
-        check_distinct(source.files(), output=output)
-        check_output(output)
+    check_results(output, source.files())
     with Invocation({"time_limit": time_limit}).watched() as settings:
         subject = source.load()
         recorded = Trace(subject, steps, {**settings, "engine": engine})
         if ending == ".html":
-            text = page.html(recorded, f"{source.title(subject)}, by {_NAMES[engine]}")
+            lines = [page.html(recorded, f"{source.title(subject)}, by {_NAMES[engine]}")]
         else:
-            text = "".join(f"{line}\n" for line in _lines(recorded, as_json or ending == ".jsonl"))
-    if output is None:
-        print(text, end="", flush=True)
-    else:
-        with replacing(output) as file:
-            file.write(text.encode())
+            lines = list(_lines(recorded, as_json or ending == ".jsonl"))
+    write_lines(lines, output)
     if not recorded.complete:
         say(f"dlx: note: the search goes on after these {steps} steps; --steps N records more.")
 

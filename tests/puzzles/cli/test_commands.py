@@ -169,7 +169,7 @@ def test_a_text_file_gets_what_standard_output_would():
         (f"count {DOMINOES} --max-entries 10", "limit"),
         ("solve f.dlx --all --limit 2", "not both"),
         ("solve f.dlx --limit 1 --checkpoint c", "a --limit above 1"),
-        ("solve holes --cheapest", "costs"),
+        ("solve holes --cheapest", "a packing or a matrix"),
         ("solve f.dlx -o f.dlx", "would overwrite the source"),
         ("solve f.dlx --all -o a --checkpoint ./a", "would overwrite the checkpoint"),
         ("solve f.dlx -o nowhere/a.txt", "no folder"),

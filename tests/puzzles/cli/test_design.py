@@ -10,8 +10,10 @@ import puzzles
 from puzzles.inventing.annealing import Annealer
 
 
-def test_it_prints_a_puzzle_with_one_solution():
-    printed = run("design --board 6x6 --cut 6 --seed 3").stdout
+@pytest.mark.parametrize("flags", ["", "--json", "-o -"])
+def test_it_prints_a_puzzle_with_one_solution(flags):
+    printed = run(f"design --board 6x6 --cut 6 --seed 3 {flags}").stdout
+    assert printed.startswith("{") == (flags == "--json")
     assert run("count - --up-to symmetry", printed).stdout == "1\n"
 
 

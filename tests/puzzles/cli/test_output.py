@@ -156,3 +156,11 @@ def test_a_stopped_search_for_the_best_makes_its_solids():
     pytest.importorskip("manifold3d")
     run(f"solve {DOMINOES} --goal most -o x.3mf", status=3)
     assert zipfile.is_zipfile("x.3mf")
+
+
+@pytest.mark.parametrize("command", ["solve --all", "frequencies"])
+def test_json_tells_apart_the_ways_in_which_colors_lie(command):
+    puzzle = 'board = "1x2"\npieces = [{shape = "##", colors = "ab"}]\n'
+    printed = json_lines(run(f"{command} - --json", puzzle).stdout)
+    laid = [each["placements"][0] if "placements" in each else each for each in printed]
+    assert sorted(each["colors"] for each in laid) == [[1, 2], [2, 1]]
