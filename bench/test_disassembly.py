@@ -19,6 +19,7 @@ from harness import RESULTS
 
 import puzzles
 from puzzles.geometry.lattices import CUBE
+from puzzles.geometry.orientations import ways_to_lie
 
 _FOLDER = os.environ.get("BURRS")
 _HEADING = ["Puzzle", "Come apart", "dlx", "BurrTools", "Ratio"]
@@ -32,7 +33,7 @@ def six_piece_burrs(sticks: int) -> puzzles.Packing:
     while len(shapes) < sticks:
         cells = whole - set(rng.sample(notchable, rng.randint(8, 10)))
         if len(CUBE.parts(cells)) == 1:
-            shapes[min(CUBE.orientations(cells, "one-sided"))] = cells
+            shapes[min(ways_to_lie(CUBE, cells, "one-sided"))] = cells
     bar = set(product(range(6), range(1, 5), range(2, 4)))
     bars = [{cell[k:] + cell[:k] for cell in bar} for k in range(3)]
 

@@ -15,7 +15,7 @@ _EDGES_AT_ONCE = 1 << 18
 
 
 class Components:
-    """Those of the nodes 0..count-1, as edges are added. `roots[node]` is the least in its component."""
+    """The components of the nodes 0..count-1, as edges are added. `roots[node]` is the least of its own."""
 
     def __init__(self, count: int) -> None:
         self.roots: NDArray[np.int64] = np.arange(count)

@@ -40,7 +40,7 @@ def as_html(space: StatedSpace, sizes: str) -> str:
     """The sizes, and the top left corner of the matrix."""
     items, bounds, secondary = [*space.primary, *space.secondary], space.bounds, set(space.secondary)
     columns = items[:_MOST_COLUMNS]
-    dots = ["…"] * (len(items) > len(columns))
+    dots = ["…"] if len(items) > len(columns) else []
     needs = [_need(*bounds.get(item, (int(item not in secondary), 1))) for item in columns]
     rows = [_row("th", ["", *columns, *dots]), _row("td", ["needs", *needs, *dots])]
     for label, option in islice(space.statement.items(), _MOST_ROWS):

@@ -35,7 +35,7 @@ def check() -> None:
 
 
 def clock() -> Clock:
-    """That of the limits in force."""
+    """The clock of the limits in force."""
     limits = _in_force.get()
     return Clock() if limits is None else limits.clock
 
@@ -66,7 +66,7 @@ def require_memory(size: int, what: str) -> None:
 def loading_code() -> AbstractContextManager[None]:
     """The memory that large libraries and kernels take, once in a process, is not counted against a call."""
     meter = _meter()
-    return nullcontext() if meter is None else meter.paused()
+    return nullcontext() if meter is None else meter.held.paused()
 
 
 def waited_for(call: Callable[[], Result], timeout: float = math.inf, daemon: bool = True) -> Result:
@@ -141,7 +141,7 @@ class Limits:
         """For a generator as it yields: its limits must not bind its caller, who may be on another thread."""
         _in_force.set(self._before)
         try:
-            with nullcontext() if self.memory is None else self.memory.paused():
+            with nullcontext() if self.memory is None else self.memory.held.paused():
                 yield
         finally:
             Limits.__enter__(self)

@@ -5,11 +5,11 @@ import mmap
 import sys
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import ClassVar
 from weakref import WeakSet
 
+from dlx.clock import Gauge
 from dlx.errors import Stopped
 
 LEAST_LIMIT = 32 << 20  # Python's own growth would hide a smaller amount
@@ -63,8 +63,8 @@ class MemoryMeter:
 
     def __init__(self, limit: int) -> None:
         self.limit = limit
-        self._before = process_bytes()
-        self._pauses, self._paused_at = 0, 0
+        self.held = Gauge(process_bytes)  # what the process gains while this is paused is not the call's
+        self._before = self.held.now()
         self._next_reading = self._next_tidying = 0.0
 
     def start(self) -> None:
@@ -79,8 +79,7 @@ class MemoryMeter:
         """The bytes that the call may yet take, if it is to stay within this share of the limit."""
         with self._lock:
             allowed = sum(max(meter.limit, LEAST_LIMIT) for meter in {self, *self._running})
-            held = self._paused_at if self._pauses else process_bytes()
-            return int(share * allowed) - (held - self._before)
+        return int(share * allowed - (self.held.now() - self._before))
 
     def has_room(self, size: int, share: float = 1) -> bool:
         if size <= self.left(share):
@@ -98,18 +97,3 @@ class MemoryMeter:
             return False
         self._next_reading = now + _SECONDS_BETWEEN_READINGS
         return not self.has_room(0)
-
-    @contextmanager
-    def paused(self) -> Iterator[None]:
-        """What the process gains meanwhile is not the call's. Pauses may overlap, on any threads."""
-        with self._lock:
-            if not self._pauses:
-                self._paused_at = process_bytes()
-            self._pauses += 1
-        try:
-            yield
-        finally:
-            with self._lock:
-                self._pauses -= 1
-                if not self._pauses:
-                    self._before += max(process_bytes() - self._paused_at, 0)

@@ -13,7 +13,7 @@ from dlx.driver import Driver, require_compatible
 from dlx.errors import InputError
 from dlx.model.arguments import by_label, has_keys, iterable, listed, whole
 from dlx.model.checking import check_cover
-from dlx.model.description import Description, item_of
+from dlx.model.description import item_of
 from dlx.model.encoding import (
     Bounds,
     checked_weights,
@@ -142,7 +142,7 @@ class Problem:
             return count(self.space.view(classes=True) if up_to else self.space, run, limit)
 
     def solve(self, **settings: Unpack[Settings]) -> Solution | None:
-        """One solution, or None if there is none. Another seed gives another, as a rule."""
+        """One solution, or None if there is none. Another seed usually gives another."""
         with self._driver("solve", settings) as run:
             solution: Solution | None = first_solution(self.space, run)
         return solution
@@ -282,19 +282,15 @@ class Problem:
         for amounts, total in self._statement.totals:
             if (reached := amounts[numbers].sum()) != total:
                 raise InputError(f"the options' amounts add up to {reached}, and must add up to {total}")
-        check_cover(
-            options, dict.fromkeys(self.primary, (1, 1)) | self.bounds, self.secondary, self._statement.spare
-        )
+        needs = dict.fromkeys(self.primary, (1, 1)) | self.bounds
+        check_cover(options, needs, self.secondary, self._statement.spare)
 
     def write(self, path: str | os.PathLike[str]) -> None:
         """Save in the format of the path's ending, so that `dlx.read` gives a problem with the same count."""
         from dlx.files.writers import write
 
-        write(self._described(), path)
-
-    def _described(self) -> Description:
         require_compatible({"a matrix file", *self._features})
-        return self._statement.described(self._task)
+        write(self._statement.described(self._task), path)
 
     @property
     def _statement(self) -> Statement:

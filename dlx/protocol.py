@@ -71,7 +71,9 @@ class Question(Request):
 
     def discover(self) -> None:
         found = self.subproblem.prepared.discovered_group.keeping(self.subproblem.task)
-        self.group, self.discovered = found if len(found) > 1 else self.group, True
+        if len(found) > 1:
+            self.group = found
+        self.discovered = True
 
 
 class SpaceAttempt(Attempt):
@@ -128,10 +130,8 @@ class EngineAttempt(SpaceAttempt):
         """Add a batch. With the `numbers` of `Subproblem.restricted`, they are solutions of that matrix."""
         rows = [list(solution) for solution in solutions]
         width = max(map(len, rows), default=0)
-        batch = np.array([[-1] * (width - len(row)) + row for row in rows], np.int32).reshape(
-            len(rows), width
-        )
         if rows:
+            batch = np.array([[-1] * (width - len(row)) + row for row in rows], np.int32)
             self.batches.append(np.sort(batch, axis=1) if numbers is None else self.restored(batch, numbers))
 
     def restored(self, rows: Array, numbers: Array) -> Array:

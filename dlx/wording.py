@@ -2,6 +2,7 @@
 
 import reprlib
 import unicodedata
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import SupportsInt
 
@@ -12,6 +13,16 @@ _SPANS = (("years", 365.25 * 86400), ("days", 86400), ("h", 3600), ("min", 60))
 
 def counted(number: SupportsInt, noun: str) -> str:
     return f"{int(number)} {noun}{'' if int(number) == 1 else 's'}"
+
+
+def first_few(words: Sequence[str], most: int, separator: str = ", ") -> str:
+    listed = separator.join(words[:most])
+    return f"{listed} and {len(words) - most} more" if len(words) > most else listed
+
+
+def likewise(total: int) -> str:
+    """For the end of a sentence about the first of so many cases."""
+    return f" (and so for {total - 1} more)" if total > 1 else ""
 
 
 def rounded(number: int) -> str:

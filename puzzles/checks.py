@@ -116,5 +116,5 @@ def real(value: Any) -> float:
     """A whole number stays one."""
     is_number = isinstance(value, Real) and not isinstance(value, bool)
     if not (is_number and abs(value) < 1e300):
-        raise InputError(f"expected a number between -1e300 and 1e300, found {shown(value)}")
+        raise InputError(f"expected a number strictly between -1e300 and 1e300, found {shown(value)}")
     return int(value) if isinstance(value, Integral) else float(value)

@@ -39,7 +39,7 @@ def chosen(searchable: Searchable, verb: Verb, run: Driver) -> Choice:
 
 
 def _with_fingerprint(contest: Contest, fingerprint: str) -> Space:
-    """Or else the first, for which the checkpoint is then refused."""
+    """The space in which a checkpoint was made. If there is none, the first, which then refuses it."""
     for way in contest.ways:
         with suppress(InputError, OutOfMemory):
             if (space := way.build()).fingerprint() == fingerprint:
@@ -70,7 +70,7 @@ def _raced(contest: Contest, verb: Verb, run: Run, shows_count: bool) -> Choice:
 
 
 def leave_fullest(stop: Stopped, searched: Iterable[tuple[Space, Portfolio]]) -> None:
-    """As `best`, the partial solution with the most options, after their number."""
+    """Set `stop.best` to the partial solution that has the most options, paired with their number."""
     for space, portfolio in searched:
         if (row := portfolio.question.partial) is not None:
             ((labels,), (partial,)) = space.labels(row), space.solutions(row)

@@ -65,7 +65,9 @@ CONFLICTS: Sequence[Conflict] = [
 def first_conflict(features: Collection[str], conflicts: Iterable[Conflict] = CONFLICTS) -> str | None:
     """A sentence that names the features which do not go together, and the reason. None if all do."""
     present = set(features)
-    for groups, reason in conflicts if len(present) > 1 else ():
+    if len(present) < 2:  # as in each of a run's many small searches
+        return None
+    for groups, reason in conflicts:
         if not any(map(present.isdisjoint, groups)):
             first, *others = (next(each for each in group if each in features) for group in groups)
             return f"{first} does not go with {' and '.join(others)}: {reason}"

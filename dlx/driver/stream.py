@@ -34,7 +34,7 @@ _SLOW_BATCH = 64  # handed out between two chances to save or stop, since the ca
 
 
 class Stream:
-    """It serves one call, of `batches` or of `folded`."""
+    """The three queues of one search. Call either `batches` or `folded`, and only once."""
 
     def __init__(self, space: Space, symmetries: Symmetries, run: Driver) -> None:
         self.space, self._symmetries, self._run = space, symmetries, run

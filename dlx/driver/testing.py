@@ -17,7 +17,7 @@ _MOST_CHUNK = 2048  # solutions that a thread takes at once
 
 
 class Testing(Attempt):
-    """It hands the rows that pass to `accept`, with their grades, until none waits or `is_expected`."""
+    """It hands the rows that pass to `accept`, with their grades, while any wait or more are expected."""
 
     def __init__(
         self,

@@ -45,8 +45,10 @@ def _rivals(space: StatedSpace, suspects: Solution) -> dict[Hashable, list[Hasha
     once = set(space.primary).difference(space.bounds)
     items = {suspect: [item for item in space.statement[suspect] if item in once] for suspect in suspects}
     wanted = set().union(*items.values())
+    if not wanted:
+        return {}
     covering = defaultdict(list)
-    for label, option in space.statement.items() if wanted else ():
+    for label, option in space.statement.items():
         limits.check()
         for item in wanted.intersection(option):
             covering[item].append(label)

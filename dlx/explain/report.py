@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from dlx.wording import printable, shown
+from dlx.wording import first_few, printable, shown
 
 Verdict = Literal["solvable", "impossible", "exhausted", "unknown"]
 Facts = tuple[tuple[str, str], ...]
@@ -60,8 +60,7 @@ class Report:
             yield "No solution. A complete search found none."
             if self.conflict:
                 items = [str(list(each)) if type(each) is tuple else shown(each) for each in self.conflict]
-                more = f" and {len(items) - MOST_LISTED} more" * (len(items) > MOST_LISTED)
-                yield f"Conflict: these cannot all be covered: {', '.join(items[:MOST_LISTED])}{more}."
+                yield f"Conflict: these cannot all be covered: {first_few(items, MOST_LISTED)}."
         else:
             yield "Unknown. The search reached its limit without a solution, and without ruling one out."
         yield from (f"Hint: {hint}" for hint in self.hints)

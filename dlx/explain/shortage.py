@@ -16,7 +16,7 @@ from dlx.costs.program import LinearProgram
 from dlx.costs.simplex import Simplex
 from dlx.model.matrix import Array, Matrix
 from dlx.spaces import StatedSpace
-from dlx.wording import counted, shown
+from dlx.wording import counted, first_few, shown
 
 _LARGEST_DENOMINATOR = 10_000
 _MOST_WEIGHTS = 6  # a proof with more different ones tells a reader less than a conflict does
@@ -27,9 +27,8 @@ def shortage(space: StatedSpace) -> str | None:
     """The proof in words, if there is one of this kind."""
     if (smaller := space.subproblem.restricted()) is None:
         return None
-    matrix = smaller[0].keeping(
-        smaller[0].colors == 0
-    )  # options may share a color, so it limits nothing here
+    matrix, _ = smaller
+    matrix = matrix.keeping(matrix.colors == 0)  # options may share a color, so it limits nothing here
     if (weights := _weights(matrix)) is None or len(set(weights.tolist()) - {0}) > _MOST_WEIGHTS:
         return None
     needy, full = np.maximum(weights, 0), np.maximum(-weights, 0)
@@ -84,8 +83,7 @@ def _lines(
         groups.setdefault((weights[item], int(bounds[item])), []).append(names[item])
     lines = []
     for (weight, bound), items in groups.items():
-        listed = ", ".join(map(shown, items[:_MOST_NAMED]))
-        listed += f" and {len(items) - _MOST_NAMED} more" if len(items) > _MOST_NAMED else ""
+        listed = first_few(list(map(shown, items)), _MOST_NAMED)
         each = f"{singular} {bound}" if len(items) == 1 else f"{plural} {bound} each"
         times = f", counted {weight} times" if weight > 1 else ""
         total = weight * bound * len(items)

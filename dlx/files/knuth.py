@@ -7,7 +7,8 @@ from itertools import chain, dropwhile, islice
 from dlx import limits
 from dlx.errors import InputError
 from dlx.files.listing import Contents, Listing
-from dlx.files.storage import blocks_of_lines, quoted
+from dlx.files.storage import blocks_of_lines
+from dlx.wording import shown
 
 Lines = Iterator[tuple[int, list[str]]]  # the number of each line that says something, and its words
 
@@ -83,13 +84,13 @@ def _refuse_slashed_names(text: str, name: str) -> None:
     number, _ = next(lines_of(text), (1, []))
     *top, options = text.split("\n", number)
     declared = set(_SLASHED_NAME.findall(" ".join(line for line in top[-2:] if not line.startswith("|"))))
-    for use in _SLASHED_NAME.finditer(options) if declared else ():
+    for use in _SLASHED_NAME.finditer(options):
         if use[0] in declared:
             line = number + options.count("\n", 0, use.start()) + 1
             word = use[0].removeprefix("//")
             raise InputError(
-                f"{name}: line {line}: {quoted(use[0])} may begin a comment, or be an item. "
-                f"Write {quoted('// ' + word)} for a comment, or drop the slashes everywhere for an item"
+                f"{name}: line {line}: {shown(use[0])} may begin a comment, or be an item. "
+                f"Write {shown('// ' + word)} for a comment, or drop the slashes everywhere for an item"
             )
 
 
@@ -99,7 +100,7 @@ def _read_plain(lines: Lines, listing: Listing) -> None:
     for number, words in lines:
         listing.line = number
         if "|" in "".join(words) and (costs := [word for word in words if word[0] == "|"]):
-            total = sum(listing.number(word[1:], f"cost {quoted(word)}") for word in costs)
+            total = sum(listing.number(word[1:], f"cost {shown(word)}") for word in costs)
             listing.add([word for word in words if word[0] != "|"], total)
         else:
             listing.add(words)
@@ -107,7 +108,7 @@ def _read_plain(lines: Lines, listing: Listing) -> None:
 
 def _declare_items(header: list[str], listing: Listing) -> None:
     secondary = False
-    for word in chain.from_iterable(["|", word[1:]] if word[0] == "|" != word else [word] for word in header):
+    for word in re.findall(r"(?<!\S)\||\S+", " ".join(header)):  # the separator may cling to the next name
         if word == "|":
             if secondary:
                 raise listing.error("a second separator '|': one parts the primary items from the secondary")
@@ -116,7 +117,7 @@ def _declare_items(header: list[str], listing: Listing) -> None:
             bounds, _, item = word.partition("|")
             if not item or not bounds.removeprefix(":")[:1].isdigit():
                 raise listing.error(
-                    f"bad bounds in {quoted(word)}: write 2:3|name for bounds, "
+                    f"bad bounds in {shown(word)}: write 2:3|name for bounds, "
                     "and a space before the '|' that the secondary items follow"
                 )
             low, colon, high = bounds.partition(":")
@@ -173,7 +174,7 @@ def _read_ec(lines: Lines, listing: Listing, length: int) -> None:
     promised, options = [listing.number(word, "number of options") for word in header[3:]], 0
     for listing.line, (mark, *words) in lines:
         if mark != "s":
-            raise listing.error(f"expected an option, which begins with 's', found {quoted(mark)}")
+            raise listing.error(f"expected an option, which begins with 's', found {shown(mark)}")
         listing.add(words)
         options += 1
     if promised and promised[0] != options:
@@ -220,7 +221,7 @@ class _Tokens:
     def word(self, expected: str) -> str:
         token = self.take()
         if not token or token in _MARKS:
-            found = quoted(token) if token else "the end of the file"
+            found = shown(token) if token else "the end of the file"
             raise self._listing.error(f"expected {expected}, found {found}")
         return token
 

@@ -10,9 +10,10 @@ import numpy as np
 
 from dlx import limits
 from dlx.errors import InputError
-from dlx.files.storage import quoted, too_many_entries
+from dlx.files.storage import too_many_entries
 from dlx.model.encoding import MOST_AMOUNTS, Bounds, Entries
 from dlx.model.matrix import Array
+from dlx.wording import shown
 
 MAX_DIGITS = 18
 _NUMBER = re.compile(r"[0-9]+")
@@ -62,7 +63,7 @@ class Listing:
     def number(self, digits: str, what: str) -> int:
         """The whole number in `digits`, which are part of `what`."""
         if not _NUMBER.fullmatch(digits):
-            raise self.error(f"bad {what}: {quoted(digits)} is not a whole number of 0 or more")
+            raise self.error(f"bad {what}: {shown(digits)} is not a whole number of 0 or more")
         if len(digits) > MAX_DIGITS:
             raise self.error(f"bad {what}: the limit is {MAX_DIGITS} digits")
         return int(digits)
@@ -70,11 +71,11 @@ class Listing:
     def declare(self, item: str, *, secondary: bool, bounds: tuple[str, str] | None = None) -> None:
         limits.check()
         if not item or ":" in item or "|" in item:
-            raise self.error(f"bad item name {quoted(item)}: it may not be empty, or hold ':' or '|'")
+            raise self.error(f"bad item name {shown(item)}: it may not be empty, or hold ':' or '|'")
         if item in self._uses:
-            raise self.error(f"item {quoted(item)} is declared twice")
+            raise self.error(f"item {shown(item)} is declared twice")
         if secondary and bounds:
-            raise self.error(f"item {quoted(item)} is secondary, and only primary items have bounds")
+            raise self.error(f"item {shown(item)} is secondary, and only primary items have bounds")
         self._uses[item] = self._new_use(len(self._items), 0)
         self._items.append(item)
         self._primary_count += not secondary
@@ -82,7 +83,7 @@ class Listing:
             self._bound(item, *bounds)
 
     def _bound(self, item: str, least: str, most: str) -> None:
-        what = f"bounds for item {quoted(item)}"
+        what = f"bounds for item {shown(item)}"
         low, high = self.number(least, what), self.number(most, what)
         if high < max(low, 1):
             raise self.error(f"bad {what}: the upper bound, {high}, must be at least {max(low, 1)}")
@@ -99,10 +100,10 @@ class Listing:
         if ":" in word or item not in self._names:
             return self._admit_colored(word)
         if self._uses[item] >= self._primary_count:
-            raise KeyError(word, f"item {quoted(item)} is secondary, and only primary items have amounts")
+            raise KeyError(word, f"item {shown(item)} is secondary, and only primary items have amounts")
         if not (_NUMBER.fullmatch(digits) and len(digits) <= MAX_DIGITS and 1 <= int(digits) <= MOST_AMOUNTS):
             raise KeyError(
-                word, f"bad amount in {quoted(word)}: write a whole number from 1 to {MOST_AMOUNTS:,}"
+                word, f"bad amount in {shown(word)}: write a whole number from 1 to {MOST_AMOUNTS:,}"
             )
         return self._new_use(self._uses[item], 0, int(digits))
 
@@ -113,11 +114,11 @@ class Listing:
     def _admit_colored(self, word: str) -> int:
         item, _, color = word.partition(":")
         if item not in self._names:
-            raise KeyError(word, f"unknown item {quoted(item)}: the list at the top does not have it")
+            raise KeyError(word, f"unknown item {shown(item)}: the list at the top does not have it")
         if self._uses[item] < self._primary_count:
-            raise KeyError(word, f"item {quoted(item)} is primary, and only secondary items have colors")
+            raise KeyError(word, f"item {shown(item)} is primary, and only secondary items have colors")
         if not color or (":" in color and color != ":"):
-            raise KeyError(word, f"bad color in {quoted(word)}: write item:color")
+            raise KeyError(word, f"bad color in {shown(word)}: write item:color")
         return self._new_use(self._uses[item], self._palette.setdefault(color, len(self._palette) + 1))
 
     def add(self, words: list[str], cost: int | None = None) -> None:
@@ -146,7 +147,7 @@ class Listing:
         for pair in pairs[1:][pairs[1:] == pairs[:-1]][:1].tolist():
             owner, item = divmod(pair, len(self._items))
             self.line = lines[owner]
-            raise self.error(f"item {quoted(self._items[item])} is in this option twice")
+            raise self.error(f"item {shown(self._items[item])} is in this option twice")
         amounts = _numbers(self._amount_of_use)[uses]
         for entry in np.flatnonzero(amounts > 1).tolist():
             self._amounts[len(self._values) + entry] = int(amounts[entry])

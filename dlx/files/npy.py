@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from dlx import limits
 from dlx.errors import InputError
 from dlx.files.listing import Contents
-from dlx.files.storage import quoted, too_many_entries
+from dlx.files.storage import too_many_entries
 from dlx.model.encoding import Entries
+from dlx.wording import shown
 
 _BLOCK = 1 << 24  # cells that are looked at between two checks of the limits
 
@@ -24,7 +25,7 @@ def parse(data: bytes, name: str, max_entries: int) -> Contents:
         filled = np.flatnonzero(block != 0)
         for wrong in filled[block[filled] != 1][:1].tolist():
             place = f"row {top + wrong // width + 1}, column {wrong % width + 1}"
-            raise InputError(f"{name}: {place}: expected 0 or 1, found {quoted(str(block[wrong]))}")
+            raise InputError(f"{name}: {place}: expected 0 or 1, found {shown(str(block[wrong]))}")
         if (entries := entries + len(filled)) > max_entries:
             raise too_many_entries(name, max_entries)
         places.append(filled + top * width)

@@ -3,7 +3,6 @@
 import math
 import re
 import tempfile
-from collections.abc import Container
 from pathlib import Path
 
 import highspy
@@ -12,9 +11,11 @@ import numpy as np
 from dlx import limits
 from dlx.errors import InputError, warn
 from dlx.files.listing import Contents
-from dlx.files.storage import quoted, too_many_entries
+from dlx.files.storage import too_many_entries
+from dlx.model.description import unused_name
 from dlx.model.encoding import MOST_AMOUNTS, Entries
-from dlx.model.matrix import Array, starts_of
+from dlx.model.matrix import starts_of
+from dlx.wording import shown
 
 _LAST_LINE = {"mps": "ENDATA", "lp": "end"}
 
@@ -35,7 +36,7 @@ def parse(text: str, name: str, max_entries: int, format: str) -> Contents:
         entry = wrong[rows[wrong].argmin()]
         column = labels[np.searchsorted(starts, entry, side="right") - 1]
         raise InputError(
-            f"{name}: row {quoted(items[rows[entry]])}: the coefficient of {quoted(column)} is "
+            f"{name}: row {shown(items[rows[entry]])}: the coefficient of {shown(column)} is "
             f"{amounts[entry]:g}, and must be a whole number from 1 to {MOST_AMOUNTS:,}"
         )
     bounds = dict(zip(items, map(_bounds, program.row_lower_, program.row_upper_), strict=True))
@@ -45,7 +46,7 @@ def parse(text: str, name: str, max_entries: int, format: str) -> Contents:
     sizes = np.diff(starts)
     own_bounds: list[tuple[int, int | None]] = [(0, 1)] * int((sizes == 0).sum())
     if constant:  # it is the cost of one more option, which every solution has
-        labels.append(_unused("constant", labels))
+        labels.append(unused_name("constant", labels))
         costs.append(constant)
         sizes = np.append(sizes, 0)
         own_bounds.append((1, 1))
@@ -53,12 +54,13 @@ def parse(text: str, name: str, max_entries: int, format: str) -> Contents:
     places = starts_of(sizes)[alone]
     rows, amounts = np.insert(rows, places, len(items) + np.arange(len(alone))), np.insert(amounts, places, 1)
     for column, bound in zip(alone.tolist(), own_bounds, strict=True):
-        bounds[_unused(labels[column], bounds)] = bound
+        bounds[unused_name(labels[column], bounds)] = bound
 
     if program.sense_ == highspy.ObjSense.kMaximize and any(costs):
         warn(f"{name}: the model maximizes, so the costs are its objective with the sign changed")
         costs = [-cost for cost in costs]
-    entries = Entries(labels, list(bounds), starts_of(np.maximum(sizes, 1)), rows, amounts=_if_any(amounts))
+    several = amounts.astype(np.int64) if (amounts > 1).any() else None
+    entries = Entries(labels, list(bounds), starts_of(np.maximum(sizes, 1)), rows, amounts=several)
     return Contents(entries, (), bounds, [int(cost) if cost.is_integer() else cost for cost in costs])
 
 
@@ -91,10 +93,10 @@ def _require_binary(program: highspy.HighsLp, name: str) -> None:
         program.col_names_, kinds, program.col_lower_, program.col_upper_, strict=True
     ):
         if kind != highspy.HighsVarType.kInteger:
-            raise InputError(f"{name}: column {quoted(column)} is not binary: it may take fractions")
+            raise InputError(f"{name}: column {shown(column)} is not binary: it may take fractions")
         if (low, high) != (0, 1):
             raise InputError(
-                f"{name}: column {quoted(column)} is not binary: it goes from {low:g} to {high:g}"
+                f"{name}: column {shown(column)} is not binary: it goes from {low:g} to {high:g}"
             )
 
 
@@ -104,13 +106,3 @@ def _bounds(lower: float, upper: float) -> tuple[int, int | None]:
     if upper == math.inf:
         return low, None
     return (low, math.floor(upper)) if low <= upper else (MOST_AMOUNTS + 1, None)
-
-
-def _unused(name: str, taken: Container[str]) -> str:
-    while name in taken:
-        name += "'"
-    return name
-
-
-def _if_any(amounts: Array) -> Array | None:
-    return amounts.astype(np.int64) if (amounts > 1).any() else None

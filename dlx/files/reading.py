@@ -7,7 +7,8 @@ from dlx.errors import InputError
 from dlx.files import knuth, npy, table
 from dlx.files.listing import Contents
 from dlx.files.recognition import debris_named, is_drawing, is_sudoku, no_puzzle_file
-from dlx.files.storage import DELIMITERS, READ_ENDINGS, decode, quoted
+from dlx.files.storage import DELIMITERS, READ_ENDINGS, decode
+from dlx.wording import shown
 
 _SAY_DLX = "For Knuth's text, say --format dlx"
 
@@ -74,7 +75,7 @@ def _refuse_other_puzzles(text: str, name: str) -> None:
 def _known(format: str, name: str) -> str:
     if format.lower() not in READ_ENDINGS.values():
         raise InputError(
-            f"{name}: unknown format {quoted(format)}: a matrix is dlx, csv, tsv, npy, ec, mps or lp"
+            f"{name}: unknown format {shown(format)}: a matrix is dlx, csv, tsv, npy, ec, mps or lp"
         )
     return format.lower()
 

@@ -61,7 +61,9 @@ def debris_named(text: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        for what, pattern in () if any(what in str(error) for what in _DEBRIS) else _DEBRIS.items():
+        if any(what in str(error) for what in _DEBRIS):
+            raise
+        for what, pattern in _DEBRIS.items():
             if found := re.search(pattern, text):
                 line = text.count("\n", 0, found.start()) + 1
                 advice = "type a plain space there" if what.endswith("space") else "remove that"

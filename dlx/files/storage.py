@@ -124,11 +124,5 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
         raise InputError(f"{path}: cannot be written: {error.strerror or error}") from None
 
 
-def quoted(word: object) -> str:
-    """A word from a file, fit for a message: short, and with its control characters spelt out."""
-    text = repr(word)
-    return text if len(text) <= 42 else f"{text[:40]}..."
-
-
 def too_many_entries(place: str, max_entries: int) -> InputError:
     return InputError(f"{place}: the matrix is past the limit of {max_entries} entries (see --max-entries)")

@@ -10,8 +10,9 @@ import numpy as np
 from dlx.errors import InputError
 from dlx.files.listing import Contents, first_repeat
 from dlx.files.rows import BIT, HEAD, Row, RowReader, TablePlan, plan_of, trimmed, with_x_as_one
-from dlx.files.storage import quoted, too_many_entries
+from dlx.files.storage import too_many_entries
 from dlx.model.encoding import Entries
+from dlx.wording import shown
 
 _LONE_X = re.compile(r"\b[xX]\b")
 _EMPTY = b"\2"
@@ -55,7 +56,7 @@ def _parse(
     hash_is_style = plan.labelled and all(re.match(r"\s*#\S", cells[0]) for _, cells in first_rows)
     for number, cells in chain(first_rows, rows):
         if number in reader.hashed_rows and not hash_is_style:
-            line = quoted(reader.hashed_rows[number])
+            line = shown(reader.hashed_rows[number])
             raise InputError(
                 f"{name}: row {number}, column 1: {line} may be a comment, or a row. Delete the line "
                 "to leave it out. To keep it, delete the '#', or put a label that begins so in quotes"
@@ -105,7 +106,7 @@ class _TableBody:
             raise self._error(row, names.index(""), "this column has no name")
         if repeat := first_repeat(names):
             column = names.index(repeat, names.index(repeat) + 1)
-            raise self._error(row, column, f"item {quoted(repeat)} is named twice")
+            raise self._error(row, column, f"item {shown(repeat)} is named twice")
         return names
 
     def add(self, row: Row) -> None:
@@ -119,7 +120,7 @@ class _TableBody:
             values = self._values(cells).rstrip(_EMPTY)
         except KeyError as error:
             [cell] = error.args
-            cause = f"expected 0 or 1, found {quoted(cell.strip())}"
+            cause = f"expected 0 or 1, found {shown(cell.strip())}"
             raise self._error(number, cells.index(cell), cause) from None
         self._cells += values
         self._numbers.append(number)

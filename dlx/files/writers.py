@@ -17,8 +17,9 @@ from dlx import limits
 from dlx.errors import InputError
 from dlx.files.listing import MAX_DIGITS
 from dlx.files.rows import is_header
-from dlx.files.storage import DELIMITERS, ENDINGS, MAX_BYTES, PathLike, quoted, replacing
+from dlx.files.storage import DELIMITERS, ENDINGS, MAX_BYTES, PathLike, replacing
 from dlx.model.description import Amount, Colored, Description, item_of
+from dlx.wording import shown
 
 # Knuth's programs take 8 characters a name and one a color. Marks that mean something in a dialect stay out.
 _SAFE = string.ascii_letters + string.digits + "!\"#$%&'()*+,-.=?@^_`{}~"
@@ -78,7 +79,7 @@ class _KnuthText:
             if len(spellings) > len(_COLORS):
                 raise InputError(
                     f"{self._name}: Knuth's format cannot hold the {len(spellings)} colors of item "
-                    f"{quoted(item)}: a color is one character, and there are {len(_COLORS)}"
+                    f"{shown(item)}: a color is one character, and there are {len(_COLORS)}"
                 )
             for color, letter in _letters(spellings).items():
                 word = self._words[Colored(item, color)] = f"{self._words[item]}:{letter}"

@@ -47,7 +47,7 @@ class Accumulator:
 
 
 class Fold(ABC):
-    """It has no state, so several attempts can share it."""
+    """A way to add up solutions. It has no state, so several attempts can share it."""
 
     is_additive = False  # whether it has `on_cycles`. If not, classes are folded by listing one of each.
 
@@ -72,7 +72,7 @@ class Fold(ABC):
         return {}
 
     def completed(self, tally: Tally) -> Tally:
-        """The last word on a finished tally."""
+        """The answer, from the tally of a search that has ended."""
         return tally
 
 

@@ -1,6 +1,6 @@
 """A problem in plain Python values, for the writers of files."""
 
-from collections.abc import Hashable
+from collections.abc import Container, Hashable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -27,6 +27,12 @@ def item_of(entry: Hashable) -> Hashable:
 
 def amount_of(entry: Hashable) -> int:
     return entry.k if isinstance(entry, Amount) else 1
+
+
+def unused_name(name: str, taken: Container[Hashable]) -> str:
+    while name in taken:
+        name += "'"
+    return name
 
 
 class Description(NamedTuple):

@@ -83,11 +83,12 @@ def entries_of_options(
     starts = starts_of(np.fromiter(map(len, rows), np.int64, len(rows)))
     flat = list(chain.from_iterable(rows))
     declared = [*listed(() if primary is None else primary, "primary"), *secondary]
-    numbers: dict[Hashable, int] = defaultdict(count().__next__)
+    numbers: dict[Hashable, int] = defaultdict(count().__next__)  # an item is numbered when first looked up
     try:
         require_distinct(declared, "item")
-        for item in declared if primary is not None else ():
-            numbers[item]
+        if primary is not None:
+            for item in declared:
+                numbers[item]
         kinds = set(map(type, flat))
         colors, palette = _take_colors(flat) if Colored in kinds else (None, ())
         amounts = _take_amounts(flat, labels, starts) if Amount in kinds else None
@@ -99,8 +100,9 @@ def entries_of_options(
         )
         place = next((place for place, row in named if not _hashable(tuple(row))), "options")
         raise InputError(f"{place}: items and colors must be hashable ({error})") from None
-    for item in chain(secondary, bounded if primary is None else ()):
-        numbers[item]
+    if primary is None:
+        for item in chain(secondary, bounded):
+            numbers[item]
     entries = Entries(labels, list(numbers), starts, values, colors, palette, amounts)
     if primary is not None and len(numbers) > len(declared):
         hint = probable_color(entries.items[len(declared)], secondary)
@@ -276,9 +278,8 @@ def checked_costs(labels: Sequence[Any], costs: Any) -> list[float] | None:
     costs = by_option(labels, costs, "costs")
     for number, cost in enumerate(costs):
         if not (_is_real(cost) and abs(cost) < 1e300):
-            raise InputError(
-                f"cost of option {labels[number]!r}: expected a number between -1e300 and 1e300, got {cost!r}"
-            )
+            expected = "a number strictly between -1e300 and 1e300"
+            raise InputError(f"cost of option {labels[number]!r}: expected {expected}, got {cost!r}")
     return [cost.item() if isinstance(cost, np.generic) else cost for cost in costs]
 
 

@@ -221,27 +221,30 @@ class Matrix:
             None if self.order is None else np.append(self.order, self.item_count),
         )
 
+    def extended(self, sizes: Array, entries: Array, bounds: Sequence[tuple[int, int]] = ()) -> Matrix:
+        """With further options of these sizes and entries, and a further item for each of the `bounds`."""
+        low, high = np.array(bounds, np.int64).reshape(-1, 2).T
+        return Matrix(
+            np.append(self.starts, self.starts[-1] + np.cumsum(sizes, dtype=np.int64)),
+            np.append(self.items, entries.astype(np.uint32)),
+            np.append(self.colors, np.zeros(entries.size, np.uint32)),
+            np.append(self.amounts, np.ones(entries.size, np.uint32)),
+            np.append(self.low, low),
+            np.append(self.high, high),
+            None if self.order is None else np.append(self.order, self.item_count + np.arange(len(bounds))),
+        )
+
     def padded(self, items: Array, spare: int | None = None) -> Matrix:
         """These (0, 1) items made exact, each by a filler option that follows the others.
 
         With `spare`, a new last item allows only so many fillers.
         """
-        low, high, order = self.low.copy(), self.high, self.order
-        low[items] = 1
-        fillers = items[:, None]
-        if spare is not None:
-            fillers = np.column_stack([items, np.full(len(items), self.item_count)])
-            low, high = np.append(low, 0), np.append(high, spare)
-            order = None if order is None else np.append(order, self.item_count)
-        return Matrix(
-            np.append(self.starts, self.starts[-1] + fillers.shape[1] * np.arange(1, len(items) + 1)),
-            np.append(self.items, fillers.astype(np.uint32)),
-            np.append(self.colors, np.zeros(fillers.size, np.uint32)),
-            np.append(self.amounts, np.ones(fillers.size, np.uint32)),
-            low,
-            high,
-            order,
-        )
+        exact = replace(self, low=self.low.copy())
+        exact.low[items] = 1
+        if spare is None:
+            return exact.extended(np.full(len(items), 1), items)
+        fillers = np.column_stack([items, np.full(len(items), self.item_count)])
+        return exact.extended(np.full(len(items), 2), fillers, [(0, spare)])
 
 
 def starts_of(sizes: Array) -> Array:

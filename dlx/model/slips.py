@@ -6,6 +6,7 @@ import numpy as np
 
 from dlx.errors import InputError, warn
 from dlx.model.encoding import Entries, probable_color
+from dlx.wording import likewise
 
 _IF_MEANT = "If it is an item of its own, list all the primary items in `primary`"
 
@@ -27,8 +28,7 @@ def check_implied_primary(entries: Entries, secondary: Sequence[Hashable]) -> No
                 f"If that is meant to be secondary, put {item!r} in the list `secondary`. {_IF_MEANT}"
             )
     if unused:
-        more = f" (and so for {len(unused) - 1} more)" if len(unused) > 1 else ""
-        warn(f"no option uses the secondary item {unused[0]!r}{more}", stacklevel=3)
+        warn(f"no option uses the secondary item {unused[0]!r}{likewise(len(unused))}", stacklevel=3)
 
 
 def check_bounded(entries: Entries, bounded: Sequence[Hashable]) -> None:
@@ -42,8 +42,7 @@ def check_bounded(entries: Entries, bounded: Sequence[Hashable]) -> None:
             raise InputError(
                 f"bounds: no option uses {spellings[_loosely(item)]!r}, but one uses {item!r}. {_IF_MEANT}"
             )
-    more = f" (and so for {len(unused) - 1} more)" if len(unused) > 1 else ""
-    warn(f"no option uses the item {unused[0]!r}, which has a bound{more}", stacklevel=3)
+    warn(f"no option uses the item {unused[0]!r}, which has a bound{likewise(len(unused))}", stacklevel=3)
 
 
 def _loosely(item: Hashable) -> str:

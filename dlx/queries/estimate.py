@@ -44,7 +44,7 @@ def _exact(found: int, run: Run, seconds: float) -> Estimate:
 
 
 def _best_tree(searchable: Searchable, portfolio: Portfolio) -> TreeEstimate:
-    """That of the best search in the best space."""
+    """The tree of the search that is forecast to end first, in any of the spaces."""
     accounts = sorted((account for account in portfolio.accounts if account.spent), key=policy.eta)
     if isinstance(searchable, Space):
         engine = next((account.attempt.engine for account in accounts if account.attempt.splits), None)

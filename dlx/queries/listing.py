@@ -54,7 +54,7 @@ def batches(
 
 
 def _symmetries_for_images(space: Space, run: Driver, limit: int | None) -> Symmetries | None:
-    """Those under which only one solution of each class is searched for. A checkpoint goes on as it began."""
+    """The symmetries by which a listing makes solutions from others. A checkpoint goes on as it began."""
     stored = run.checkpointer.upcoming
     is_needed = stored is not None and stored.question.startswith(_BY_IMAGES)
     is_open = stored is None and limit is None

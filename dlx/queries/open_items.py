@@ -18,7 +18,6 @@ from dlx.errors import InputError
 from dlx.folds import Fold
 from dlx.folds.frequencies import Frequencies
 from dlx.folds.weights import ByWeight
-from dlx.model.matrix import Matrix, starts_of
 from dlx.runtime import TUNING, Run, Snapshot, Steps, Tally
 from dlx.spaces import MatrixSpace, Request, SpaceAttempt, StatedSpace, Verb
 from dlx.subproblem import PreparedMatrix, Subproblem
@@ -89,25 +88,13 @@ def _numbered(space: StatedSpace, named: Sequence[Sequence[frozenset[Hashable]]]
 
 
 def _filled(plain: Subproblem, groups: Groups) -> Subproblem:
-    return Subproblem.of(PreparedMatrix(_with_fillers(plain.prepared.stated, groups)), plain.task)
-
-
-def _with_fillers(matrix: Matrix, groups: Groups) -> Matrix:
-    """With an exact item for each group, and an option that holds it for each of its members."""
-    new_items = matrix.item_count + np.arange(len(groups))
+    """With an exact item for each group, and an option that holds it for each of the group's members."""
+    matrix = plain.prepared.stated
     fillers = [
-        [*sorted(member), item] for group, item in zip(groups, new_items, strict=True) for member in group
+        [*sorted(member), item] for item, group in enumerate(groups, matrix.item_count) for member in group
     ]
-    entries = np.fromiter(chain.from_iterable(fillers), np.uint32)
-    return Matrix(
-        np.append(matrix.starts[:-1], matrix.starts[-1] + starts_of(np.array(list(map(len, fillers))))),
-        np.append(matrix.items, entries),
-        np.append(matrix.colors, np.zeros_like(entries)),
-        np.append(matrix.amounts, np.ones_like(entries)),
-        np.append(matrix.low, np.ones_like(new_items)),
-        np.append(matrix.high, np.ones_like(new_items)),
-        None if matrix.order is None else np.append(matrix.order, new_items),
-    )
+    sizes, entries = np.array(list(map(len, fillers))), np.fromiter(chain.from_iterable(fillers), np.int64)
+    return Subproblem.of(PreparedMatrix(matrix.extended(sizes, entries, [(1, 1)] * len(groups))), plain.task)
 
 
 class _Filled(MatrixSpace):

@@ -87,9 +87,8 @@ class Recorder:
             else:
                 if last is Move.TAKEN:
                     yield Step("dead end", self._later(chosen))
-                yield Step(
-                    "undo", self.alive(chosen[:-1], _up_to(chosen[-1], chosen[:-1])), option=chosen[-1]
-                )
+                *kept, option = chosen
+                yield Step("undo", self.alive(kept, _up_to(option, kept)), option=option)
             last = move
         if last is None:
             yield Step("dead end", self.alive(()))

@@ -109,10 +109,10 @@ class Space(ABC):
 
     @abstractmethod
     def symmetries(self, fold: Fold) -> Symmetries:
-        """Those that make the `classes`. Without classes, any may serve to spare a filter's work."""
+        """The symmetries that make the `classes`. Without classes, any may serve to spare a filter work."""
 
     def listing_symmetries(self, request: Request, is_needed: bool) -> Symmetries | None:
-        """Those by which a listing of all solutions searches one of each class, if that pays or is needed."""
+        """The symmetries by which a listing can make solutions from others, if that pays or is needed."""
         return None
 
     def fingerprint(self) -> str:
@@ -150,6 +150,6 @@ class Space(ABC):
         return portfolio
 
     def solutions(self, rows: Array) -> Iterable[Any]:
-        """As the caller is given them."""
+        """The rows as the solutions that the caller is given."""
         labels = self.labels(rows)
         return labels if self._present is None else map(self._present, labels)

@@ -87,7 +87,7 @@ class StatedSpace(MatrixSpace):
         return self.statement.solutions(rows)
 
     def stated(self, rows: Array) -> Array:
-        """Without the fillers, and no wider than they need be."""
+        """The rows in stated options, without fillers and without columns that are only padding."""
         rows = self.statement.stated(rows)
         is_stated = (rows >= 0) & (rows < len(self.statement))
         columns = is_stated.any(axis=0)

@@ -11,11 +11,12 @@ from dlx import limits
 from dlx.analysis.symmetry import Asymmetry, Symmetry, verified
 from dlx.errors import InputError, warn
 from dlx.model.arguments import by_label, has_keys, listed, whole
-from dlx.model.description import Description
+from dlx.model.description import Description, unused_name
 from dlx.model.encoding import Bounds, Entries, checked_bounds, checked_costs, matrix_of
 from dlx.model.matrix import Array, Task
 from dlx.spaces.space import Solution
 from dlx.subproblem import PreparedMatrix, Subproblem
+from dlx.wording import likewise
 
 
 class Statement(Mapping[Any, tuple[Hashable, ...]]):
@@ -59,8 +60,7 @@ class Statement(Mapping[Any, tuple[Hashable, ...]]):
             raise InputError(f"symmetry {len(generators)}: {self._broken(fault)}") from None
         self.prepared = PreparedMatrix(matrix, generators)
         if self.unusable.size:
-            more = f" (and so for {self.unusable.size - 1} more)" if self.unusable.size > 1 else ""
-            label = entries.labels[int(self.unusable[0])]
+            label, more = entries.labels[int(self.unusable[0])], likewise(self.unusable.size)
             warn(f"option {label!r} has no primary item, so it is never chosen{more}", stacklevel=3)
 
     def with_total(self, amounts: Array, total: int) -> "Statement":
@@ -75,8 +75,12 @@ class Statement(Mapping[Any, tuple[Hashable, ...]]):
     @property
     def item_names(self) -> list[Hashable]:
         """Of all the items of the matrix, which may have some of its own after the user's."""
-        own = ["(never)"] * bool(self.unusable.size) + ["(spare)"] * (self.spare is not None)
-        return [*self.entries.items, *own, *["(total)"] * len(self.totals)]
+        names = list(self.entries.items)
+        if self.unusable.size:
+            names.append("(never)")
+        if self.spare is not None:
+            names.append("(spare)")
+        return names + ["(total)" for _ in self.totals]
 
     def _permutation(self, mapping: Any, place: str, size: int) -> Array:
         if not has_keys(mapping):
@@ -211,20 +215,16 @@ class Statement(Mapping[Any, tuple[Hashable, ...]]):
             number: self.entries.option(number) for number in np.flatnonzero(~lost[: len(self)]).tolist()
         }
         for number in task.chosen:
-            primary.append(self._new_item(f"given{number}"))
+            primary.append(unused_name(f"given{number}", self.entries.numbers))
             if number in options and number not in self.unusable:
                 options[number] += (primary[-1],)
         costs = None if self.costs is None else [self.costs[number] for number in options]
         rows = list(options.values())
         if self.spare is not None:
-            counter = self._new_item("spare")
-            rows += [(item, counter) for item in secondary if self.spare]
-            costs = None if costs is None else costs + [0] * (len(rows) - len(costs))
-            primary, secondary = primary + secondary + [counter] * (self.spare > 0), []
-            bounds |= {counter: (0, self.spare)} if self.spare else {}
+            primary, secondary, may_be_spare = primary + secondary, [], secondary
+            if self.spare:
+                primary.append(counter := unused_name("spare", self.entries.numbers))
+                bounds[counter] = (0, self.spare)
+                rows += [(item, counter) for item in may_be_spare]
+                costs = None if costs is None else costs + [0] * len(may_be_spare)
         return Description((*primary, *secondary), tuple(secondary), bounds, rows, costs)
-
-    def _new_item(self, name: str) -> str:
-        while name in self.entries.numbers:
-            name += "'"
-        return name

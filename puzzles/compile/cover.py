@@ -47,7 +47,7 @@ class Cover:
 
     @cached_property
     def fitting(self) -> Placements:
-        """Before any is struck."""
+        """All the placements that fit, before a rule or `where` strikes any."""
         return self._lay_out()
 
     @cached_property
@@ -100,10 +100,8 @@ class Cover:
         from puzzles.compile.knapsack import Knapsack
 
         # The bounds must be symmetric, which pieces that are laid need not be.
-        knapsack, worth = (
-            Knapsack(replace(self.puzzle, placed=()), self.layout),
-            self.puzzle.worths.total(best),
-        )
+        knapsack = Knapsack(replace(self.puzzle, placed=()), self.layout)
+        worth = self.puzzle.worths.total(best)
         most_empty = len(self.puzzle.board) - knapsack.least_area(worth)
         generators, copies = self.group.generators(rotations_only), knapsack.copies_within(worth)
         return self.build(most_empty, generators, self._stated_costs, copies=copies, as_good_as=best)

@@ -15,7 +15,7 @@ from dlx import limits
 from puzzles.compile.group import PuzzleSymmetry
 from puzzles.compile.placements import Numbers
 from puzzles.geometry.batches import checked
-from puzzles.geometry.lattice import Cell, Cells, Integers, Strips, moved
+from puzzles.geometry.lattice import Cell, Cells, Integers, moved
 from puzzles.model import Piece, Puzzle
 
 Pair = tuple[int, int]  # the numbers of two neighbouring cells, the lower first
@@ -51,17 +51,15 @@ class Stains:
 
     def __init__(self, puzzle: Puzzle) -> None:
         self._puzzle = puzzle
-        self._colors = sorted(
-            {c for piece in puzzle.pieces if self._needs(piece) for c in piece.colors} - {0}
-        )
+        colors = {color for piece in puzzle.pieces if self._needs(piece) for color in piece.colors}
+        self._colors = sorted(colors - {0})
         self.items = [Stain(cell, color) for color, cell in product(self._colors, puzzle.board.cells)]
 
     def _needs(self, piece: Piece) -> bool:
         if not piece.colors or piece.high == 0:
             return False
-        return bool(self._puzzle.wrap) or len({way.cells for way in piece.orientations}) < len(
-            piece.orientations
-        )
+        outlines = {way.cells for way in piece.orientations}
+        return bool(self._puzzle.wrap) or len(outlines) < len(piece.orientations)
 
     def held(self, piece: int, cells: Numbers, ways: Numbers) -> Integers:
         if not self._needs(stained := self._puzzle.pieces[piece]):
@@ -130,15 +128,13 @@ class GridLines:
     def __init__(self, contacts: Contacts) -> None:
         self._contacts, puzzle = contacts, contacts.puzzle
         lattice, cells = puzzle.lattice, puzzle.board.cells
-        rounds = [
-            gcd(*(_strip(each._replace(offset=0), step) for step in puzzle.periods))
-            for each in lattice.strips
-        ]
+        # For each direction, the number of lines that go around a wrapped board; 0 if they do not.
+        rounds = [gcd(*map(each._replace(offset=0).of_cell, puzzle.periods)) for each in lattice.strips]
         crossings: dict[GridLine, list[tuple[int, int, Pair]]] = defaultdict(list)
         for cell, k, pair in contacts:
             ends = cells[cell], lattice.neighbours(cells[cell])[k]
             for direction, (strips, count) in enumerate(zip(lattice.strips, rounds, strict=True)):
-                low, high = sorted(_strip(strips, end) for end in ends)
+                low, high = sorted(map(strips.of_cell, ends))
                 if low != high:
                     crossings[GridLine(direction, high % count if count else high)].append((cell, k, pair))
         self.items: list[GridLine] = []
@@ -159,14 +155,10 @@ class GridLines:
         return [self._numbers[frozenset(_image(pair, cells) for pair in pairs)] for pairs in self._numbers]
 
 
-def _strip(strips: Strips, cell: Cell) -> int:
-    return (sum(a * b for a, b in zip(cell, strips.weights, strict=True)) + strips.offset) // strips.width
-
-
 def _uncrossable(puzzle: Puzzle, rounds: list[int], crossable: set[GridLine]) -> list[GridLine]:
     """The first inner line across which no two cells touch, if there is one. It rules out every tiling."""
     for direction, (strips, count) in enumerate(zip(puzzle.lattice.strips, rounds, strict=True)):
-        numbers = (puzzle.board.array @ strips.weights + strips.offset) // strips.width
+        numbers = strips.of_cells(puzzle.board.array)
         for position in range(count) or range(int(numbers.min()) + 1, int(numbers.max()) + 1):
             if GridLine(direction, position) not in crossable:
                 return [GridLine(direction, position)]
@@ -239,9 +231,7 @@ class _Meetings:
         self._shares = np.array([own + [0] * (width - len(own)) for own in shares])
 
     def held(self, piece: int, cells: Numbers, ways: Numbers) -> Integers:
-        shares = np.sort(
-            self._shares[cells].reshape(len(cells), cells.shape[1] * self._shares.shape[1]), axis=1
-        )
+        shares = _sorted_rows(self._shares[cells])
         items, bits = shares >> 4, shares & 15
         for distance in 1, 2:  # so that the last share of each item has the bits of all four
             bits[:, distance:] |= bits[:, :-distance] * (items[:, distance:] == items[:, :-distance])
@@ -306,6 +296,10 @@ def _image(pair: Pair, cells: list[int]) -> Pair:
 
 def each_once(items: NDArray[Any]) -> Integers:
     """A row for each placement, from its items by cell and neighbour."""
-    rows = np.sort(items.reshape(len(items), items.shape[1] * items.shape[2]), axis=1)
+    rows = _sorted_rows(items)
     rows[:, 1:][rows[:, 1:] == rows[:, :-1]] = -1
     return rows
+
+
+def _sorted_rows(items: NDArray[Any]) -> Integers:
+    return np.sort(items.reshape(len(items), items.shape[1] * items.shape[2]), axis=1)

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dlx import InputError, limits
+from dlx.arithmetic import ceil_div
 from dlx.runtime import machine
 from puzzles.compile.placements import Numbers, Placements
 from puzzles.compile.rules import rules_of
@@ -97,7 +98,7 @@ class Fitter:
     def _placements(self, index: int, numbers: Numbers) -> tuple[Numbers, Numbers]:
         """The cell numbers and the orientation of each placement of one piece, in sweep order."""
         ways, offsets, _ = self._ways[index]
-        length = -(-self._volume // 8)
+        length = ceil_div(self._volume, 8)
         packed = b"".join(
             fits.to_bytes(length, "little") for fits in self._kept.pop(index, None) or self._fits(index)
         )

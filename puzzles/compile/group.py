@@ -12,7 +12,8 @@ from dlx import InputError, limits
 from puzzles.compile.motions import OpenBoard, WrappedBoard
 from puzzles.compile.placements import Placements
 from puzzles.geometry.congruence import Askew, is_whole
-from puzzles.geometry.lattice import Integers, Orientation, in_order, orientations
+from puzzles.geometry.lattice import Integers
+from puzzles.geometry.orientations import Orientation, in_order, orientations
 from puzzles.model import MOTIONS, Piece, Puzzle
 
 Ways = frozenset[Orientation]
@@ -82,8 +83,8 @@ class PuzzleGroup:
         turning = lattice.symmetry_of(matrix.tolist())
         board = OpenBoard(self._puzzle.board, self._puzzle.values)
         cells = dict(board.turnings()).get(-1 if turning is None else turning)
-        for each in self.symmetries if cells is not None else ():
-            if each.turning == turning and (each.cells == cells).all():
+        for each in self.symmetries:
+            if each.turning == turning and cells is not None and (each.cells == cells).all():
                 return each
         what = "lattice" if turning is None else "board" if cells is None else "pieces, joins and placements"
         raise InputError(f"symmetric: a {name} must keep the {what}, and here it does not")
@@ -103,9 +104,8 @@ class PuzzleGroup:
                 generators.append(symmetry)
                 turnings.append(symmetry.turning)
                 for element in reached:  # which grows until it is closed
-                    reached += {lattice.products[element][turning] for turning in turnings}.difference(
-                        reached
-                    )
+                    products = {lattice.products[element][turning] for turning in turnings}
+                    reached += products.difference(reached)
         return generators + [each for each in self._further if each.is_rotation or not rotations_only]
 
     def _turnings(self, board: OpenBoard | WrappedBoard) -> Iterator[PuzzleSymmetry]:

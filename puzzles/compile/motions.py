@@ -45,7 +45,9 @@ class OpenBoard:
     def askew(self) -> Iterator[tuple[Askew, Integers]]:
         """On a lattice of balls, the further motions that keep the board but not the lattice."""
         lattice = self._board.lattice
-        for motion in askew_images(self._home, lattice.axes) if lattice.balls else ():
+        if not lattice.balls:
+            return
+        for motion in askew_images(self._home, lattice.axes):
             if (cells := self._matched(lattice.slid(motion.cells))) is not None:
                 yield motion, cells
 

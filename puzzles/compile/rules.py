@@ -33,7 +33,7 @@ def _outermost_strips(puzzle: Puzzle) -> list[frozenset[Cell]]:
     """The lines between them are the inner ones."""
     found = []
     for strips in puzzle.lattice.strips:
-        numbers = (puzzle.board.array @ strips.weights + strips.offset) // strips.width
+        numbers = strips.of_cells(puzzle.board.array)
         for end in numbers.min(), numbers.max():
             found.append(frozenset(map(tuple, puzzle.board.array[numbers == end].tolist())))
     return found

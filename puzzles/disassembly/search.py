@@ -142,7 +142,6 @@ def _undecided(cause: str, states: int) -> Stopped:
 
 def _coordinates(positions: Array) -> Array:
     half = 1 << (arrays.FIELD_BITS - 2)
-    vectors: Array = (positions[..., None] + half * arrays.FIELDS.sum()) // arrays.FIELDS % (
-        1 << arrays.FIELD_BITS
-    ) - half
+    raised = positions[..., None] + half * arrays.FIELDS.sum()  # so that no field is negative
+    vectors: Array = raised // arrays.FIELDS % (1 << arrays.FIELD_BITS) - half
     return vectors

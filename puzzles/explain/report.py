@@ -4,6 +4,7 @@ from collections.abc import Hashable
 
 from dlx import explain
 from dlx.explain import MOST_LISTED
+from dlx.wording import first_few
 from puzzles.model import Placement, as_data
 
 
@@ -13,9 +14,8 @@ class Report(explain.Report):
     def _as_text(self, label: Hashable) -> str:
         if not isinstance(label, Placement):
             return super()._as_text(label)
-        cells = " ".join(str(list(cell)) for cell in label.cells[:MOST_LISTED])
-        more = len(label.cells) - MOST_LISTED
-        return f"{label.piece} on {cells}" + (f" and {more} more" if more > 0 else "")
+        cells = [str(list(cell)) for cell in label.cells]
+        return f"{label.piece} on {first_few(cells, MOST_LISTED, ' ')}"
 
     def _as_data(self, label: Hashable) -> object:
         return as_data(label) if isinstance(label, Placement) else super()._as_data(label)

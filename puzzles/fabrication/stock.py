@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from dlx import InputError, limits
 from dlx.components import connected_parts
-from puzzles.geometry.lattice import Cells, Lattice, Orientation, orientations
+from puzzles.geometry.lattice import Cells, Lattice
+from puzzles.geometry.orientations import Orientation, orientations, ways_to_lie
 from puzzles.model import Piece, Puzzle
 from puzzles.render import printable
 
@@ -70,7 +71,7 @@ def surprises(puzzle: Puzzle, numbers: Iterable[int]) -> Iterator[str]:
         if piece.high is None:
             yield f"{named(piece)} may be used any number of times; the file has {number:,}"
         if lattice.dimensions == 3 and piece.moves == "free":
-            turned, mirrored = (lattice.orientations(piece.cells, moves) for moves in ("one-sided", "free"))
+            turned, mirrored = (ways_to_lie(lattice, piece.cells, moves) for moves in ("one-sided", "free"))
             if len(turned) < len(mirrored):
                 yield f"{named(piece)} may be mirrored, which a solid cannot be; the file has it as drawn"
 

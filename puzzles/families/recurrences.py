@@ -6,9 +6,10 @@ from typing import Any
 
 import dlx
 from dlx.runtime import UpTo
+from puzzles.conflicts import PuzzleDriver
 from puzzles.families.family import Family
 from puzzles.families.linear import Polynomial, ShortestRecurrence, generating_function, trimmed
-from puzzles.families.terms import Terms, begun
+from puzzles.families.terms import Terms
 from puzzles.files.spelling import digits
 
 _FEWEST_CHECKS = 16  # terms beyond those that determine a recurrence
@@ -55,7 +56,7 @@ def recurrence(board: str, pieces: object, *, up_to: UpTo = None, **keywords: An
     pieces, last = family.puzzle.pieces, _reach_of_bounds(family)
     is_finite = not family.puzzle.optional and all(piece.high is not None for piece in pieces)
     with (
-        begun(family, "recurrence") as run,
+        PuzzleDriver(family.settings, "recurrence") as run,
         closing(Terms(family, None, run, with_states=family.concatenates)) as terms,
     ):
         if is_finite:  # the pieces cannot cover a longer board

@@ -6,6 +6,7 @@ from contextlib import closing
 import numpy as np
 
 from dlx import InputError
+from dlx.arithmetic import ceil_div
 from dlx.queries.prefixes import PrefixCounts
 from dlx.runtime import Refusal, Run, Steps
 from dlx.scheduling import Attempt, Kind
@@ -56,7 +57,7 @@ class Strip(Attempt):
     def _lengths(self) -> Iterator[int]:
         length = self._last or _FIRST_LENGTH
         while length > _FIRST_LENGTH and self._family.entries_at(length) > _FIRST_ENTRIES:
-            length = -(-length // _GROWTH)
+            length = ceil_div(length, _GROWTH)
         while self._last is None:  # these boards are ours, not the user's, so they count toward the limit
             self._run.require_room(self._family.bytes_at(length), f"the board for N = {length}")
             yield length

@@ -29,18 +29,14 @@ def sequence(
     with located("to"):
         to = None if to is None else integer(to, start)
     family = Family(board, pieces, up_to, keywords)
-    begun(family, "sequence")
+    PuzzleDriver(family.settings, "sequence")  # which refuses wrong settings at once
     if to:
         family.packing(to)  # which refuses a board that is too large
     return _stream(family, start, to)
 
 
-def begun(family: Family, verb: str) -> Run:
-    return PuzzleDriver(family.settings, verb)
-
-
 def _stream(family: Family, start: int, last: int | None) -> Generator[tuple[int, int], None, None]:
-    with begun(family, "sequence") as run, closing(Terms(family, last, run)) as terms:
+    with PuzzleDriver(family.settings, "sequence") as run, closing(Terms(family, last, run)) as terms:
         for n in itertools.count(start) if last is None else range(start, last + 1):
             try:
                 count = terms.at(n)

@@ -77,8 +77,8 @@ def with_placed(puzzle: Puzzle, values: object) -> Puzzle:
                 continue
             if puzzle.goal == "cover" and placement in placed:
                 raise InputError(f"{shown(placement.piece)} is laid twice on the same cells")
-            for cell in placement.cells if puzzle.goal != "cover" else ():
-                if cell in covering:
+            for cell in placement.cells:
+                if cell in covering and puzzle.goal != "cover":
                     raise InputError(f"{list(cell)} is already covered by {shown(covering[cell].piece)}")
                 covering[cell] = placement
             used[placement.piece] += 1
@@ -126,18 +126,15 @@ def _read_placements(puzzle: Puzzle, values: object) -> Iterator[tuple[str, Plac
     """From a drawing in the pieces' letters, or from a list. Each comes with its place, for messages."""
     pieces = {piece.name: piece for piece in puzzle.pieces}
     with located("placed"):
-        entries = (
-            [] if isinstance(values, str) else listed(values, "a drawing, or a list of pieces and cells")
-        )
-        is_drawing = isinstance(values, str) or (bool(entries) and text_of(entries) is not None)
-        letters = read_laid(entries or values, puzzle.lattice) if is_drawing else {}
-        names = legend_of(text_of(entries or values) or "")
-        drawn = [
-            placements_in(puzzle, _find_piece(pieces, names.get(letter, letter)), cells)
-            for letter, cells in letters.items()
-        ]
-    yield from (("placed", placement) for copies in drawn for placement in copies)
-    for number, value in enumerate([] if is_drawing else entries, 1):
+        if not isinstance(values, str):
+            values = entries = listed(values, "a drawing, or a list of pieces and cells")
+        if (drawing := text_of(values)) is not None:
+            names = legend_of(drawing)
+            for letter, cells in read_laid(drawing, puzzle.lattice).items():
+                piece = _find_piece(pieces, names.get(letter, letter))
+                yield from (("placed", placement) for placement in placements_in(puzzle, piece, cells))
+            return
+    for number, value in enumerate(entries, 1):
         limits.check()
         with located(place := f"placed, entry {number}"):
             placement = _read_placement(puzzle, pieces, value)
@@ -177,9 +174,8 @@ def _laid_colors(value: object, cells: list[Cell]) -> tuple[int, ...]:
         marks = list(value) if isinstance(value, str) else listed(value, "a letter for each cell")
         if marks and len(marks) != len(cells):
             raise InputError(f"there are {len(marks)} for {len(cells)} cells")
-        colors = tuple(
-            read_color(mark, highest=None) for mark in marks
-        )  # BurrTools has more than the letters
+        # BurrTools has more colors than there are letters.
+        colors = tuple(read_color(mark, highest=None) for mark in marks)
     return sorted_together(tuple(cells), colors)[1]
 
 

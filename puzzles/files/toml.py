@@ -37,12 +37,17 @@ def _document(text: str) -> dict[str, Any]:
     except (RecursionError, ValueError):
         raise InputError("not valid TOML: brackets are nested too deeply, or a number is too long") from None
     for table in ("pieces", "placed"):
-        for entry in document[table] if isinstance(document.get(table), list) else ():
-            for key in entry.keys() & _ONLY_AT_THE_TOP if isinstance(entry, dict) else ():
-                raise InputError(
-                    f"{key!r} stands inside an entry of {table!r}; move it above the first [[{table}]]"
-                )
+        if isinstance(entries := document.get(table), list):
+            _refuse_top_keys(entries, table)
     return document
+
+
+def _refuse_top_keys(entries: list[object], table: str) -> None:
+    """In TOML, a key that follows a heading such as [[pieces]] belongs to that entry."""
+    for entry in entries:
+        if isinstance(entry, dict) and (strays := entry.keys() & _ONLY_AT_THE_TOP):
+            advice = f"move it above the first [[{table}]]"
+            raise InputError(f"{min(strays)!r} stands inside an entry of {table!r}; {advice}")
 
 
 def dumps(puzzle: Puzzle) -> str:

@@ -25,9 +25,8 @@ def with_colors(shape: Shape, value: object) -> Shape:
     rows = drawing.rows_of_cells(text, shape.lattice)
     check_stowaways(rows)
     marks = {}
-    for cell, mark, row in drawing.marks_in(
-        drawing.unspaced(rows, shape.lattice, letters=True), shape.lattice
-    ):
+    rows = drawing.unspaced(rows, shape.lattice, letters=True)
+    for cell, mark, row in drawing.marks_in(rows, shape.lattice):
         if mark not in LETTERS + NO_COLOR + drawing.BLANK:
             advice = "a color is a letter from a to z or A to Z, '#' is a cell without one, and '.' no cell"
             raise row.fault(cell[-1], f"unexpected character {mark!r}; {advice}")

@@ -49,13 +49,13 @@ def read_drawing(
 
 
 def _blanks(lattice: Lattice) -> set[str]:
-    return set(BLANK) - set(_BARS * lattice.has_bars)
+    return set(BLANK).difference(_BARS) if lattice.has_bars else set(BLANK)
 
 
 def _spelt_out(rows: list[Row], lattice: Lattice, may_be_optional: bool) -> list[Row]:
     """A drawing in the lattice's blocks, as one in its cells. Any other stays as it is."""
     marks = {mark for row in rows for mark in row.text}
-    if not lattice.blocks or HUB in marks or not marks.isdisjoint(_BARS * lattice.has_bars):
+    if not lattice.blocks or HUB in marks or (lattice.has_bars and not marks.isdisjoint(_BARS)):
         return rows
     blocks, cells = dict(lattice.blocks), dict[Cell, str]()
     blocks |= {OPTIONAL: lattice.blocks[0][1]} if may_be_optional else {}
@@ -107,15 +107,13 @@ def lattice_of(rows: list[Row]) -> Lattice:
 
 
 def _check_characters(rows: list[Row], lattice: Lattice, may_be_optional: bool, letters: bool) -> None:
-    allowed = (
-        "".join(kind.marks for kind in lattice.kinds)
-        + "".join(_blanks(lattice))
-        + " "
-        + OPTIONAL * may_be_optional
-    )
-    allowed += HUB + "123456789" * letters if lattice.hub else ""
+    allowed = {" ", *_blanks(lattice), *(mark for kind in lattice.kinds for mark in kind.marks)}
+    if may_be_optional:
+        allowed.add(OPTIONAL)
+    if lattice.hub:
+        allowed.update(HUB, "123456789" if letters else "")
     for row in rows:
-        if strangers := [mark for mark in set(row.text) - set(allowed) if not (letters and mark.isalpha())]:
+        if strangers := [mark for mark in set(row.text) - allowed if not (letters and mark.isalpha())]:
             check_stowaways(rows)
             column = min(map(row.text.index, strangers))
             mark = row.text[column]
@@ -155,24 +153,25 @@ def unspaced(rows: list[Row], lattice: Lattice, letters: bool) -> list[Row]:
 
 
 def in_phase(rows: list[Row], lattice: Lattice) -> Lattice:
-    """In the first phase in which every mark stands where the lattice has such a cell, or a hub."""
+    """The lattice in the first phase in which every mark stands where it has such a cell, or a hub."""
     phases, blanks = [lattice.with_phase(phase) for phase in range(len(lattice.shifts))], _blanks(lattice)
-    for cell, mark, row in marks_in(rows, lattice, skipped=" ") if lattice.checkered else ():
-        if mark not in blanks:
-            kinds = [k for k, kind in enumerate(lattice.kinds) if mark in kind.marks] or range(
-                len(lattice.kinds)
-            )
-            phases = [
-                own for own in phases if (own.is_hub(cell) if mark == HUB else own.kind_of(cell) in kinds)
-            ]
-            if not phases:
-                raise row.fault(cell[-1], f"{mark!r} is out of step: {lattice.drawing_rule}")
+    if not lattice.checkered:
+        return phases[0]
+    every_kind = range(len(lattice.kinds))
+    for cell, mark, row in marks_in(rows, lattice, skipped=" "):
+        if mark == HUB:
+            phases = [own for own in phases if own.is_hub(cell)]
+        elif mark not in blanks:
+            kinds = [k for k in every_kind if mark in lattice.kinds[k].marks] or every_kind
+            phases = [own for own in phases if own.kind_of(cell) in kinds]
+        if not phases:
+            raise row.fault(cell[-1], f"{mark!r} is out of step: {lattice.drawing_rule}")
     return phases[0]
 
 
 def marks_in(rows: list[Row], lattice: Lattice, skipped: str = "") -> Iterator[tuple[Cell, str, Row]]:
     """Each character, by default but for spaces and hubs, with its coordinates and its row."""
-    skipped = skipped or " " + HUB * bool(lattice.hub)
+    skipped = skipped or (f" {HUB}" if lattice.hub else " ")
     for start, row in numbered(rows, lattice):
         limits.check()
         for column, mark in enumerate(row.text):

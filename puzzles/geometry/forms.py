@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from dlx import InputError, limits
+from dlx.arithmetic import ceil_div
 from puzzles.checks import integer, keyed, listed, located, shown
 from puzzles.geometry import doubts, sheets
 from puzzles.geometry.drawing import BLANK, array_of, read_drawing, rows_of_cells, text_of
@@ -122,7 +123,7 @@ class ShapeReader:
         with located("width"):
             width = integer(keys["width"], 1, self.most_cells)
         self._check_count(bits.bit_count())
-        length = -(-bits.bit_length() // width) * width
+        length = ceil_div(bits.bit_length(), width) * width
         digits = np.frombuffer(f"{bits:0{length}b}".encode(), dtype=np.uint8)[:length].reshape(-1, width)
         return self._from_ranks(np.argwhere(digits == ord("1")))
 

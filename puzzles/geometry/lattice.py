@@ -5,10 +5,10 @@ A cell is its (row, column) or (layer, row, column) in a drawing. The lattices t
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from itertools import product
 from math import prod
-from operator import add, sub
+from operator import add, mul, sub
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from dlx.components import connected_parts
 from puzzles.geometry.batches import checked
-from puzzles.geometry.congruence import Floats, askew_images, cell_maps
+from puzzles.geometry.congruence import Floats, cell_maps
 
 Cell = tuple[int, ...]
 Cells = tuple[Cell, ...]
@@ -28,13 +28,6 @@ ARMS = ((-1, 0), (0, 1), (1, 0), (0, -1))  # the steps from a hub to its cells, 
 _HUB_CORNERS = ((-1, -1), (1, -1), (1, 1), (-1, 1))  # in units; a bar is as wide
 _MEETING_REACH = 4  # cells that share a point are at most so many rows and columns apart
 MOVES: tuple[Moves, ...] = ("free", "one-sided", "fixed")
-
-
-class Orientation(NamedTuple):
-    """Sorted cells, slid next to the origin, with the color of each if any has one."""
-
-    cells: Cells
-    colors: tuple[int, ...] = ()
 
 
 class CellKind(NamedTuple):
@@ -55,6 +48,12 @@ class Strips(NamedTuple):
     weights: Cell
     offset: int = 0
     width: int = 1
+
+    def of_cell(self, cell: Cell) -> int:
+        return (sum(map(mul, cell, self.weights)) + self.offset) // self.width
+
+    def of_cells(self, cells: Integers) -> Integers:
+        return np.asarray((cells @ self.weights + self.offset) // self.width)
 
 
 class BurrToolsGrid(NamedTuple):
@@ -249,7 +248,9 @@ class Lattice:
     def polygons(self, cells: Collection[Cell]) -> Iterator[list[Point]]:
         """What a shape is made of: its cells, and between bars the part of a hub's square that joins them."""
         yield from map(self.outline, sorted(cells))
-        for hub in self.hubs(cells) if self.has_bars else ():
+        if not self.has_bars:
+            return
+        for hub in self.hubs(cells):
             own = [k for k, arm in enumerate(ARMS) if moved(hub, arm) in cells]
             x, y = hub[1] * self.pitch[0], hub[0] * self.pitch[1]
             square = [((x + dx) * self.unit[0], (y + dy) * self.unit[1]) for dx, dy in _HUB_CORNERS]
@@ -355,10 +356,6 @@ class Lattice:
         near: Integers = cells - (corners - self.remainders(corners) if self.checkered else corners)
         return near
 
-    def orientations(self, cells: Iterable[Cell], moves: Moves) -> tuple[Cells, ...]:
-        """The different ways in which a shape can lie, the given one first. Their `min` names the shape."""
-        return tuple(way.cells for way in orientations(self, Orientation(tuple(cells)), moves))
-
 
 @cache
 def _with_phase(lattice: Lattice, phase: int) -> Lattice:
@@ -367,32 +364,3 @@ def _with_phase(lattice: Lattice, phase: int) -> Lattice:
 
 def moved(cell: Cell, step: Cell) -> Cell:
     return tuple(map(add, cell, step))
-
-
-@lru_cache(maxsize=4096)
-def images(lattice: Lattice, shape: Orientation) -> tuple[Orientation, ...]:
-    """The shape under each symmetry of the lattice, in their order."""
-    return in_order(lattice.transform(np.array(shape.cells), lattice.symmetries("free")), shape.colors)
-
-
-def orientations(lattice: Lattice, shape: Orientation, moves: Moves) -> tuple[Orientation, ...]:
-    """The different ways in which a shape may lie, the given one first."""
-    ways = images(lattice, shape)[: len(lattice.symmetries(moves))]
-    if lattice.balls and moves != "fixed":
-        askew = askew_images(np.array(shape.cells), lattice.axes)
-        if allowed := [image.cells for image in askew if image.is_rotation or moves == "free"]:
-            ways += in_order(lattice.slid(np.array(allowed)), shape.colors)
-    return tuple(dict.fromkeys(ways))
-
-
-def in_order(every: Integers, colors: tuple[int, ...]) -> tuple[Orientation, ...]:
-    """Images of one shape, each with its cells sorted, and its colors with them. Equal ones are shared."""
-    order = np.lexsort(every.transpose(2, 0, 1)[::-1])
-    every = every[np.arange(len(every))[:, None], order]
-    tints = np.array(colors)[order] if colors else order[:, :0]
-    keys = [(cells.tobytes(), tint.tobytes()) for cells, tint in zip(every, tints, strict=True)]
-    distinct = {
-        key: Orientation(tuple(map(tuple, every[g].tolist())), tuple(tints[g].tolist()))
-        for key, g in {key: g for g, key in enumerate(keys)}.items()
-    }
-    return tuple(distinct[key] for key in keys)

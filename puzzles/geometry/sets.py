@@ -11,8 +11,9 @@ from dlx import InputError
 from puzzles.checks import advice, one_of, shown
 from puzzles.geometry.batches import batches
 from puzzles.geometry.drawing import read_drawing
-from puzzles.geometry.lattice import Cells, Integers, Lattice, Orientation, moved
+from puzzles.geometry.lattice import Cells, Integers, Lattice, moved
 from puzzles.geometry.lattices import LATTICES
+from puzzles.geometry.orientations import Orientation, ways_to_lie
 from puzzles.geometry.shape import Shape
 
 ONE_SIDED = "one-sided-"
@@ -113,7 +114,7 @@ def _notchable(lattice: Lattice) -> list[Cells]:
     for sections in product([square], shallow, rectangles, rectangles, shallow, [square]):
         cells = [(*cell, along) for along, section in enumerate(sections) for cell in section]
         if len(lattice.parts(cells)) == 1:
-            sticks.add(min(way for way in lattice.orientations(cells, "free") if way[-1] == (1, 1, 5)))
+            sticks.add(min(way for way in ways_to_lie(lattice, cells, "free") if way[-1] == (1, 1, 5)))
     return sorted(sticks, key=lambda cells: (len(cells), cells))
 
 
@@ -163,7 +164,7 @@ def _with_twins(shapes: dict[str, Cells], lattice: Lattice) -> dict[str, Cells]:
     both = {}
     for name, cells in shapes.items():
         both[name] = cells
-        turned = lattice.orientations(cells, "one-sided")
-        if mirrored := lattice.orientations(cells, "free")[len(turned) :]:
+        turned = ways_to_lie(lattice, cells, "one-sided")
+        if mirrored := ways_to_lie(lattice, cells, "free")[len(turned) :]:
             both[name + "'"] = mirrored[0]
     return both

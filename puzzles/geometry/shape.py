@@ -8,7 +8,8 @@ import numpy as np
 
 from dlx import InputError
 from puzzles.geometry.batches import batches, checked
-from puzzles.geometry.lattice import Cell, Cells, Integers, Lattice, Orientation
+from puzzles.geometry.lattice import Cell, Cells, Integers, Lattice
+from puzzles.geometry.orientations import Orientation
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """The report on a hole filling."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import dlx
 from dlx import limits
@@ -8,7 +9,6 @@ from dlx.explain import Report, matrix_facts
 from dlx.wording import counted
 from puzzles.explain.inquiry import Inquiry
 from puzzles.holes.filling import Filling
-from puzzles.holes.grids import Grids
 from puzzles.holes.solver import HoleSolver
 
 
@@ -34,10 +34,8 @@ def _facts(solver: HoleSolver) -> Iterator[tuple[str, str]]:
     grids, stock = solver.grids, solver.grids.stock
     area = sum(map(len, grids.holes))
     yield "holes", f"{len(grids.holes)} of {counted(len(stock.holes), 'shape')}, {counted(area, 'cell')}"
-    yield (
-        "pieces",
-        f"{len(grids.pieces)} of {counted(len(stock.kinds), 'shape')}, {counted(stock.area, 'cell')}",
-    )
+    shapes = counted(len(stock.kinds), "shape")
+    yield "pieces", f"{len(grids.pieces)} of {shapes}, {counted(stock.area, 'cell')}"
     yield "rules", f"{grids.moves} moves, {'several pieces' if solver.share else 'one piece'} to a hole"
 
 
@@ -46,18 +44,12 @@ def _add_hints(solver: HoleSolver, filled: int, inquiry: Inquiry) -> None:
     grids, share = solver.grids, solver.share
     changes = {}
     if grids.moves != "free":
-        changes["With --moves free, which lets pieces be flipped,"] = (
-            Grids(grids.board, grids.table, "free"),
-            share,
-        )
+        changes["With --moves free, which lets pieces be flipped,"] = replace(grids, moves="free"), share
     if not share:
-        changes["With --share, which lets several pieces fill one hole,"] = (grids, True)
+        changes["With --share, which lets several pieces fill one hole,"] = grids, True
     if not filled:
-        swapped = tuple(tuple(1 - value for value in row) for row in grids.board)
-        changes["In game_board, 0 is a hole. With its 0 and 1 swapped,"] = (
-            Grids(swapped, grids.table, grids.moves),
-            share,
-        )
+        swapped = replace(grids, board=tuple(tuple(1 - value for value in row) for row in grids.board))
+        changes["In game_board, 0 is a hole. With its 0 and 1 swapped,"] = swapped, share
     seconds = inquiry.seconds_left / 2 / max(len(changes), 1)
     for change, rules in changes.items():
         try:

@@ -9,6 +9,7 @@ from dlx import limits
 from dlx.driver import Driver
 from dlx.queries.first import first_solution
 from puzzles.geometry import SQUARE, Cells
+from puzzles.geometry.orientations import ways_to_lie
 from puzzles.holes.grids import Stock
 from puzzles.holes.matching import placement
 from puzzles.holes.program import Column, maximise
@@ -57,7 +58,7 @@ def _spots_in(hole: Cells, stock: Stock) -> Iterator[Spot]:
     for key, kind in sorted(stock.kinds.items(), key=lambda entry: -len(entry[1].cells)):
         if len(kind.cells) > len(hole):
             continue
-        for cells in SQUARE.orientations(kind.cells, stock.moves):
+        for cells in ways_to_lie(SQUARE, kind.cells, stock.moves):
             steps = [(r - cells[0][0], c - cells[0][1]) for r, c in cells]
             for row, column in hole:
                 limits.check()

@@ -13,6 +13,7 @@ from dlx.formats import MAX_ENTRIES
 from puzzles.checks import integer, located, one_of
 from puzzles.geometry import LATTICES, Cell, Cells, Lattice, Shape, moved
 from puzzles.geometry.forms import ShapeReader, most_board_cells
+from puzzles.geometry.orientations import ways_to_lie
 from puzzles.inventing.arrays import CutBoard
 
 MOST_CELLS = 4096
@@ -104,7 +105,7 @@ class Request:
 
 def form_of(lattice: Lattice, cells: Cells) -> Cells:
     """The same for two pieces if one is the other turned or mirrored."""
-    return min(lattice.orientations(cells, "free"))
+    return min(ways_to_lie(lattice, cells, "free"))
 
 
 def _grown(lattice: Lattice, shape: Cells) -> Iterator[Cells]:

@@ -15,7 +15,8 @@ from puzzles.checks import shown
 from puzzles.conflicts import COVER, MOST, first_conflict, require_compatible
 from puzzles.geometry import Seams, Shape
 from puzzles.geometry.colors import LETTERS
-from puzzles.geometry.lattice import Cell, Cells, Lattice, Moves, Orientation, images, moved, orientations
+from puzzles.geometry.lattice import Cell, Cells, Lattice, Moves, moved
+from puzzles.geometry.orientations import Orientation, images, orientations
 from puzzles.model.placement import Placement, sorted_together
 
 if TYPE_CHECKING:
@@ -121,7 +122,8 @@ class Puzzle:
             if not lattice.is_translation(period):
                 size = f"{max(period)} {'columns wide' if period[-1] else 'rows high'}"
                 cause = f"its box is {size}, so the {lattice.noun}s at the two edges do not fit together"
-                cause += "; draw it without the last line of points" * lattice.has_bars
+                if lattice.has_bars:
+                    cause += "; draw it without the last line of points"
                 raise InputError(f"this board on the {lattice.name} lattice cannot be a {self.wrap}: {cause}")
 
     @property

@@ -13,7 +13,8 @@ import numpy as np
 
 from dlx import limits
 from puzzles.geometry.congruence import Askew, askew_images, is_whole
-from puzzles.geometry.lattice import Cell, Integers, Lattice, Moves, Orientation, images, in_order, moved
+from puzzles.geometry.lattice import Cell, Integers, Lattice, Moves, moved
+from puzzles.geometry.orientations import Orientation, images, in_order
 from puzzles.model import Piece, Placement, Puzzle, colors_of, sorted_together
 
 Turn = Callable[[Piece], frozenset[Orientation]]  # the ways in which a piece may lie once it is turned
@@ -52,7 +53,9 @@ def _turnings(puzzle: Puzzle, moves: Moves) -> Iterator[tuple[Integers, Turn]]:
             or not puzzle.seams.reduced(lattice.turned_steps(np.array(puzzle.periods), g)).any()
         ):
             yield lattice.transform(cells, [g])[0], partial(_turned, lattice, g)
-    for motion in askew_images(cells, lattice.axes) if lattice.balls and not puzzle.seams else ():
+    if puzzle.seams or not lattice.balls:
+        return
+    for motion in askew_images(cells, lattice.axes):
         if motion.is_rotation or moves == "free":
             yield motion.cells, partial(_turned_askew, lattice, motion)
 

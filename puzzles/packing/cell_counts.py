@@ -14,7 +14,7 @@ def cell_frequencies(spaces: PuzzleSpaces, separable: bool, run: Driver) -> dict
         return _with_overlaps(spaces, run)
     counts = dict.fromkeys(puzzle.board.cells, 0)
     for placement, times in frequencies(spaces.matrix(run, None, separable), run).items():
-        for cell in placement.cells if times else ():
+        for cell in placement.cells:
             counts[cell] += times
     return counts
 
@@ -25,10 +25,9 @@ def _with_overlaps(spaces: PuzzleSpaces, run: Driver) -> dict[Cell, int]:
     with run.part() as part:
         total = count(space, part)
     counts = dict.fromkeys(spaces.puzzle.board.cells, total)
-    for cell in sorted(spaces.puzzle.optional) if total else ():
+    for cell in sorted(spaces.puzzle.optional):
+        covering = (each for each in space.statement if cell in each.cells)
         with run.part() as part:
-            counts[cell] -= count(
-                space.avoiding(each for each in space.statement if cell in each.cells), part
-            )
+            counts[cell] -= count(space.avoiding(covering), part) if total else 0
     run.found = total
     return counts

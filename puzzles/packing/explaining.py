@@ -113,10 +113,11 @@ def _symmetric_suspects(spaces: PuzzleSpaces, tiling: Sequence[Placement]) -> li
 
 
 def _facts(spaces: PuzzleSpaces) -> Iterator[tuple[str, str]]:
-    """Those that take no work come first."""
+    """The facts that take no work come first, since time may run out."""
     puzzle = spaces.puzzle
     board = f"{counted(len(puzzle.board), 'cell')} on the {puzzle.lattice.name} lattice"
-    board += f", each a {puzzle.lattice.noun}" * bool(puzzle.lattice.hub)
+    if puzzle.lattice.hub:
+        board += f", each a {puzzle.lattice.noun}"
     if puzzle.board.optional:
         board += f", {len(puzzle.board.optional)} of them optional"
     if puzzle.wrap:

@@ -36,7 +36,7 @@ class _Target(NamedTuple):
 def best_packing(
     puzzle: Puzzle, cover: Cover, run: Driver, may_be_tiled: Callable[[], bool]
 ) -> Result[list[tuple[float, Tiling]]]:
-    """One of the greatest worth, after that worth. If there is no packing, it has just the placed pieces.
+    """The greatest worth, and a packing that has it. If there is no packing, just the placed pieces.
 
     `may_be_tiled` is a cheap test of whether no cell need stay empty.
     """
@@ -47,7 +47,7 @@ def best_packing(
             # For any other verb this search is only the beginning, and a bar cannot go back.
             search.finish(shown_in=run if "solve" in run.features else own)
         except dlx.Stopped as cause:
-            search.update()
+            search.pricing.report()
             stop = cause
     worth = puzzle.worths.total(search.best)
     least, most = puzzle.worths.plain(worth), puzzle.worths.plain(max(search.most, worth))
@@ -77,9 +77,8 @@ def _selections(puzzle: Puzzle, cover: Cover) -> Iterator[_Target]:
     knapsack = Knapsack(puzzle, cover.layout)
     for worth, copies in knapsack.selections():
         area = sum(len(piece.cells) * times for piece, times in zip(puzzle.pieces, copies, strict=True))
-        space = partial(
-            cover.build, len(puzzle.board) - area, [], copies=[(times, times) for times in copies]
-        )
+        exactly = [(times, times) for times in copies]
+        space = partial(cover.build, len(puzzle.board) - area, [], copies=exactly)
         yield _Target(worth, space if knapsack.is_exact else None)
 
 
@@ -95,7 +94,7 @@ class _WorthSearch:
         self._targets = targets
         self.target = next(targets, None)  # the best that has not been refuted
         self.most = self.target.worth if self.target else 0
-        self._pricing = _Pricing(self)
+        self.pricing = _Pricing(self)
 
     @property
     def is_over(self) -> bool:
@@ -103,22 +102,19 @@ class _WorthSearch:
 
     def finish(self, shown_in: Run) -> None:
         solving = [_Solving(self)] if self.target and self.target.space else []
-        scheduler, first_gap = Scheduler[Attempt]([*solving, self._pricing]), self._gap
+        scheduler, first_gap = Scheduler[Attempt]([*solving, self.pricing]), self._gap
         scheduler.threads, scheduler.memory_limit = self.run.threads, self.run.memory_limit
         with closing(scheduler.steps()) as steps:
             while not self.is_over and next(steps, True) is None:
-                self.update()
+                self.pricing.report()
                 shown_in.fraction = max(shown_in.fraction, 0.99 * (1 - min(self._gap / first_gap, 1)))
                 self.run.check()
-        if scheduler.winner is self._pricing:
-            self._pricing.report(anew=True)
+        if scheduler.winner is self.pricing:
+            self.pricing.report(anew=True)
 
     @property
     def _gap(self) -> int:
         return max(self.most - self.puzzle.worths.total(self.best), 1)
-
-    def update(self) -> None:
-        self._pricing.report()
 
     def offer(self, packing: tuple[Placement, ...]) -> None:
         if (worth := self.puzzle.worths.total(packing)) > self.worth:

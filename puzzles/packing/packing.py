@@ -100,9 +100,8 @@ class Packing(render.Drawable):
         is as the puzzle's key of that name.
         """
         up_to, separable = checked_up_to(up_to), self._is_separable(separable)
-        with self._driver(
-            "count" if limit is None else "a count with a limit", settings, up_to, separable
-        ) as run:
+        verb = "count" if limit is None else "a count with a limit"
+        with self._driver(verb, settings, up_to, separable) as run:
             return count(self.spaces.searchable(run, up_to, separable), run, limit)
 
     def solve(self, *, separable: bool | None = None, **settings: Unpack[dlx.Settings]) -> Tiling | None:

@@ -32,15 +32,16 @@ def count_by_set(
     widths = [min(places, piece.high or places).bit_length() for piece, places in pieces]
     weights = layout.by_piece([1 << shift for shift in accumulate(widths[:-1], initial=0)])
     totals = count_by_weight(space, weights, run)
-    counts, stop = _by_selection(totals.value, widths), totals.stop
+    counts = _by_selection(totals.value, widths)
     unsettled = list(_more_symmetric(spaces, up_to, counts))
     counts |= dict.fromkeys(unsettled, 1)  # which is all that is known of them so far
     try:
-        for selection in unsettled if stop is None else ():
+        totals.complete()
+        for selection in unsettled:
             counts[selection] = _count_alone(spaces, selection, up_to, separable, run)
-    except dlx.Stopped as cause:
-        stop = cause
-    return Result(_named(spaces, counts), stop)
+    except dlx.Stopped as stop:
+        return Result(_named(spaces, counts), stop)
+    return Result(_named(spaces, counts))
 
 
 def _by_selection(by_total: Mapping[int, int], widths: list[int]) -> dict[Selection, int]:
@@ -64,19 +65,20 @@ def _named(spaces: PuzzleSpaces, counts: Mapping[Selection, int]) -> dict[tuple[
 def _more_symmetric(
     spaces: PuzzleSpaces, up_to: UpTo, selections: Iterable[Selection]
 ) -> Iterator[Selection]:
-    """Those that some motion of the board keeps as a whole, though it changes a piece of the puzzle."""
-    if up_to and (spaces.puzzle.allowed is not None or spaces.puzzle.symmetric):  # then any may have more
+    """The selections that a motion of the board keeps as a whole, though it changes some piece."""
+    if up_to is None:
+        return
+    if spaces.puzzle.allowed is not None or spaces.puzzle.symmetric:  # then any may have more
         yield from filter(None, selections)
         return
     kinds = {piece.orientation_set: number for number, piece in enumerate(spaces.puzzle.pieces)}
     own = [kinds[piece.orientation_set] for piece in spaces.puzzle.pieces]
-    changes = spaces.cover.group.changes if up_to else ()
     images = [
         [kinds.get(ways, -1) for ways in turned]
-        for rotates, turned in changes
+        for rotates, turned in spaces.cover.group.changes
         if rotates or up_to == "symmetry"
     ]
-    for selection in selections if images else ():
+    for selection in selections:
         before = sorted([own[piece] for piece in selection])
         if selection and any(sorted([image[piece] for piece in selection]) == before for image in images):
             yield selection

@@ -86,8 +86,8 @@ class PuzzleSpaces:
 
     @cached_property
     def disproof(self) -> str | None:
-        for laid in self.puzzle.placed if self.puzzle.needs_own_matrix else ():
-            if laid not in self.cover.layout:
+        for laid in self.puzzle.placed:
+            if self.puzzle.needs_own_matrix and laid not in self.cover.layout:
                 return f"Piece {shown(laid.piece)} is laid at {list(laid.cells[0])}, where it may not lie."
         try:
             return disprove(self.puzzle, self.cover)
@@ -193,11 +193,11 @@ class PuzzleSpaces:
         return self._matrices[up_to]
 
     def leaving_open(self, cells: int) -> StatedSpace:
-        """For a caller who will drop at least so many cells from it. The goal must not be "most"."""
+        """The matrix, for a caller who will drop at least so many cells. The goal must not be "most"."""
         return self.cover.space(self.cover.spare(self.puzzle.max_holes, cells)).given(self.puzzle.placed)
 
     def cover_for(self, up_to: UpTo) -> Cover:
-        """The one whose placements are the options of the matrix."""
+        """The cover whose placements are the options of the matrix."""
         # What is left of a board has its own symmetries.
         return self.cover if up_to or self.puzzle.needs_own_matrix else self._whole
 

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dlx import limits
+from dlx.arithmetic import ceil_div
 from puzzles.geometry import Integers
 from puzzles.geometry.batches import batches
 from puzzles.proofs.proof import Proof
@@ -190,7 +191,7 @@ def _what_pieces_cover(remains: Remains, stripes: Stripes, dark: int, pieces: Ra
     covered = max(remains.needed, remains.least)
     if covered < min(remains.area, remains.most):
         return "No choice of pieces, however they lie, covers numbers of the two that would do."
-    low = -(-(int(pieces.low.sum()) + covered) // stripes.period)
+    low = ceil_div(int(pieces.low.sum()) + covered, stripes.period)
     high = (int(pieces.high.sum()) + covered) // stripes.period
     step, uneven = divmod(int(np.gcd.reduce(pieces.step[pieces.high > pieces.low])), stripes.period)
     if low == high:

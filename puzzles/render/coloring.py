@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from dlx import InputError
 from puzzles.geometry import Cell, Cells, Lattice, Seams
+from puzzles.geometry.orientations import ways_to_lie
 from puzzles.render import palette
 from puzzles.render.panel import Laid, Panel
 from puzzles.render.wrapping import steps_from
@@ -54,7 +55,7 @@ def orientation_of(panel: Panel, laid: Laid) -> tuple[int, Cell]:
 
 @lru_cache(maxsize=1024)
 def _numbers(lattice: Lattice, shape: Cells, seams: Seams | None) -> dict[Offsets, int]:
-    ways = sorted(lattice.orientations(shape, "free"))
+    ways = sorted(ways_to_lie(lattice, shape, "free"))
     distinct = dict.fromkeys(_offsets(lattice, way, way[0], seams) for way in ways)
     return {offsets: number for number, offsets in enumerate(distinct)}
 

@@ -5,7 +5,8 @@ from math import cos, radians, sin
 import numpy as np
 
 from puzzles.geometry.congruence import Floats
-from puzzles.geometry.lattice import Lattice, Moves, Orientation, images, orientations
+from puzzles.geometry.lattice import Lattice, Moves
+from puzzles.geometry.orientations import Orientation, images, orientations
 
 
 def poses_of(lattice: Lattice, shape: Orientation, moves: Moves) -> list[tuple[Orientation, dict[str, int]]]:

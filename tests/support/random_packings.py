@@ -5,8 +5,9 @@ from collections import Counter
 from dataclasses import replace
 from functools import cache
 
-from puzzles.geometry.lattice import MOVES, Orientation, images
+from puzzles.geometry.lattice import MOVES
 from puzzles.geometry.lattices import LATTICES
+from puzzles.geometry.orientations import Orientation, images, ways_to_lie
 from puzzles.geometry.shape import Shape
 from puzzles.model.placement import Placement
 from puzzles.model.puzzle import Piece, Puzzle
@@ -51,7 +52,7 @@ def cut(rng, lattice, cells, largest):
 
 @cache
 def least_orientation(lattice, cells, moves):
-    return min(lattice.orientations(cells, moves))
+    return min(ways_to_lie(lattice, cells, moves))
 
 
 def solvable_puzzle(rng, size, largest=4, hubs=False):
@@ -67,7 +68,7 @@ def solvable_puzzle(rng, size, largest=4, hubs=False):
     entries = {}
     for number, part in enumerate(parts):
         own = rng.choice(MOVES) if mixed else moves
-        shape = least_orientation(lattice, lattice.orientations(part, "fixed")[0], own)
+        shape = least_orientation(lattice, ways_to_lie(lattice, part, "fixed")[0], own)
         entries.setdefault((shape, own, 0 if merged else number), []).append(part)
     pieces, laid = [], []
     for number, ((shape, own, _), copies) in enumerate(entries.items()):
@@ -86,7 +87,7 @@ def disturbed(rng, puzzle):
     k = rng.randrange(len(pieces))
     change = rng.choice(["shape", "shape", "shape", "count", "moves", "twin", "colors"])
     if change == "shape":
-        cells = lattice.orientations(blob(rng, lattice, len(pieces[k].cells)), "fixed")[0]
+        cells = ways_to_lie(lattice, blob(rng, lattice, len(pieces[k].cells)), "fixed")[0]
         pieces[k] = replace(pieces[k], cells=cells)
     elif change == "count":
         low = rng.randint(0, 2)

@@ -111,12 +111,10 @@ def _voxel(shape: Shape, name: str, lattice: Lattice, numbers: dict[int, int]) -
     if prod(sides) > _MOST_POSITIONS:
         raise _refusal(f"a shape spread over more than {_MOST_POSITIONS:,} positions")
     marks = ["_"] * prod(sides)
-    for cell, place in zip(
-        shape.cells, np.ravel_multi_index(tuple(positions.T), sides).tolist(), strict=True
-    ):
-        marks[place] = ("+" if cell in shape.optional else "#") + str(
-            numbers.get(shape.colors.get(cell, 0), "")
-        )
+    places = np.ravel_multi_index(tuple(positions.T), sides).tolist()
+    for cell, place in zip(shape.cells, places, strict=True):
+        mark = "+" if cell in shape.optional else "#"
+        marks[place] = f"{mark}{numbers.get(shape.colors.get(cell, 0), '')}"
     z, y, x = map(str, sides)
     voxel = Element("voxel", x=x, y=y, z=z, name=name, type="0")
     voxel.text = "".join(marks)
@@ -128,9 +126,7 @@ def _problem(puzzle: Puzzle, numbers: dict[int, int]) -> Element:
     if puzzle.max_holes is not None:
         problem.set("maxHoles", str(puzzle.max_holes))
     if puzzle.separable:
-        problem.set(
-            "separable", "true"
-        )  # BurrTools skips this; there, taking apart is a choice of the solver
+        problem.set("separable", "true")  # BurrTools skips this; there, taking apart is up to the solver
     shapes = SubElement(problem, "shapes")
     stand_ins = _stand_ins(puzzle)
     for number, piece in enumerate(puzzle.pieces):

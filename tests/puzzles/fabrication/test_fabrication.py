@@ -23,6 +23,7 @@ from dlx.limits import Limits
 from puzzles import fabrication
 from puzzles.fabrication.request import Sizes
 from puzzles.geometry.lattices import CUBE, LATTICES, SPHERE, SQUARE
+from puzzles.geometry.orientations import ways_to_lie
 from puzzles.model.placement import Placement
 
 manifold3d = pytest.importorskip("manifold3d")
@@ -195,7 +196,7 @@ def test_a_solid_is_not_mirrored():
         if (solid ^ probe.translate(low + at + 0.4)).volume()
     ]
     printed = [(z, -y, x) for x, y, z in inside]
-    assert min(CUBE.orientations(printed, "one-sided")) == min(CUBE.orientations(screw, "one-sided"))
+    assert min(ways_to_lie(CUBE, printed, "one-sided")) == min(ways_to_lie(CUBE, screw, "one-sided"))
     assert sum(z == 0 for z, _, _ in printed) == 4
 
 

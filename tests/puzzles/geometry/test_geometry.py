@@ -14,6 +14,7 @@ from puzzles.geometry.forms import ShapeReader
 from puzzles.geometry.labels import draw_labels, read_labels
 from puzzles.geometry.lattices import CUBE, HEX, LATTICES, PRISM, SPHERE, SQUARE, TRIANGLE
 from puzzles.geometry.letters import is_lettered, read_laid, read_pieces_picture
+from puzzles.geometry.orientations import ways_to_lie
 
 FLAT = [SQUARE, HEX, HEX.with_phase(1), TRIANGLE, TRIANGLE.with_phase(1)]
 T = ((0, 1), (1, 0), (1, 1), (1, 2))
@@ -90,7 +91,7 @@ def test_the_symmetries_differ_and_keep_neighbours_together(lattice):
 def test_the_sets_have_their_published_sizes(name, free, one_sided, fixed):
     def lying(name, moves):
         return [
-            way for cells in sets.members(name).values() for way in sets.SETS[name].orientations(cells, moves)
+            way for cells in sets.members(name).values() for way in ways_to_lie(sets.SETS[name], cells, moves)
         ]
 
     assert len(sets.members(name)) == free
@@ -107,15 +108,15 @@ def test_members_have_their_customary_names():
     assert "".join(sets.members("pentominoes")) == "FILNPTUVWXYZ"
     assert "".join(sets.members("soma")) == "VLTZABP"
     soma = sets.members("soma")
-    assert soma["B"] in set(CUBE.orientations(soma["A"], "free")) - set(
-        CUBE.orientations(soma["A"], "one-sided")
+    assert soma["B"] in set(ways_to_lie(CUBE, soma["A"], "free")) - set(
+        ways_to_lie(CUBE, soma["A"], "one-sided")
     )
 
 
 def test_other_members_are_numbered_by_their_smallest_cell_list():
     hexominoes = sets.members("hexominoes")
     assert list(hexominoes) == [str(number) for number in range(1, 36)]
-    smallest = [min(SQUARE.orientations(cells, "free")) for cells in hexominoes.values()]
+    smallest = [min(ways_to_lie(SQUARE, cells, "free")) for cells in hexominoes.values()]
     assert smallest == sorted(smallest)
     assert sum(name.endswith("'") for name in sets.members("pentacubes")) == 6
 
@@ -251,14 +252,14 @@ def test_a_shape_drawn_reads_back_the_same(lattice, drawing):
 @pytest.mark.parametrize("name", ["trominoes", "tetrominoes", "pentominoes"])
 def test_the_members_with_letters_are_all_the_shapes_of_their_size(name):
     grown = sets.connected_shapes(SQUARE, sets.smallest(name)).tolist()
-    lettered = [min(SQUARE.orientations(cells, "free")) for cells in sets.members(name).values()]
+    lettered = [min(ways_to_lie(SQUARE, cells, "free")) for cells in sets.members(name).values()]
     assert sorted(lettered) == [tuple(map(tuple, cells)) for cells in grown]
 
 
 @pytest.mark.parametrize(("letter", "twin"), [("J", "L'"), ("z", "S'")])
 def test_tetris_has_letters_for_two_mirror_images(letter, twin):
     (way,) = sets.lookup(f"tetrominoes.{letter}", SQUARE)[1].values()
-    assert way.cells in SQUARE.orientations(sets.members("one-sided-tetrominoes")[twin], "one-sided")
+    assert way.cells in ways_to_lie(SQUARE, sets.members("one-sided-tetrominoes")[twin], "one-sided")
 
 
 @pytest.mark.parametrize(
@@ -357,5 +358,5 @@ def test_a_label_needs_a_cell():
 
 def test_the_notchable_pieces():
     sticks = sets.members("notchable")
-    assert len({min(CUBE.orientations(cells, "one-sided")) for cells in sticks.values()}) == 59
+    assert len({min(ways_to_lie(CUBE, cells, "one-sided")) for cells in sticks.values()}) == 59
     assert Counter(map(len, sticks.values()))[24] == 1

@@ -18,6 +18,7 @@ from puzzles.files import burrtools
 from puzzles.geometry import sets
 from puzzles.geometry.lattice import CellKind, Lattice
 from puzzles.geometry.lattices import CUBE, LATTICES, PRISM, SPHERE, hexagon_turnings
+from puzzles.geometry.orientations import ways_to_lie
 
 # Each hexagon of a honeycomb is cut into three rhombi, which stand side by side in a drawing.
 RHOMBILLE = Lattice(
@@ -127,9 +128,9 @@ def test_a_piece_of_balls_lies_wherever_its_balls_fall_on_the_board():
 
 
 def test_balls_far_apart_lie_in_every_direction_that_has_their_distance():
-    assert len(SPHERE.orientations([(0, 0, 0), (0, 0, 3)], "one-sided")) == 6 + 12
+    assert len(ways_to_lie(SPHERE, [(0, 0, 0), (0, 0, 3)], "one-sided")) == 6 + 12
     with pytest.raises(InputError, match="cannot be turned"):
-        SPHERE.orientations([(0, 0, 0), (0, 0, 1000)], "one-sided")
+        ways_to_lie(SPHERE, [(0, 0, 0), (0, 0, 1000)], "one-sided")
 
 
 def test_the_symmetries_of_a_board_of_balls_are_all_that_keep_its_distances():

@@ -10,6 +10,7 @@ from waiting import PATIENCE
 
 import dlx
 from puzzles import design, formats, load
+from puzzles.geometry.orientations import ways_to_lie
 from puzzles.inventing import annealing
 from puzzles.inventing.cuts import every_cut
 from puzzles.inventing.request import Request
@@ -34,7 +35,7 @@ def check_rules(packing, cut, volume):
     lattice, shapes = puzzle.lattice, [piece.cells for piece in puzzle.pieces]
     assert len(shapes) == cut and sum(map(len, shapes)) == len(puzzle.board) == volume and not puzzle.optional
     assert all(len(lattice.parts(cells)) == 1 and 3 * cut * len(cells) >= volume for cells in shapes)
-    assert len({min(lattice.orientations(cells, "free")) for cells in shapes}) == cut
+    assert len({min(ways_to_lie(lattice, cells, "free")) for cells in shapes}) == cut
     (assembly,) = packing.solutions(up_to="symmetry", engine="naive")
     assert not lattice.slides or sliding_oracle.comes_apart(puzzle, assembly.placements)
     return assembly

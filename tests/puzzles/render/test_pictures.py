@@ -22,6 +22,7 @@ from puzzles import render
 from puzzles.disassembly.plan import Disassembly, Move
 from puzzles.geometry.colors import LETTERS
 from puzzles.geometry.lattices import CUBE, LATTICES, PRISM, SQUARE
+from puzzles.geometry.orientations import ways_to_lie
 from puzzles.model.placement import Placement
 from puzzles.render import figure, palette, scene
 
@@ -140,7 +141,7 @@ def test_a_piece_goes_on_past_a_joined_edge():
 def test_a_piece_keeps_its_orientation_across_the_edges_of_a_torus():
     shape, box = [(0, 0), (1, 0), (1, 1), (1, 2)], rectangle(4, 5)
     colors = []
-    for way in SQUARE.orientations(shape, "free"):
+    for way in ways_to_lie(SQUARE, shape, "free"):
         slid = [laid("L", *(((r + y) % 4, (c + x) % 5) for r, c in way)) for y, x in box]
         puzzle = puzzle_of(SQUARE, box, [laid("L", *shape)], wrap="torus")
         [color] = set(fills(solved(puzzle, slid)))
