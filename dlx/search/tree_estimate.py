@@ -13,6 +13,7 @@ from dlx.search.cursor import Cursor
 from dlx.search.method import Method
 
 _NEVER = 1 << 60
+_LARGEST_POPULATION = 1e15  # in a small tree a probe never fills its budget, and would grow without end
 
 
 class _Probe(NamedTuple):
@@ -92,7 +93,7 @@ class TreeEstimate:
             while self.tasks and (self.spent + last < end or not self._probes):
                 if self._probes:  # size the next probe to the budget
                     growth = min(3.0, budget / probes / self._last_work)
-                    self._population = max(self._population * growth, 4.0)
+                    self._population = min(max(self._population * growth, 4.0), _LARGEST_POPULATION)
                 before = self.spent
                 if not (yield from self._probe(cursor, end + overrun * budget, enough)):
                     self._probes.clear()

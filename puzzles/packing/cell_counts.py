@@ -14,8 +14,9 @@ def cell_frequencies(spaces: PuzzleSpaces, separable: bool, run: Driver) -> dict
         return _with_overlaps(spaces, run)
     counts = dict.fromkeys(puzzle.board.cells, 0)
     for placement, times in frequencies(spaces.matrix(run, None, separable), run).items():
-        for cell in placement.cells:
-            counts[cell] += times
+        if times:  # the matrix may also have placements on cells that are left open
+            for cell in placement.cells:
+                counts[cell] += times
     return counts
 
 

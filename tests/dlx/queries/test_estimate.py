@@ -17,6 +17,13 @@ def test_a_tree_estimate_comes_near_the_truth(engine):
     assert tree.found == pytest.approx(2680, rel=0.3)
 
 
+def test_a_tree_far_smaller_than_the_budget_is_estimated_exactly():
+    prepared, task = queens(4).space.subproblem
+    tree = TreeEstimate(registry.engine("links").method(prepared), [WeightedTask(task)], seed=1)
+    sum(tree.extend(100_000_000))
+    assert tree.found == pytest.approx(2)
+
+
 def test_estimates(tune):
     for seconds in (0.25 * 2**k for k in range(8)):  # a slow machine needs longer for as many probes
         tune(estimate_seconds=seconds)

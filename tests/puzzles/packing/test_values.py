@@ -201,8 +201,10 @@ def test_the_drawings_show_the_values_and_read_back():
 
 
 @pytest.mark.parametrize("goal", ["tile", "fit", "cover"])
-def test_cell_frequencies_count_the_tilings_that_cover_a_cell(goal):
-    packing = Packing("?##/##?", "dominoes:2..3", goal=goal)
+@pytest.mark.parametrize("without", [[], [(0, 1)]])
+def test_cell_frequencies_count_the_tilings_that_cover_a_cell(goal, without):
+    packing = Packing("?##/##?", "dominoes:2..3", goal=goal).without(without)
     covered = [{cell for each in tiling.placements for cell in each.cells} for tiling in packing.solutions()]
-    expected = {cell: sum(cell in each for each in covered) for cell in product(range(2), range(3))}
+    cells = [cell for cell in product(range(2), range(3)) if cell not in without]
+    expected = {cell: sum(cell in each for each in covered) for cell in cells}
     assert list(packing.cell_frequencies().items()) == list(expected.items())
