@@ -38,7 +38,7 @@ class Beam(CostAttempt):
         if shared.matrix.colored_entries and self.set_up < _QUICK_LOOK:
             # Colors make the relaxation weak, so it pays to see early whether the problem is narrow.
             self.kind = Kind.SWEEP
-        self._owes_cutoff = suits_greedy(shared.matrix)  # until its first pass has given the others one
+        self._owes_cutoff = suits_greedy(shared.matrix)  # until a pass fails to improve on it
 
     @property
     def stage(self) -> Stage:  # type: ignore[override]
@@ -66,12 +66,13 @@ class Beam(CostAttempt):
             cutoff = shared.cutoff
             if (yield from self._sweep(scores, width)):
                 return self.raise_bound(math.inf) if shared.k == 1 else None
-            self._owes_cutoff = False
             width *= _GROWTH
-            idle += 1
             if shared.cutoff < cutoff:
                 self.gains += 1
                 idle = 0
+            else:
+                self._owes_cutoff = False
+                idle += 1
         return None
 
     def _sweep(self, scores: Scores, width: int) -> Metered[bool]:

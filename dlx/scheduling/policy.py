@@ -23,16 +23,14 @@ from dlx.scheduling.attempt import Kind, Stage
 FLOOR = 0.005  # of the time of the outermost scheduler, for each attempt however deeply it is nested
 SMALL, MEDIUM, LARGE, HALF = 0.03, 0.1, 0.3, 0.5  # the classes of shares
 
-CLOSE_SHARE = 0.06  # for a rival whose eta equals the leader's: enough to sharpen its forecast
-CREDIBLE = 100  # an eta of more than so many times the time so far says nothing
-CLEARLY = 1.5  # an attempt must be so many times quicker than another to take over from it
-LOWER_BOUND = 5  # an attempt that knows only a lower bound is taken to need so many times that
-LATE = 4  # and one that is late, so many times its delay
+CREDIBLE = 30  # an eta of more than so many times the time so far says nothing
+CLEARLY = 2  # an attempt must be so many times quicker than another to take over from it
+LOWER_BOUND = 10  # an attempt that knows only a lower bound is taken to need so many times that
+LATE = 4  # a leader that has passed its lower bound is expected to go on for so many times its time so far
 PATIENCE = 0.25  # after a gain, an attempt leads until it has spent this part of its time without another
 LAST_GAIN = 4  # after that, its share is so many times as large until another attempt has a gain
 LOOK_AHEAD = 60e9  # rivals draw their shares of so much in advance, so that a surprise comes early
-FIRST_STEP = 3e6  # the least that a first step takes: it loads code and fills caches
-COMPILING = 180e6  # is added to that if kernels must be compiled, so that a short job does without them
+COMPILING = 180e6  # is added to a first step if kernels must be compiled, so that a short job does without them
 LONG_TURN = 50e6  # no turn is longer, so that a new forecast soon takes effect
 MUCH_MEMORY = 1 << 28  # bytes; a rival that holds so many, or an eighth of the limit, has only its floor
 MUCH_UNSAVED = 10e9  # an attempt that a checkpoint cannot keep is at risk once it has run for so long
@@ -132,13 +130,12 @@ def situation(job: Job) -> Situation:
 
 def eta(account: Account[AnyAttempt]) -> float:
     """The time that an attempt is taken to need still; infinite if that is unknown."""
-    is_lower_bound = account.attempt.at_least and not account.attempt.errs_either_way
-    return max(account.forecast * (LOWER_BOUND if is_lower_bound else 1), LATE * account.overrun)
+    return max(account.forecast * (LOWER_BOUND if _has_lower_bound(account) else 1), account.overrun)
 
 
 def is_sure(account: Account[AnyAttempt]) -> bool:
     """Whether its forecast can be relied on."""
-    return not account.attempt.at_least and LATE * account.overrun <= account.forecast
+    return not account.attempt.at_least and account.overrun <= account.forecast
 
 
 def should_take_over(rival: Account[AnyAttempt], source: Account[AnyAttempt]) -> bool:
@@ -162,7 +159,7 @@ def floor_due(account: Account[AnyAttempt] | None, age: float) -> float:
     An attempt with a scheduler nested in it is owed a step whenever an attempt of that scheduler is.
     """
     if account is None:
-        return FIRST_STEP / FLOOR
+        return TUNING.slice / FLOOR
     if account.attempt.nests:
         return age + account.attempt.slack
     return (_charged_after_step(account) - account.passed_on) / FLOOR
@@ -173,6 +170,17 @@ def turn_length(account: Account[AnyAttempt], claim: Claim) -> float:
     if claim is Claim.BELOW_FLOOR:
         return TUNING.slice
     return max(TUNING.slice, min(account.spent / 5, LONG_TURN))
+
+
+def _has_lower_bound(account: Account[AnyAttempt]) -> bool:
+    return account.attempt.at_least and not account.attempt.errs_either_way
+
+
+def _expected_time(leader: Account[AnyAttempt]) -> float:
+    """A lower bound that has been passed tells nothing about the end, however often it is renewed."""
+    if _has_lower_bound(leader) and leader.overrun > 0:
+        return max(leader.time_left, LATE * leader.spent)
+    return leader.time_left
 
 
 def _weighed_eta(account: Account[AnyAttempt], job: Job) -> float:
@@ -196,10 +204,10 @@ def _keeps_gaining(account: Account[AnyAttempt]) -> bool:
 
 def _charged_after_step(account: Account[AnyAttempt]) -> float:
     attempt = account.attempt
+    step = max(attempt.next_cost, TUNING.slice)
     if account.spent:
-        return account.charged + max(attempt.next_cost, TUNING.slice)
-    compiling = COMPILING if attempt.must_compile else 0
-    return max(attempt.next_cost, FIRST_STEP) + attempt.warm_up + compiling
+        return account.charged + step
+    return step + attempt.warm_up + (COMPILING if attempt.must_compile else 0)
 
 
 class Standings(Generic[AnyAttempt]):
@@ -219,7 +227,7 @@ class Standings(Generic[AnyAttempt]):
         """The urgency of making another attempt."""
         if (due := floor_due(None, self._moment.age)) <= self._moment.age:
             return Urgency(Claim.BELOW_FLOOR, due)
-        return self._by_share(FIRST_STEP / CLOSE_SHARE)
+        return self._by_share(TUNING.slice / SMALL)
 
     def _choose_leader(self) -> Account[AnyAttempt] | None:
         """By stage, else by gains, else by eta. The shares and the horizon depend on which it was."""
@@ -233,7 +241,7 @@ class Standings(Generic[AnyAttempt]):
             self._favour_quicker_rivals(leader)
             return leader
         if leader := self._quickest():
-            self._horizon += min(leader.time_left, LOOK_AHEAD)
+            self._horizon += min(_expected_time(leader), LOOK_AHEAD)
             self._favour_close_rivals(self._etas[leader])
             return leader
         self._horizon = math.inf
@@ -274,7 +282,7 @@ class Standings(Generic[AnyAttempt]):
                 closeness = 1.0
             else:
                 closeness = min((least + 1) / (eta + 1), 1) if least < math.inf else 0
-            self._shares[account] = max(self._shares[account], CLOSE_SHARE * closeness)
+            self._shares[account] = max(self._shares[account], SMALL * closeness)
 
     def _urgency(self, account: Account[AnyAttempt]) -> Urgency:
         due = floor_due(account, self._moment.age)
