@@ -38,11 +38,9 @@ KEPT = {(policy.Situation.REFUTE, Kind.EXTERNAL)}
 
 # For each constant, values with which its rule does nothing, or does much more.
 ABLATIONS = {
-    "CLOSE_SHARE": (policy.FLOOR, 0.2),
     "CREDIBLE": (10, 1e18),
     "CLEARLY": (1, 2),
     "LOWER_BOUND": (1, 20),
-    "LATE": (1e-9, 16),
     "LOOK_AHEAD": (0, 1e18),
 }
 

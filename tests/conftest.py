@@ -53,7 +53,7 @@ def small_steps(tune):
         unplanned_solve=400,
         first_estimate=20_000,
     )
-    tune(policy, FIRST_STEP=600, COMPILING=0)
+    tune(policy, COMPILING=0)
 
 
 @pytest.fixture

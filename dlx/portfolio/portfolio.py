@@ -82,11 +82,15 @@ class Portfolio(Scheduler[SpaceAttempt]):
         self.question.has_solution |= self.found > 0
 
     def _equip(self, account: Account[SpaceAttempt], threads: int) -> None:
-        is_alone = self._all_entered and len(self.accounts) == 1
-        is_ahead = is_alone or policy.is_ahead(account, self.accounts, self.job)
         # Threads blur the counted work, and the draws of a seed should not depend on how many there are.
-        super()._equip(account, threads if is_ahead or self.question.verb is not Verb.SAMPLE else 1)
-        account.attempt.on_cluster = self.on_cluster and is_ahead
+        if self.question.verb is Verb.SAMPLE and not self._is_ahead(account):
+            threads = 1
+        super()._equip(account, threads)
+        account.attempt.on_cluster = self.on_cluster and self._is_ahead(account)
+
+    def _is_ahead(self, account: Account[SpaceAttempt]) -> bool:
+        is_alone = self._all_entered and len(self.accounts) == 1
+        return is_alone or policy.is_ahead(account, self.accounts, self.job)
 
     @property
     def fraction(self) -> float:

@@ -23,14 +23,15 @@ from dlx.scheduling.attempt import Kind, Stage
 FLOOR = 0.005  # of the time of the outermost scheduler, for each attempt however deeply it is nested
 SMALL, MEDIUM, LARGE, HALF = 0.03, 0.1, 0.3, 0.5  # the classes of shares
 
-CREDIBLE = 30  # an eta of more than so many times the time so far says nothing
-CLEARLY = 2  # an attempt must be so many times quicker than another to take over from it
-LOWER_BOUND = 10  # an attempt that knows only a lower bound is taken to need so many times that
-LATE = 4  # a leader that has passed its lower bound is expected to go on for so many times its time so far
+CREDIBLE = 100  # an eta of more than so many times the time so far says nothing
+CLEARLY = 1.5  # an attempt must be so many times quicker than another to take over from it
+LOWER_BOUND = 4  # an attempt is taken to need so many times a mere lower bound, or so many times its delay
 PATIENCE = 0.25  # after a gain, an attempt leads until it has spent this part of its time without another
 LAST_GAIN = 4  # after that, its share is so many times as large until another attempt has a gain
 LOOK_AHEAD = 60e9  # rivals draw their shares of so much in advance, so that a surprise comes early
-COMPILING = 180e6  # is added to a first step if kernels must be compiled, so that a short job does without them
+COMPILING = (
+    180e6  # is added to a first step if kernels must be compiled, so that a short job does without them
+)
 LONG_TURN = 50e6  # no turn is longer, so that a new forecast soon takes effect
 MUCH_MEMORY = 1 << 28  # bytes; a rival that holds so many, or an eighth of the limit, has only its floor
 MUCH_UNSAVED = 10e9  # an attempt that a checkpoint cannot keep is at risk once it has run for so long
@@ -71,7 +72,7 @@ class Situation(Enum):
 # An attempt with a true forecast needs no share, since it leads when it is the best. These are the kinds that
 # often win without one. Any other has only its floor. bench/shares.py checks the table, and proposes changes.
 SHARES = {
-    Situation.COUNT: {Kind.COMPOUND: SMALL, Kind.SWEEP: SMALL},
+    Situation.COUNT: {Kind.COMPOUND: SMALL, Kind.SWEEP: MEDIUM},
     Situation.REFUTE: {
         Kind.LEARNING: MEDIUM,
         Kind.EXTERNAL: MEDIUM,
@@ -130,12 +131,13 @@ def situation(job: Job) -> Situation:
 
 def eta(account: Account[AnyAttempt]) -> float:
     """The time that an attempt is taken to need still; infinite if that is unknown."""
-    return max(account.forecast * (LOWER_BOUND if _has_lower_bound(account) else 1), account.overrun)
+    lower_bound = max(account.overrun, account.forecast if _has_lower_bound(account) else 0)
+    return max(account.forecast, LOWER_BOUND * lower_bound)
 
 
 def is_sure(account: Account[AnyAttempt]) -> bool:
     """Whether its forecast can be relied on."""
-    return not account.attempt.at_least and account.overrun <= account.forecast
+    return not account.attempt.at_least and LOWER_BOUND * account.overrun <= account.forecast
 
 
 def should_take_over(rival: Account[AnyAttempt], source: Account[AnyAttempt]) -> bool:
@@ -179,7 +181,7 @@ def _has_lower_bound(account: Account[AnyAttempt]) -> bool:
 def _expected_time(leader: Account[AnyAttempt]) -> float:
     """A lower bound that has been passed tells nothing about the end, however often it is renewed."""
     if _has_lower_bound(leader) and leader.overrun > 0:
-        return max(leader.time_left, LATE * leader.spent)
+        return max(leader.time_left, LOWER_BOUND * leader.spent)
     return leader.time_left
 
 
@@ -294,10 +296,12 @@ class Standings(Generic[AnyAttempt]):
             return min(self._by_share(_charged_after_step(account) / share), Urgency(Claim.LEADS))
         if self._holds_too_much(account):
             return Urgency(Claim.NONE, due)
-        charged = _charged_after_step(account)
+        charged, share = _charged_after_step(account), self._shares[account]
+        if account.attempt.kind is Kind.LEARNING and share > SMALL and not account.spent:
+            charged -= account.attempt.warm_up  # where learning pays, it pays even in a short job
         if account.attempt.work_left is None:  # it is set up, and a little more will give a forecast
             charged -= min(account.first_step, account.charged)
-        return self._by_share(charged / self._shares[account])
+        return self._by_share(charged / share)
 
     def _holds_too_much(self, rival: Account[AnyAttempt]) -> bool:
         much = min(MUCH_MEMORY, self._moment.memory_limit / 8)

@@ -18,6 +18,9 @@ from dlx.runtime import TUNING, OutOfMemory, ThreadGroup, WeightedTask
 from dlx.search.cursor import Cursor
 from dlx.search.method import Method
 
+_CALLS_SO_FAR = 20  # a call of the kernel is this many times shorter than the search has been,
+_LONGEST_CALL = 10  # but no longer than so many slices
+
 
 @dataclass
 class RoundResult:
@@ -62,6 +65,7 @@ class Pool:
         self._method, self._listing = method, listing
         self._queue = deque(tasks)
         self._workers: list[_Searcher] = []
+        self._searched = 0  # the work of each thread so far
         self._most_threads = 1  # that the memory limit allows
         self._deadline, self._running = 0.0, False
         self._changed, self._threads = threading.Condition(), ThreadGroup()
@@ -75,16 +79,19 @@ class Pool:
         threads = self._staffed(threads)
         workers = sorted(self._workers, key=lambda worker: not worker.weight)[:threads]  # the busy ones first
         gain, self.workers = RoundResult(), threads
+        # Calls grow with the search. Then Python takes little of the time, and threads seldom queue for it.
+        budget = int(min(max(self._searched / _CALLS_SO_FAR, TUNING.slice), _LONGEST_CALL * TUNING.slice))
         if threads == 1:
             (worker,) = workers
             while self._has_task(worker, gain):
-                self._record(worker, gain, *self._advance(worker, TUNING.slice))
-                if worker.weight or gain.batches or gain.work >= TUNING.slice:
+                self._record(worker, gain, *self._advance(worker, budget))
+                if worker.weight or gain.batches or gain.work >= budget:
                     break
         else:
             self._deadline, self._running = time.perf_counter() + max(seconds, 1e-4), True
-            self._threads.round([partial(self._work, worker, gain) for worker in workers])
+            self._threads.round([partial(self._work, worker, gain, budget) for worker in workers])
             self._running = False
+        self._searched += gain.work // threads
         return gain
 
     def _staffed(self, threads: int) -> int:
@@ -134,10 +141,8 @@ class Pool:
         if finished:
             worker.weight = 0
 
-    def _work(self, worker: _Searcher, gain: RoundResult) -> None:
+    def _work(self, worker: _Searcher, gain: RoundResult, budget: int) -> None:
         """One thread's part of a round. It makes one try, however late it wakes."""
-        # Longer slices keep many threads from queueing for the GIL.
-        budget = TUNING.slice * min(1 + self.workers // 4, 20)
         while True:
             with self._changed:
                 while not self._has_task(worker, gain):

@@ -39,6 +39,7 @@ class TreeEstimate:
         for each in tasks:
             self._strata.setdefault(len(each.task.chosen), []).append(each)
         self._probes: list[_Probe] = []
+        self._mean_work, self._work_error = 0.0, math.inf  # of the probes; the scheduler asks at every turn
         self._population = min(max(400 / (method.depth + 1), 4.0), 32.0)
         self._guess, self._last_work = 0.0, 1
         self._level_sizes = np.zeros(0)
@@ -57,7 +58,7 @@ class TreeEstimate:
 
     @property
     def work(self) -> float:
-        return self._mean("work") if self._probes else self._guess
+        return self._mean_work if self._probes else self._guess
 
     @property
     def found(self) -> float:
@@ -70,7 +71,7 @@ class TreeEstimate:
     @property
     def sound(self) -> bool:
         """Whether the probes agree. They do not where a few rare subtrees hold most of the work."""
-        return not self.tasks or self.error("work") < 0.5
+        return not self.tasks or (self.complete and self._work_error < 0.5)
 
     def error(self, field: str) -> float:
         """The standard error of `found` or `work`, as a share of it."""
@@ -154,4 +155,5 @@ class TreeEstimate:
             self._probes.append(
                 _Probe(population, work, found, len(self.tasks) + float((path.reached - before).sum()))
             )
+        self._mean_work, self._work_error = self._mean("work"), self.error("work")
         return True

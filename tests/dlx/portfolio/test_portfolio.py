@@ -28,7 +28,7 @@ def test_every_verb_tells_who_won(verb, caplog, small_steps):
 @pytest.mark.parametrize("threads", [1, 2])
 def test_a_listing_has_each_solution_once_whoever_wins(rival_solutions, threads, small_steps, tune):
     tune(rival_solutions=rival_solutions)
-    tune(policy, FIRST_STEP=0, CLOSE_SHARE=1)
+    tune(policy, SMALL=1)
     for problem in dominoes(4, 7), queens(8), puzzles.Packing("3x20", "pentominoes").problem:
         assert sorted(problem.solutions(threads=threads)) == sorted(problem.solutions(engine="bits"))
 
