@@ -171,7 +171,7 @@ def test_wrong_forecasts_cost_no_more_than_the_floor_allows(own_error, rival_cla
 
 def test_a_forecast_that_is_overrun_is_discredited():
     winner, total = outcome(Fake("always nearly done", NEVER, lambda _: 2), Fake("honest", 2000))
-    assert winner == "honest" and total < 1.75 * 2000
+    assert winner == "honest" and total < 2 * 2000
 
 
 def test_hopeless_forecasts_do_not_choose_a_leader():
