@@ -39,7 +39,7 @@ def parse(text: str, name: str, max_entries: int, format: str) -> Contents:
             f"{name}: row {shown(items[rows[entry]])}: the coefficient of {shown(column)} is "
             f"{amounts[entry]:g}, and must be a whole number from 1 to {MOST_AMOUNTS:,}"
         )
-    bounds = dict(zip(items, map(_bounds, program.row_lower_, program.row_upper_), strict=True))
+    bounds = _bounds(items, program.row_lower_, program.row_upper_)
     costs, constant = list(map(float, program.col_cost_)), program.offset_
 
     # An option without an item is never chosen, so a variable that is in no row gets an item of its own.
@@ -52,7 +52,10 @@ def parse(text: str, name: str, max_entries: int, format: str) -> Contents:
         own_bounds.append((1, 1))
     alone = np.flatnonzero(sizes == 0)
     places = starts_of(sizes)[alone]
-    rows, amounts = np.insert(rows, places, len(items) + np.arange(len(alone))), np.insert(amounts, places, 1)
+    rows, amounts = (
+        np.insert(rows, places, len(bounds) + np.arange(len(alone))),
+        np.insert(amounts, places, 1),
+    )
     for column, bound in zip(alone.tolist(), own_bounds, strict=True):
         bounds[unused_name(labels[column], bounds)] = bound
 
@@ -100,9 +103,12 @@ def _require_binary(program: highspy.HighsLp, name: str) -> None:
             )
 
 
-def _bounds(lower: float, upper: float) -> tuple[int, int | None]:
-    """The whole numbers of 0 or more between a row's bounds. If there is none, a total out of reach."""
-    low = math.ceil(max(lower, 0))
-    if upper == math.inf:
-        return low, None
-    return (low, math.floor(upper)) if low <= upper else (MOST_AMOUNTS + 1, None)
+def _bounds(rows: list[str], lowers: list[float], uppers: list[float]) -> dict[str, tuple[int, int | None]]:
+    """In whole numbers of 0 or more. A row that has none adds an item that no option covers."""
+    bounds: dict[str, tuple[int, int | None]] = dict.fromkeys(rows, (0, None))
+    for row, lower, upper in zip(rows, lowers, uppers, strict=True):
+        if (low := math.ceil(max(lower, 0))) <= upper:
+            bounds[row] = low, None if upper == math.inf else math.floor(upper)
+        else:
+            bounds[unused_name(f"{row} (no sum fits its bounds)", bounds)] = 1, 1
+    return bounds

@@ -11,8 +11,6 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack, cast
 
-import numpy as np
-
 import dlx
 from dlx.driver import Driver
 from dlx.formats import replacing
@@ -22,7 +20,7 @@ from dlx.queries.listing import batches, solutions
 from dlx.queries.sample import sample
 from dlx.runtime import UpTo
 from puzzles import render
-from puzzles.checks import located, one_of, shown
+from puzzles.checks import boolean, located, one_of
 from puzzles.conflicts import PuzzleDriver
 from puzzles.geometry import MOVES, Moves
 from puzzles.holes.filling import Filling
@@ -45,12 +43,12 @@ class HoleFilling(render.Drawable):
     def __init__(
         self, game_board: ArrayLike, table: ArrayLike, moves: str = "one-sided", share: bool = False
     ) -> None:
-        if not isinstance(share, bool | np.bool_):
-            raise dlx.InputError(f"share must be true or false, not {shown(share)}")
+        with located("share"):
+            share = boolean(share)
         with located("moves"):
             allowed = one_of(moves, MOVES)
         self._grids = Grids(checked_grid(game_board, "game_board"), checked_grid(table, "table"), allowed)
-        self._solver = HoleSolver(self._grids, bool(share))
+        self._solver = HoleSolver(self._grids, share)
 
     @property
     def game_board(self) -> Grid:

@@ -15,7 +15,7 @@ from dlx.formats import MAX_ENTRIES, replacing
 from dlx.queries.count import count, count_by_grade, count_by_weight, frequencies
 from dlx.runtime import UpTo
 from puzzles import render
-from puzzles.checks import integer, listed, located, shown, text
+from puzzles.checks import boolean, integer, listed, located, shown, text
 from puzzles.compile.cover import Cover
 from puzzles.conflicts import PuzzleDriver, checked_up_to, require_compatible
 from puzzles.files.entries import pieces_called
@@ -324,7 +324,8 @@ class Packing(render.Drawable):
         say_why_none(self.spaces, inquiry)
 
     def _is_separable(self, asked: bool | None) -> bool:
-        return self.puzzle.separable if asked is None else asked
+        with located("separable"):
+            return self.puzzle.separable if asked is None else boolean(asked)
 
     def _features(self, up_to: UpTo, separable: bool) -> list[str]:
         asked = {"up_to": up_to, "separable": separable}

@@ -99,3 +99,11 @@ def test_refusals(read, cause):
 @pytest.mark.parametrize("name", ["a.ec", "a.txt", "<stdin>"])
 def test_ec(name):
     assert parse(b"c three items\np ec 3\ns 1\ns 2\nc more\ns 3\ns 1 2\ns 2 3\n", name).count() == 3
+
+
+@pytest.mark.parametrize("row", ["x + y <= -1", "x + y = 1.5"])
+def test_a_row_that_no_sum_fits_is_named_as_the_reason(row):
+    text = f"min\n obj: x + z + 1\nst\n c: {row}\nbinary\n x y z\nend\n"
+    problem = parse(text.encode(), "f.lp")
+    assert problem.count() == 0
+    assert problem.explain().proof == "No option covers the item 'c (no sum fits its bounds)'."

@@ -227,7 +227,7 @@ def test_a_file_may_set_the_rules():
         ('{"game_board": [0, 1], "table": [[1]]}', "game_board, row 0: expected a list"),
         ('{"game_board": [[]], "table": [[1]]}', "game_board: it has no cells"),
         ('{"game_board": [[0]], "table": [[1]], "moves": "fre"}', "moves: .*did you mean 'free'"),
-        ('{"game_board": [[0]], "table": [[1]], "share": "no"}', "share must be true or false"),
+        ('{"game_board": [[0]], "table": [[1]], "share": "no"}', "share: expected true or false"),
         pytest.param("[" * 100_000, "nested too deeply", id="deep"),
         pytest.param("[" + "1" * 5000 + "]", "digits", id="long"),
     ],

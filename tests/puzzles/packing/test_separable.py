@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 
+import pytest
 import sliding_oracle
 from burrs import FEW_STICKS, burrs
 from stopping import After
@@ -47,3 +48,8 @@ def test_levels_resume_from_a_checkpoint(tmp_path):
             stops += 1
     assert stops and found == expected == packing.count_by_level("symmetry", checkpoint=path)
     assert packing.highest_level(checkpoint=path).disassembly().level[0] == 9
+
+
+def test_a_word_does_not_pass_for_true():
+    with pytest.raises(dlx.InputError, match="separable: expected true or false"):
+        Packing("2x2x2", "dominoes:4").count(separable="no")
