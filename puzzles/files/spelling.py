@@ -14,7 +14,7 @@ def digits(number: int) -> str:
 
 
 def cell_text(cell: Cell) -> str:
-    """As `--without` takes it."""
+    """Its coordinates, such as 1,5."""
     return ",".join(map(str, cell))
 
 
