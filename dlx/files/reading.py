@@ -6,7 +6,7 @@ from pathlib import PurePath
 from dlx.errors import InputError
 from dlx.files import knuth, npy, table
 from dlx.files.listing import Contents
-from dlx.files.recognition import debris_named, is_drawing, is_sudoku, no_puzzle_file
+from dlx.files.recognition import UnknownFormat, debris_named, is_drawing, is_solid, is_sudoku, no_puzzle_file
 from dlx.files.storage import DELIMITERS, READ_ENDINGS, decode
 from dlx.wording import shown
 
@@ -40,6 +40,8 @@ def contents_of(data: bytes, name: str, format: str | None, max_entries: int) ->
 
 def _recognised(data: bytes, name: str, max_entries: int) -> Contents:
     """The matrix in a text whose name tells nothing."""
+    if is_solid(name, data):
+        raise UnknownFormat(f"{name}: this is no puzzle file: it is a solid to print, which has no cells")
     try:
         text = decode(data, name)
     except InputError as error:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import PurePath
 
 from dlx.errors import InputError
 
@@ -15,6 +16,7 @@ _OTHER_FILES = {
     rb"(?s).{0,1000}?<svg[\s>]": "an SVG picture",
     rb"(?is).{0,1000}?<(!doctype html|html[\s>])": "a web page",
 }
+_SOLID_ENDINGS = (".stl", ".3mf", ".obj", ".ply", ".off", ".step", ".stp")
 _DEBRIS = {
     "a Markdown fence (```)": r"(?m)^[ \t]*(```|~~~)",
     "a terminal's color codes": r"\x1b\[[0-9;]*m",
@@ -35,6 +37,12 @@ class UnknownFormat(InputError):
 def no_puzzle_file(name: str, data: bytes, otherwise: str = "") -> UnknownFormat:
     kind = next((kind for start, kind in _OTHER_FILES.items() if re.match(start, data)), None)
     return UnknownFormat(f"{name}: this is no puzzle file" + (f": it is {kind}" if kind else otherwise))
+
+
+def is_solid(name: str, data: bytes) -> bool:
+    """A model to print. As text, its rows of numbers would pass for a table."""
+    ending = PurePath(name).suffix.lower()
+    return ending in _SOLID_ENDINGS or re.match(rb"\s*solid\b.*\s+facet normal", data) is not None
 
 
 def is_drawing(text: str) -> bool:
