@@ -21,7 +21,7 @@ from puzzles.model import GOALS, MOTIONS, WRAPS, Piece, Placement, Puzzle, as_da
 from puzzles.model.laid import placements_in
 
 _WORDS = ("name", "comment", "lattice", "moves", "goal", "wrap", "symmetric")
-OPTIONAL_KEYS = (*_WORDS, "rules", "colors", "labels", "values", "placed", "without", "separable")
+OPTIONAL_KEYS = (*_WORDS, "rules", "colors", "labels", "values", "choices", "placed", "without", "separable")
 
 Value = TypeVar("Value")
 
@@ -54,6 +54,8 @@ def read_document(document: Mapping[str, object], max_entries: int) -> Puzzle:
         separable=given("separable", boolean) or False,
         pieces=read_pieces(keys["pieces"], shape.lattice, word("moves", MOVES) or shape.lattice.usual_moves),
     )
+    if choices := given("choices", partial(_read_choices, puzzle)):
+        puzzle = replace(puzzle, choices=choices)
     if keys.get("without") is not None:
         puzzle = without_cells(puzzle, keys["without"])
     return puzzle if keys.get("placed") is None else with_placed(puzzle, keys["placed"])
@@ -62,6 +64,14 @@ def read_document(document: Mapping[str, object], max_entries: int) -> Puzzle:
 def _read_rules(value: object) -> frozenset[str]:
     words = [value] if isinstance(value, str) else listed(value, "a list of rules")
     return frozenset(one_of(word, RULES) for word in words)
+
+
+def _read_choices(puzzle: Puzzle, value: object) -> tuple[Cells, ...]:
+    groups = []
+    for number, group in enumerate(listed(value, "a list of groups of cells"), 1):
+        with located(f"group {number}"):
+            groups.append(cells_called(puzzle, group))
+    return tuple(filter(None, groups))
 
 
 def with_placed(puzzle: Puzzle, values: object) -> Puzzle:

@@ -1,8 +1,8 @@
 """Puzzle files: the keys of a `Packing`, in TOML."""
 
 import tomllib
+from collections.abc import Mapping
 from functools import partial
-from typing import Any
 
 from dlx import InputError
 from dlx.formats import MAX_ENTRIES
@@ -20,7 +20,7 @@ _ONLY_AT_THE_TOP = {"board", *OPTIONAL_KEYS} - {"name", "moves", "colors"}
 def parse(text: str, name: str, max_entries: int = MAX_ENTRIES) -> Puzzle:
     with located(name):
         try:
-            return read_document(with_saved_flags(_document(text), text), max_entries)
+            return read_document(document_of(text), max_entries)
         except DrawingError as error:
             lines = [number for number, line in enumerate(text.split("\n"), 1) if error.line in line]
             if len(lines) == 1:
@@ -28,7 +28,7 @@ def parse(text: str, name: str, max_entries: int = MAX_ENTRIES) -> Puzzle:
             raise
 
 
-def _document(text: str) -> dict[str, Any]:
+def document_of(text: str) -> Mapping[str, object]:
     try:
         document = tomllib.loads(text) if len(text) < _LONG else waited_for(partial(tomllib.loads, text))
     except tomllib.TOMLDecodeError as error:
@@ -39,7 +39,7 @@ def _document(text: str) -> dict[str, Any]:
     for table in ("pieces", "placed"):
         if isinstance(entries := document.get(table), list):
             _refuse_top_keys(entries, table)
-    return document
+    return with_saved_flags(document, text)
 
 
 def _refuse_top_keys(entries: list[object], table: str) -> None:
@@ -53,6 +53,12 @@ def _refuse_top_keys(entries: list[object], table: str) -> None:
 def dumps(puzzle: Puzzle) -> str:
     from puzzles.files import toml_layout, writing  # most runs write nothing, and need not import tomlkit
 
+    require_writable(puzzle)
+    return toml_layout.laid_out(writing.for_people(puzzle))
+
+
+def require_writable(puzzle: Puzzle) -> None:
+    from puzzles.files import writing
+
     if obstacle := writing.obstacle(puzzle):
         raise InputError(f"a TOML puzzle file cannot hold {obstacle}")
-    return toml_layout.laid_out(writing.for_people(puzzle))

@@ -37,8 +37,9 @@ def for_people(puzzle: Puzzle) -> Keys:
     usual = {"lattice": SQUARE.name, "goal": "tile", "moves": puzzle.lattice.usual_moves}
     keys = {key: value for key, value in keys.items() if value != usual.get(key)}
     keys |= _board_for_people(puzzle.whole_board, puzzle.labels, puzzle.values)
+    keys |= _present(choices=[_by_label(puzzle, group) for group in puzzle.choices])
     if puzzle.states_open_cells:
-        keys["without"] = _open_cells(puzzle)
+        keys["without"] = _by_label(puzzle, puzzle.left_open)
     keys["pieces"] = _whole_set(puzzle, moves) or [_entry_for_people(each, moves) for each in puzzle.pieces]
     return keys | _present(placed=list(map(_laid_for_people, puzzle.placed)))
 
@@ -58,6 +59,7 @@ def spelt_out(puzzle: Puzzle) -> Keys:
         colors=_marks("color", _moved_marks(board.colors, step)),
         labels=_marks("text", _moved_marks(puzzle.labels, step)),
         values=_marks("value", _moved_marks(puzzle.values, step)),
+        choices=[_moved(group, step) for group in puzzle.choices],
     )
 
 
@@ -138,11 +140,11 @@ def _is_compact(shape: Shape) -> bool:
     return prod(abs(side) + 1 for side in shape.array.max(axis=0).tolist()) <= max(8 * len(shape), 400)
 
 
-def _open_cells(puzzle: Puzzle) -> list[str | Cell]:
+def _by_label(puzzle: Puzzle, cells: Iterable[Cell]) -> list[str | Cell]:
     """Each by its label, where no other cell has that label."""
     uses = Counter(label.casefold() for label in puzzle.labels.values())
     unique = {cell: label for cell, label in puzzle.labels.items() if uses[label.casefold()] == 1}
-    return [unique.get(cell, cell) for cell in sorted(puzzle.left_open)]
+    return [unique.get(cell, cell) for cell in sorted(cells)]
 
 
 def _whole_set(puzzle: Puzzle, moves: Moves) -> str | None:

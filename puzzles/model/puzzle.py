@@ -110,6 +110,7 @@ class Puzzle:
     separable: bool = False  # whether, by default, only the assemblies that come apart are solutions
     comment: str | None = None  # the author's words, which are only kept
     values: Mapping[Cell, float] = field(default_factory=dict)  # of all cells of the whole board, or of none
+    choices: tuple[Cells, ...] = ()  # groups of cells; a player leaves one of each open. They are only kept.
     _whole_board: Shape | None = field(default=None, repr=False)  # set by `without`
 
     def __post_init__(self) -> None:

@@ -57,6 +57,7 @@ class Packing(render.Drawable):
         colors: str | Sequence[str] | None = None,
         labels: str | Sequence[str] | None = None,
         values: str | Sequence[str] | None = None,
+        choices: Iterable[Iterable[Sequence[int] | str]] | None = None,
         placed: Iterable[Laid] | str | None = None,
         without: Iterable[Sequence[int] | str] | None = None,
         separable: bool | None = None,
