@@ -13,7 +13,7 @@ _GOALS = {
     "cover": "cover the board with all the pieces shown, which may overlap and stick out",
 }
 _GREATEST_WORTH = "reach the greatest worth, by laying all the pieces shown without overlapping"
-_SYMMETRIES = {
+SYMMETRIES = {
     "half-turn": "the answer looks the same after a half turn",
     "quarter-turn": "the answer looks the same after a quarter turn",
     "mirror": "the answer looks the same in a mirror that swaps left and right",
@@ -82,6 +82,6 @@ def _of_rules(puzzle: Puzzle) -> Iterator[str]:
     for rule in rules_of(puzzle):
         yield f"Rule{names.get(rule, '')}: {rule.wording}."
     if puzzle.symmetric:
-        yield f"Symmetry {puzzle.symmetric}: {_SYMMETRIES[puzzle.symmetric]}."
+        yield f"Symmetry {puzzle.symmetric}: {SYMMETRIES[puzzle.symmetric]}."
     if puzzle.separable:
         yield "The pieces must come apart by sliding."

@@ -63,7 +63,9 @@ class Look:
         self._any_overlap |= panel.may_overlap and bool(overlaps(panel.placements))
         bodies = []
         for index, (laid, fill) in enumerate(zip(panel.placements, self._coloring.fills(panel), strict=True)):
-            spots = {cell: panel.hues[letter] for cell, letter in panel.piece_colors.get(index, {}).items()}
+            beneath = {cell: panel.colors[cell] for cell in laid.cells if cell in panel.colors}
+            letters = panel.piece_colors.get(index, beneath)  # the board shows through a piece without colors
+            spots = {cell: panel.hues[letter] for cell, letter in letters.items()}
             label = "" if panel.loose else self.label(laid.piece)
             if laid.piece in panel.piece_values and not panel.loose:
                 self._values[laid.piece] = panel.piece_values[laid.piece]

@@ -29,12 +29,12 @@ SOLID = "#4b5261"
 UNUSED = "#c9cdd6"
 ALARM = "#c1272d"
 
-# For the colors of cells: what a letter is likely to mean.
-_HUES = {
+# For the colors of cells: what a letter means. The letter b may be either black or blue.
+HUES = {
     "w": "#ffffff",
     "k": "#15171c",
     "r": "#d7191c",
-    "b": "#2156d9",
+    "u": "#2156d9",
     "g": "#1a9641",
     "y": "#ffe119",
     "o": "#f58231",
@@ -57,9 +57,9 @@ def piece_color(index: int) -> str:
 def hues(letters: Collection[str]) -> dict[str, str]:
     """A different color for each letter: the one that it suggests, where it suggests one."""
     meanings = {"d": "k", "l": "w"} if {"d", "l"} <= {letter.lower() for letter in letters} else {}
-    if {"w", "k"} & {letter.lower() for letter in letters} == {"w"}:
-        meanings["b"] = "k"  # beside white it is black, and otherwise blue
-    free, chosen = dict(_HUES), {}
+    is_beside_white = {"w", "k"} & {letter.lower() for letter in letters} == {"w"}
+    meanings["b"] = "k" if is_beside_white else "u"
+    free, chosen = dict(HUES), {}
     for letter in sorted(letters, key=str.swapcase):
         if (meaning := meanings.get(letter.lower(), letter.lower())) in free:
             chosen[letter] = free.pop(meaning)

@@ -131,12 +131,17 @@ def _pulled_apart(boxes: Floats, middles: Floats) -> Floats:
 
 
 def _frames(lattice: Lattice, boxes: Floats, steps: Sequence[Step]) -> list[list[float]]:
-    """Each has every piece in sight, and so has any blend of two while a move is under way."""
-    now, frames = boxes.copy(), [_frame(boxes)]
+    """Each has in sight the pieces that still hang together for the next move; the last has them all.
+
+    A piece that is out lies far away, and would make the others small.
+    """
+    now, frames = boxes.copy(), []
+    *_, least_radius = _frame(boxes)
     for step in steps:
+        *middle, radius = _frame(now[list(step.part)])
+        frames.append([*middle, max(radius, least_radius)])
         now[list(step.moving)] += space.shift(lattice, step.by)
-        frames.append(_frame(now))
-    return frames
+    return [*frames, _frame(now)]
 
 
 def _frame(boxes: Floats) -> list[float]:

@@ -351,6 +351,13 @@ export class Viewer {
     this.#pulled = 0;
   }
 
+  // The slider names a place, and so the step that leads there, from whichever side it is reached.
+  #slideTo(step) {
+    this.goTo(step);
+    this.#backward = false;
+    this.#changed();
+  }
+
   #stepBy(way) {
     this.goTo(this.#playing ? (way > 0 ? Math.floor : Math.ceil)(this.#time) + way : this.#goal + way);
   }
@@ -362,7 +369,7 @@ export class Viewer {
   #makeControls() {
     const { moves, pieces } = this.#model;
     const [pull, pullLabel] = slider("Pull apart", 100, (value) => this.pull(value / 100));
-    const [step, stepLabel] = slider("Step", moves.length, (value) => this.goTo(value));
+    const [step, stepLabel] = slider("Step", moves.length, (value) => this.#slideTo(value));
     const status = element("p", { style: { margin: ".5rem 0 0", minHeight: "2.6em", textAlign: "center" } });
     status.setAttribute("role", "status");
     const [together, apart] = [-1, 1].map((way) => button("", () => this.#toggle(way)));
@@ -451,7 +458,7 @@ export class Viewer {
     const reached = this.#playing ? (this.#backward ? Math.floor : Math.ceil)(this.#time) : this.#goal;
     const number = this.#backward ? reached + 1 : reached;
     const words = moves[number - 1]?.[this.#backward ? "undo" : "text"];
-    const heading = `${this.#backward ? "Undo step" : "Step"} ${number} of ${moves.length}`;
+    const heading = `Step ${number} of ${moves.length}${this.#backward ? ", in reverse" : ""}`;
     const resting = this.#time === 0 && this.#goal === 0;
     const say = (node, text) => node.textContent === text || (node.textContent = text);
     const told = resting || !words ? (reached ? "Apart." : "Assembled.") : `${heading}: ${words}`;

@@ -98,7 +98,7 @@ def test_stepping_and_playing(show):
     expect(status).to_contain_text("Step 2 of 2")
     assert offset(page)[0] > 2.5
     press(page, "Previous step")
-    expect(status).to_have_text(f"Undo step 2 of 2: Slide {MARKUP} to the left, into place.")
+    expect(status).to_have_text(f"Step 2 of 2, in reverse: Slide {MARKUP} to the left, into place.")
     press(page, "Play together")
     expect(status).to_have_text("Assembled.")
     assert (pixels(page) == start).all()
@@ -126,7 +126,12 @@ def test_turning_by_mouse_touch_and_keys(show):
     for _ in range(15):
         page.keyboard.press("ArrowLeft")
     assert offset(page)[0] > 0
-    for key, words in ("End", "Step 2"), ("p", "Undo step 2"), ("Home", "Assembled"), ("Space", "Step 2"):
+    for key, words in (
+        ("End", "Step 2"),
+        ("p", "Step 2 of 2, in reverse"),
+        ("Home", "Assembled"),
+        ("Space", "Step 2"),
+    ):
         page.keyboard.press(key)
         expect(page.get_by_role("status")).to_contain_text(words)
 
@@ -153,13 +158,26 @@ def test_balls_and_prisms_among_many_solutions(show):
         assert min(map(len, cubes(show(kind)))) > 1000
 
 
-def test_every_piece_is_in_sight_at_every_step_and_has_a_letter_of_its_own():
+def test_the_pieces_at_work_are_in_sight_and_each_has_a_letter_of_its_own():
     pieces = [{"name": name, "shape": "##/#."} for name in ("Cage", "C", "cube", "B")]
     tiling = puzzles.Packing("2x2x3", pieces).solve(separable=True)
     model = render.viewer_model(tiling.puzzle, tiling.placements, tiling.disassembly())
     assert len({piece["label"].lower() for piece in model["pieces"]}) == 4
     cells = [np.array([cell[:3] for cell in piece["cells"]]) for piece in model["pieces"]]
-    for move, (*middle, radius) in zip(model["moves"], model["frames"][1:], strict=True):
+
+    def are_in_sight(pieces, frame):
+        *middle, radius = frame
+        return np.linalg.norm(np.vstack([cells[k] for k in pieces]) - middle, axis=1).max() < radius
+
+    for move, frame in zip(model["moves"], model["frames"][:-1], strict=True):
+        assert are_in_sight(move["pieces"], frame)
         for piece in move["pieces"]:
             cells[piece] = cells[piece] + move["by"]
-        assert np.linalg.norm(np.vstack(cells) - middle, axis=1).max() < radius
+    assert are_in_sight(range(4), model["frames"][-1])
+
+
+def test_a_burr_keeps_its_size_when_a_piece_is_out():
+    tiling = puzzles.load("six-piece-burr").solve(separable=True)
+    model = render.viewer_model(tiling.puzzle, tiling.placements, tiling.disassembly())
+    first, *later, _ = (radius for *_, radius in model["frames"])
+    assert first <= min(later) <= max(later) < 1.3 * first
