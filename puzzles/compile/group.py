@@ -12,7 +12,7 @@ from dlx import InputError, limits
 from puzzles.compile.motions import OpenBoard, WrappedBoard
 from puzzles.compile.placements import Placements
 from puzzles.geometry.congruence import Askew, is_whole
-from puzzles.geometry.lattice import Integers
+from puzzles.geometry.lattice import Integers, Lattice
 from puzzles.geometry.orientations import Orientation, in_order, orientations
 from puzzles.model import MOTIONS, Piece, Puzzle
 
@@ -24,6 +24,13 @@ class PuzzleSymmetry(NamedTuple):
     is_rotation: bool
     cells: Integers  # the number of the cell to which each cell of the board goes
     pieces: tuple[int, ...]  # likewise
+
+
+def turning_called(lattice: Lattice, motion: str) -> int | None:
+    """The number of one of the MOTIONS among the lattice's symmetries; None if it is not one of them."""
+    matrix = np.eye(lattice.dimensions)
+    matrix[-2:, -2:] = MOTIONS[motion]
+    return lattice.symmetry_of(matrix.tolist())
 
 
 class PuzzleGroup:
@@ -77,10 +84,7 @@ class PuzzleGroup:
             ]
 
     def _motion(self, name: str) -> PuzzleSymmetry:
-        lattice = self._puzzle.lattice
-        matrix = np.eye(lattice.dimensions)
-        matrix[-2:, -2:] = MOTIONS[name]
-        turning = lattice.symmetry_of(matrix.tolist())
+        turning = turning_called(self._puzzle.lattice, name)
         board = OpenBoard(self._puzzle.board, self._puzzle.values)
         cells = dict(board.turnings()).get(-1 if turning is None else turning)
         for each in self.symmetries:

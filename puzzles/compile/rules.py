@@ -82,7 +82,7 @@ RULES = {  # in the order of their items
         landmarks=_every_cell,
     ),
 }
-_NO_CROSSING = Rule("pieces may touch at a point, but may not cross there", extras.crossings, lambda _: 2)
+STICKS_RULE = Rule("pieces may touch at a point, but may not cross there", extras.crossings, lambda _: 2)
 
 
 def rules_of(puzzle: Puzzle) -> list[Rule]:
@@ -91,7 +91,7 @@ def rules_of(puzzle: Puzzle) -> list[Rule]:
         if cause := RULES[name].lacks(puzzle.lattice):
             raise InputError(f"the {puzzle.lattice.name} lattice cannot have the rule {name!r}: {cause}")
     may_cross = puzzle.lattice.has_bars and puzzle.goal != "cover"
-    return [rule for name, rule in RULES.items() if name in puzzle.rules] + [_NO_CROSSING] * may_cross
+    return [rule for name, rule in RULES.items() if name in puzzle.rules] + [STICKS_RULE] * may_cross
 
 
 def landmarks_of(puzzle: Puzzle) -> list[frozenset[Cell]]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from manifold3d import CrossSection
 
-from dlx import InputError, limits
+from dlx import limits
 from puzzles.fabrication import lettering, solids, stock
 from puzzles.fabrication.plate import laid_out
 from puzzles.fabrication.request import Sizes
@@ -59,10 +59,6 @@ def _tray(puzzle: Puzzle, sizes: Sizes) -> list[Cutout]:
     """A frame, and a base to glue it on, which has the board's labels and colors."""
     lattice = puzzle.lattice
     cells, step = space.at_origin(lattice, [*puzzle.board.cells, *puzzle.left_open])
-    if len({cell[:-2] for cell in cells}) > 1:
-        raise InputError(
-            "the board has several layers, so its tray cannot be cut from a sheet; write .stl or .3mf"
-        )
     texts = {cell: letter(color) for cell, color in puzzle.board.colors.items() if color} | dict(
         puzzle.labels
     )

@@ -18,9 +18,8 @@ def pieces_file(
     puzzle: Puzzle, ending: str, cell: float = CELL, clearance: float | None = None, tray: bool = False
 ) -> tuple[bytes, list[str]]:
     """The pieces side by side, as an .stl, .3mf or .svg file; and the warnings."""
-    request.check_format(ending, request.ENDINGS)
+    request.check_loose_pieces(puzzle, ending, tray)
     sizes, numbers = Sizes.checked(cell, clearance), stock.copies(puzzle)
-    _check_pieces(puzzle, numbers, tray)
     from puzzles.fabrication import cutting, printing
 
     warnings = [*stock.weaknesses(puzzle.pieces), *stock.surprises(puzzle, numbers)]
@@ -86,16 +85,3 @@ def _written(path: str | PathLike[str], content: bytes, warnings: list[str]) -> 
     with replacing(path) as file:
         file.write(content)
     return warnings
-
-
-def _check_pieces(puzzle: Puzzle, numbers: Sequence[int], tray: bool) -> None:
-    cells = sum(number * len(piece.cells) for piece, number in zip(puzzle.pieces, numbers, strict=True))
-    if not cells and not tray:
-        raise InputError("the puzzle has no piece to make")
-    request.check_amount(puzzle.lattice, cells)
-    request.check_pieces(puzzle)
-    if tray and puzzle.wrap:
-        raise InputError(f"a flat tray cannot join its edges as a {puzzle.wrap} does; leave out the tray")
-    if tray:
-        request.check_amount(puzzle.lattice, len(puzzle.board))
-        request.check_length("the board", [*puzzle.board.cells, *puzzle.left_open])

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from dlx import InputError
 from puzzles.checks import located
 from puzzles.conflicts import require_compatible
-from puzzles.fabrication.stock import named
+from puzzles.fabrication.stock import copies, lying_flat, named
 from puzzles.geometry import Cell, Lattice
 from puzzles.model import Puzzle
 
@@ -64,6 +64,32 @@ def check_solution(puzzle: Puzzle, ending: str) -> None:
     check_amount(puzzle.lattice, len(puzzle.board))
     check_length("the board", puzzle.board.cells)
     check_pieces(puzzle)
+
+
+def check_loose_pieces(puzzle: Puzzle, ending: str, tray: bool) -> None:
+    check_format(ending, ENDINGS)
+    made = [(piece, number) for piece, number in zip(puzzle.pieces, copies(puzzle), strict=True) if number]
+    if not made and not tray:
+        raise InputError("the puzzle has no piece to make")
+    check_amount(puzzle.lattice, sum(number * len(piece.cells) for piece, number in made))
+    check_pieces(puzzle)
+    if ending == ".svg":
+        for piece, _ in made:
+            lying_flat(piece)  # which refuses one that cannot lie so
+    if tray:
+        _check_tray(puzzle, ending)
+
+
+def _check_tray(puzzle: Puzzle, ending: str) -> None:
+    cells = puzzle.whole_board.cells
+    if puzzle.wrap:
+        raise InputError(f"a flat tray cannot join its edges as a {puzzle.wrap} does; leave out the tray")
+    if ending == ".svg" and len({cell[:-2] for cell in cells}) > 1:
+        raise InputError(
+            "the board has several layers, so its tray cannot be cut from a sheet; write .stl or .3mf"
+        )
+    check_amount(puzzle.lattice, len(puzzle.board))
+    check_length("the board", cells)
 
 
 def check_format(ending: str, endings: Collection[str]) -> None:

@@ -1,10 +1,12 @@
 """`design`: the public face of inventing."""
 
+from collections.abc import Callable
 from typing import Unpack
 
 import dlx
 from puzzles.checks import boolean, located
 from puzzles.conflicts import PuzzleDriver
+from puzzles.inventing.judging import Invention
 from puzzles.inventing.notebook import Notebook
 from puzzles.inventing.request import Request
 from puzzles.inventing.walking import find_puzzle
@@ -29,13 +31,22 @@ def design(
     `highest_level` it goes on until the time limit, 60 s by default, and gives the puzzle that takes the most
     moves to part. If it is stopped in another way, that puzzle is in `Stopped.partial`.
     """
-    request = Request.read(board, lattice, cut, holes)
+    return invent(Request.read(board, lattice, cut, holes), highest_level, settings).packing
+
+
+def invent(
+    request: Request,
+    highest_level: bool,
+    settings: dlx.Settings,
+    on_better: Callable[[Invention], object] = lambda _: None,
+) -> Invention:
+    """As `design`. `on_better` is given each puzzle that is the best so far."""
     with located("highest_level"):
         goal = ["highest_level"] if boolean(highest_level) else []
     if settings.get("time_limit") is None:
-        settings["time_limit"] = _DEFAULT_SECONDS
+        settings = {**settings, "time_limit": _DEFAULT_SECONDS}
     with PuzzleDriver(settings, "design", *goal, *Puzzle(request.board, ()).features) as run:
-        notebook = Notebook(request, run)
+        notebook = Notebook(request, run, on_better)
         try:
             request.require_possible()
             notebook.resume()
@@ -50,7 +61,7 @@ def design(
             if notebook.best is None or not is_on_time:
                 raise _unfinished(stop, notebook) from None
     assert notebook.best is not None
-    return notebook.best.packing
+    return notebook.best
 
 
 def _unfinished(stop: dlx.Stopped, notebook: Notebook) -> dlx.Stopped:

@@ -77,7 +77,8 @@ class Candidate:
                 return None
             name += f", of level {'.'.join(map(str, disassembly.level))}"
             level = disassembly.level[0]
-        return Invention(self.cut, Packing.of(replace(self.packing.puzzle, name=name)), level)
+        packing = Packing.of(replace(self.packing.puzzle, name=name))
+        return Invention(self.cut, packing, tuple(self._placements), level)
 
     def _repeats(self) -> int:
         sizes = Counter(len(laid.cells) for laid in self._placements)
@@ -112,6 +113,7 @@ class Invention(NamedTuple):
 
     cut: Array
     packing: Packing
+    placements: tuple[Placement, ...]  # its one solution
     level: int  # the moves to the first separation; 0 on a lattice without slides
 
 

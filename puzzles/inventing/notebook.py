@@ -1,6 +1,7 @@
 """Where a search for a puzzle stands, and how that goes into a checkpoint and back."""
 
 import logging
+from collections.abc import Callable
 from random import Random
 
 import numpy as np
@@ -20,8 +21,8 @@ _logger = logging.getLogger("dlx")
 class Notebook:
     """The best puzzle so far, and the cuts from which the search goes on."""
 
-    def __init__(self, request: Request, run: Driver) -> None:
-        self.request, self.run = request, run
+    def __init__(self, request: Request, run: Driver, on_better: Callable[[Invention], object]) -> None:
+        self.request, self.run, self._on_better = request, run, on_better
         self.best: Invention | None = None
         self.cuts: list[Array] = []
         self._steps = 0
@@ -33,6 +34,7 @@ class Notebook:
         if found is None or (self.best is not None and found.level <= self.best.level):
             return False
         self.best = found
+        self._on_better(found)
         self.run.found += 1
         self.run.checkpointer.note_for_later(0, self._snapshot)
         if "highest_level" in self.run.features:

@@ -26,16 +26,20 @@ def html(trace: Trace, title: str) -> str:
     if options > _MOST_OPTIONS or items > _MOST_ITEMS:
         raise dlx.InputError(
             f"a page shows at most {_MOST_OPTIONS:,} options and {_MOST_ITEMS} items, and this matrix has "
-            f"{options:,} and {items:,}; write the steps to a .jsonl file instead"
+            f"{options:,} and {items:,}; `dlx trace` can write the steps to a .jsonl file instead"
         )
-    script = _beside_this("trace.js")
     return Template(_beside_this("trace.html")).substitute(
         title=escaped(title),
         style=_beside_this("trace.css"),
         data=json.dumps(_data(trace), separators=(",", ":")).replace("<", "\\u003c"),
-        script=script,
-        digest=b64encode(sha256(script.encode()).digest()).decode(),
+        script=_beside_this("trace.js"),
+        digest=digest_of("trace.js"),
     )
+
+
+def digest_of(name: str) -> str:
+    """How a content security policy names the page's script, trace.js, or its style, trace.css."""
+    return f"'sha256-{b64encode(sha256(_beside_this(name).encode()).digest()).decode()}'"
 
 
 def _beside_this(name: str) -> str:

@@ -16,6 +16,7 @@ from puzzles.packing import Packing
 from puzzles.showing.comparing import features_of
 
 USUAL_STEPS = 500
+SEARCHES = {"links": "Dancing Links", "naive": "naive backtracking"}
 
 
 class Filler(NamedTuple):

@@ -14,14 +14,14 @@ from puzzles.cli.source import Source
 from puzzles.cli.terminal import say
 from puzzles.showing import page
 from puzzles.showing.narration import Narrator
-from puzzles.showing.tracing import USUAL_STEPS, Trace
-
-_NAMES = {"links": "Dancing Links", "naive": "naive backtracking"}
+from puzzles.showing.tracing import SEARCHES, USUAL_STEPS, Trace
 
 
 @click.command()
 @flags.source
-@click.option("--engine", type=flags.one_of(*_NAMES), default="links", show_default=True, help="The search.")
+@click.option(
+    "--engine", type=flags.one_of(*SEARCHES), default="links", show_default=True, help="The search."
+)
 @click.option(
     "--steps", type=click.IntRange(1), default=USUAL_STEPS, show_default=True, metavar="N", help="How many."
 )
@@ -44,7 +44,7 @@ def trace(
         subject = source.load()
         recorded = Trace(subject, steps, {**settings, "engine": engine})
         if ending == ".html":
-            lines = [page.html(recorded, f"{source.title(subject)}, by {_NAMES[engine]}")]
+            lines = [page.html(recorded, f"{source.title(subject)}, by {SEARCHES[engine]}")]
         else:
             lines = list(_lines(recorded, as_json or ending == ".jsonl"))
     write_lines(lines, output)
