@@ -1,6 +1,8 @@
 """`dlx serve`: a page on which to draw puzzles and see them solved.
 
-    static/ (the page) → guard → app → jobs (threads, limits) → editing, searching, judging, saving
+    static/ (the page) → guard → app → jobs (threads, limits) → the actions
+
+The actions are in editing, pieces, searching, judging, designing, showing and saving.
 
 The server keeps nothing between requests: each one brings its puzzle (`sources`).
 The page's own state is described in static/state.js.

@@ -3,6 +3,7 @@
 An answer is lines of JSON: {"progress": ...} while the work goes on, then one of {"result": ...},
 {"stopped": ...} and {"error": ...}. Closing the connection cancels the work. So does `stop` with the `job`
 that a report names, after which the answer still comes, with the best `solution` so far if there is one.
+A report has `soFar` whenever the action has a new result to show meanwhile.
 """
 
 import asyncio
@@ -21,7 +22,7 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from puzzles import render
-from puzzles.web import designing, editing, judging, pieces, saving, searching
+from puzzles.web import designing, editing, judging, pieces, saving, searching, showing
 from puzzles.web.guard import Guard
 from puzzles.web.jobs import Action, Busy, Job, Jobs, Json
 
@@ -29,7 +30,7 @@ Endpoint = Callable[[Request], Awaitable[Response]]
 
 _MEDIA = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _LINES = "application/x-ndjson"
-_SEARCHES = searching.ACTIONS | judging.ACTIONS | saving.ACTIONS | designing.ACTIONS
+_SEARCHES = searching.ACTIONS | judging.ACTIONS | saving.ACTIONS | designing.ACTIONS | showing.ACTIONS
 _BEAT = 0.2  # seconds between reports of progress
 
 
@@ -101,9 +102,12 @@ class _Following(StreamingResponse):
             self._jobs.stop(self._job)
 
     async def _lines(self) -> AsyncIterator[str]:
+        job, sent = self._job, None
         while not self._answer.done():
-            job = self._job
-            yield _line({"progress": job.progress, "job": job.token, "compiling": job.clock.is_paused})
+            report = {"progress": job.progress, "job": job.token, "compiling": job.clock.is_paused}
+            if job.so_far is not sent:
+                sent = report["soFar"] = job.so_far
+            yield _line(report)
             await asyncio.wait([self._answer], timeout=_BEAT)
         yield _line(self._answer.result()[1])
 

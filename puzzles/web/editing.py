@@ -1,16 +1,19 @@
 """What the page asks for without a search: files, and pictures of what is being edited."""
 
+from dataclasses import replace
+
 import dlx
 from puzzles import HoleFilling, Packing, examples, formats, render
-from puzzles.checks import text
+from puzzles.checks import integer, table, text
+from puzzles.compile.group import turning_called
 from puzzles.compile.rules import RULES
 from puzzles.files import burrtools, writing
 from puzzles.geometry import LATTICES, Lattice, Shape, sets
 from puzzles.geometry.colors import LETTERS
-from puzzles.model import Puzzle
+from puzzles.model import MOTIONS, Puzzle
 from puzzles.render import palette, panels_of
 from puzzles.render.parts import clickable_page
-from puzzles.web import sources
+from puzzles.web import offers, sources, unfinished
 from puzzles.web.jobs import Action, Job, Json
 from puzzles.web.wording import for_the_page
 
@@ -23,11 +26,16 @@ def catalog(job: Job) -> Json:
     return {
         "examples": [{"name": name, "title": examples.title(name)} for name in examples.names()],
         "lattices": {name: _lattice(lattice) for name, lattice in LATTICES.items()},
-        "colors": [{"letter": letter, "hue": palette.hues(letter)[letter]} for letter in LETTERS],
+        "colors": list(map(_color, LETTERS)),
         "canvas": CANVAS,
         "mostPieces": MOST_PIECES,
         "mostBytes": job.limits.request_bytes // 2,  # of a file: base64 and the rest of a request need room
     }
+
+
+def _color(letter: str) -> Json:
+    """Unless it `isFixed`, the hue of a letter depends on the other colors of a puzzle."""
+    return {"letter": letter, "hue": palette.hues(letter)[letter], "isFixed": letter in palette.HUES}
 
 
 def _lattice(lattice: Lattice) -> Json:
@@ -45,6 +53,7 @@ def _lattice(lattice: Lattice) -> Json:
         "gridLines": bool(lattice.strips),
         "slides": bool(lattice.slides),
         "rules": [name for name, rule in RULES.items() if not rule.lacks(lattice)],
+        "motions": [name for name in MOTIONS if turning_called(lattice, name) is not None],
         "firstCell": lattice.first_cell,
         "square": [lattice.basis[0][0], lattice.basis[1][1]] if lattice.hub else None,  # its rows and columns
         "bars": lattice.has_bars,
@@ -57,7 +66,8 @@ def open_source(job: Job) -> Json:
     titles = _problems(source)
     if source.get("problem") is None and len(titles) > 1:
         return {"problems": titles}
-    opened = _opened(sources.subject_of(job))
+    keys = unfinished.draft_in(*sources.file_of(source), job.limits.entries)
+    opened = {"keys": keys} if keys else _opened(sources.subject_of(job))
     return {**opened, "problemTitles": titles, "warnings": list(map(for_the_page, job.warnings))}
 
 
@@ -99,21 +109,26 @@ def _problems(source: Json) -> list[str]:
 def survey(job: Job) -> Json:
     """The puzzle before any search: a picture of its board, and what the page can offer for it.
 
-    On request there is a picture of its `pieces` too.
+    On request there is a picture of its `pieces` too. The first `cardPieces` that are laid are marked.
     """
     subject = sources.subject_of(job)
+    refusals = offers.refusals(subject, is_editable="keys" in sources.source_of(job))
     if not isinstance(subject, Packing):
-        return {"picture": None if isinstance(subject, dlx.Problem) else subject.to_svg()}
+        return {
+            "picture": None if isinstance(subject, dlx.Problem) else subject.to_svg(),
+            "refusals": refusals,
+        }
     board, *loose = panels_of(subject)
-    puzzle = subject.puzzle
+    puzzle, of_card = subject.puzzle, range(integer(job.request.get("cardPieces", 0), 0))
     return {
-        "picture": render.clickable(board),
+        "picture": render.clickable(replace(board, fixed=of_card)),
         "pieces": render.Sheet(loose).to_svg() if job.request.get("pieces") and loose[0].placements else None,
         "hues": board.hues,
         "goal": puzzle.goal,
         "laid": len(puzzle.placed),
         "solid": puzzle.lattice.dimensions == 3,
-        "slides": bool(puzzle.lattice.slides) and not puzzle.wrap,
+        "slides": puzzle.can_be_taken_apart,
+        "refusals": refusals,
     }
 
 
@@ -128,6 +143,9 @@ def picture(job: Job) -> Json:
 
 
 def toml(job: Job) -> Json:
+    draft = table(sources.source_of(job).get("keys", {}), "the keys")
+    if unfinished.missing_from(draft):
+        return {"text": unfinished.to_toml(draft, job.limits.entries)}
     return {"text": sources.packing_of(job).to_toml()}
 
 

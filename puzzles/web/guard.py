@@ -10,9 +10,19 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from puzzles.showing.page import digest_of
+
 _LOCAL = re.compile(r"(127\.0\.0\.1|localhost)(:[0-9]{1,5})?")  # any port, so that an SSH tunnel works
+_POLICY = [
+    "default-src 'self'",
+    # A trace is shown in a frame, which is bound by this policy too.
+    f"script-src 'self' {digest_of('trace.js')}",
+    f"style-src 'self' {digest_of('trace.css')}",
+    "base-uri 'none'",
+    "frame-ancestors 'none'",
+]
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": "; ".join(_POLICY),
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",

@@ -43,6 +43,7 @@ class Job:
         self.cancel = threading.Event()
         self.token = secrets.token_hex(8)  # by which the page can stop it, and still have its answer
         self.on_stop: Callable[[dlx.Stopped], Json] = lambda _: {}  # what it has by then
+        self.so_far: Json | None = None  # a result to show meanwhile, which goes out with a stop too
         self.warnings: list[str] = []
         self.clock = clock()
         self.progress: Json | None = None
@@ -103,7 +104,8 @@ def _answer(action: Action, job: Job) -> tuple[int, Json]:
                 job.clock = limits.clock
                 return 200, {"result": action(job)}
         except dlx.Stopped as stop:
-            return 200, {"stopped": str(stop), "found": digits(stop.found), **job.on_stop(stop)}
+            known = {"found": digits(stop.found), "soFar": job.so_far, **job.on_stop(stop)}
+            return 200, {"stopped": str(stop), **known}
     except dlx.InputError as error:
         return 400, {"error": for_the_page(str(error))}
     except Exception as error:

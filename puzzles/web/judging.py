@@ -14,27 +14,31 @@ from puzzles.packing.hints import Slip, try_slips
 from puzzles.proofs.disproof import find_proof
 from puzzles.render import panels_of
 from puzzles.render.parts import keeps_coordinates
+from puzzles.web import breaches
 from puzzles.web.editing import CANVAS
 from puzzles.web.jobs import Action, Job, Json
 from puzzles.web.sources import packing_of, source_of, subject_of
 
 
 def standing(job: Job) -> Json:
-    """Whether the laid pieces are a tiling as they lie.
+    """Whether the laid pieces are a tiling as they lie, whether any more can be laid, and any `breach`.
 
     Under the goal "most", also the `best` worth on the empty board, and the worth within `reach` from
     here. A tiling is one that has the best.
     """
     packing = packing_of(job)
     puzzle = packing.puzzle
+    is_finished = breaches.is_finished(puzzle)
+    if breach := breaches.breach(packing):
+        return {"solved": False, "isFinished": is_finished, "breach": breach}
     if puzzle.goal != "most":
-        return {"solved": _is_tiling(puzzle, job)}
+        return {"solved": _is_tiling(puzzle, job), "isFinished": is_finished}
     best = _greatest_worth(Packing.of(replace(puzzle, placed=()), job.limits.entries), job)
     reach = _greatest_worth(packing, job) if puzzle.placed else best
     pieces = tuple(replace(piece, low=0, value=None) for piece in puzzle.pieces)
     fitting = replace(puzzle, goal="fit", pieces=pieces, values={})
     solved = Tiling(puzzle.placed, puzzle).value == best and _is_tiling(fitting, job)
-    verdict = {"solved": solved, "best": best, "reach": reach}
+    verdict = {"solved": solved, "isFinished": is_finished, "best": best, "reach": reach}
     return verdict | {"hasValues": True} if puzzle.has_values else verdict
 
 

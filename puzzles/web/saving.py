@@ -8,8 +8,13 @@ import dlx
 from puzzles.checks import one_of, text
 from puzzles.files import burrtools
 from puzzles.tiling import HasPuzzle
+from puzzles.web import offers
 from puzzles.web.jobs import Action, Job, Json
 from puzzles.web.sources import packing_of, tiling_of
+
+
+def file_refusals(job: Job) -> Json:
+    return offers.file_refusals(packing_of(job).puzzle, bool(job.request.get("tray")))
 
 
 def burrtools_file(job: Job) -> Json:
@@ -57,6 +62,7 @@ def file_answer(content: bytes, warnings: Sequence[str] = ()) -> Json:
 
 
 ACTIONS: dict[str, Action] = {
+    "file-refusals": file_refusals,
     "burrtools-file": burrtools_file,
     "pieces-file": pieces_file,
     "solution-file": solution_file,

@@ -41,6 +41,11 @@ def random_solution(job: Job) -> Json:
     return shown(subject, next(iter(subject.sample(1, **job.settings)), None))
 
 
+def separable_solution(job: Job) -> Json:
+    packing = packing_of(job)
+    return shown(packing, packing.solve(separable=True, **job.settings))
+
+
 def cheapest(job: Job) -> Json:
     packing = packing_of(job)
 
@@ -112,6 +117,7 @@ def _key(found: Any) -> str:
 ACTIONS: dict[str, Action] = {
     "solution": solution,
     "random": random_solution,
+    "separable": separable_solution,
     "cheapest": cheapest,
     "count": count,
     "hint": hint,

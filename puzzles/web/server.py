@@ -42,14 +42,18 @@ class Server(uvicorn.Server):
 
 
 def listen(port: int | None) -> socket.socket:
-    """A socket on that port; for None, on the usual one or else any that is free."""
+    """None is the usual port. It never moves to another, since a browser keeps its puzzles for each port."""
+    port = USUAL_PORT if port is None else port
     try:
-        listener = socket.create_server((HOST, USUAL_PORT if port is None else port))
+        listener = socket.create_server((HOST, port))
     except OSError as error:
-        if port is None:
-            return listen(0)
-        cause = "it is in use" if error.errno == errno.EADDRINUSE else str(error.strerror).partition(" (")[0]
-        raise InputError(f"cannot listen on {HOST}:{port}: {cause}; choose another --port") from None
+        cause = str(error.strerror).partition(" (")[0]
+        if error.errno == errno.EADDRINUSE:
+            cause = f"it is in use. If `dlx serve` is running already, its page is at http://{HOST}:{port}/"
+        raise InputError(
+            f"cannot listen on {HOST}:{port}: {cause}\n"
+            "You can choose another --port, but the puzzles that you made on this one will not show there."
+        ) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or every answer waits 40 ms for an ACK
     return listener
 

@@ -69,6 +69,25 @@ def open_example(page, name):
     expect(page.locator("#name")).to_have_value(title)
 
 
+def reload(page):
+    page.reload()
+    page.wait_for_selector("body:not([inert]) #example option", state="attached")
+
+
+def my_puzzles(page):
+    """The names in the dialog, which is left open."""
+    press(page, "My puzzles…")
+    return page.locator("#mine-list li > :first-child").evaluate_all(
+        "all => all.map((b) => b.firstChild.data)"
+    )
+
+
+def open_mine(page, name):
+    press(page, "My puzzles…")
+    page.locator("#mine-list").get_by_role("button", name=name).first.click()
+    expect(page.locator("#name")).to_have_value(name)
+
+
 def cell(page, box, key):
     return page.locator(f'#{box} [data-cell="{key}"]')
 

@@ -4,7 +4,7 @@ import click
 
 
 @click.command()
-@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="By default 8421, or any free one.")
+@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="By default 8421; 0 for any.")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 def serve(port: int | None, no_browser: bool) -> None:
     """Draw and solve puzzles in the browser, on this machine only."""

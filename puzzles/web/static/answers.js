@@ -3,8 +3,9 @@
 // Views read only the answers of the version on show, so nothing that was asked about another can appear. Work
 // for a version stops when the page leaves it; what was known is there again when Undo comes back to it.
 
+import { isStale } from "./dom.js";
 import { keyOf, keysOf } from "./lattice.js";
-import { onRefresh, subject } from "./state.js";
+import { lacking, onRefresh, state, subject } from "./state.js";
 import { keepPlace, keptPlace } from "./storage.js";
 import { entryOf } from "./supply.js";
 import { Tasks } from "./tasks.js";
@@ -39,12 +40,16 @@ let lastChange = -Infinity;
 /** The keys of a puzzle file, without what a draft has only on the page: that bears on no answer. */
 function fileKeysOf({ id, size, name, card, isExample, followsToday, cells, optional, ...keys }) {
   const painted = keysOf(cells);
+  const isPainted = (cell) => painted.has(keyOf(cell));
+  const hasValues = keys.goal === "most"; // under another goal they only wait
+  const values = hasValues ? keys.values?.filter(({ cell }) => isPainted(cell)) : [];
   return {
     ...keys,
     board: { cells, optional },
-    pieces: keys.pieces.map(entryOf),
-    labels: keys.labels?.filter(({ cell }) => painted.has(keyOf(cell))),
-    values: keys.values?.filter(({ cell }) => painted.has(keyOf(cell))),
+    pieces: keys.pieces.map((piece) => entryOf(hasValues ? piece : { ...piece, value: undefined })),
+    labels: keys.labels?.filter(({ cell }) => isPainted(cell)),
+    values: values?.length ? values : undefined,
+    choices: keys.choices?.map((group) => group.filter(isPainted)),
   };
 }
 
@@ -53,7 +58,7 @@ export function sourceOf({ source, separable = false, ...draft }) {
   return source ? { ...source, separable } : { keys: { ...fileKeysOf(draft), separable } };
 }
 
-export const questionOf = (puzzle) => ({ source: sourceOf(puzzle) });
+export const questionOf = (puzzle) => ({ source: sourceOf(puzzle), cardPieces: puzzle.card?.laid });
 
 /** Let a reload come back to the place among the tilings, with these answers. */
 export function keepThroughReload(...names) {
@@ -93,7 +98,14 @@ export function survey() {
   return answers().need("survey", "Reading the puzzle", (ask) => ask("survey", { pieces }));
 }
 
-let hues = {};
+let surveyed = {}; // the last that was known of the puzzle on show, which serves until the next has come
 
-/** How the pictures show each color's letter, which depends on the others: beside white, b is black. */
-export const huesOnShow = () => (hues = answers().known.get("survey")?.hues ?? hues);
+/** Why the server would refuse that verb or setting (offers.py); undefined if it would not. */
+export const refusalOf = (name) => surveyed.refusals?.[name];
+
+onRefresh(() => {
+  const { id } = subject();
+  const isComing = surveyed.id === id && !lacking() && !answers().notices.has("survey");
+  surveyed = { ...(answers().known.get("survey") ?? (isComing && surveyed)), id };
+  if (isStale(state, JSON.stringify(surveyed.hues))) state.hues = surveyed.hues ?? {};
+});

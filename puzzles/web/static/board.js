@@ -1,24 +1,22 @@
 // The board's card: its cells, its seams and rules, and its area against that of the pieces.
 
-import { huesOnShow } from "./answers.js";
-import { $, grouped, isStale, note, plural } from "./dom.js";
+import { refusalOf } from "./answers.js";
+import { $, grouped, isStale, note, offer, plural } from "./dom.js";
 import { toggleOpen } from "./labels.js";
 import { keyOf, keysOf } from "./lattice.js";
 import { Painter } from "./painter.js";
-import { draft, edit, lattice, onRefresh } from "./state.js";
-import { areaRange, cellsToCover } from "./supply.js";
+import { draft, edit, lattice, onRefresh, state } from "./state.js";
+import { areaRange, cellsToCover, withGoal } from "./supply.js";
 
 const painter = new Painter($("board"), "board", {
-  onEdit: edit,
+  onEdit: (label, changes, gesture) =>
+    edit(label, changes.values ? { ...changes, ...withGoal(draft(), "most") } : changes, gesture),
   onOpen: toggleOpen,
   help: "Drag to paint or erase; or arrows, Space, Shift+arrows. A full canvas stays full as its size is typed.",
 });
 const rules = [...$("rules").querySelectorAll("input")];
 
-$("goal").addEventListener("change", ({ target }) => {
-  const placed = draft().goal === "cover" ? [] : draft().placed; // which may overlap, or be cut off
-  edit("the change of goal", { goal: target.value, placed });
-});
+$("goal").addEventListener("change", ({ target }) => edit("the change of goal", withGoal(draft(), target.value)));
 $("wrap").addEventListener("change", ({ target }) => {
   const placed = draft().wrap || draft().goal === "cover" ? [] : draft().placed; // at a seam, or cut off
   edit("the change of edges", { wrap: target.value || undefined, placed });
@@ -33,17 +31,26 @@ $("rules").addEventListener("change", () => {
 
 onRefresh(() => {
   const puzzle = draft();
-  if (!puzzle || !isStale($("board"), puzzle, huesOnShow())) return;
+  if (!puzzle) return;
+  if (isStale($("board"), puzzle, state.hues)) showBoard(puzzle);
+  for (const key of ["goal", "wrap", "symmetric"])
+    for (const option of $(key).options) offer(option, refusalOf(`${key} ${option.value}`));
+  for (const box of rules) offer(box, refusalOf(`rule ${box.value}`));
+});
+
+function showBoard(puzzle) {
   painter.show(lattice(), puzzle);
   note($("areas"), ...compareAreas(puzzle));
   $("goal").value = puzzle.goal;
   $("wrap").value = puzzle.wrap ?? "";
   $("symmetric").value = puzzle.symmetric ?? "";
+  for (const option of [...$("symmetric").options].slice(1))
+    option.hidden = !option.selected && !lattice().motions.includes(option.value);
   for (const box of rules) {
     box.checked = Boolean(puzzle.rules?.includes(box.value));
     box.parentNode.hidden = !box.checked && !lattice().rules.includes(box.value);
   }
-});
+}
 
 function compareAreas(puzzle) {
   const { pieces, goal, without = [] } = puzzle;

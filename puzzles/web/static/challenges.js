@@ -1,25 +1,40 @@
 // Cards that leave one way to lay the rest. A draft's `card` is {number, grade, laid, base}: the first `laid`
-// of its placed pieces are the card's, and `base` were laid before any card was dealt.
+// of its placed pieces are the card's, and `base` are those that every card of its deal has.
 
-import { button, element, plural } from "./dom.js";
-import { draft, state } from "./state.js";
+import { button, element, plural, sentence } from "./dom.js";
+import { draft, setMode } from "./state.js";
 
-export const beforeDealing = (puzzle) => ({ ...puzzle, placed: puzzle.card?.base ?? puzzle.placed });
+/** Pieces that happen to lie on the board are on no card, unless that is asked for. */
+export const beforeDealing = (puzzle, placed = puzzle.card?.base ?? []) => ({ ...puzzle, placed, card: undefined });
+
+/** The offer to deal again, with or without the pieces that are laid. */
+function otherDeal(base, again) {
+  const { placed, card } = draft();
+  const line = (text, offer, kept) => [
+    element("p", { className: "small" }, text, " ", button(offer, () => again(kept))),
+  ];
+  if (base.placed.length)
+    return line(`Every card keeps the ${plural(base.placed.length, "piece")} that you laid.`, "Deal afresh", []);
+  if (card || !placed.length) return [];
+  return line("This is for the board without laid pieces.", "Keep them on every card", placed);
+}
 
 export const challenges = {
-  title: "Challenges",
+  verb: "challenges",
+  title: () => "Challenges",
   doing: "Dealing cards",
-  isOffered: ({ separable }) => !separable,
+  isOffered: ({ source }) => !source,
+  options: (puzzle) => beforeDealing(puzzle).placed,
   base: beforeDealing,
-  work: async (ask) => (await ask("challenges")).cards.map((card, index) => ({ ...card, number: index + 1 })),
+  work: (ask) => ask("challenges"),
 
-  draw(cards, base, choose) {
-    if (!cards.length)
-      return [element("p", {}, "There is no card: that takes a tiling with pieces left to lay.")];
+  draw({ cards: dealt, reason }, base, choose, again) {
+    if (reason) return [element("p", {}, sentence(reason)), ...otherDeal(base, again)];
+    const cards = dealt.map((card, index) => ({ ...card, number: index + 1 }));
     const current = draft().card;
     const deal = (alike) => {
       const { number, grade, placed } = alike.find((card) => card.number > current?.number) ?? alike[0];
-      state.mode = "hand";
+      setMode("hand");
       choose(`dealing card ${number}`, {
         placed,
         card: { number, grade, laid: placed.length, base: base.placed },
@@ -36,6 +51,7 @@ export const challenges = {
     return [
       element("div", { className: "row small" }, ...grades.map(offer)),
       element("p", { className: "help" }, advice),
+      ...otherDeal(base, again),
     ];
   },
 };

@@ -1,23 +1,32 @@
-// A calendar's count for every date. Where it has weekdays, the table is that of the one which is left open.
+// The count for every choice of one open cell from each group of labels, such as every date of a calendar.
+// The table has the two longest groups, and buttons choose from any others.
 
 import { button, element, grouped, listed, plural } from "./dom.js";
-import { calendarOf, labelsOf, leavingOpen } from "./labels.js";
-import { keyOf, keysOf } from "./lattice.js";
+import { calendarOf, groupsOf, leavingOpen } from "./labels.js";
+import { keyOf, keysOf, sorted } from "./lattice.js";
 import { draft } from "./state.js";
 
 const LEAP_YEAR = 2000;
 const MOST_NAMED = 5;
 
-const isDate = (month, day) => new Date(LEAP_YEAR, month, day + 1).getMonth() === month;
+const noun = (puzzle) => (calendarOf(puzzle) ? "date" : "choice");
+const groupsIn = (puzzle) => calendarOf(puzzle) || groupsOf(puzzle);
+const cellsOf = (labels) => labels.map(({ cell }) => cell);
+const keyFor = (cells) => sorted(cells).map(keyOf).join(" ");
 
 /** Each date that exists, as {cells, name, count}, by the keys of its cells. */
 function datesIn(counts, puzzle) {
-  const [labels, [months, days]] = [labelsOf(puzzle), calendarOf(puzzle).map((group) => group.map(keyOf))];
-  const dates = counts
-    .map(({ cells, count }) => ({ cells, keys: cells.map(keyOf), count: BigInt(count) }))
-    .filter(({ keys }) => isDate(months.indexOf(keys[0]), days.indexOf(keys[1])))
-    .map((date) => ({ ...date, name: date.keys.map((key) => labels.get(key)).join(" ") }));
-  return new Map(dates.map((date) => [date.keys.join(" "), date]));
+  const groups = groupsIn(puzzle);
+  const places = groups.map((group) => new Map(group.map(({ cell }, place) => [keyOf(cell), place])));
+  const dates = new Map();
+  for (const { cells, count } of counts) {
+    const own = cells.map((cell, sort) => places[sort].get(keyOf(cell)));
+    const [month, day] = own;
+    if (calendarOf(puzzle) && new Date(LEAP_YEAR, month, day + 1).getMonth() !== month) continue;
+    const name = own.map((place, sort) => groups[sort][place].text).join(" ");
+    dates.set(keyFor(cells), { cells, name, count: BigInt(count) });
+  }
+  return dates;
 }
 
 function named(dates) {
@@ -25,29 +34,36 @@ function named(dates) {
   return listed(dates.length > MOST_NAMED ? [...names, `${grouped(dates.length - MOST_NAMED)} more`] : names);
 }
 
+function summary(all, fewest, noun) {
+  if (!fewest) return `No ${noun} has a tiling. Each group of labels leaves one cell open.`;
+  const [hardest, impossible] = [fewest, 0n].map((wanted) => all.filter(({ count }) => count === wanted));
+  const rest = impossible.length ? `Impossible: ${named(impossible)}.` : `Every ${noun} has a tiling.`;
+  return `Hardest: ${named(hardest)}, with ${plural(fewest, "tiling")}. ${rest}`;
+}
+
 export const dates = {
-  title: "Tilings for every date",
-  doing: "Counting every date",
-  isOffered: (puzzle) => Boolean(calendarOf(puzzle)),
-  base: (puzzle) => ({ ...puzzle, without: undefined, placed: [] }),
+  verb: "count_without_each",
+  button: (puzzle) => `Count every ${noun(puzzle)}`,
+  leavesOutLaid: true,
+  title: (puzzle) => `Tilings for every ${noun(puzzle)}`,
+  doing: "Counting every choice",
+  isOffered: (puzzle) => !puzzle.source && groupsOf(puzzle).length > 0,
+  base: (puzzle) => ({ ...puzzle, without: undefined, placed: [], card: undefined }),
   work: async (ask, base) =>
-    datesIn((await ask("count-without-each", { groups: calendarOf(base) })).counts, base),
+    datesIn((await ask("count-without-each", { groups: groupsIn(base).map(cellsOf) })).counts, base),
 
   draw(dates, base, choose) {
-    const [labels, [months, days, weekdays = []]] = [labelsOf(base), calendarOf(base)];
+    const [rows, columns = [null], ...others] = groupsIn(base).toSorted((a, b) => b.length - a.length);
     const open = keysOf(draft().without ?? []);
     const isOpen = (cell) => open.has(keyOf(cell));
-    const weekday = weekdays.length ? [weekdays.find(isOpen) ?? weekdays[0]] : [];
+    const picked = others.map((group) => group.find(({ cell }) => isOpen(cell)) ?? group[0]);
     const all = [...dates.values()];
     const fewest = all.reduce((least, { count }) => (count && (!least || count < least) ? count : least), 0n);
-    const [hardest, impossible] = [fewest || -1n, 0n].map((wanted) =>
-      all.filter(({ count }) => count === wanted),
-    );
     const leave = (name, cells, showsBoard) =>
       choose(`leaving ${name} open`, leavingOpen(base, cells), showsBoard);
 
-    const entry = (month, day) => {
-      const date = dates.get([month, day, ...weekday].map(keyOf).join(" "));
+    const entry = (row, column) => {
+      const date = dates.get(keyFor(cellsOf([row, column, ...picked].filter(Boolean))));
       if (!date) return element("td");
       const className = !date.count ? "impossible" : date.count === fewest ? "hardest" : "";
       const ariaLabel = `${date.name}: ${plural(date.count, "tiling")}${className && `, ${className}`}`;
@@ -59,26 +75,23 @@ export const dates = {
         button(grouped(date.count), () => leave(date.name, date.cells), properties),
       );
     };
-    const heading = (cell) => element("th", {}, labels.get(keyOf(cell)));
-    const rows = days.map((day) =>
-      element("tr", {}, heading(day), ...months.map((month) => entry(month, day))),
+    const heading = (label) => element("th", {}, label?.text ?? "");
+    const lines = rows.map((row) =>
+      element("tr", {}, heading(row), ...columns.map((column) => entry(row, column))),
     );
-    const table = element("table", {}, element("tr", {}, element("td"), ...months.map(heading)), ...rows);
+    const table = element("table", {}, element("tr", {}, element("td"), ...columns.map(heading)), ...lines);
 
-    const otherCells = (draft().without ?? []).filter((cell) => !keysOf(weekdays).has(keyOf(cell)));
-    const weekdayButton = (cell) => {
-      const name = labels.get(keyOf(cell));
-      return button(name, () => leave(name, [...otherCells, cell], false), {
-        ariaPressed: cell === weekday[0],
-      });
+    const picker = (group, sort) => {
+      const staying = (draft().without ?? []).filter((cell) => !keysOf(cellsOf(group)).has(keyOf(cell)));
+      const pick = (label) =>
+        button(label.text, () => leave(label.text, [...staying, label.cell], false), {
+          ariaPressed: label === picked[sort],
+        });
+      return element("div", { className: "row small" }, ...group.map(pick));
     };
-    const summary = [
-      hardest.length ? `Hardest: ${named(hardest)}, with ${plural(fewest, "tiling")}.` : "",
-      impossible.length ? `Impossible: ${named(impossible)}.` : "Every date has a tiling.",
-    ];
     return [
-      element("p", {}, summary.join(" ")),
-      element("div", { className: "row small", hidden: !weekday.length }, ...weekdays.map(weekdayButton)),
+      element("p", {}, summary(all, fewest, noun(base))),
+      ...others.map(picker),
       element("div", { className: "dates" }, table),
     ];
   },

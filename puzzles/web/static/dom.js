@@ -85,6 +85,13 @@ export function allow(button, allowed) {
   button.setAttribute("aria-disabled", !allowed);
 }
 
+/** Grey a button or an option out if there is a `refusal`, which it then tells when it is pointed at. */
+export function offer(control, refusal, isReady = true) {
+  control.title = refusal ? sentence(refusal) : "";
+  if (control.matches("button")) allow(control, isReady && !refusal);
+  else control.disabled = Boolean(refusal) && !control.selected && !control.checked;
+}
+
 export function onClick(button, action) {
   button.addEventListener("click", () => button.ariaDisabled !== "true" && action());
   return button;

@@ -1,6 +1,6 @@
 // What surrounds the views: the name, the mode, the choice of lattice, Enlarge, and Undo and Redo.
 
-import { survey } from "./answers.js";
+import { refusalOf, survey } from "./answers.js";
 import {
   $,
   allow,
@@ -8,6 +8,7 @@ import {
   choose,
   isStale,
   note,
+  offer,
   onClick,
   picture,
   radio,
@@ -15,7 +16,19 @@ import {
   speak,
   typed,
 } from "./dom.js";
-import { draft, edit, lattice, look, mode, onRefresh, refresh, state, subject, workspace } from "./state.js";
+import {
+  draft,
+  edit,
+  lattice,
+  look,
+  mode,
+  onRefresh,
+  refresh,
+  setMode,
+  state,
+  subject,
+  workspace,
+} from "./state.js";
 
 const showName = typed($("name"), (name, gesture) => edit("the change of name", { name }, gesture));
 
@@ -65,7 +78,7 @@ function showHistory() {
 }
 
 $("modes").addEventListener("change", ({ target }) => {
-  state.mode = target.value;
+  setMode(target.value);
   refresh();
 });
 $("separable").addEventListener("change", ({ target }) =>
@@ -91,6 +104,6 @@ onRefresh(() => {
   choose($("modes"), mode());
   for (const each of ["solve", "hand"]) $(each).hidden = each !== mode();
   $("separable").checked = Boolean(separable);
-  $("separable").parentNode.hidden =
-    !separable && !(draft() ? lattice().slides && !draft().wrap : survey()?.slides);
+  $("separable").parentNode.hidden = !separable && !(draft() ? lattice().slides : survey()?.slides);
+  offer($("separable"), refusalOf("separable"));
 });

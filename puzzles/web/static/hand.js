@@ -127,8 +127,8 @@ function hint() {
 
 /** A hint leads to a tiling. Under the goal Most, the best from here may fall short of one. */
 async function askForHint(version, ask) {
-  const { solved, best, reach } = version.known.get("standing") ?? (await ask("standing"));
-  return solved || reach < best ? {} : await ask("hint");
+  const { solved, breach, best, reach } = version.known.get("standing") ?? (await ask("standing"));
+  return solved || breach || reach < best ? {} : await ask("hint");
 }
 
 function showHand() {

@@ -11,14 +11,15 @@ export class History {
   /** Changes in a row that bring the same `gesture`, such as those of one drag, are one step. */
   record(label, after, gesture = null) {
     const goesOn = gesture && !this.future.length && this.past.at(-1)?.gesture === gesture;
-    const before = goesOn ? this.past.pop().before : this.now;
-    this.past = [...this.past.slice(1 - MOST_STEPS), { label, before, after, gesture }];
+    const { before, undone } = goesOn ? this.past.pop() : { before: this.now, undone: this.future };
+    this.past = [...this.past.slice(1 - MOST_STEPS), { label, before, after, gesture, undone }];
     [this.now, this.future] = [after, []];
   }
 
-  /** Take back the last step, if it is that gesture's, as if it had never been. */
+  /** Take back the last step, if it is that gesture's, as if it had never been: Redo is there again. */
   retract(gesture) {
-    if (!this.future.length && this.past.at(-1)?.gesture === gesture) this.now = this.past.pop().before;
+    if (this.future.length || this.past.at(-1)?.gesture !== gesture) return;
+    ({ before: this.now, undone: this.future } = this.past.pop());
   }
 
   /** Forget the last steps, for as long as they pass the test. */

@@ -1,23 +1,9 @@
-// Labelled cells, which a click leaves open; and a calendar's, which follow today until a date is chosen.
+// Cells that a click leaves open; and a calendar's, which follow today until a date is chosen.
 
-import { keyOf, keysOf, sorted } from "./lattice.js";
+import { calendarIn, guessedGroups } from "./groups.js";
+import { cellOf, keyOf, keysOf, sorted, stepBetween } from "./lattice.js";
 import { draft, edit, onRefresh } from "./state.js";
 import { areaRange } from "./supply.js";
-
-const MONTHS = "january february march april may june july august september october november december".split(
-  " ",
-);
-const WEEKDAYS = "sunday monday tuesday wednesday thursday friday saturday".split(" ");
-
-/** What a label means, such as ["month", 0] for Jan. */
-function meaning(text) {
-  if (/^\d+$/.test(text)) return ["number", Number(text)];
-  for (const [sort, names] of Object.entries({ month: MONTHS, weekday: WEEKDAYS })) {
-    const index = names.findIndex((name) => text.length >= 3 && name.startsWith(text.toLowerCase()));
-    if (index >= 0) return [sort, index];
-  }
-  return ["word", text];
-}
 
 /** The key of each cell of the board that has a label → the label. */
 export function labelsOf({ cells, labels }) {
@@ -32,27 +18,46 @@ export function openLabels(puzzle) {
   return (puzzle.without ?? []).map((cell) => labels.get(keyOf(cell)) ?? keyOf(cell));
 }
 
-const spareCells = (puzzle) => puzzle.cells.length - areaRange(puzzle)[0];
+export const spareCells = (puzzle) => puzzle.cells.length - areaRange(puzzle)[0];
 
-/** If the board is a calendar with room for a date: the cells of its months, its days, and any weekdays. */
-export function calendarOf(puzzle) {
+/** The cells as {cell, text} in reading order. One without a label goes by its coordinates. */
+export function named(puzzle, cells) {
   const labels = labelsOf(puzzle);
-  if (!labels.size) return null;
-  const present = puzzle.labels.filter(({ cell }) => labels.has(keyOf(cell)));
-  const cellFor = new Map(present.toReversed().map(({ cell, text }) => [`${meaning(text)}`, cell]));
-  const group = (sort, length, first = 0) =>
-    Array.from({ length }, (_, k) => cellFor.get(`${sort},${first + k}`));
-  const [months, days, weekdays] = [group("month", 12), group("number", 31, 1), group("weekday", 7)];
-  const groups = weekdays.every(Boolean) ? [months, days, weekdays] : [months, days];
-  return groups.flat().every(Boolean) && groups.length <= spareCells(puzzle) ? groups : null;
+  return sorted(cells).map((cell) => ({ cell, text: labels.get(keyOf(cell)) ?? keyOf(cell) }));
 }
+
+export const allLabels = (puzzle) => named(puzzle, [...labelsOf(puzzle).keys()].map(cellOf));
+
+/** Each view asks for these at each refresh. */
+function remembered(compute) {
+  const results = new WeakMap();
+  return (puzzle) => results.get(puzzle) ?? results.set(puzzle, compute(puzzle)).get(puzzle);
+}
+
+/** Lists of {cell, text}, from each of which one is left open: those that the puzzle states, or else a guess. */
+export const groupsOf = remembered((puzzle) => {
+  if (!puzzle.choices) return puzzle.labels ? guessedGroups(allLabels(puzzle), spareCells(puzzle)) : [];
+  const painted = keysOf(puzzle.cells);
+  const groups = puzzle.choices.map((group) => group.filter((cell) => painted.has(keyOf(cell))));
+  return groups.filter((group) => group.length).map((group) => named(puzzle, group));
+});
+
+/** If its groups are those of a calendar, with room for a date: its months, its days, and any weekdays. */
+export const calendarOf = remembered((puzzle) => {
+  const groups = groupsOf(puzzle);
+  if (groups.length < 2 || groups.length > spareCells(puzzle)) return false;
+  const { months, days, weekdays, others } = calendarIn(groups.flat());
+  const parts = weekdays ? [months, days, weekdays] : [months, days];
+  const isPart = (group) => parts.some((part) => part?.every((label) => group.includes(label)));
+  return !others.length && parts.length === groups.length && groups.every(isPart) && parts;
+});
 
 /** The cells that show today's date, or null. */
 export function today(puzzle) {
   const now = new Date();
   const places = [now.getMonth(), now.getDate() - 1, now.getDay()];
-  const cells = calendarOf(puzzle)?.map((group, sort) => group[places[sort]]);
-  return cells ? sorted(cells) : null;
+  const parts = calendarOf(puzzle);
+  return parts ? sorted(parts.map((part, sort) => part[places[sort]].cell)) : null;
 }
 
 /** The changes that leave just these cells open. A piece that lies on one of them comes off. */
@@ -83,17 +88,18 @@ export function followTheDay() {
   turn();
 }
 
-/** Leave a cell open, or no longer. Where no more can stay open, it takes the place of one of its own sort. */
+/** Leave a cell open, or no longer. Where no more can stay open, it takes the place of the nearest of its group. */
 export function toggleOpen(key) {
   const puzzle = draft();
-  const labels = labelsOf(puzzle);
-  if (!labels.has(key)) return;
+  const [{ cell, text }] = named(puzzle, [cellOf(key)]);
   const before = puzzle.without ?? [];
-  const others = before.filter((cell) => keyOf(cell) !== key);
-  if (others.length < before.length) return edit(`covering ${labels.get(key)}`, leavingOpen(puzzle, others));
-  const sort = (each) => meaning(labels.get(each) ?? each)[0];
-  const rival = others.find((cell) => sort(keyOf(cell)) === sort(key)) ?? others[0];
-  const staying = others.length < spareCells(puzzle) ? others : others.filter((cell) => cell !== rival);
-  const { cell } = puzzle.labels.find((label) => keyOf(label.cell) === key);
-  edit(`leaving ${labels.get(key)} open`, leavingOpen(puzzle, [...staying, cell]));
+  const others = before.filter((each) => keyOf(each) !== key);
+  if (others.length < before.length) return edit(`covering ${text}`, leavingOpen(puzzle, others));
+  const group = groupsOf(puzzle)
+    .map((labels) => keysOf(labels.map((label) => label.cell)))
+    .find((keys) => keys.has(key));
+  const distance = (other) => (group.has(keyOf(other)) ? 0 : 1e6) + Math.hypot(...stepBetween(cell, other));
+  const isFull = group && others.length >= spareCells(puzzle);
+  const staying = isFull ? others.toSorted((a, b) => distance(a) - distance(b)).slice(1) : others;
+  edit(`leaving ${text} open`, leavingOpen(puzzle, [...staying, cell]));
 }

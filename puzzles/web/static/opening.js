@@ -1,10 +1,10 @@
-// Puzzles that come in: examples, files, the work of other tabs, and a new one.
+// Puzzles that come in: examples, files, and a new one.
 
-import { $, button, element, onChoice, onClick, sentence } from "./dom.js";
+import { keepContent } from "./contents.js";
+import { $, button, onChoice, onClick, sentence } from "./dom.js";
 import { onToday, today } from "./labels.js";
 import { sizeFor } from "./shapes.js";
-import { blankDraft, draft, load, refresh, state, step, workspace } from "./state.js";
-import { otherRecords, workIn } from "./storage.js";
+import { blankDraft, close, draft, load, refresh, state } from "./state.js";
 import { pieceOf } from "./supply.js";
 import { chores } from "./tasks.js";
 
@@ -12,7 +12,9 @@ import { chores } from "./tasks.js";
 function open(name, reading) {
   const work = async (ask) => {
     const source = await reading();
-    return { source, ...(await ask("open", { source })) };
+    const found = await ask("open", { source });
+    if (found.kind && source.base64) await keepContent(source.base64);
+    return { source, ...found };
   };
   const opened = chores.run("open", `Opening ${name}`, work, (found) => {
     if (found.problems) return chooseProblem(found.problems, found.source, name);
@@ -31,7 +33,9 @@ function prepared({ source, keys, kind, about, separable, warnings, problemTitle
   const common = { name, isExample: Boolean(source.example) };
   if (!keys) return { source, kind, about, separable, warnings, ...common };
   const { board, pieces, ...others } = keys;
-  const size = sizeFor(state.catalog.lattices[keys.lattice], board.cells);
+  const size = board.cells.length
+    ? sizeFor(state.catalog.lattices[keys.lattice], board.cells)
+    : blankDraft(keys.lattice).size;
   const draft = { ...others, ...board, pieces: pieces.map(pieceOf), ...common, size };
   const hasNoDate = !draft.without && !draft.placed.length;
   return { ...draft, ...(hasNoDate && today(draft) && onToday(draft)) };
@@ -63,40 +67,19 @@ function chooseProblem(titles, source, name) {
   $("problem-dialog").showModal();
 }
 
-let kept = []; // the puzzles of other tabs, open or closed
-
 export function listExamples() {
-  const listed = new Map();
-  const options = [];
-  kept = [];
-  for (const { time, history } of otherRecords()) {
-    const when = new Date(time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
-    for (const [text, puzzle] of workIn(history)) {
-      if (listed.has(text)) continue;
-      listed.set(text, puzzle);
-      options.push(
-        new Option(`${puzzle.name || `Untitled, ${puzzle.lattice}`} (${when})`, `#${kept.push(puzzle) - 1}`),
-      );
-    }
-  }
   $("example").replaceChildren(
     new Option("Examples…", ""),
     ...state.catalog.examples.map(({ name, title }) => new Option(title, name)),
-    ...(options.length ? [element("optgroup", { label: "From other tabs" }, ...options)] : []),
   );
 }
 
-onChoice($("example"), (value) => {
-  if (value.startsWith("#")) load("opening another tab's puzzle", kept[value.slice(1)]);
-  else openExample(value);
-});
-addEventListener("focus", () => state.catalog && document.activeElement !== $("example") && listExamples());
+onChoice($("example"), openExample);
 onClick($("open"), () => $("file").click());
 onClick($("new"), () => {
   chores.running.get("open")?.controller.abort();
   if (draft()) return load("New", blankDraft(draft().lattice));
-  const { file, ...slots } = workspace().slots;
-  step("New", { shown: Object.keys(state.catalog.lattices)[0], slots });
+  close("New", "file");
   if (!draft().cells.length && !draft().pieces.length) return;
   chores.tell("open", "", "the file is closed, and this draft is as you left it. New again would empty it");
   refresh();

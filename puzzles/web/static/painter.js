@@ -1,10 +1,10 @@
 // A canvas on which a board or a piece is painted, on any lattice, and a solid layer by layer.
 // It keeps only how the shape is looked at. The shape is given to `show`, and changes go to `onEdit`.
 
-import { huesOnShow } from "./answers.js";
 import { Cursor, keyAt, polygonsIn, writeOn } from "./cells.js";
-import { allow, button, choose, element, isStale, radio, svgElement, typed } from "./dom.js";
-import { cellOf, corners, keyOf } from "./lattice.js";
+import { allow, button, choose, element, isStale, radio, say, svgElement, typed } from "./dom.js";
+import { cellOf, corners, keyOf, keysOf } from "./lattice.js";
+import { labelled, textOf, valued, wordsIn } from "./marks.js";
 import {
   canvasOf,
   colored,
@@ -16,7 +16,7 @@ import {
   resized,
   withRoom,
 } from "./shapes.js";
-import { state } from "./state.js";
+import { colorsOnShow, state } from "./state.js";
 
 const SIDES = ["Layers", "Rows", "Columns"];
 const ROOMS = [
@@ -26,11 +26,24 @@ const ROOMS = [
   ["→", "to the right", 2, false],
   ["Beneath", "beneath", 0, true],
 ];
-const TOOLS = { cell: "Cells", optional: "Optional", color: "Colors", open: "Leave open", scroll: "Scroll" };
+const TOOLS = {
+  cell: "Cells",
+  optional: "Optional",
+  color: "Colors",
+  label: "Labels",
+  value: "Values",
+  open: "Leave open",
+  scroll: "Scroll",
+};
+const ADVICE = {
+  label: "Type some labels, then click or drag to put each on a cell. With none typed, a click erases one.",
+  value: "Each cell that you paint gets this value. Values count under the goal Most, which is then set.",
+  open: "Click a painted cell to leave it open, or to cover it again.",
+};
 const COLORS = {
   r: "Red",
   g: "Green",
-  b: "Blue",
+  u: "Blue",
   y: "Yellow",
   o: "Orange",
   p: "Purple",
@@ -41,15 +54,12 @@ const COLORS = {
 const ZOOMS = [1, 1.5, 2, 3, 4, 6, 8];
 const SCALE = 40; // text is not drawn well at sizes under one
 
-/** {letter, hue, name}. A color has its usual name only while it has its usual hue. */
+/** {letter, hue, name}. A color goes by the name of the hue that it has in this puzzle. */
 function colorNumbered(number) {
-  const { letter, hue: usual } = state.catalog.colors[number - 1];
-  const hue = huesOnShow()[letter] ?? usual;
-  return {
-    letter,
-    hue,
-    name: letter in COLORS && hue === usual ? `${COLORS[letter]} (${letter})` : `Color ${letter}`,
-  };
+  const colors = colorsOnShow();
+  const { letter, hue } = colors[number - 1];
+  const name = COLORS[colors.find(({ isFixed, usual }) => isFixed && usual === hue)?.letter];
+  return { letter, hue, name: name ? `${name} (${letter})` : `Color ${letter}` };
 }
 
 export class Painter {
@@ -69,6 +79,9 @@ export class Painter {
   #layers = element("div", { className: "choice", role: "radiogroup", ariaLabel: "Layer" });
   #tools = element("div", { className: "choice", role: "radiogroup", ariaLabel: "Tool" });
   #palette = element("select", { ariaLabel: "Color", onchange: () => this.#showControls() });
+  #words = element("input", { ariaLabel: "Labels to write", placeholder: "Mo Tu We, or 1..31" });
+  #value = element("input", { ariaLabel: "Value to paint", type: "number", step: "any", value: 1 });
+  #help = element("p", { className: "help" });
   #zoomers = [
     button("−", () => this.#zoomBy(-1), { ariaLabel: "Zoom out", title: "Zoom out" }),
     button("+", () => this.#zoomBy(1), { ariaLabel: "Zoom in", title: "Zoom in" }),
@@ -99,7 +112,8 @@ export class Painter {
     const clear = button("Clear", () => this.#paintAll("Clear", everywhere(), null));
     box.className = "painter";
     box.append(
-      row("row spread", this.#tools, this.#palette, row("row small zoom", ...this.#zoomers)),
+      this.#tools,
+      row("row brush", this.#palette, this.#words, this.#value, row("row small zoom", ...this.#zoomers)),
       this.#layers,
       this.#canvas,
       row(
@@ -108,7 +122,7 @@ export class Painter {
         row("row", "Add room", ...this.#rooms),
       ),
       row("fields", ...this.#sides),
-      element("p", { className: "help" }, options.help),
+      this.#help,
     );
     this.#followPointer();
     this.#cursor = new Cursor(this.#canvas, {
@@ -128,7 +142,7 @@ export class Painter {
     [this.#lattice, this.#shape] = [lattice, shape];
     this.#layer = Math.min(this.#layer, shape.size[0] - 1);
     this.#showControls();
-    if (!isStale(this.#canvas, shape, this.#layer, huesOnShow())) return;
+    if (!isStale(this.#canvas, shape, this.#layer, state.hues)) return;
     if (isStale(this.#cursor, lattice, `${shape.size}`, this.#layer)) this.#drawCanvas();
     this.#drawShape();
   }
@@ -138,14 +152,23 @@ export class Painter {
     this.show(this.#lattice, this.#shape);
   }
 
-  /** What the tool paints: a kind of cell, or the number of a color. */
+  /** What the tool paints: a kind of cell, the number of a color, a value, or labels. Null erases. */
   get #mark() {
     if (this.#tool === "color") return Number(this.#palette.value);
+    if (this.#tool === "value") return this.#value.valueAsNumber || null;
+    if (this.#tool === "label") return wordsIn(this.#words.value).length ? "labels" : null;
     return this.#tool === "optional" ? "optional" : "cell";
   }
 
   #colorAt(key, colors = colorsOf(this.#shape)) {
     return colors.has(key) ? colorNumbered(colors.get(key)) : undefined;
+  }
+
+  /** The key of each cell that is worth anything → its value. */
+  #values() {
+    const { values = [], goal } = this.#shape;
+    const stated = goal === "most" ? values.filter(({ value }) => value) : [];
+    return new Map(stated.map(({ cell, value }) => [keyOf(cell), value]));
   }
 
   /** The usual colors, and any others that the shape has. */
@@ -167,11 +190,14 @@ export class Painter {
   }
 
   #showControls() {
-    const { size, optional, labels } = this.#shape;
-    const offered = { cell: true, optional, color: true, open: labels?.length, scroll: this.#zoom };
-    if (!offered[this.#tool]) this.#tool = "cell";
-    Object.values(offered).forEach((is, k) => (this.#tools.children[k].hidden = !is));
+    const { size, optional: isBoard } = this.#shape;
+    const offered = (tool) => (tool === "scroll" ? this.#zoom : isBoard || tool === "cell" || tool === "color");
+    if (!offered(this.#tool)) this.#tool = "cell";
+    Object.keys(TOOLS).forEach((tool, k) => (this.#tools.children[k].hidden = !offered(tool)));
     this.#showPalette();
+    this.#words.hidden = this.#tool !== "label";
+    this.#value.hidden = this.#tool !== "value";
+    say(this.#help, ADVICE[this.#tool] ?? this.#options.help);
     choose(this.#tools, this.#tool);
     for (const part of [this.#layers, this.#sides[0], this.#rooms.at(-1), ...this.#forLayers])
       part.hidden = this.#lattice.dimensions === 2;
@@ -233,6 +259,7 @@ export class Painter {
   #drawShape() {
     const [marks, colors] = [marksOf(this.#shape), colorsOf(this.#shape)];
     const labels = new Map(this.#shape.labels?.map(({ cell, text }) => [keyOf(cell), text]));
+    const values = this.#values();
     const back = this.#lattice.rise.slice(0, 2).map((length) => -length);
     const isInLine = !back.some(Boolean);
     const shadows = [];
@@ -242,6 +269,8 @@ export class Painter {
       const beneath = this.#layer > 0 && marks.has(key.replace(/^\d+/, this.#layer - 1));
       polygon.setAttribute("class", marks.get(key) ?? (beneath && isInLine ? "beneath" : "empty"));
       if (labels.has(key) && marks.has(key)) writeOn(polygon, labels.get(key), "label");
+      if (values.has(key) && marks.has(key))
+        writeOn(polygon, `${values.get(key)}`, "value", labels.has(key) || colors.has(key) ? 0.82 : 0.5);
       const color = this.#colorAt(key, colors);
       polygon.style.fill = color?.hue ?? "";
       if (color && !labels.has(key)) writeOn(polygon, color.letter, "color");
@@ -259,7 +288,7 @@ export class Painter {
       const key = event.target.dataset.cell;
       if (event.button || event.target === this.#canvas) return; // the canvas itself: a scroll bar
       this.#canvas.setPointerCapture(event.pointerId);
-      [last, this.#stroke] = [event, { mark: this.#mark }];
+      [last, this.#stroke] = [event, { mark: this.#mark, adds: !this.#shape.cells.length }];
       if (!key) return;
       this.#cursor.show(key);
       this.#begin(key);
@@ -274,31 +303,60 @@ export class Painter {
       const keys = Array.from({ length: steps }, (_, step) =>
         keyAt(event.x - (dx * step) / steps, event.y - (dy * step) / steps),
       );
-      this.#paint([...new Set(keys)].filter((key) => key && this.#cursor.polygon(key)));
+      this.#paint([...new Set(keys.reverse())].filter((key) => key && this.#cursor.polygon(key)));
     });
     for (const end of ["pointerup", "pointercancel"]) this.#canvas.addEventListener(end, () => (last = null));
   }
 
-  /** A stroke that starts on a cell with the tool's own mark erases. */
+  /** A stroke that starts on a cell with the tool's own mark erases. One that starts beside the shape adds to it. */
   #begin(key) {
-    if (this.#tool === "open") return this.#options.onOpen(key);
-    const marks = (this.#tool === "color" ? colorsOf : marksOf)(this.#shape);
-    this.#stroke = { mark: marks.get(key) === this.#mark ? null : this.#mark };
+    const cells = marksOf(this.#shape);
+    if (this.#tool === "open") return cells.has(key) && this.#options.onOpen(key);
+    const marks = { color: colorsOf(this.#shape), value: this.#values() }[this.#tool] ?? cells;
+    this.#stroke = { mark: marks.get(key) === this.#mark ? null : this.#mark, adds: !cells.has(key) };
     this.#paint([key]);
   }
 
-  #painted(keys, mark) {
-    return (this.#tool === "color" ? colored : painted)(this.#shape, keys, mark);
+  #painted(keys, stroke) {
+    const { mark, adds } = stroke;
+    if (!["color", "value", "label"].includes(this.#tool)) return painted(this.#shape, keys, mark);
+    const cells = marksOf(this.#shape);
+    const reached = keys.filter((key) => cells.has(key) || (adds && mark));
+    const marked = this.#tool === "label" && mark ? this.#toLabel(reached, stroke) : reached;
+    const added = painted(
+      this.#shape,
+      marked.filter((key) => !cells.has(key)),
+      "cell",
+    );
+    const changes = this.#marked({ ...this.#shape, ...added }, marked, mark);
+    return (added || changes) && { ...added, ...changes };
+  }
+
+  /** A stroke gives a cell one label, however long it stays there, and ends with the words. */
+  #toLabel(keys, stroke) {
+    stroke.done ??= new Set();
+    const next = keys.filter((key) => !stroke.done.has(key)).slice(0, wordsIn(this.#words.value).length);
+    for (const key of next) stroke.done.add(key);
+    return next;
+  }
+
+  #marked(shape, keys, mark) {
+    if (this.#tool === "color") return colored(shape, keys, mark);
+    if (this.#tool === "value") return valued(shape, keys, mark);
+    const words = mark ? wordsIn(this.#words.value) : [];
+    if (mark && keys.length) this.#words.value = textOf(words.slice(keys.length));
+    return labelled(shape, keys, words);
   }
 
   #paint(keys) {
     if (this.#tool === "open" || this.#tool === "scroll") return;
-    const { mark } = this.#stroke;
-    this.#edit(mark ? "painting" : "erasing", this.#painted(keys, mark), this.#stroke);
+    this.#edit(this.#stroke.mark ? "painting" : "erasing", this.#painted(keys, this.#stroke), this.#stroke);
   }
 
+  /** Fill writes labels only on the cells that have none. */
   #paintAll(label, cells, mark) {
-    this.#edit(label, this.#painted(cells.map(keyOf), mark));
+    const done = keysOf((this.#shape.labels ?? []).map(({ cell }) => cell));
+    this.#edit(label, this.#painted(cells.map(keyOf), { mark, adds: !this.#shape.cells.length, done }));
   }
 
   #resize(axis, side, gesture) {

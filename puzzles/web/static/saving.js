@@ -1,11 +1,12 @@
 // Files that go out: the puzzle, its picture, and what is needed to make it.
 
-import { answers, sourceOf } from "./answers.js";
+import { answers, refusalOf, sourceOf } from "./answers.js";
 import { polygonsIn } from "./cells.js";
 import { beforeDealing } from "./challenges.js";
-import { $, allow, element, onClick, picture, sentence } from "./dom.js";
+import { $, allow, element, note, offer, onClick, picture, sentence } from "./dom.js";
 import { today } from "./labels.js";
 import { drawReason, reasonText } from "./reasons.js";
+import { needPlan } from "./solid.js";
 import { solutionOnShow } from "./solve.js";
 import { draft, lacking, mode, onRefresh, refresh, subject } from "./state.js";
 import { chores } from "./tasks.js";
@@ -18,7 +19,7 @@ const SHADES = { marked: "#a3231b", dark: "#1f2430" };
 /** The one on show, or that which has been laid by hand. */
 function solution() {
   if (mode() === "solve") return solutionOnShow();
-  return answers().known.get("standing")?.solved ? { placements: draft().placed } : null;
+  return answers().known.get("standing")?.solved ? { key: "by hand", placements: draft().placed } : null;
 }
 
 function sourceWith(changes) {
@@ -27,7 +28,7 @@ function sourceWith(changes) {
 }
 
 /** `make` gives the content, and any warnings. What is saved is the puzzle as it was at the click. */
-function save(ending, make) {
+export function save(ending, make) {
   const stem =
     subject()
       .name.replace(/[^\p{L}\p{N}]+/gu, "-")
@@ -91,24 +92,51 @@ function saveOffer({ action, ending, suffix = "" }) {
   dialog.close();
   save(suffix + ending, async (ask) => {
     const { base64, warnings } = await ask(action, request);
-    if (base64 === null) throw new Error("there is no card: that takes a tiling with pieces left to lay");
     return { content: Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)), warnings };
   });
 }
 
 onClick($("save-toml"), saveToml);
 onClick($("save-svg"), saveSvg);
-onClick($("save-more"), () => dialog.showModal());
+onClick($("save-more"), () => {
+  dialog.showModal();
+  refresh();
+});
+$("make-tray").addEventListener("change", refresh);
 onClick($("save-close"), () => dialog.close());
-for (const offer of offers) onClick(offer, () => saveOffer(offer.dataset));
+for (const button of offers) onClick(button, () => saveOffer(button.dataset));
+
+/** Why there is no page of steps; undefined if there is one, and null until that is known. */
+function refusalOfSteps() {
+  const plan = needPlan(solution());
+  if (!plan) return null;
+  if (!plan.model) return "this assembly does not come apart by sliding";
+  return plan.level.length ? undefined : "no piece has to be parted, so there are no steps";
+}
+
+function showOffers() {
+  const tray = $("make-tray").checked;
+  const refusals = answers().need(`files ${tray}`, "Checking", (ask) => ask("file-refusals", { tray }));
+  const hasTiling = Boolean(solution()?.placements?.length);
+  const steps = $("save-steps");
+  steps.hidden = !answers().known.get("survey")?.slides;
+  const reasons = new Set();
+  for (const button of offers.filter(({ hidden }) => !hidden)) {
+    const { action, ending } = button.dataset;
+    const isReady = Boolean(refusals) && (hasTiling || !$("save-tiling").contains(button));
+    const refusal = button === steps && isReady ? refusalOfSteps() : refusals?.[`${action} ${ending}`];
+    offer(button, refusal, isReady && refusal !== null);
+    if (refusal) reasons.add(`${button.textContent}: ${refusal}`);
+  }
+  note($("save-refusals"), "small", ...reasons);
+}
 
 onRefresh(() => {
-  const isPacking = !lacking() && Boolean(draft() || subject().kind === "packing");
-  allow($("save-toml"), isPacking);
-  allow($("save-more"), isPacking);
+  const isPacking = Boolean(draft() || subject().kind === "packing");
+  const isBlank = draft()?.cells.length === 0 && draft().pieces.length === 0;
+  offer($("save-toml"), refusalOf("toml"), isPacking && !isBlank);
+  allow($("save-more"), isPacking && !lacking());
   allow($("save-svg"), !lacking() && subject().kind !== "matrix");
-  const hasTiling = Boolean(solution()?.placements?.length);
-  for (const offer of $("save-tiling").querySelectorAll("button")) allow(offer, hasTiling);
-  $("save-steps").hidden = !answers().known.get("survey")?.slides;
-  if (!isPacking && dialog.open) dialog.close();
+  if (dialog.open && (!isPacking || lacking())) dialog.close();
+  if (dialog.open) showOffers();
 });

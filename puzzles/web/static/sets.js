@@ -14,10 +14,12 @@ const spelt = (pieces) =>
   pieces.map(({ name, count }) => (count === "1" ? name : `${name} ×${count}`)).join(", ");
 
 export const sets = {
-  title: "Sets that work",
+  verb: "count_by_set",
+  leavesOutLaid: true,
+  title: () => "Sets that work",
   doing: "Counting each set",
-  isOffered: ({ pieces }) => pieces.length > 1 && pieces.some(mayVary),
-  base: (puzzle) => ({ ...puzzle, placed: [] }),
+  isOffered: ({ pieces = [] }) => pieces.length > 1 && pieces.some(mayVary),
+  base: (puzzle) => ({ ...puzzle, placed: [], card: undefined }),
   work: (ask) => ask("count-by-set"),
 
   draw({ sets, total }, base, choose) {

@@ -129,6 +129,7 @@ export function withRoom(lattice, shape, axis, atStart) {
     without: slid(shape.without),
     labels: slidMarks(shape.labels),
     values: slidMarks(shape.values),
+    choices: shape.choices?.map(slid),
     colors: slidMarks(shape.colors),
     placed: shape.placed?.map((laid) => ({ ...laid, cells: slid(laid.cells) })),
   };

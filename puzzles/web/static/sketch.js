@@ -7,7 +7,7 @@ import { Painter } from "./painter.js";
 import { sizeFor } from "./shapes.js";
 import { draft, edit, lattice, look, onRefresh, state, step, workspace } from "./state.js";
 import { uniqueId } from "./storage.js";
-import { COUNT_ADVICE, countOf, freeName, range, withPieces } from "./supply.js";
+import { COUNT_ADVICE, countOf, freeName, range, withGoal, withPieces } from "./supply.js";
 
 const dialog = $("piece-dialog");
 const sketch = () => workspace().sketch;
@@ -19,7 +19,7 @@ const painter = new Painter($("piece-shape"), "piece", {
   actKeys: [" "],
   help: "Drag to paint or erase; or arrows, Space, Shift+arrows. Enter keeps the piece.",
 });
-const fields = ["name", "count", "cost"].map((key) => [
+const fields = ["name", "count", "cost", "value"].map((key) => [
   key,
   typed($(`piece-${key}`), (text, gesture) => change(`the change of ${key}`, { [key]: text }, gesture)),
 ]);
@@ -33,18 +33,20 @@ export function sketchPiece(index) {
   const piece = pieces[index] ?? fresh;
   const least = dimensions === 3 ? [3, 4, 4 * across] : square ? [1, 3, 4] : [1, 5, 7 * across];
   const size = sizeFor(lattice(), piece.cells, least);
-  look({ sketch: { ...piece, cost: `${piece.cost ?? ""}`, id: uniqueId(), index, size } });
+  const numbers = { cost: `${piece.cost ?? ""}`, value: `${piece.value ?? ""}` };
+  look({ sketch: { ...piece, ...numbers, id: uniqueId(), index, size } });
 }
 
-const costOf = (text = "") => (text.trim() ? Number(text) : undefined);
+const costOf = (text = "") => (`${text}`.trim() ? Number(text) : undefined);
 
-function faultOf({ name, cells, count, cost, index }) {
+function faultOf({ name, cells, count, cost, value, index }) {
   const others = draft().pieces.filter((_, each) => each !== index);
   if (others.length >= state.catalog.mostPieces) return `The editor holds ${others.length} different pieces.`;
   if (!cells.length) return "Paint at least one cell.";
   if (!name.trim()) return "Give the piece a name.";
   if (others.some((piece) => piece.name === name.trim())) return "Another piece has that name.";
   if (!(Math.abs(costOf(cost) ?? 0) < 1e300)) return "A cost is a number, such as 3 or 2.5.";
+  if (!(Math.abs(costOf(value) ?? 0) < 1e300)) return "A value is a number, such as 3 or 2.5.";
   return range(count) ? "" : COUNT_ADVICE;
 }
 
@@ -65,17 +67,19 @@ function keep() {
     refused = sketch().id;
     return show();
   }
-  const { name, count, cost, moves, cells, colors, index } = sketch();
+  const { name, count, cost, value, moves, cells, colors, index } = sketch();
   const { pieces } = draft();
   const old = pieces[index];
   const kept = old && !colors && isSlid(lattice(), old.cells, cells) ? old.cells : cells;
-  const supply = { count: countOf(range(count)), cost: costOf(cost), moves };
+  const supply = { count: countOf(range(count)), cost: costOf(cost), value: costOf(value), moves };
   const piece = { ...old, name: name.trim(), cells: kept, colors, ...supply };
-  if (!old) return finish(`drawing ${piece.name}`, { pieces: [...pieces, piece] });
+  // Values count only under the goal Most, so a new one brings that goal with it.
+  const goal = piece.value !== undefined && piece.value !== old?.value ? withGoal(draft(), "most") : {};
+  if (!old) return finish(`drawing ${piece.name}`, { ...goal, pieces: [...pieces, piece] });
   const isSame = Object.keys(piece).every((key) => piece[key] === old[key]);
   finish(
     `the change to ${old.name}`,
-    !isSame && withPieces(draft(), (each) => (each === old ? piece : each)),
+    !isSame && { ...goal, ...withPieces({ ...draft(), ...goal }, (each) => (each === old ? piece : each)) },
   );
 }
 

@@ -12,7 +12,7 @@ let stepped = null; // the plan in the viewer, which remembers its `step` when i
 
 const nameOf = (solution) => `apart ${solution.key}`;
 
-const needPlan = (solution) =>
+export const needPlan = (solution) =>
   answers().need(nameOf(solution), "Taking it apart", (ask) =>
     ask("disassembly", { placements: solution.placements }),
   );
@@ -26,7 +26,7 @@ export function takeApart(solution) {
 const noteStep = () => stepped && (stepped.step = Math.round(viewer.state.step));
 
 /** Show a solution if it is a solid, and its plan once that is asked for. The result is what to say of it. */
-export function showSolid(solution, slides) {
+export function showSolid(solution, slides, otherAssembly) {
   shown = solution;
   const isSolid = Boolean(solution?.model);
   const plan = isSolid && (subject().separable ? needPlan(solution) : answers().known.get(nameOf(solution)));
@@ -46,8 +46,9 @@ export function showSolid(solution, slides) {
     stepped = plan?.model ? plan : null;
     if (stepped?.step) viewer.goTo(stepped.step);
   }
+  if (answers().known.has("none comes apart")) return ["No assembly comes apart by sliding"];
   if (!plan) return [];
-  if (!plan.model) return ["This assembly does not come apart by sliding"];
+  if (!plan.model) return ["This assembly does not come apart by sliding", otherAssembly];
   return [
     plan.level.length
       ? `It comes apart by sliding, at level ${plan.level.join(".")}`

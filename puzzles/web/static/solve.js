@@ -1,16 +1,18 @@
 // The Solve view: a first solution at once, then the others, or a random one.
 
-import { answers, survey } from "./answers.js";
+import { answers, refusalOf, survey } from "./answers.js";
 import { Cursor, onTap, polygonsIn, writeOn } from "./cells.js";
 import { knownCount } from "./counts.js";
 import {
   $,
   allow,
+  button,
   capitalized,
   element,
   grouped,
   isStale,
   note,
+  offer,
   onClick,
   picture,
   plural,
@@ -28,7 +30,7 @@ const box = $("picture");
 const noun = () => ({ matrix: "solution", holes: "best filling" })[subject().kind] ?? "tiling";
 let picturedLabels = null; // a picture that is out of date can still be clicked, if it has the same
 const cursor = new Cursor(box, {
-  onAct: (key) => draft() && toggleOpen(key),
+  onAct: (key) => draft() && labelsOf(draft()).has(key) && toggleOpen(key),
   describe: (key) => labelsOf(subject()).get(key) ?? "no label",
 });
 
@@ -69,7 +71,7 @@ function pick(version, { solution, stopped }, caption, remark) {
 /** Ask for a special solution. `describe` gives its caption and a remark, and `none` acts if there is none. */
 function seek(action, doing, describe, none) {
   const version = answers();
-  const work = (ask) => ask(action, {}, { keepsBest: action !== "random" });
+  const work = (ask) => ask(action, {}, { keepsBest: action === "cheapest" || action === "highest-level" });
   version.run("finding", doing, work, (found) => {
     if (found.solution) pick(version, found, ...describe(found));
     else if (none) none(version);
@@ -87,14 +89,23 @@ function seekCheapest() {
   seek("cheapest", "Seeking the cheapest", describe);
 }
 
-function seekHighest() {
+/** Ask for an assembly that comes apart, and show its steps. */
+function seekSeparable(action, doing, caption) {
   const describe = ({ solution }) => {
     takeApart(solution);
-    return ["The highest level"];
+    return [caption];
   };
-  const none = (version) => version.tell("highest", "warning", "no assembly comes apart by sliding");
-  seek("highest-level", "Taking every assembly apart", describe, none);
+  const none = (version) => version.known.set("none comes apart", true);
+  seek(action, doing, describe, none);
 }
+
+const otherAssembly = element(
+  "p",
+  {},
+  button("Show one that does", () =>
+    seekSeparable("separable", "Seeking one that comes apart", "One that comes apart"),
+  ),
+);
 
 function show() {
   if (mode() !== "solve") return;
@@ -114,7 +125,7 @@ function show() {
   }
   showPicture(solution, board);
   drawReason(box.querySelector("svg"), why);
-  const apart = showSolid(solution, board?.slides);
+  const apart = showSolid(solution, board?.slides, otherAssembly);
   if (solution === null) note($("verdict"), "warning", ...reasonLines(`There is no ${noun()}`, why));
   else {
     const { remark, tone = "" } = answers().place.picked ?? {};
@@ -154,7 +165,8 @@ function showPaging(solution, board) {
   const isOpen = !lacking() && solution !== null;
   allow($("previous"), Boolean(solution) && (page > 0 || Boolean(picked)));
   allow($("next"), isOpen && (!solution || page + 1 !== total));
-  for (const id of ["random", "cheapest"]) allow($(id), isOpen && !subject().separable);
+  offer($("random"), refusalOf("sample"), isOpen);
+  offer($("cheapest"), refusalOf("cheapest"), isOpen);
   allow($("highest"), isOpen);
   const hasChoice = draft()?.pieces.some(mayVary);
   $("cheapest").hidden = !(draft() ? hasChoice : subject().kind === "packing");
@@ -172,9 +184,9 @@ onClick($("previous"), () => step(-1));
 onClick($("next"), () => step(1));
 onClick($("random"), () => seek("random", "Drawing at random", () => [`A random ${noun()}`]));
 onClick($("cheapest"), seekCheapest);
-onClick($("highest"), seekHighest);
+onClick($("highest"), () => seekSeparable("highest-level", "Taking every assembly apart", "The highest level"));
 onTap(box, (key) => {
-  if (!picturedLabels || picturedLabels !== draft()?.labels) return;
+  if (!picturedLabels || picturedLabels !== draft()?.labels || !labelsOf(draft()).has(key)) return;
   cursor.show(key);
   toggleOpen(key);
 });

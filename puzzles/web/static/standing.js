@@ -10,15 +10,16 @@ import { draft } from "./state.js";
 export function standing() {
   const judged = answers().need("standing", "Checking", (ask) => ask("standing"));
   if (!judged) return { lines: [] };
-  const { solved, best, reach, hasValues } = judged;
+  const { solved, isFinished, breach, best, reach, hasValues } = judged;
   if (solved) return { tone: "good", lines: ["Solved!"], isOver: true };
-  const { card } = draft();
+  if (breach) return { tone: "warning", lines: [breach.text], why: breach, isOver: true };
+  const { card, placed } = draft();
   // A challenge does not give away whether the player is on the right track, until a hint is asked for.
-  if (card && !answers().known.has("hint"))
-    return {
-      tone: "",
-      lines: [`Card ${card.number}, grade ${card.grade}: there is one way to lay the rest`],
-    };
+  if (card && !isFinished && !answers().known.has("hint")) {
+    const own = placed.length - card.laid;
+    const words = own ? `you have laid ${plural(own, "piece")}` : "there is one way to lay the rest";
+    return { tone: "", lines: [`Card ${card.number}, grade ${card.grade}: ${words}`] };
+  }
   if (reach < best) {
     const short = hasValues
       ? `From here the worth is at most ${reach}, but the best is ${best}`

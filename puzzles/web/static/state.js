@@ -8,6 +8,7 @@
 //
 // The answers are the server's. They belong to the version of the puzzle that asked for them (answers.js).
 
+import { withSteadyColors } from "./colors.js";
 import { $, note } from "./dom.js";
 import { History } from "./history.js";
 import { cellsPerUnit } from "./lattice.js";
@@ -16,7 +17,8 @@ import { uniqueId } from "./storage.js";
 export const state = {
   catalog: null, // the server's examples, lattices and limits
   history: new History({ shown: "square", slots: {}, sketch: null }),
-  mode: "solve", // or "hand"
+  byHand: new Set(), // the ids of the puzzles that are laid by hand; Undo leaves that as it is
+  hues: {}, // how the pictures show the letters of the colors
 };
 
 const views = [];
@@ -52,7 +54,12 @@ export const draft = () => (workspace().shown === "file" ? null : subject());
 
 export const lattice = () => state.catalog.lattices[workspace().shown];
 
-export const mode = () => (draft() ? state.mode : "solve");
+export const mode = () => (state.byHand.has(draft()?.id) ? "hand" : "solve");
+
+export function setMode(wanted, { id } = draft()) {
+  const others = [...state.byHand].filter((other) => other !== id);
+  state.byHand = new Set(wanted === "hand" ? [...others, id] : others);
+}
 
 export function blankDraft(name) {
   const lattice = state.catalog.lattices[name];
@@ -74,22 +81,29 @@ export function edit(label, changes, gesture) {
   const { shown, slots } = workspace();
   const { isExample, card, ...puzzle } = subject();
   const keepsCard = Object.keys(changes).every((key) => ["placed", "name", "size"].includes(key));
-  step(
-    label,
-    { slots: { ...slots, [shown]: { ...puzzle, ...(keepsCard && { card }), ...changes } } },
-    gesture,
-  );
+  const edited = { ...puzzle, ...(keepsCard && { card }), ...changes };
+  step(label, { slots: { ...slots, [shown]: withSteadyColors(puzzle, edited, colorsOnShow) } }, gesture);
 }
+
+/** Each color of the catalog, with the `hue` that it has in the puzzle on show beside its `usual` one. */
+export const colorsOnShow = () =>
+  state.catalog.colors.map((color) => ({ ...color, usual: color.hue, hue: state.hues[color.letter] ?? color.hue }));
 
 /** A step that shows another puzzle. It takes the place of its lattice's draft, and of no other. */
 export function load(label, puzzle) {
   const shown = puzzle.source ? "file" : puzzle.lattice;
-  state.mode = "solve";
-  step(label, {
-    shown,
-    slots: { ...workspace().slots, [shown]: { ...puzzle, id: uniqueId() } },
-    sketch: null,
-  });
+  const loaded = { ...puzzle, id: uniqueId() };
+  // With pieces laid it is a challenge or a game under way, and Solve would give the answer away.
+  if (puzzle.card || puzzle.placed?.length) setMode("hand", loaded);
+  step(label, { shown, slots: { ...workspace().slots, [shown]: loaded }, sketch: null });
+}
+
+/** A step that empties a slot. */
+export function close(label, slot) {
+  const { [slot]: closed, ...slots } = workspace().slots;
+  const { shown } = workspace();
+  delete blanks[slot]; // the puzzle may have begun as that, and has its id
+  step(label, { shown: shown === "file" && slot === shown ? Object.keys(state.catalog.lattices)[0] : shown, slots });
 }
 
 /** A change that loses nothing, and so is no step: a look at another lattice, or at a piece. */

@@ -1,15 +1,18 @@
-// Each tab's history is kept in the browser, under a key of its own, so that no tab overwrites another's.
+// A tab's history is kept in its own session storage, so a reload never shows another tab's. A copy of the
+// latest goes into local storage, for a new tab to start from. The puzzles themselves are safe on the shelf.
 
+import { dropUnnamedContents, keepContent, parsed, stringified } from "./contents.js";
 import { History } from "./history.js";
+import { shelve } from "./shelf.js";
 
-const PREFIX = "dlx-puzzles.1.";
-const MOST_RECORDS = 8;
-const PLACE = `${PREFIX}place`;
+const OWN = "dlx-puzzles.2.tab";
+const LATEST = "dlx-puzzles.2.latest";
+const PLACE = "dlx-puzzles.2.place";
+const FORMAT_1 = "dlx-puzzles.1.";
 const MOST_HISTORY = 500_000; // characters, beside the present
+const MOST_BY_HAND = 100;
 
 export const uniqueId = () => `${Date.now().toString(36)}${Math.random().toString(36).slice(2, 10)}`;
-
-let ownKey = attempt(() => sessionStorage.getItem(PREFIX)) ?? PREFIX + uniqueId();
 
 /** The result, or null where the browser forbids storage, has no more room, or holds something damaged. */
 function attempt(action) {
@@ -20,48 +23,54 @@ function attempt(action) {
   }
 }
 
-/** The tabs' records as {key, time, history}, the latest first. */
-function records() {
-  const keys = attempt(() => Object.keys(localStorage).filter((key) => key.startsWith(PREFIX))) ?? [];
-  const read = (key) => attempt(() => ({ key, ...unpacked(JSON.parse(localStorage.getItem(key))) }));
-  return keys
-    .map(read)
-    .filter(Boolean)
-    .sort((a, b) => b.time - a.time);
-}
+const succeeds = (action) => Boolean(attempt(() => (action(), true)));
 
-export const otherRecords = () => records().filter(({ key }) => key !== ownKey);
-
-/** The puzzles of a history that could not be had again from the menu, each by a text that tells it from others. */
-export function workIn({ now }) {
-  const isWork = (puzzle) =>
-    !puzzle.isExample && (puzzle.source || puzzle.cells?.length || puzzle.pieces?.length);
-  const puzzles = attempt(() => Object.values(now.slots).filter(isWork)) ?? [];
-  return new Map(puzzles.map((puzzle) => [JSON.stringify({ ...puzzle, id: null }), puzzle]));
-}
-
-/** The other records, those to let go first at the start: any whose work is all in a later one, then the oldest. */
-function byWorth(own) {
-  const seen = new Set(workIn(own).keys());
-  const [needed, spare] = [[], []];
-  for (const { key, history } of otherRecords()) {
-    const work = [...workIn(history).keys()];
-    (work.every((text) => seen.has(text)) ? spare : needed).unshift(key);
-    for (const text of work) seen.add(text);
+/** The record under that key, as {time, history, byHand}; null if there is none that can be read. */
+async function read(storage, key) {
+  try {
+    return unpacked(await parsed(window[storage].getItem(key)));
+  } catch {
+    return null;
   }
-  return [...spare, ...needed];
 }
 
-/** This tab's history; in a new tab, that of the tab which was worked in last. A damaged draft is left out. */
-export function restored({ lattices, canvas }) {
+/**
+ * Format 1 had a record for each tab in local storage, with the files' contents in it. Each of their puzzles goes
+ * onto the shelf, also one that only Undo would bring back. The result is this tab's record, or else the latest.
+ */
+async function migrated() {
+  const records = [];
+  for (const key of attempt(() => Object.keys(localStorage).filter((key) => key.startsWith(FORMAT_1))) ?? []) {
+    const record = await read("localStorage", key);
+    if (!record) continue;
+    const { past, now, future } = record.history;
+    const states = [...future.map((step) => step.after), ...past.map((step) => step.before), now];
+    const slots = states.flatMap((state) => Object.values(state.slots)).filter(Boolean);
+    const puzzles = [...new Map(slots.map((puzzle) => [puzzle.id, puzzle])).values()];
+    for (const { source } of puzzles) if (source?.base64) await keepContent(source.base64);
+    const text = localStorage.getItem(key);
+    localStorage.removeItem(key); // first, to make room
+    const shelveAll = () => puzzles.forEach((puzzle) => shelve({ ...puzzle, id: uniqueId() }, record.time));
+    if (!succeeds(shelveAll)) attempt(() => localStorage.setItem(key, text));
+    records.push({ ...record, key, byHand: puzzles.filter(({ card }) => card).map(({ id }) => id) });
+  }
+  const ownKey = attempt(() => sessionStorage.getItem(FORMAT_1));
+  return records.find(({ key }) => key === ownKey) ?? records.sort((a, b) => b.time - a.time)[0];
+}
+
+/** This tab's {history, byHand}; in a new tab, that of the tab which was worked in last. A damaged draft is left out. */
+export async function restored({ lattices, canvas }) {
   const fits = (size) => canvas.every((most, axis) => size[axis] >= 1 && size[axis] <= most);
   const isSound = ([name, slot]) =>
     attempt(() =>
-      name === "file" ? slot.source : slot.lattice in lattices && slot.pieces && fits(slot.size),
+      name === "file"
+        ? slot.source.base64 || slot.source.example
+        : slot.lattice in lattices && slot.pieces && fits(slot.size),
     );
-  const all = records();
-  const { history } = all.find(({ key }) => key === ownKey) ?? all[0] ?? {};
-  if (!history) return null;
+  const earlier = await migrated();
+  const record = (await read("sessionStorage", OWN)) ?? earlier ?? (await read("localStorage", LATEST));
+  if (!record) return null;
+  const { history, byHand = [] } = record;
   const { shown, slots, sketch } = history.now;
   const sound = Object.fromEntries(Object.entries(slots).filter(isSound));
   history.now = {
@@ -69,35 +78,36 @@ export function restored({ lattices, canvas }) {
     slots: sound,
     sketch: shown in lattices && attempt(() => fits(sketch.size)) ? sketch : null,
   };
-  return history;
+  return { history, byHand: new Set(byHand) };
 }
 
-/** Whether it could be kept. Where room is short, the steps go first, and then other records. */
-export function store(history) {
-  attempt(() => sessionStorage.setItem(PREFIX, ownKey));
-  const isNew = attempt(() => localStorage.getItem(ownKey)) === null;
-  for (const key of isNew ? byWorth(history).slice(0, 1 - MOST_RECORDS) : []) localStorage.removeItem(key);
-  const written = (text) => attempt(() => (localStorage.setItem(ownKey, text), true));
-  if (written(packed(history, MOST_HISTORY))) return true;
-  const bare = packed(history, 0);
-  if (written(bare)) return true;
-  const others = byWorth(history).map((key) => [key, localStorage.getItem(key)]);
-  for (const [key] of others) {
-    localStorage.removeItem(key);
-    if (written(bare)) return true;
-  }
-  for (const [key, text] of others) attempt(() => localStorage.setItem(key, text)); // they went in vain
-  return false;
+/** Whether these puzzles could be put on the shelf. Where room is short, the copy for a new tab goes first. */
+export function storePuzzles(puzzles) {
+  const shelveAll = () => puzzles.forEach((puzzle) => shelve(puzzle));
+  return succeeds(shelveAll) || succeeds(() => (localStorage.removeItem(LATEST), shelveAll()));
 }
+
+/** Whether it could be kept for a reload. Where room is short, the steps go. */
+export function storeTab(tab) {
+  const whole = packed(tab, MOST_HISTORY);
+  const write = (storage, key) =>
+    succeeds(() => window[storage].setItem(key, whole)) ||
+    succeeds(() => window[storage].setItem(key, packed(tab, 0)));
+  write("localStorage", LATEST);
+  return write("sessionStorage", OWN);
+}
+
+export const dropRemovedFiles = () =>
+  dropUnnamedContents(() => [localStorage, sessionStorage].flatMap(Object.values)).catch(() => {});
 
 /**
  * The states share most of their parts, so each part is written once, and named by its number. A puzzle is a part,
  * or {fields} with the number of each. Where room is short, the nearest steps are kept, back and forth alike.
  */
-function packed({ now, past, future }, room) {
+function packed({ history: { now, past, future }, byHand }, room) {
   const [texts, numbers, parts] = [new Map(), new Map(), []];
   const number = (part, written = () => part) => {
-    if (!texts.has(part)) texts.set(part, JSON.stringify(written()) ?? "null");
+    if (!texts.has(part)) texts.set(part, stringified(written()) ?? "null");
     if (!numbers.has(texts.get(part))) numbers.set(texts.get(part), parts.push(texts.get(part)) - 1);
     return numbers.get(texts.get(part));
   };
@@ -124,15 +134,16 @@ function packed({ now, past, future }, room) {
       else kept.unshift(step);
     }
   }
-  return `{"time":${Date.now()},"states":${JSON.stringify(states)},"parts":[${parts}]}`;
+  const ids = JSON.stringify([...byHand].slice(-MOST_BY_HAND));
+  return `{"byHand":${ids},"states":${JSON.stringify(states)},"parts":[${parts}]}`;
 }
 
-function unpacked({ time, states, parts }) {
+function unpacked({ states, parts, ...others }) {
   const whole = parts.map((part) => (part?.fields ? mapped(part.fields, (number) => parts[number]) : part));
   const part = (number) => whole[number];
   const state = ({ shown, slots, sketch }) => ({ shown, slots: mapped(slots, part), sketch: part(sketch) });
   const step = ({ label, before, after }) => ({ label, before: state(before), after: state(after) });
-  return { time, history: new History(state(states.now), states.past.map(step), states.future.map(step)) };
+  return { ...others, history: new History(state(states.now), states.past.map(step), states.future.map(step)) };
 }
 
 /** Where this tab stands in a puzzle's answers, for the next load only. */
@@ -143,12 +154,3 @@ attempt(() => sessionStorage.removeItem(PLACE));
 
 const mapped = (table, change) =>
   Object.fromEntries(Object.entries(table).map(([key, value]) => [key, change(value)]));
-
-/** A tab that was duplicated starts with its twin's key. Once the twin writes there, this one moves. */
-export function onOverwritten(action) {
-  addEventListener("storage", ({ key, newValue }) => {
-    if (key !== ownKey || newValue === null) return;
-    ownKey = PREFIX + uniqueId();
-    action();
-  });
-}

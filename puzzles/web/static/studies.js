@@ -1,57 +1,78 @@
-// Questions about many versions of a puzzle at once. One is open at a time, in a card above the editor, and it
-// stays for as long as the puzzle is one of those versions.
+// Questions whose answer is more than a tiling or a count. One is open at a time, in a card above the editor,
+// and it stays for as long as the puzzle is one of those that it is about.
 //
-// A study has a `title`, what it is `doing`, and: `isOffered(puzzle)`; `base(puzzle)`, the puzzle that it asks
-// about; `work(ask, base)`; and `draw(result, base, choose)`, where `choose` is an `edit` that keeps it open.
+// A study has a `title(base)`, what it is `doing`, and: `base(puzzle, options)`, the puzzle that it asks about;
+// `work(ask, base, options)`; and `draw(result, base, choose, again)`, where `choose` is an `edit` that keeps it
+// open, and `again(options)` begins it anew. It may have `finish(result, choose)`, and may be `isWide`. What the
+// server has so far is drawn meanwhile. One with a button has a `verb` for offers.py, and `isOffered(puzzle)`.
 
-import { questionOf } from "./answers.js";
+import { questionOf, refusalOf } from "./answers.js";
 import { challenges } from "./challenges.js";
 import { dates } from "./dates.js";
-import { $, allow, element, isStale, onClick, refill, say } from "./dom.js";
+import { $, element, isStale, offer, onClick, refill, say } from "./dom.js";
 import { sets } from "./sets.js";
-import { draft, edit, lacking, onRefresh, refresh } from "./state.js";
+import { compare, trace } from "./showing.js";
+import { edit, lacking, onRefresh, refresh, subject } from "./state.js";
 import { chores } from "./tasks.js";
 
-const STUDIES = { challenges, dates, sets };
+const STUDIES = { challenges, dates, sets, trace, compare };
 
-let open = null; // {study, base, keys, result}
+let open = null; // {study, options, base, keys, result}
 
-const keyFor = (study, puzzle) => JSON.stringify(questionOf(study.base(puzzle)));
+function keyFor({ study, options }, puzzle) {
+  if (puzzle.source) return `${puzzle.id} ${puzzle.separable}`;
+  return JSON.stringify(questionOf(study.base(puzzle, options)));
+}
 
-function begin(study) {
-  const base = study.base(draft());
-  const opened = (open = { study, base, keys: new Set([keyFor(study, draft())]) });
-  const work = (ask) => study.work((action, more) => ask(action, { ...questionOf(base), ...more }), base);
-  chores.run("study", study.doing, work, (result) => {
-    opened.result = result;
-    refresh();
-    $("study").scrollIntoView();
-  });
+export function begin(study, options = study.options?.(subject())) {
+  const base = study.base(subject(), options);
+  const opened = (open = { study, options, base, keys: new Set([keyFor({ study, options }, subject())]) });
+  const asking = (ask) => (action, more, how) => ask(action, { ...questionOf(base), ...more }, how);
+  chores.run(
+    "study",
+    study.doing,
+    (ask) => study.work(asking(ask), base, options),
+    (result) => {
+      opened.result = result;
+      study.finish?.(result, choose);
+    },
+  );
   refresh();
 }
 
 function choose(label, changes, showsBoard = true) {
-  open.keys.add(keyFor(open.study, { ...draft(), ...changes }));
+  open.keys.add(keyFor(open, { ...subject(), ...changes }));
   edit(label, { card: undefined, ...changes });
   if (showsBoard) $("stage").scrollIntoView({ block: "nearest" });
 }
 
-function show() {
-  const puzzle = draft();
-  const isCurrent = Boolean(open && puzzle && open.keys.has(keyFor(open.study, puzzle)));
-  if (!isCurrent) chores.running.get("study")?.controller.abort();
+function showButtons(running) {
   for (const [name, study] of Object.entries(STUDIES)) {
-    $(name).hidden = !puzzle || !study.isOffered(puzzle);
-    allow($(name), !lacking() && !(isCurrent && open.study === study && chores.running.has("study")));
+    $(name).hidden = !study.isOffered(subject());
+    if (study.button && !$(name).hidden) say($(name), study.button(subject()));
+    offer($(name), refusalOf(study.verb), !lacking() && running !== study);
   }
-  $("study").hidden = !isCurrent || !open.result;
-  if ($("study").hidden || !isStale($("study"), open.result, puzzle)) return;
-  say($("study-title"), open.study.title);
-  const leavesOut = puzzle.placed.length > 0 && open.study !== challenges;
+}
+
+function show() {
+  const [puzzle, card, task] = [subject(), $("study"), chores.running.get("study")];
+  const isCurrent = Boolean(open?.keys.has(keyFor(open, puzzle)));
+  if (!isCurrent) task?.controller.abort();
+  showButtons(isCurrent && task && open.study);
+  const result = isCurrent && (open.result ?? task?.soFar);
+  card.hidden = !result;
+  if (!isStale(card, result, puzzle)) return;
+  if (!result) return $("study-body").replaceChildren(); // or a trace would play on
+  const { study, base } = open;
+  say($("study-title"), study.title(base));
+  const leavesOut = study.leavesOutLaid && puzzle.placed.length > 0;
   const proviso = leavesOut
     ? [element("p", { className: "help" }, "This is for the board without laid pieces.")]
     : [];
-  refill($("study-body"), [...proviso, ...open.study.draw(open.result, open.base, choose)]);
+  const isNew = isStale(show, open);
+  if (isNew) (study.isWide ? $("stage").parentNode : $("side")).prepend(card);
+  refill($("study-body"), [...proviso, ...study.draw(result, base, choose, (options) => begin(study, options))]);
+  if (isNew) card.scrollIntoView();
 }
 
 for (const [name, study] of Object.entries(STUDIES)) onClick($(name), () => begin(study));

@@ -46,6 +46,9 @@ export function cellsToCover({ goal, cells, optional, without = [] }) {
   return goal === "tile" || goal === "cover" ? cells.filter((cell) => !spared.has(keyOf(cell))).length : 0;
 }
 
+/** Pieces that are laid under the goal Cover may overlap, or be cut off. */
+export const withGoal = (draft, goal) => ({ goal, placed: draft.goal === "cover" ? [] : draft.placed });
+
 export const freedom = (moves) => -Object.keys(MOVES).indexOf(moves);
 
 /** The draft's pieces after `change`, which gives null to remove one. A laid copy stays if it is still allowed. */

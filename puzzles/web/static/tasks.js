@@ -5,13 +5,13 @@ import { onRefresh, refresh, workspace } from "./state.js";
 
 export class Tasks {
   question = {}; // what each request brings
-  running = new Map(); // name → {doing, started, isSlow, report, controller, keepsBest}
+  running = new Map(); // name → {doing, started, isSlow, report, soFar, controller, keepsBest}
   notices = new Map(); // name → {tone, text, retry, closed, lasts}
 
   /**
    * Run `work` in place of any of that name, and hand its result to `then`. It is given an `ask` that throws
    * once the work is no longer wanted, so a late answer changes nothing. With `keepsBest`, a search that is
-   * stopped gives the best solution that it has, with the reason as `stopped`.
+   * stopped gives the best result that it has, with the reason as `stopped`.
    */
   async run(name, doing, work, then = () => {}, pause = 0) {
     this.running.get(name)?.controller.abort();
@@ -19,7 +19,7 @@ export class Tasks {
     const task = { doing, started: performance.now(), isSlow: false, controller: new AbortController() };
     const { signal } = task.controller;
     const onProgress = (report) => {
-      Object.assign(task, { report, isSlow: true });
+      Object.assign(task, { report, isSlow: true, soFar: report.soFar ?? task.soFar });
       refresh();
     };
     this.running.set(name, task);
@@ -29,7 +29,9 @@ export class Tasks {
         signal.throwIfAborted();
         task.keepsBest = keepsBest;
         return await ask(action, { ...this.question, ...request }, { signal, onProgress }).catch((error) => {
-          if (keepsBest && error.outcome?.solution?.pieces) return error.outcome;
+          const { solution, soFar, stopped } = (keepsBest && error.outcome) || {};
+          if (solution?.pieces) return error.outcome;
+          if (soFar) return { ...soFar, stopped };
           throw error;
         });
       });

@@ -31,7 +31,7 @@ function tile(onChoose, index) {
 
 /** Give `box` a button for each piece, with the count that `countOf` gives it. The result is the buttons. */
 export function showTiles(box, countOf, onChoose) {
-  const [{ pieces }, drawn] = [draft(), pictures()];
+  const [{ pieces, goal }, drawn] = [draft(), pictures()];
   while (box.children.length > pieces.length) box.lastChild.remove();
   while (box.children.length < pieces.length) box.append(tile(onChoose, box.children.length));
   return pieces.map((piece, index) => {
@@ -41,7 +41,9 @@ export function showTiles(box, countOf, onChoose) {
     if (isStale(thumb, drawn[index])) thumb.replaceChildren(drawn[index] ? picture(drawn[index]) : "");
     say(name, piece.name);
     say(badge, { 1: "", any: "any" }[count] ?? `×${count}`);
-    say(cost, piece.cost === undefined ? "" : `cost ${piece.cost}`);
+    const figures = { cost: piece.cost, value: goal === "most" ? piece.value : undefined };
+    const stated = Object.entries(figures).filter(([, figure]) => figure !== undefined);
+    say(cost, stated.map((pair) => pair.join(" ")).join(", "));
     made.title = made.ariaLabel = badge.textContent ? `${piece.name} (${badge.textContent})` : piece.name;
     return made;
   });

@@ -3,6 +3,7 @@
 import ast
 import base64
 import json
+import random
 import re
 import signal
 import socket
@@ -20,7 +21,9 @@ import dlx
 import puzzles
 import puzzles.formats
 from puzzles import examples, web
+from puzzles.compile.rules import RULES
 from puzzles.files import saved_flags
+from puzzles.model import GOALS, MOTIONS, WRAPS
 from puzzles.web.wording import for_the_page
 
 pytest.importorskip("starlette")
@@ -39,10 +42,14 @@ READERS = [  # a route, and a key that it reads
     ("poses", "pieces"),
     ("thumbnails", "pieces"),
     ("picture", "placements"),
+    ("trace", "engine"),
+    ("invent", "cut"),
+    ("survey", "cardPieces"),
     *(
         (route, "source")
         for route in ("challenges", "booklet-file", "count-by-set", "highest-level", "cheapest")
     ),
+    *((route, "source") for route in ("separable", "compare", "file-refusals")),
 ]
 READING = ("files", "geometry", "compile")
 SMALL = {
@@ -240,6 +247,15 @@ def test_searches_are_bounded_in_number_and_end_with_their_connections():
         assert ask(client, "catalog")["examples"]
 
 
+def test_it_never_moves_to_a_port_that_has_none_of_the_puzzles(monkeypatch):
+    from puzzles.web import server
+
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        monkeypatch.setattr(server, "USUAL_PORT", port := taken.getsockname()[1])
+        with pytest.raises(dlx.InputError, match=f"its page is at http://127.0.0.1:{port}/"):
+            server.listen(None)
+
+
 def test_a_port_in_use_and_a_missing_extra_are_explained(monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(dlx.InputError, match="--port"):
         web.serve(taken.getsockname()[1], open_browser=False)
@@ -310,8 +326,72 @@ def test_laid_pieces_are_solved_just_when_they_are_a_tiling(client, keys):
     assert verdicts == {False, True}
 
 
+@pytest.mark.parametrize(
+    "keys",
+    [
+        *({"rules": [rule]} for rule in RULES),
+        *({"symmetric": motion} for motion in ("half-turn", "mirror")),
+        {"rules": ["no-crossroads"], "wrap": "cylinder"},
+    ],
+    ids=str,
+)
+def test_a_finished_board_is_solved_or_has_a_breach(client, keys):
+    """The matrix judges each board too, and shares nothing with the search for a breach."""
+    loose = {"board": "3x4", "pieces": ["##:2", "#:2"], "goal": "fit"}
+    packing, chance = puzzles.Packing(**loose, **keys), random.Random(1)
+    draft = drafted(client, packing)["keys"]
+    anyhow = puzzles.Packing(**loose, wrap=keys.get("wrap")).sample(25, seed=1)
+    for tiling in [*anyhow, *packing.sample(3, seed=1)]:
+        placed = [{"piece": each.piece, "cells": each.cells} for each in tiling.placements]
+        standing = ask(client, "standing", source={"keys": {**draft, "placed": placed}})
+        assert standing["solved"] == ("breach" not in standing) == bool(packing.given(placed).count())
+        some = chance.sample(placed, 2)
+        if "breach" in ask(client, "standing", source={"keys": {**draft, "placed": some}}):
+            assert not packing.given(some).count()
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"board": "2x3", "pieces": "dominoes:3", "rules": ["apart"], "symmetric": "mirror"},
+        {"board": "3x3", "pieces": "trihexes:3", "lattice": "hex", "goal": "cover"},
+        {"board": "2x2x2", "pieces": "dominoes:4", "separable": True},
+        {"board": "2x2x2", "pieces": ["##/#.//#./..", "#:4"]},
+    ],
+    ids=["symmetric", "cover", "separable", "not flat"],
+)
+def test_just_what_would_be_refused_is_not_offered(client, keys):
+    draft = drafted(client, puzzles.Packing(**keys))["keys"]
+    source = {"keys": draft}
+    changes = {f"rule {rule}": {"rules": [*draft.get("rules", ()), rule]} for rule in RULES}
+    for key, values in {"goal": GOALS, "wrap": WRAPS, "symmetric": MOTIONS}.items():
+        changes |= {f"{key} {value}": {key: value} for value in values}
+    requests = {name: ("count", {"source": {"keys": draft | own}}) for name, own in changes.items()}
+    requests |= {
+        "sample": ("random", {}),
+        "cheapest": ("cheapest", {}),
+        "trace": ("trace", {"engine": "links"}),
+    }
+    requests |= {f"pieces-file {ending}": ("pieces-file", {"ending": ending}) for ending in (".stl", ".svg")}
+    requests["burrtools-file .xmpuzzle"] = "burrtools-file", {}
+    failing = {
+        name
+        for name, (action, request) in requests.items()
+        if "error" in outcome(client, action, **{"source": source, **request})
+    }
+    refusals = ask(client, "survey", source=source)["refusals"] | ask(client, "file-refusals", source=source)
+    assert failing and failing == refusals.keys() & requests.keys()
+
+
 def test_what_the_editor_sends_is_a_puzzle_file(client):
-    packing = puzzles.Packing("?##/###", "dominoes:any", colors="ab#/##a", labels="x y z", without=["x"])
+    packing = puzzles.Packing(
+        "?##/###",
+        "dominoes:any",
+        colors="ab#/##a",
+        labels="x y z",
+        without=["x"],
+        choices=[["x", "y"], [[1, 0]]],
+    )
     keys = drafted(client, packing)["keys"]
     assert puzzles.formats.parse(json.dumps(keys).encode(), "p.json").to_toml() == packing.to_toml()
 
@@ -332,11 +412,11 @@ def test_painted_and_empty_cells_may_have_been_swapped(client, counted_time):
 
 
 def test_the_further_routes_answer_malformed_requests_with_a_message(client):
-    draft = drafted(client, puzzles.Packing("1x1x2", "#:2", labels="a b"))["keys"]
+    draft = drafted(client, puzzles.Packing("1x1x3", ["#", "##"], labels="a b c"))["keys"]
     laid = ask(client, "solution", source={"keys": draft})["solution"]["placements"]
     good = {"source": {"keys": draft}, "placements": laid, "ending": ".stl", "cell": 5}
     good |= {"lattice": "cube", "set": "tricubes", "pieces": draft["pieces"], "groups": [["a", "b"]]}
-    good |= {"index": 0}
+    good |= {"index": 0, "engine": "links", "cut": 2, "holes": 0}
     for odd in (
         None,
         "x",
@@ -346,7 +426,17 @@ def test_the_further_routes_answer_malformed_requests_with_a_message(client):
         [{**laid[0], "cells": 1}],
     ):
         requests = [(action, {**good, key: odd}) for action, key in READERS]
-        for key in ("labels", "without", "wrap", "rules", "colors", "symmetric", "placed", "separable"):
+        for key in (
+            "labels",
+            "without",
+            "wrap",
+            "rules",
+            "colors",
+            "symmetric",
+            "placed",
+            "separable",
+            "choices",
+        ):
             requests.append(("survey", {"source": {"keys": {**draft, key: odd}}}))
         for action, request in requests:
             assert client.post(f"/api/{action}", json=request).status_code in (200, 400), (action, request)

@@ -13,13 +13,14 @@ PROGRAMS = {
 }
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 VISITS = count()
-# It runs before the page's own scripts. The record is one that storage.js must go on reading.
+# It runs before the page's own scripts.
 STARTING_AFRESH = """if (location.search && sessionStorage.visit !== location.search) {
-  sessionStorage.visit = location.search;  // so that a reload starts nothing afresh
   const states = { now: { shown: "square", slots: {}, sketch: 0 }, past: [], future: [] };
-  const record = JSON.stringify({ time: 0, states, parts: [null] });
+  const record = JSON.stringify({ states, parts: [null] });
   localStorage.clear();
-  if (location.search.startsWith("?blank")) localStorage.setItem("dlx-puzzles.1.blank", record);
+  sessionStorage.clear();
+  sessionStorage.visit = location.search;  // so that a reload starts nothing afresh
+  if (location.search.startsWith("?blank")) sessionStorage.setItem("dlx-puzzles.2.tab", record);
   history.scrollRestoration = "manual";
 }"""
 # Loading the page costs more than most tests. This empties one instead, unless a test has tampered with it.
@@ -29,6 +30,7 @@ EMPTYING = """async () => {
     ["state", "answers", "history"].map((name) => import(`/${name}.js`)),
   );
   versions.clear();
+  state.byHand = new Set();
   state.history = new History({ shown: "square", slots: {}, sketch: null });
   refresh();
   document.querySelector("#views input").click();

@@ -1,11 +1,17 @@
 """Calendars: the date that is open, and the count of every date."""
 
+import re
+import tomllib
+from itertools import product
+
 import pytest
 from acts import (
     cell,
     choose,
+    drag,
     drop_file,
     expect_count,
+    keys_of,
     open_example,
     open_file,
     press,
@@ -113,3 +119,107 @@ def test_open_cells_need_no_labels(page, tmp_path):
     expect(page.locator("#opened-text")).to_have_text("Left open: 0,0 and 2,3.")
     expect_count(page, "all", 5)
     assert puzzles.load(saved(page, "Save TOML", tmp_path)).count() == 5
+
+
+def dates_of(labels):
+    """The bundled calendar with other labels, which are given in reading order."""
+    keys = tomllib.loads(puzzles.load("a-puzzle-a-day").to_toml())
+    words = iter(labels.split())
+    keys["labels"] = re.sub(r"[^.\s]+", lambda _: next(words), keys["labels"])
+    return puzzles.Packing(**keys | {"name": None}).to_toml().encode()
+
+
+DAYS = " ".join(map(str, range(1, 32)))
+COLORS = b"""board = "2x4"
+goal = "fit"
+labels = "Mo Tu We Th/Red Blue Green Pink"
+pieces = "dominoes:3"
+"""
+
+
+@pytest.mark.parametrize(
+    ("months", "march"),
+    [
+        ("Jan Feb Mär Apr Mai Jun Jul Aug Sep Okt Nov Dez", "Mär"),
+        ("janv. févr. mars avr. mai juin juil. août sept. oct. nov. déc.", "mars"),
+        ("Янв Фев Мар Апр Май Июн Июл Авг Сен Окт Ноя Дек", "Мар"),  # noqa: RUF001
+        (" ".join(f"{month}月" for month in range(1, 13)), "3月"),
+        (" ".join(map(str, range(1, 13))), "3"),
+    ],
+    ids=["German", "French", "Russian", "Japanese", "numbers"],
+)
+def test_a_calendar_may_be_in_any_language(page, months, march):
+    page.evaluate(_IT_IS, 9)
+    open_file(page, dates_of(f"{months} {DAYS}"))
+    expect(page.locator("#opened-text")).to_contain_text(f"Left open: {march} and 9.")
+    assert keys_of(page, "#board polygon.open") == ["0,2", "3,1"]
+    expect(page.locator("#dates")).to_have_text("Count every date")
+
+
+@pytest.mark.one_browser
+def test_a_label_may_be_both_a_month_and_a_weekday(page):
+    words = f"Lun Mar Mié Jue Vie Sáb Dom Ene Feb Mar Abr May Jun Jul Ago Sep Oct Nov Dic {DAYS}"
+    page.evaluate(_IT_IS, 9)  # a Tuesday
+    open_file(page, f'board = "1x50"\nlabels = "{words}"\npieces = "#:47"'.encode())
+    expect(page.locator("#opened-text")).to_contain_text("Left open: Mar, Mar and 9.")
+    assert keys_of(page, "#board polygon.open") == ["0,1", "0,9", "0,27"]
+    press(page, "Count every date")
+    expect(page.locator(".dates button")).to_have_count(366)
+    press(page.locator("#study"), "Vie")
+    expect(page.locator("#opened-text")).to_contain_text("Left open: Vie, Mar and 9.")
+
+
+def test_any_groups_of_words_take_clicks_and_have_a_table(page):
+    open_file(page, COLORS)
+    for key in "0,0", "1,1", "1,2":
+        cell(page, "board", key).click()
+    expect(page.locator("#opened-text")).to_contain_text("Left open: Mo and Green.")
+    press(page, "Count every choice")
+    packing = puzzles.formats.parse(COLORS, "same.toml")
+    choices = product(["Mo", "Tu", "We", "Th"], ["Red", "Blue", "Green", "Pink"])
+    expect(page.locator(".dates button")).to_have_text([str(packing.without(own).count()) for own in choices])
+
+
+@pytest.mark.one_browser
+def test_a_designer_writes_labels_and_states_their_groups(page, tmp_path):
+    board, opened = page.locator("#board"), page.locator("#opened-text")
+    open_file(page, b'board = "2x4"\npieces = "dominoes:3"')
+    choose(board, "Labels")
+    page.get_by_label("Labels to write").first.fill("ä, ö, ü 1..5")
+    drag(page, "board", "0,0", "0,2")
+    press(board, "Fill")
+    expect(board.locator("text")).to_have_text([*"äöü12345"])
+    expect(page.locator("#groups")).to_have_value("1..5\nä ö ü")
+    page.fill("#groups", "ö 1\n2..4 ß")
+    expect(page.locator("#groups-note")).to_have_text("No cell has the label ß.")
+    page.fill("#groups", "ö 1\n2..4\n5")
+    expect(page.locator("#groups-note")).to_contain_text("leave 2 cells open, which is too few for 3 groups")
+    page.fill("#groups", "ö 1\n2..4")
+    page.get_by_label("Add room above").first.click()
+    choose(board, "Leave open")
+    for key in "1,3", "2,2", "1,1":
+        cell(page, "board", key).click()
+    expect(opened).to_contain_text("Left open: ö and 4.")
+
+    path = saved(page, "Save TOML", tmp_path)
+    assert tomllib.loads(path.read_text("utf-8"))["choices"] == [["ö", "1"], ["2", "3", "4"]]
+    press(page, "New")
+    drop_file(page, path.read_bytes())
+    press(page, "Count every choice")
+    counts = puzzles.Packing("2x4", "dominoes:3").count_without_each(
+        [(1, 0), (1, 1), (1, 2)], [(0, 1), (0, 3)]
+    )
+    expect(page.locator(".dates button")).to_have_text(list(map(str, counts.values())))
+    choose(board, "Labels")
+    board.locator("polygon.cell").first.click()  # with nothing typed
+    expect(board.locator("text")).to_have_count(7)
+
+
+@pytest.mark.one_browser
+def test_any_cell_can_be_left_open(page):
+    open_file(page, b'board = "3x4"\npieces = "dominoes:5"')
+    choose(page.locator("#board"), "Leave open")
+    for key in "0,0", "1,1", "2,3", "1,1":
+        cell(page, "board", key).click()
+    expect(page.locator("#opened-text")).to_have_text("Left open: 0,0 and 2,3.")
+    expect_count(page, "all", 5)

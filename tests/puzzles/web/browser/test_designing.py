@@ -1,13 +1,17 @@
-"""Challenges, sets and levels; and the rules, goals, costs, colors and lattices that can be set."""
+"""Sets, levels and inventions; and the rules, goals, costs, values, colors and lattices that can be set."""
+
+import re
 
 import pytest
 from acts import (
     cell,
     choose,
     drag,
+    drop_file,
     expect_areas,
     expect_count,
     lay,
+    my_puzzles,
     open_example,
     open_file,
     press,
@@ -17,6 +21,7 @@ from acts import (
 )
 from playwright.sync_api import expect
 
+import dlx
 import puzzles
 import puzzles.formats
 
@@ -28,31 +33,6 @@ goal = "most"
 moves = "fixed"
 pieces = ["###/.#.:any", "##./.##:any", "#./##/#.:any", ".#./###/.#.:any", "##/#./##:any"]
 """
-
-
-def test_a_challenge_is_dealt_laid_and_printed(page, tmp_path):
-    text = b'board = "4x5"\npieces = ["pentominoes.L", "pentominoes.P", "pentominoes.U", "pentominoes.F"]\n'
-    open_file(page, text)
-    cards = puzzles.formats.parse(text, "same.toml").challenges()
-    press(page, "Deal challenges")
-    grades = page.locator("#study-body button")
-    expect(grades).to_have_text([f"Grade {grade}" for grade in sorted({card.grade for card in cards})])
-    grades.first.click()
-    card, standing = cards[0], page.locator("#remaining")
-    expect(standing).to_have_text(f"Card 1, grade {card.grade}: there is one way to lay the rest.")
-    expect(page.locator("#table title")).to_have_count(len(card.placed))
-    page.reload()  # which must not show the answer
-    cell(page, "table", "{},{}".format(*card.placed[0].cells[0])).click()
-    expect(page.locator("#refusal")).to_contain_text("stays where it is")
-    for _ in range(len(card.solution) - len(card.placed)):
-        press(page, "Hint")
-    expect(standing).to_have_text("Solved!")
-    press(page, "Take all off")
-    expect(page.locator("#table title")).to_have_count(len(card.placed))
-    press(page, "Save to make…")
-    assert saved(page, "Booklet of challenges", tmp_path).read_bytes().startswith(b"%PDF")
-    page.select_option("#goal", "fit")  # another puzzle, to which the cards do not belong
-    expect(standing).to_contain_text("1 tiling remains")
 
 
 def test_the_sets_that_work_open_with_a_click(page):
@@ -74,8 +54,6 @@ def test_a_burr_is_searched_for_its_highest_level(page):
     press(page, "Highest level")
     expect(page.locator("#page")).to_have_text("The highest level")
     expect(page.locator("#verdict")).to_contain_text("It comes apart by sliding, at level 1.")
-    page.check("#separable")  # which cards know nothing of
-    expect(page.locator("#challenges")).to_be_hidden()
 
 
 def test_rules_and_symmetry_are_set(page):
@@ -184,3 +162,128 @@ def test_a_stopped_search_for_the_most_shows_its_best(page):
     press(page, "Stop")
     expect(page.locator("#page")).to_have_text("The best so far")
     expect(page.locator("#verdict")).to_contain_text("there may be a better one. It covers")
+
+
+def test_a_board_is_cut_into_a_new_puzzle(page, tmp_path):
+    open_file(page, b'board = "5x5"\npieces = "#:any"\ngoal = "fit"\nrules = ["apart"]', "before.toml")
+    press(page, "Invent…")
+    page.fill("#invent-cut", "4")
+    page.fill("#invent-holes", "1")
+    press(page, "Invent")
+    expect_areas(page, "Board 24 cells and 1 left open, pieces 24: they match.")
+    expect(page.locator("#pieces button")).to_have_count(4)
+    assert puzzles.load(saved(page, "Save TOML", tmp_path)).count("symmetry", engine="naive") == 1
+    assert "before" in my_puzzles(page)
+    press(page.locator("#mine-dialog"), "Close")
+    press(page, "Invent…")
+    page.fill("#invent-cut", "20")
+    press(page, "Invent")
+    expect(page.locator("#alert")).to_contain_text("cannot be cut into 20 pieces")
+
+
+def test_a_solid_is_cut_better_and_better_until_stop(page):
+    choose(page, "Cube")
+    press(page, "Fill")
+    press(page, "Invent…")
+    page.fill("#invent-cut", "3")
+    press(page, "Invent")
+    expect(page.locator("#study")).to_contain_text("This is the best so far")
+    expect(page.locator("#study svg")).to_be_visible()
+    expect_areas(page, "Board 27 cells, pieces 0.")
+    press(page, "Stop")
+    expect_count(page, "symmetry", 1)
+    level = page.locator("#name").input_value().partition("level ")[2]
+    press(page, "Take apart")
+    expect(page.locator("#verdict")).to_contain_text(f"at level {level.partition('.')[0]}.")
+
+
+def test_values_are_set_on_pieces_and_cells(page, tmp_path):
+    board, verdict = page.locator("#board"), page.locator("#verdict")
+    open_file(page, b'board = "1x3"\npieces = ["##", "#:0..1"]')
+    page.locator("#pieces button").first.click()
+    type_into(page.locator("#piece-value"), "2.5")
+    press(page, "Keep")
+    expect(verdict).to_have_text("The greatest worth is 2.5.")
+    choose(board, "Values")
+    for value, key in ("-4", "0,1"), ("1", "0,2"):
+        board.get_by_label("Value to paint").fill(value)
+        cell(page, "board", key).click()
+    expect(verdict).to_have_text("The greatest worth is 1.")
+    assert puzzles.load(saved(page, "Save TOML", tmp_path)).solve().value == 1
+    page.select_option("#goal", "tile")  # under which the values only wait
+    expect_count(page, "all", 2)
+    page.select_option("#goal", "most")
+    expect(board.locator("text")).to_have_text(["-4", "1"])
+
+
+def test_the_rule_no_contact_is_set(page):
+    open_file(page, b'board = "3x3"\npieces = "#:2"\ngoal = "fit"')
+    page.get_by_label("No contact").check()
+    expect_count(page, "all", 16)  # two kings that do not attack each other
+
+
+def test_no_color_turns_into_another(page):
+    black, blue, board = "rgb(21, 23, 28)", "rgb(33, 86, 217)", page.locator("#board")
+
+    def paint(color, key):
+        choose(board, "Colors")
+        board.get_by_label("Color", exact=True).select_option(label=color)
+        cell(page, "board", key).click()
+        expect_count(page, "all", 1)  # so the server has seen it
+
+    page.select_option("#add-set", "monominoes")
+    type_into(page.locator("#count"), "any")
+    paint("Blue (u)", "0,0")  # on an empty canvas
+    paint("White (w)", "0,1")
+    expect(cell(page, "board", "0,0")).to_have_css("fill", blue)
+    assert page.locator('#picture [fill="#2156d9"]').count() > 1  # in the tiling, as well as in its legend
+    for colors, added, hue in ("b##", "White (w)", blue), ("bw#", "Black (k)", black):
+        open_file(page, f'board = "1x3"\ncolors = "{colors}"\npieces = "#:3"'.encode(), f"{colors[:2]}.toml")
+        expect(page.locator("#page")).to_have_text("Tiling 1")
+        paint(added, "0,2")
+        expect(cell(page, "board", "0,0")).to_have_css("fill", hue)
+
+
+def test_only_what_works_is_offered(page):
+    def refused(option):
+        return page.locator(f'option[value="{option}"]')
+
+    choose(page, "Hex")
+    expect(refused("quarter-turn")).to_have_attribute("hidden", "")
+    open_file(page, b'board = "2x3"\npieces = "dominoes:3"\nrules = ["no-crossroads"]\nlabels = "a b c"')
+    for option in "quarter-turn", "cover":
+        expect(refused(option)).to_have_attribute("disabled", "")
+    page.select_option("#symmetric", "half-turn")
+    for name in "trace", "dates":
+        expect(page.locator(f"#{name}")).to_have_attribute("title", re.compile("does not go with symmetric"))
+        expect(page.locator(f"#{name}")).to_be_disabled()
+
+    open_example(page, "six-piece-burr")
+    expect(page.locator("#page")).to_have_text("Tiling 1")
+    press(page, "Save to make…")
+    expect(page.locator("#save-refusals p")).to_have_text(
+        [re.compile("SVG to cut: .* is not flat"), re.compile("Steps, as a page: .* does not come apart")]
+    )
+    offers = page.locator("#save-dialog [data-action]")
+    expect(offers.and_(page.locator('[aria-disabled="true"]'))).to_have_text(
+        ["SVG to cut", "Steps, as a page"]
+    )
+
+
+@pytest.mark.parametrize("lattice", ["Square", "Triangle", "Stick"])
+def test_a_board_without_pieces_and_pieces_without_a_board_are_saved(page, tmp_path, lattice):
+    def saved_and_opened():
+        areas, text = page.locator("#areas").text_content(), saved(page, "Save TOML", tmp_path).read_bytes()
+        press(page, "New")
+        drop_file(page, text)
+        expect_areas(page, areas)
+        return text
+
+    choose(page, lattice)
+    press(page, "Fill")
+    with pytest.raises(dlx.InputError, match="'pieces' is missing"):
+        puzzles.formats.parse(saved_and_opened(), "board.toml")
+    press(page, "Clear")
+    page.select_option("#add-set", index=2)
+    expect(page.locator("#pieces button").first).to_be_visible()
+    saved_and_opened()

@@ -64,6 +64,7 @@ def test_under_the_goal_most_only_the_best_is_solved(page):
         for cells in ([[0, 0], [0, 1]], [[1, 1], [1, 2]], [[2, 0], [2, 1]])
     )
     open_file(page, f'board = "3x3"\npieces = "dominoes:4"\ngoal = "most"\n{stuck}]'.encode(), "stuck.toml")
+    choose(page, "Solve")
     expect(page.locator("#verdict")).to_have_text(
         "With what is laid, the most that can be covered is 6 cells."
     )
@@ -88,7 +89,7 @@ def test_a_full_board_that_breaks_a_rule_is_not_solved(page):
     lay(page, "0,0", "1,0")
     expect(remaining).to_have_text("Solved!")
     page.get_by_label("Fault-free").check()
-    expect(remaining).to_contain_text("No tiling remains")
+    expect(remaining).to_contain_text("break the rule “fault-free”")
 
 
 def test_laid_pieces_are_marked_and_named_beside_every_count(page):
@@ -108,6 +109,7 @@ def test_laid_pieces_are_marked_and_named_beside_every_count(page):
 
     laid = b'placed = [{piece = "monominoes.1", cells = [[0, 0]]}]'
     open_file(page, ENDLESS + laid, "endless.toml")
+    choose(page, "Solve")
     page.click("#count-all")
     cancel(page.locator(".task", has_text="Counting"))
     expect(page.locator("#alert")).to_contain_text("cancelled")
@@ -123,6 +125,7 @@ def test_a_laid_piece_is_marked_in_a_solid_too(page):
     before = black_pixels()
     laid = b'placed = [{piece = "1", cells = [[1, 0, 0], [1, 0, 1]]}]'
     open_file(page, b'board = "2x1x2"\npieces = "dominoes:2"\n' + laid, "laid.toml")
+    choose(page, "Solve")
     expect(page.locator("#solid")).to_contain_text("1 (laid)")
     until(lambda: black_pixels() > before + 1000)
 

@@ -1,5 +1,7 @@
 """Solids in the viewer: turned, pulled and played apart."""
 
+import re
+
 from acts import choose, expect_count, open_example, open_file, press
 from playwright.sync_api import expect
 
@@ -51,7 +53,21 @@ def test_a_solid_is_turned_pulled_and_played_apart(page):
 def test_a_sealed_cube_does_not_come_apart(page):
     open_file(page, CAGED)
     press(page, "Take apart")
-    expect(page.locator("#verdict")).to_have_text("This assembly does not come apart by sliding.")
+    expect(page.locator("#verdict")).to_contain_text("This assembly does not come apart by sliding.")
+    press(page, "Show one that does")
+    expect(page.locator("#verdict")).to_have_text("No assembly comes apart by sliding.")
     page.check("#separable")
     expect(page.locator("#verdict")).to_contain_text("The pieces fit, but in no way that comes apart")
     expect(page.locator("#solid")).to_be_hidden()
+
+
+def test_an_assembly_that_comes_apart_is_offered(page):
+    open_example(page, "six-piece-burr")
+    expect(page.locator("#page")).to_have_text("Tiling 1")
+    press(page, "Take apart")
+    press(page, "Show one that does")
+    expect(page.locator("#verdict")).to_contain_text("It comes apart by sliding")
+    steps = page.locator("#solid").get_by_label("Step", exact=True)
+    for key in "Home", "ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft":
+        steps.press(key)
+    expect(page.locator("#solid").get_by_role("status")).to_contain_text(re.compile(r"^Step 2 of \d+: "))

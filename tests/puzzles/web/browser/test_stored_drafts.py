@@ -1,9 +1,11 @@
 """What earlier pages kept in the browser. The records are as those pages wrote them: never make them anew."""
 
+import json
 import re
+from collections import ChainMap
 
 import pytest
-from acts import choose, expect_count, saved
+from acts import choose, expect_count, my_puzzles, press, reload, saved
 from folders import STORED_FILES
 from playwright.sync_api import expect
 
@@ -18,20 +20,31 @@ SECOND = {
 }
 THIRD = SECOND | {"Prism": (1, ['colors = "ba"', "cost = 3"]), "Stick": (8, ['symmetric = "mirror"'])}
 
+pytestmark = pytest.mark.one_browser
 
-@pytest.mark.one_browser
-@pytest.mark.parametrize(("release", "slots"), [(2, SECOND), (3, THIRD)])
+# The page stores its own work as it leaves, so the records go in after that.
+_PUT_BACK = """async ({ local, files = {} }) => {
+  const cache = await caches.open("dlx-puzzles.files");
+  for (const [digest, base64] of Object.entries(files)) await cache.put(digest, new Response(base64));
+  addEventListener("pagehide", () => {
+    localStorage.clear();
+    sessionStorage.removeItem("dlx-puzzles.2.tab");
+    for (const [key, text] of Object.entries(local)) localStorage.setItem(key, text);
+  });
+}"""
+
+
+def stored(release):
+    """All that the browser held. Format 1 has only a tab's record."""
+    text = (STORED_FILES / "drafts" / f"page-{release}.json").read_text(encoding="utf-8")
+    return json.loads(text) if release > 3 else {"local": {f"dlx-puzzles.1.tab{release}": text}}
+
+
+@pytest.mark.parametrize(("release", "slots"), [(2, SECOND), (3, THIRD), (4, THIRD)])
 def test_stored_drafts_open_whole(page, tmp_path, release, slots):
-    record = (STORED_FILES / "drafts" / f"page-{release}.json").read_text(encoding="utf-8")
-    # The page stores its own work as it leaves, so the record goes in after that.
-    page.evaluate(
-        """record => addEventListener("pagehide", () => {
-          localStorage.clear();
-          localStorage.setItem("dlx-puzzles.1.earlier", record);
-        })""",
-        record,
-    )
-    page.reload()
+    page.evaluate(_PUT_BACK, stored(release))
+    reload(page)
+    reload(page)  # from what it has made of them
     expect(page.locator("#undo")).to_have_attribute("title", re.compile("^Undo (erasing|opening sticks)"))
     for slot, (count, words) in slots.items():
         choose(page, slot)
@@ -41,3 +54,15 @@ def test_stored_drafts_open_whole(page, tmp_path, release, slots):
         assert [word for word in words if word not in path.read_text(encoding="utf-8")] == []
     choose(page, "File")
     expect_count(page, "all", 2)
+
+
+def test_the_puzzles_of_every_earlier_tab_are_listed(page):
+    listed = []
+    for releases in [2], [3], [2, 3], [4]:
+        page.evaluate(_PUT_BACK, {"local": dict(ChainMap(*(stored(each)["local"] for each in releases)))})
+        reload(page)
+        listed.append(set(my_puzzles(page)))
+    second, third, both, fourth = listed
+    assert len(second) > len(SECOND) and len(third) > len(THIRD)
+    assert both == second | third and fourth == third
+    press(page, "Close")

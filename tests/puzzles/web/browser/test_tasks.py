@@ -77,6 +77,7 @@ def test_a_late_answer_is_not_taken_for_one_about_the_next_puzzle(page):
         press(page, "Hint")
         page.wait_for_function("() => window.held > 0")
         press(page, "Undo")
+    choose(page, "Lay by hand")
     expect(page.locator("#remaining")).to_have_text("8 tilings remain.")
 
 
