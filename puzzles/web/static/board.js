@@ -9,14 +9,15 @@ import { draft, edit, lattice, onRefresh, state } from "./state.js";
 import { areaRange, cellsToCover, withGoal } from "./supply.js";
 
 const painter = new Painter($("board"), "board", {
-  onEdit: (label, changes, gesture) =>
-    edit(label, changes.values ? { ...changes, ...withGoal(draft(), "most") } : changes, gesture),
+  onEdit: edit,
   onOpen: toggleOpen,
   help: "Drag to paint or erase; or arrows, Space, Shift+arrows. A full canvas stays full as its size is typed.",
 });
 const rules = [...$("rules").querySelectorAll("input")];
 
-$("goal").addEventListener("change", ({ target }) => edit("the change of goal", withGoal(draft(), target.value)));
+$("goal").addEventListener("change", ({ target }) =>
+  edit("the change of goal", withGoal(draft(), target.value)),
+);
 $("wrap").addEventListener("change", ({ target }) => {
   const placed = draft().wrap || draft().goal === "cover" ? [] : draft().placed; // at a seam, or cut off
   edit("the change of edges", { wrap: target.value || undefined, placed });

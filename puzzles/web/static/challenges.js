@@ -5,16 +5,30 @@ import { button, element, plural, sentence } from "./dom.js";
 import { draft, setMode } from "./state.js";
 
 /** Pieces that happen to lie on the board are on no card, unless that is asked for. */
-export const beforeDealing = (puzzle, placed = puzzle.card?.base ?? []) => ({ ...puzzle, placed, card: undefined });
+export const beforeDealing = (puzzle, placed = puzzle.card?.base ?? []) => ({
+  ...puzzle,
+  placed,
+  card: undefined,
+});
 
 /** The offer to deal again, with or without the pieces that are laid. */
 function otherDeal(base, again) {
   const { placed, card } = draft();
   const line = (text, offer, kept) => [
-    element("p", { className: "small" }, text, " ", button(offer, () => again(kept))),
+    element(
+      "p",
+      { className: "small" },
+      text,
+      " ",
+      button(offer, () => again(kept)),
+    ),
   ];
   if (base.placed.length)
-    return line(`Every card keeps the ${plural(base.placed.length, "piece")} that you laid.`, "Deal afresh", []);
+    return line(
+      `Every card keeps the ${plural(base.placed.length, "piece")} that you laid.`,
+      "Deal afresh",
+      [],
+    );
   if (card || !placed.length) return [];
   return line("This is for the board without laid pieces.", "Keep them on every card", placed);
 }

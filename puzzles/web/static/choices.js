@@ -5,7 +5,7 @@ import { allLabels, groupsOf, spareCells } from "./labels.js";
 import { textOf, wordsIn } from "./marks.js";
 import { draft, edit, lacking, onRefresh, refresh } from "./state.js";
 
-/** @typedef {import("./groups.js").Label} Label */
+/** @typedef {import("./marks.js").Label} Label */
 
 const field = $("groups");
 

@@ -27,7 +27,9 @@ export async function keepContent(base64) {
  * @param {unknown} value
  */
 export const stringified = (value) =>
-  JSON.stringify(value, (key, own) => (key === "base64" && digests.has(own) ? { digest: digests.get(own) } : own));
+  JSON.stringify(value, (key, own) =>
+    key === "base64" && digests.has(own) ? { digest: digests.get(own) } : own,
+  );
 
 /**
  * The reverse. A content that is no longer there is left out.

@@ -1,7 +1,7 @@
 // Which labels belong together, so that a player leaves one of each group open. Where a puzzle does not say,
 // this guesses. It knows the months and the weekdays in every language that the browser knows.
 
-/** @typedef {{cell: number[], text: string}} Label */
+/** @typedef {import("./marks.js").Label} Label */
 /** @typedef {{long: string, short?: string}} Name */
 /** @typedef {{months?: Label[], days?: Label[], weekdays?: Label[], others: Label[]}} Calendar */
 
@@ -17,7 +17,11 @@ const namesKnown = new Map();
 let languages;
 
 /** @param {string} text */
-const plain = (text) => text.normalize("NFD").replace(/[\p{M}.\s]/gu, "").toLowerCase();
+const plain = (text) =>
+  text
+    .normalize("NFD")
+    .replace(/[\p{M}.\s]/gu, "")
+    .toLowerCase();
 
 /** @param {Label} label */
 const isNumber = ({ text }) => /^\d+$/.test(text);

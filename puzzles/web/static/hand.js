@@ -189,7 +189,9 @@ table.addEventListener(
   ({ pointerType }) => (pointerType === "mouse" || !refusal) && point(null),
 );
 document.addEventListener("keydown", (event) => {
-  const isTyping = event.target.matches("input:not([type=radio], [type=checkbox]), select, dialog *");
+  const isTyping = event.target.matches(
+    "input:not([type=radio], [type=checkbox]), textarea, select, dialog *",
+  );
   const motion = MOTIONS[event.key.toLowerCase()];
   if (motion && mode() === "hand" && !isTyping && !event.ctrlKey && !event.metaKey) move(motion);
 });

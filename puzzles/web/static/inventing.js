@@ -26,7 +26,10 @@ const inventing = {
    * @param {unknown} _board
    * @param {Wishes} wishes
    */
-  work: async (ask, _board, wishes) => ({ ...(await ask("invent", wishes, { keepsBest: true })), isFinal: true }),
+  work: async (ask, _board, wishes) => ({
+    ...(await ask("invent", wishes, { keepsBest: true })),
+    isFinal: true,
+  }),
 
   /** @param {Invention} invention */
   draw({ about, picture: svg, holes, isFinal }) {
@@ -34,7 +37,10 @@ const inventing = {
     const standing = isFinal
       ? "They go together in only one way. Undo brings back the puzzle that you had."
       : "This is the best so far. Press Stop to keep it.";
-    return [element("p", {}, `${what}. ${standing}`), element("div", { className: "invention" }, picture(svg))];
+    return [
+      element("p", {}, `${what}. ${standing}`),
+      element("div", { className: "invention" }, picture(svg)),
+    ];
   },
 
   /**

@@ -4,6 +4,7 @@ import { cellOf, keyOf } from "./lattice.js";
 
 /** @typedef {{cell: number[], text: string}} Label */
 /** @typedef {{cell: number[], value: number}} Value */
+/** @typedef {{labels?: Label[], values?: Value[], goal?: string}} Board */
 
 const NO_LABEL = ".";
 const LONGEST_RANGE = 1000;
@@ -12,11 +13,19 @@ const LONGEST_RANGE = 1000;
  * The words that someone has typed, with a range such as 1..31 spelt out.
  * @param {string} text
  */
-export const wordsIn = (text) => text.split(/,?\s+|,$/).filter(Boolean).flatMap(speltOut);
+export const wordsIn = (text) =>
+  text
+    .split(/,?\s+|,$/)
+    .filter(Boolean)
+    .flatMap(speltOut);
 
 /** @param {string} word */
 function speltOut(word) {
-  const [first, last] = word.match(/^(\d{1,9})\.\.(\d{1,9})$/)?.slice(1).map(Number) ?? [];
+  const [first, last] =
+    word
+      .match(/^(\d{1,9})\.\.(\d{1,9})$/)
+      ?.slice(1)
+      .map(Number) ?? [];
   const length = last - first + 1;
   return length > 0 && length <= LONGEST_RANGE ? Array.from({ length }, (_, k) => `${first + k}`) : [word];
 }
@@ -39,19 +48,33 @@ export function textOf(words) {
 
 /**
  * The k-th word goes on the k-th cell. A cell for which there is none loses its label.
- * @param {{labels?: Label[]}} board
+ * @param {Board} board
  * @param {string[]} keys
  * @param {string[]} words
  */
 export function labelled({ labels }, keys, words) {
   const added = keys.map((key, k) => ({ cell: cellOf(key), text: words[k] ?? NO_LABEL }));
-  return replaced("labels", labels, keys, added.filter(({ text }) => text !== NO_LABEL));
+  return replaced(
+    "labels",
+    labels,
+    keys,
+    added.filter(({ text }) => text !== NO_LABEL),
+  );
 }
 
 /**
- * @param {{values?: Value[]}} board
+ * The key of each cell that is worth anything under the board's goal → its value.
+ * @param {Board} board
+ */
+export function valuesOf({ values = [], goal }) {
+  const stated = goal === "most" ? values.filter(({ value }) => value) : [];
+  return new Map(stated.map(({ cell, value }) => [keyOf(cell), value]));
+}
+
+/**
+ * @param {Board} board
  * @param {string[]} keys
- * @param {number | null} value null takes it away
+ * @param {number} value 0 takes it away
  */
 export const valued = ({ values }, keys, value) =>
   replaced("values", values, keys, value ? keys.map((key) => ({ cell: cellOf(key), value })) : []);

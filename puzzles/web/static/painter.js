@@ -1,22 +1,13 @@
 // A canvas on which a board or a piece is painted, on any lattice, and a solid layer by layer.
 // It keeps only how the shape is looked at. The shape is given to `show`, and changes go to `onEdit`.
 
+import { Brush, colorNumbered } from "./brush.js";
 import { Cursor, keyAt, polygonsIn, writeOn } from "./cells.js";
 import { allow, button, choose, element, isStale, radio, say, svgElement, typed } from "./dom.js";
-import { cellOf, corners, keyOf, keysOf } from "./lattice.js";
-import { labelled, textOf, valued, wordsIn } from "./marks.js";
-import {
-  canvasOf,
-  colored,
-  colorsOf,
-  largestSize,
-  layerOf,
-  marksOf,
-  painted,
-  resized,
-  withRoom,
-} from "./shapes.js";
-import { colorsOnShow, state } from "./state.js";
+import { cellOf, corners, keyOf } from "./lattice.js";
+import { valuesOf } from "./marks.js";
+import { canvasOf, colorsOf, largestSize, layerOf, marksOf, resized, withRoom } from "./shapes.js";
+import { state } from "./state.js";
 
 const SIDES = ["Layers", "Rows", "Columns"];
 const ROOMS = [
@@ -40,35 +31,16 @@ const ADVICE = {
   value: "Each cell that you paint gets this value. Values count under the goal Most, which is then set.",
   open: "Click a painted cell to leave it open, or to cover it again.",
 };
-const COLORS = {
-  r: "Red",
-  g: "Green",
-  u: "Blue",
-  y: "Yellow",
-  o: "Orange",
-  p: "Purple",
-  c: "Cyan",
-  k: "Black",
-  w: "White",
-};
 const ZOOMS = [1, 1.5, 2, 3, 4, 6, 8];
 const SCALE = 40; // text is not drawn well at sizes under one
-
-/** {letter, hue, name}. A color goes by the name of the hue that it has in this puzzle. */
-function colorNumbered(number) {
-  const colors = colorsOnShow();
-  const { letter, hue } = colors[number - 1];
-  const name = COLORS[colors.find(({ isFixed, usual }) => isFixed && usual === hue)?.letter];
-  return { letter, hue, name: name ? `${name} (${letter})` : `Color ${letter}` };
-}
 
 export class Painter {
   #lattice;
   #shape;
   #layer = 0;
   #zoom = 0;
-  #tool = "cell";
-  #stroke = { mark: "cell" }; // a drag, or Shift and the arrows: what it paints, or null to erase
+  #brush = new Brush();
+  #stroke; // the last one, which Shift and the arrows go on with
   #sizing = null; // {from, to}: sizes typed in a row all start from one shape, so a slip crops nothing for good
   #name;
   #options;
@@ -78,9 +50,6 @@ export class Painter {
   #sides = SIDES.map((side) => element("label", {}, side, element("input", { type: "number", min: 1 })));
   #layers = element("div", { className: "choice", role: "radiogroup", ariaLabel: "Layer" });
   #tools = element("div", { className: "choice", role: "radiogroup", ariaLabel: "Tool" });
-  #palette = element("select", { ariaLabel: "Color", onchange: () => this.#showControls() });
-  #words = element("input", { ariaLabel: "Labels to write", placeholder: "Mo Tu We, or 1..31" });
-  #value = element("input", { ariaLabel: "Value to paint", type: "number", step: "any", value: 1 });
   #help = element("p", { className: "help" });
   #zoomers = [
     button("−", () => this.#zoomBy(-1), { ariaLabel: "Zoom out", title: "Zoom out" }),
@@ -91,8 +60,8 @@ export class Painter {
     return button(sign, add, { ariaLabel: `Add room ${where}`, title: `Add room ${where}` });
   });
   #forLayers = [
-    button("Fill layer", () => this.#paintAll("Fill layer", this.#cellsInSight(), this.#mark)),
-    button("Clear layer", () => this.#paintAll("Clear layer", this.#cellsInSight(), null)),
+    button("Fill layer", () => this.#paintAll("Fill layer", this.#cellsInSight(), true)),
+    button("Clear layer", () => this.#paintAll("Clear layer", this.#cellsInSight(), false)),
   ];
 
   /** `onEdit(label, changes, gesture)` changes the shape, and `onOpen(key)` leaves a cell open. */
@@ -101,19 +70,19 @@ export class Painter {
     const described = { role: "application", ariaLabel: `Paint the ${name}` };
     this.#canvas = element("div", { className: "canvas", tabIndex: 0, ...described });
     for (const [tool, text] of Object.entries(TOOLS))
-      this.#tools.append(radio(`${name}-tool`, tool, text, () => this.#set(() => (this.#tool = tool))));
+      this.#tools.append(radio(`${name}-tool`, tool, text, () => this.#take(tool)));
     this.#tools.children[1].title = "Cells that may stay empty, shown in yellow";
     this.#showSides = this.#sides.map((label, axis) =>
       typed(label.lastChild, (text, gesture) => this.#resize(axis, Number(text), gesture)),
     );
     const row = (className, ...children) => element("div", { className }, ...children);
     const everywhere = () => canvasOf(this.#lattice, this.#shape.size);
-    const fill = button("Fill", () => this.#paintAll("Fill", everywhere(), this.#mark));
-    const clear = button("Clear", () => this.#paintAll("Clear", everywhere(), null));
+    const fill = button("Fill", () => this.#paintAll("Fill", everywhere(), true));
+    const clear = button("Clear", () => this.#paintAll("Clear", everywhere(), false));
     box.className = "painter";
     box.append(
       this.#tools,
-      row("row brush", this.#palette, this.#words, this.#value, row("row small zoom", ...this.#zoomers)),
+      row("row brush", ...this.#brush.fields, row("row small zoom", ...this.#zoomers)),
       this.#layers,
       this.#canvas,
       row(
@@ -136,8 +105,8 @@ export class Painter {
 
   show(lattice, shape) {
     if (shape.id !== this.#shape?.id) {
-      [this.#layer, this.#zoom, this.#stroke] = [0, 0, { mark: "cell" }];
-      this.#tool = shape.labels?.length && shape.goal !== "tile" ? "open" : "cell";
+      [this.#layer, this.#zoom, this.#stroke] = [0, 0, null];
+      this.#brush.tool = shape.labels?.length && shape.goal !== "tile" ? "open" : "cell";
     }
     [this.#lattice, this.#shape] = [lattice, shape];
     this.#layer = Math.min(this.#layer, shape.size[0] - 1);
@@ -147,42 +116,17 @@ export class Painter {
     this.#drawShape();
   }
 
+  #take(tool) {
+    this.#set(() => ([this.#brush.tool, this.#stroke] = [tool, null]));
+  }
+
   #set(change) {
     change();
     this.show(this.#lattice, this.#shape);
   }
 
-  /** What the tool paints: a kind of cell, the number of a color, a value, or labels. Null erases. */
-  get #mark() {
-    if (this.#tool === "color") return Number(this.#palette.value);
-    if (this.#tool === "value") return this.#value.valueAsNumber || null;
-    if (this.#tool === "label") return wordsIn(this.#words.value).length ? "labels" : null;
-    return this.#tool === "optional" ? "optional" : "cell";
-  }
-
   #colorAt(key, colors = colorsOf(this.#shape)) {
     return colors.has(key) ? colorNumbered(colors.get(key)) : undefined;
-  }
-
-  /** The key of each cell that is worth anything → its value. */
-  #values() {
-    const { values = [], goal } = this.#shape;
-    const stated = goal === "most" ? values.filter(({ value }) => value) : [];
-    return new Map(stated.map(({ cell, value }) => [keyOf(cell), value]));
-  }
-
-  /** The usual colors, and any others that the shape has. */
-  #showPalette() {
-    const { colors } = state.catalog;
-    const usual = Object.keys(COLORS).map((own) => 1 + colors.findIndex(({ letter }) => letter === own));
-    const chosen = Number(this.#palette.value) || usual[0];
-    const numbers = [...new Set([...usual, ...colorsOf(this.#shape).values(), chosen])];
-    const names = numbers.map((number) => colorNumbered(number).name);
-    if (isStale(this.#palette, `${names}`))
-      this.#palette.replaceChildren(...numbers.map((number, k) => new Option(names[k], number)));
-    this.#palette.value = chosen;
-    this.#palette.style.borderLeftColor = colorNumbered(chosen).hue;
-    this.#palette.hidden = this.#tool !== "color";
   }
 
   #cellsInSight() {
@@ -191,14 +135,13 @@ export class Painter {
 
   #showControls() {
     const { size, optional: isBoard } = this.#shape;
-    const offered = (tool) => (tool === "scroll" ? this.#zoom : isBoard || tool === "cell" || tool === "color");
-    if (!offered(this.#tool)) this.#tool = "cell";
+    const offered = (tool) =>
+      tool === "scroll" ? this.#zoom : isBoard || tool === "cell" || tool === "color";
+    if (!offered(this.#brush.tool)) this.#brush.tool = "cell";
     Object.keys(TOOLS).forEach((tool, k) => (this.#tools.children[k].hidden = !offered(tool)));
-    this.#showPalette();
-    this.#words.hidden = this.#tool !== "label";
-    this.#value.hidden = this.#tool !== "value";
-    say(this.#help, ADVICE[this.#tool] ?? this.#options.help);
-    choose(this.#tools, this.#tool);
+    this.#brush.show(this.#shape);
+    say(this.#help, ADVICE[this.#brush.tool] ?? this.#options.help);
+    choose(this.#tools, this.#brush.tool);
     for (const part of [this.#layers, this.#sides[0], this.#rooms.at(-1), ...this.#forLayers])
       part.hidden = this.#lattice.dimensions === 2;
     size.forEach((side, axis) => {
@@ -219,7 +162,7 @@ export class Painter {
     allow(this.#zoomers[0], this.#zoom > 0);
     allow(this.#zoomers[1], this.#zoom < ZOOMS.length - 1);
     this.#canvas.style.setProperty("--zoom", ZOOMS[this.#zoom]);
-    this.#canvas.dataset.tool = this.#tool;
+    this.#canvas.dataset.tool = this.#brush.tool;
   }
 
   /** About the middle of what is in sight. */
@@ -259,7 +202,7 @@ export class Painter {
   #drawShape() {
     const [marks, colors] = [marksOf(this.#shape), colorsOf(this.#shape)];
     const labels = new Map(this.#shape.labels?.map(({ cell, text }) => [keyOf(cell), text]));
-    const values = this.#values();
+    const values = valuesOf(this.#shape);
     const back = this.#lattice.rise.slice(0, 2).map((length) => -length);
     const isInLine = !back.some(Boolean);
     const shadows = [];
@@ -288,7 +231,7 @@ export class Painter {
       const key = event.target.dataset.cell;
       if (event.button || event.target === this.#canvas) return; // the canvas itself: a scroll bar
       this.#canvas.setPointerCapture(event.pointerId);
-      [last, this.#stroke] = [event, { mark: this.#mark, adds: !this.#shape.cells.length }];
+      [last, this.#stroke] = [event, null];
       if (!key) return;
       this.#cursor.show(key);
       this.#begin(key);
@@ -297,7 +240,7 @@ export class Painter {
       if (!last) return;
       const [dx, dy] = [event.x - last.x, event.y - last.y];
       last = event;
-      if (this.#tool === "scroll") return this.#canvas.scrollBy(-dx, -dy);
+      if (this.#brush.tool === "scroll") return this.#canvas.scrollBy(-dx, -dy);
       // A quick hand crosses several cells between two events.
       const steps = Math.ceil(Math.hypot(dx, dy) / 3);
       const keys = Array.from({ length: steps }, (_, step) =>
@@ -308,55 +251,21 @@ export class Painter {
     for (const end of ["pointerup", "pointercancel"]) this.#canvas.addEventListener(end, () => (last = null));
   }
 
-  /** A stroke that starts on a cell with the tool's own mark erases. One that starts beside the shape adds to it. */
   #begin(key) {
-    const cells = marksOf(this.#shape);
-    if (this.#tool === "open") return cells.has(key) && this.#options.onOpen(key);
-    const marks = { color: colorsOf(this.#shape), value: this.#values() }[this.#tool] ?? cells;
-    this.#stroke = { mark: marks.get(key) === this.#mark ? null : this.#mark, adds: !cells.has(key) };
+    if (this.#brush.tool === "open") return marksOf(this.#shape).has(key) && this.#options.onOpen(key);
+    this.#stroke = this.#brush.strokeFrom(this.#shape, key);
     this.#paint([key]);
   }
 
-  #painted(keys, stroke) {
-    const { mark, adds } = stroke;
-    if (!["color", "value", "label"].includes(this.#tool)) return painted(this.#shape, keys, mark);
-    const cells = marksOf(this.#shape);
-    const reached = keys.filter((key) => cells.has(key) || (adds && mark));
-    const marked = this.#tool === "label" && mark ? this.#toLabel(reached, stroke) : reached;
-    const added = painted(
-      this.#shape,
-      marked.filter((key) => !cells.has(key)),
-      "cell",
-    );
-    const changes = this.#marked({ ...this.#shape, ...added }, marked, mark);
-    return (added || changes) && { ...added, ...changes };
-  }
-
-  /** A stroke gives a cell one label, however long it stays there, and ends with the words. */
-  #toLabel(keys, stroke) {
-    stroke.done ??= new Set();
-    const next = keys.filter((key) => !stroke.done.has(key)).slice(0, wordsIn(this.#words.value).length);
-    for (const key of next) stroke.done.add(key);
-    return next;
-  }
-
-  #marked(shape, keys, mark) {
-    if (this.#tool === "color") return colored(shape, keys, mark);
-    if (this.#tool === "value") return valued(shape, keys, mark);
-    const words = mark ? wordsIn(this.#words.value) : [];
-    if (mark && keys.length) this.#words.value = textOf(words.slice(keys.length));
-    return labelled(shape, keys, words);
-  }
-
   #paint(keys) {
-    if (this.#tool === "open" || this.#tool === "scroll") return;
-    this.#edit(this.#stroke.mark ? "painting" : "erasing", this.#painted(keys, this.#stroke), this.#stroke);
+    if (this.#brush.tool === "open" || this.#brush.tool === "scroll") return;
+    const stroke = (this.#stroke ??= this.#brush.strokeFrom(this.#shape));
+    this.#edit(stroke.mark ? "painting" : "erasing", this.#brush.changes(this.#shape, keys, stroke), stroke);
   }
 
-  /** Fill writes labels only on the cells that have none. */
-  #paintAll(label, cells, mark) {
-    const done = keysOf((this.#shape.labels ?? []).map(({ cell }) => cell));
-    this.#edit(label, this.#painted(cells.map(keyOf), { mark, adds: !this.#shape.cells.length, done }));
+  #paintAll(label, cells, fills) {
+    const stroke = this.#brush.strokeOverAll(this.#shape, fills);
+    this.#edit(label, this.#brush.changes(this.#shape, cells.map(keyOf), stroke));
   }
 
   #resize(axis, side, gesture) {

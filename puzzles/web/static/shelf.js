@@ -5,8 +5,16 @@
 
 import { keepContent, stringified } from "./contents.js";
 
-/** @typedef {{id: string, isExample?: boolean, source?: {base64?: string}, cells?: unknown[], pieces?: unknown[]}} Puzzle */
-/** @typedef {{text: string, time: number, keys: string[]}} Entry one puzzle, and all the records that have it */
+/**
+ * @typedef {object} Puzzle a draft, or a file with its `source`
+ * @property {string} id
+ * @property {boolean} [isExample]
+ * @property {{base64?: string}} [source]
+ * @property {unknown[]} [cells]
+ * @property {unknown[]} [pieces]
+ */
+
+/** @typedef {{text: string, time: number, keys: string[]}} Entry a puzzle, and the records that have it */
 
 export const SHELF = "dlx-puzzles.2.puzzle.";
 

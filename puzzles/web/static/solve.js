@@ -184,7 +184,9 @@ onClick($("previous"), () => step(-1));
 onClick($("next"), () => step(1));
 onClick($("random"), () => seek("random", "Drawing at random", () => [`A random ${noun()}`]));
 onClick($("cheapest"), seekCheapest);
-onClick($("highest"), () => seekSeparable("highest-level", "Taking every assembly apart", "The highest level"));
+onClick($("highest"), () =>
+  seekSeparable("highest-level", "Taking every assembly apart", "The highest level"),
+);
 onTap(box, (key) => {
   if (!picturedLabels || picturedLabels !== draft()?.labels || !labelsOf(draft()).has(key)) return;
   cursor.show(key);

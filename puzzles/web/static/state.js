@@ -87,7 +87,11 @@ export function edit(label, changes, gesture) {
 
 /** Each color of the catalog, with the `hue` that it has in the puzzle on show beside its `usual` one. */
 export const colorsOnShow = () =>
-  state.catalog.colors.map((color) => ({ ...color, usual: color.hue, hue: state.hues[color.letter] ?? color.hue }));
+  state.catalog.colors.map((color) => ({
+    ...color,
+    usual: color.hue,
+    hue: state.hues[color.letter] ?? color.hue,
+  }));
 
 /** A step that shows another puzzle. It takes the place of its lattice's draft, and of no other. */
 export function load(label, puzzle) {
@@ -100,10 +104,11 @@ export function load(label, puzzle) {
 
 /** A step that empties a slot. */
 export function close(label, slot) {
-  const { [slot]: closed, ...slots } = workspace().slots;
-  const { shown } = workspace();
+  const slots = { ...workspace().slots };
+  delete slots[slot];
   delete blanks[slot]; // the puzzle may have begun as that, and has its id
-  step(label, { shown: shown === "file" && slot === shown ? Object.keys(state.catalog.lattices)[0] : shown, slots });
+  const isGone = workspace().shown === "file" && !slots.file;
+  step(label, { slots, ...(isGone && { shown: Object.keys(state.catalog.lattices)[0] }) });
 }
 
 /** A change that loses nothing, and so is no step: a look at another lattice, or at a piece. */

@@ -23,7 +23,14 @@ function attempt(action) {
   }
 }
 
-const succeeds = (action) => Boolean(attempt(() => (action(), true)));
+function succeeds(action) {
+  try {
+    action();
+    return true;
+  } catch {
+    return false;
+  }
+}
 
 /** The record under that key, as {time, history, byHand}; null if there is none that can be read. */
 async function read(storage, key) {
@@ -35,12 +42,14 @@ async function read(storage, key) {
 }
 
 /**
- * Format 1 had a record for each tab in local storage, with the files' contents in it. Each of their puzzles goes
- * onto the shelf, also one that only Undo would bring back. The result is this tab's record, or else the latest.
+ * Format 1 had a record for each tab in local storage, with the files' contents in it. Each of their puzzles
+ * goes onto the shelf, also one that only Undo would bring back. The result is this tab's record, or else
+ * the latest.
  */
 async function migrated() {
   const records = [];
-  for (const key of attempt(() => Object.keys(localStorage).filter((key) => key.startsWith(FORMAT_1))) ?? []) {
+  for (const key of attempt(() => Object.keys(localStorage).filter((key) => key.startsWith(FORMAT_1))) ??
+    []) {
     const record = await read("localStorage", key);
     if (!record) continue;
     const { past, now, future } = record.history;
@@ -58,7 +67,7 @@ async function migrated() {
   return records.find(({ key }) => key === ownKey) ?? records.sort((a, b) => b.time - a.time)[0];
 }
 
-/** This tab's {history, byHand}; in a new tab, that of the tab which was worked in last. A damaged draft is left out. */
+/** This tab's {history, byHand}; in a new tab, that of the latest one. A damaged draft is left out. */
 export async function restored({ lattices, canvas }) {
   const fits = (size) => canvas.every((most, axis) => size[axis] >= 1 && size[axis] <= most);
   const isSound = ([name, slot]) =>
@@ -84,7 +93,9 @@ export async function restored({ lattices, canvas }) {
 /** Whether these puzzles could be put on the shelf. Where room is short, the copy for a new tab goes first. */
 export function storePuzzles(puzzles) {
   const shelveAll = () => puzzles.forEach((puzzle) => shelve(puzzle));
-  return succeeds(shelveAll) || succeeds(() => (localStorage.removeItem(LATEST), shelveAll()));
+  if (succeeds(shelveAll)) return true;
+  attempt(() => localStorage.removeItem(LATEST));
+  return succeeds(shelveAll);
 }
 
 /** Whether it could be kept for a reload. Where room is short, the steps go. */
@@ -143,7 +154,10 @@ function unpacked({ states, parts, ...others }) {
   const part = (number) => whole[number];
   const state = ({ shown, slots, sketch }) => ({ shown, slots: mapped(slots, part), sketch: part(sketch) });
   const step = ({ label, before, after }) => ({ label, before: state(before), after: state(after) });
-  return { ...others, history: new History(state(states.now), states.past.map(step), states.future.map(step)) };
+  return {
+    ...others,
+    history: new History(state(states.now), states.past.map(step), states.future.map(step)),
+  };
 }
 
 /** Where this tab stands in a puzzle's answers, for the next load only. */

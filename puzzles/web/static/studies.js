@@ -1,10 +1,13 @@
 // Questions whose answer is more than a tiling or a count. One is open at a time, in a card above the editor,
 // and it stays for as long as the puzzle is one of those that it is about.
 //
-// A study has a `title(base)`, what it is `doing`, and: `base(puzzle, options)`, the puzzle that it asks about;
-// `work(ask, base, options)`; and `draw(result, base, choose, again)`, where `choose` is an `edit` that keeps it
-// open, and `again(options)` begins it anew. It may have `finish(result, choose)`, and may be `isWide`. What the
-// server has so far is drawn meanwhile. One with a button has a `verb` for offers.py, and `isOffered(puzzle)`.
+// A study has a `title(base)`, what it is `doing`, and:
+//   base(puzzle, options)              the puzzle that it asks about
+//   work(ask, base, options)           its result; what the server has so far is drawn meanwhile
+//   draw(result, base, choose, again)  `choose` is an `edit` that keeps it open; `again(options)` starts anew
+// It may have its usual `options(puzzle)` and a `finish(result, choose)`, and say that it `isWide` or
+// `leavesOutLaid` pieces. One with a button has `isOffered(puzzle)`, its `verb` in offers.py, and may have
+// the text of that `button(puzzle)`.
 
 import { questionOf, refusalOf } from "./answers.js";
 import { challenges } from "./challenges.js";
@@ -71,7 +74,10 @@ function show() {
     : [];
   const isNew = isStale(show, open);
   if (isNew) (study.isWide ? $("stage").parentNode : $("side")).prepend(card);
-  refill($("study-body"), [...proviso, ...study.draw(result, base, choose, (options) => begin(study, options))]);
+  refill($("study-body"), [
+    ...proviso,
+    ...study.draw(result, base, choose, (options) => begin(study, options)),
+  ]);
   if (isNew) card.scrollIntoView();
 }
 

@@ -211,6 +211,7 @@ def test_values_are_set_on_pieces_and_cells(page, tmp_path):
     expect(verdict).to_have_text("The greatest worth is 1.")
     assert puzzles.load(saved(page, "Save TOML", tmp_path)).solve().value == 1
     page.select_option("#goal", "tile")  # under which the values only wait
+    page.get_by_label("Add room above").first.click()
     expect_count(page, "all", 2)
     page.select_option("#goal", "most")
     expect(board.locator("text")).to_have_text(["-4", "1"])
