@@ -37,7 +37,7 @@ CONFLICTS: Sequence[Conflict] = [
         [["highest_level"], ["a flat lattice", "a lattice of balls"], ["design"]],
         "only cubes and prisms come apart by sliding, and have a level",
     ),
-    Conflict([["checkpoint"], ["sequence"]], "give `start` to go on from the last term"),
+    Conflict([["checkpoint"], ["sequence"]], "to go on, begin at the next size, with `start` or `--from`"),
     Conflict(
         [[NAIVE], ["challenges", "count_without_each", "cell_frequencies", *_LEVELS]],
         "it can count and list tilings, and nothing else",
