@@ -22,6 +22,7 @@ class Way(NamedTuple):
     size: int = 0  # and its bytes
     competes: bool = True  # if not, it serves only to finish a checkpoint that was made in it
     kind: Kind = Kind.COMPOUND  # or that of its only attempt
+    has_all: bool = True  # if it has only some of the solutions, it can give a first one, and proves nothing
 
 
 class Contender(SpaceAttempt):
@@ -34,6 +35,11 @@ class Contender(SpaceAttempt):
         self.portfolio: Portfolio | None = None
 
     def steps(self) -> Steps[None]:
+        yield from self._search()
+        if not (self.found or self.way.has_all):
+            raise Refusal(self.name, "there is no solution of this kind")
+
+    def _search(self) -> Steps[None]:
         request = replace(self.question)  # what its attempts find out about their space is for them alone
         self.reserve(self.way.size)
         try:

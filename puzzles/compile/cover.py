@@ -106,18 +106,19 @@ class Cover:
         generators, copies = self.group.generators(rotations_only), knapsack.copies_within(worth)
         return self.build(most_empty, generators, self._stated_costs, copies=copies, as_good_as=best)
 
-    def sparing_space(self, surplus: int, rotations_only: bool) -> StatedSpace:
-        """Under the goal "cover", the same solutions, with what follows from the pieces' small surplus.
+    def sparing_space(self, surplus: int, most_layers: int, rotations_only: bool = False) -> StatedSpace:
+        """Under the goal "cover", the covers that have at most so many pieces on a cell.
 
-        Each cell of a piece that sticks out, lies on an optional cell or overlaps uses up one of the surplus.
-        With none, this is an exact cover.
+        Each cell of a piece that sticks out, lies on an optional cell or overlaps uses up one of the pieces'
+        `surplus`. So no cover has more than 1 + `surplus` layers, or a placement that wastes more.
         """
-        sizes, optional = {piece.name: len(piece.cells) for piece in self.puzzle.pieces}, self.puzzle.optional
+        sizes = {piece.name: len(piece.cells) for piece in self.puzzle.pieces}
+        needed = self.puzzle.board.cell_set - self.puzzle.optional
         wasteful = [
-            each for each in self.layout if sizes[each.piece] - len({*each.cells} - optional) > surplus
+            each for each in self.layout if sizes[each.piece] - len(needed.intersection(each.cells)) > surplus
         ]
         generators = self.group.generators(rotations_only)
-        return self.build(None, generators, self._stated_costs, most_layers=1 + surplus).avoiding(wasteful)
+        return self.build(None, generators, self._stated_costs, most_layers=most_layers).avoiding(wasteful)
 
     @property
     def _stated_costs(self) -> list[float] | None:

@@ -128,7 +128,8 @@ class PuzzleSpaces:
             if self._best is not None and self._best.placements != self.puzzle.placed:
                 run.found = 1
                 return self._best
-        contest = self._beside_beam(run) if run.engine == "auto" and not separable else None
+        has_rivals = run.engine == "auto" and not separable
+        contest = (self._beside_beam(run) or self._beside_one_layer(run)) if has_rivals else None
         searchable = contest or self.searchable(run, None, separable)
         try:
             tiling: Tiling | None = first_solution(searchable, run)
@@ -150,6 +151,15 @@ class PuzzleSpaces:
         size = matrix_bytes(min(beam.entries, self.max_entries) // 2, len(self.puzzle.board))
         matrix = Way("matrix", partial(self.matrix, run), BUILDING_PER_ENTRY * beam.entries, size)
         return Contest([Way("beam", partial(beam.view, present=self._present)), matrix])
+
+    def _beside_one_layer(self, run: Driver) -> Contest | None:
+        """Covers in which pieces stick out but do not overlap are exact covers, and far easier to find."""
+        surplus = self.puzzle.surplus
+        if self.puzzle.goal != "cover" or not surplus or self.disproof:
+            return None
+        flat = self.cover.sparing_space(surplus, most_layers=1).given(self.puzzle.placed)
+        one_layer = Way("one layer", partial(flat.view, present=self._present), has_all=False)
+        return Contest([one_layer, Way("matrix", partial(self.matrix, run))])
 
     def matrix(
         self, run: Driver, up_to: UpTo = None, separable: bool = False, levels: bool = False
@@ -174,7 +184,7 @@ class PuzzleSpaces:
             return dlx.Problem([], primary=["an item that nothing covers"], symmetries=[]).space
         surplus = puzzle.surplus if puzzle.goal == "cover" else None
         if surplus is not None and surplus < max(len(piece.cells) for piece in puzzle.pieces):
-            return self.cover.sparing_space(surplus, rotations_only=up_to == "rotation").given(puzzle.placed)
+            return self.cover.sparing_space(surplus, 1 + surplus, up_to == "rotation").given(puzzle.placed)
         return self.stated(run, up_to)
 
     def stated(self, run: Driver, up_to: UpTo = None) -> StatedSpace:

@@ -61,6 +61,8 @@ def test_a_small_surplus_narrows_the_search_and_loses_no_cover():
         plain = packing.problem
         assert packing.count() == plain.count(), packing.to_toml()
         assert packing.count("symmetry") == plain.count("symmetry"), packing.to_toml()
+        tiling = packing.solve()
+        assert packing.given(tiling.placements).count() if tiling else not plain.count()
         surpluses.add(packing.puzzle.surplus)
     assert surpluses >= {-1, 0, 1, 2}
 
@@ -69,6 +71,13 @@ def test_pieces_with_no_cell_to_spare_cover_as_they_tile():
     calendar = Packing(**tomllib.loads(load("a-puzzle-a-day").to_toml()) | {"goal": "cover"})
     assert calendar.without(["Oct", "6"]).count() == 7
     assert calendar.explain().proof == "The pieces have 41 cells, but 43 must be covered."
+
+
+def test_a_first_cover_with_cells_to_spare_is_found_with_or_without_overlaps():
+    for packing in Packing("7x8", "pentominoes", goal="cover"), Packing(".#./###/.#.", "###:2", goal="cover"):
+        laid = packing.solve().placements
+        assert {cell for each in laid for cell in each.cells} == set(packing.puzzle.board.cells)
+    assert sum(len(each.cells) for each in laid) == 6
 
 
 def test_a_stored_checkpoint_goes_on_in_the_matrix_as_stated(tmp_path):
