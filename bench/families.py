@@ -1,5 +1,6 @@
 """Families of hard exact-cover problems. Each function gives the same problem on every run."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, permutations, product
@@ -413,3 +414,45 @@ def rota(people: int, days: int, need: int, seed: int) -> Priced:
     bounds: Bounds = dict.fromkeys(_names(_grid(days, 3), "s"), (need, need))
     bounds |= {f"w{p}": (load - 1, load + 1) for p in range(people)}
     return _priced(_bare(bounds, options, bounds), Dice(seed), 1, 9)
+
+
+def auction(goods: int, bids: int, seed: int) -> Priced:
+    """Each bid takes a few goods at a discount. A good that no bid takes costs its full price."""
+    dice = Dice(seed)
+    lots = [dice.some(goods, 3 + dice.below(4)) for _ in range(bids)]
+    costs = [dice.below(60 * len(lot)) for lot in lots] + [100] * goods
+    options = [[f"g{good}" for good in lot] for lot in [*lots, *([good] for good in range(goods))]]
+    return Priced(options, [f"g{good}" for good in range(goods)], costs=costs)
+
+
+def vertex_cover(n: int, percent: int, seed: int) -> Priced:
+    """The lightest vertex cover of a random graph. The other vertices are an independent set."""
+    dice = Dice(seed)
+    bare = _independent_sets(n, [edge for edge in combinations(range(n), 2) if dice.below(100) < percent])
+    costs = [0] * n + [1 + dice.below(20) for _ in range(n)]
+    return Priced(bare.options, bare.primary, bare.secondary, costs=costs)
+
+
+def spin_glass(n: int, seed: int) -> Priced:
+    """A square of spins. Each bond between two has a random cost for each way in which they can point."""
+    bonds = [(cell, other) for cell in _grid(n, n) for other in _beside(cell, n) if cell < other]
+    options = (
+        [f"b{k}", *_painted(_names(bond), spins)] for k, bond in enumerate(bonds) for spins in _grid(2, 2)
+    )
+    return _priced(_bare((f"b{k}" for k in range(len(bonds))), options), Dice(seed), 0, 9)
+
+
+def timetable(classes: int, days: int, hours: int, seed: int) -> Bare:
+    """Each class has each teacher so often in a week, and at most once a day. Nobody has a free hour."""
+    dice, lessons = Dice(seed), Counter[Cell]()
+    for _ in range(days):
+        teachers = dice.shuffled(range(classes))
+        for shift in dice.some(classes, hours):
+            lessons.update((pupils, teachers[(pupils + shift) % classes]) for pupils in range(classes))
+    options = [
+        [f"l{c}.{t}", f"c{c}.{day}.{hour}", f"t{t}.{day}.{hour}", f"once{c}.{t}.{day}"]
+        for c, t in lessons
+        for day, hour in _grid(days, hours)
+    ]
+    bounds: Bounds = {f"l{c}.{t}": (times, times) for (c, t), times in lessons.items()}
+    return _bare([*bounds, *(slot for _, slot, _, _ in options)], options, bounds)
