@@ -1,10 +1,13 @@
 """Timing one solver on one problem, with its answer checked."""
 
 import multiprocessing
+import subprocess
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from pathlib import Path
+from statistics import geometric_mean
+from typing import Any, NamedTuple
 
 import dlx
 from dlx.limits import Limits
@@ -81,6 +84,31 @@ def measure(
         assert all(answer.count == count for count in ([expected] if expected is not None else others))
     timing = RESULTS.timings[problem, solver] = Timing(seconds, answer)
     return timing
+
+
+class Race(NamedTuple):
+    """One problem, and the seconds of `auto` and of a peer in C."""
+
+    name: str
+    answer: int
+    ours: float
+    theirs: float
+
+
+def built(source: str, folder: Path) -> Path:
+    """The program of a C file beside this one."""
+    program, path = folder / Path(source).stem, Path(__file__).with_name(source)
+    subprocess.run(["cc", "-O3", "-march=native", "-o", program, path], check=True)
+    return program
+
+
+def note_races(title: str, source: str, races: list[Race]) -> None:
+    table = RESULTS.notes[title] = [["Problem", "Answer", "auto", source, "Speed-up"]]
+    for name, answer, ours, theirs in races:
+        times = (str(Timing(seconds, Answer(answer))) for seconds in (ours, theirs))
+        table.append([name, f"{answer:,}", *times, f"{theirs / ours:.3g}×"])
+    mean = geometric_mean(race.theirs / race.ours for race in races)
+    table.append(["Geometric mean", "", "", "", f"{mean:.3g}×"])
 
 
 def in_child(run: Callable[[], Any], cap: float) -> tuple[float, Any]:

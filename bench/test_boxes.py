@@ -6,11 +6,10 @@ import subprocess
 from collections import Counter
 from functools import partial
 from pathlib import Path
-from statistics import geometric_mean
 from typing import Any
 
 import pytest
-from harness import RESULTS, Answer, Timing, timed
+from harness import Race, built, note_races, timed
 
 import puzzles
 
@@ -48,22 +47,16 @@ def _ours(verb: str, rows: int, columns: int, pieces: list[str]) -> int:
     return packing.count(threads=1) if verb == "count" else int(packing.solve() is not None)
 
 
-def _measure(program: Path, name: str) -> tuple[list[str], float]:
+def _race(program: Path, name: str) -> Race:
     verb, (rows, columns, pieces) = name.split()[0], BOXES[name]
     ours, count = min(timed(partial(_ours, verb, rows, columns, pieces)) for _ in range(2))
     theirs, said = timed(lambda: subprocess.check_output([program, verb, str(rows), str(columns), *pieces]))
     assert count == int(said)
-    times = (str(Timing(seconds, Answer(count))) for seconds in (ours, theirs))
-    return [name, f"{count:,}", *times, f"{theirs / ours:.3g}×"], theirs / ours
+    return Race(name, count, ours, theirs)
 
 
 @pytest.mark.skipif(not shutil.which("cc"), reason="the peer is in C")
 def test_boxes(benchmark: Any, tmp_path: Path) -> None:
-    program, source = tmp_path / "skyline", Path(__file__).with_name("skyline.c")
-    subprocess.run(["cc", "-O3", "-march=native", "-o", program, source], check=True)
-    lines, speeds = zip(*benchmark.pedantic(lambda: [_measure(program, name) for name in BOXES]), strict=True)
-    RESULTS.notes["Boxes"] = [
-        ["Problem", "Answer", "auto", "skyline.c", "Speed-up"],
-        *lines,
-        ["Geometric mean", "", "", "", f"{geometric_mean(speeds):.3g}×"],
-    ]
+    program = built("skyline.c", tmp_path)
+    races = benchmark.pedantic(lambda: [_race(program, name) for name in BOXES])
+    note_races("Boxes", "skyline.c", races)

@@ -8,11 +8,10 @@ import shutil
 import subprocess
 from functools import partial
 from pathlib import Path
-from statistics import geometric_mean
 from typing import Any
 
 import pytest
-from harness import RESULTS, Answer, Timing, timed
+from harness import Race, built, note_races, timed
 
 import puzzles
 
@@ -61,24 +60,17 @@ def _ours(board: str, pieces: list[str]) -> int:
     return puzzles.Packing(board, pieces).count(threads=1, memory_limit=2 << 30)
 
 
-def _measure(program: Path, name: str) -> tuple[list[str], float]:
+def _race(program: Path, name: str) -> Race:
     board, pieces, expected = TILINGS[name]
     ours, count = min(timed(partial(_ours, board, pieces)) for _ in range(2))
     text = _input_of(puzzles.Packing(board, pieces))
     theirs, done = timed(lambda: subprocess.run([program], input=text, capture_output=True, text=True))
     assert count == int(done.stdout) == expected
-    times = (str(Timing(seconds, Answer(count))) for seconds in (ours, theirs))
-    return [name, f"{count:,}", *times, f"{theirs / ours:.3g}×"], theirs / ours
+    return Race(name, count, ours, theirs)
 
 
 @pytest.mark.skipif(not shutil.which("cc"), reason="the peer is in C")
 def test_tilings(benchmark: Any, tmp_path: Path) -> None:
-    program, source = tmp_path / "halves", Path(__file__).with_name("halves.c")
-    subprocess.run(["cc", "-O3", "-march=native", "-o", program, source], check=True)
-    rows = benchmark.pedantic(lambda: [_measure(program, name) for name in TILINGS])
-    lines, speeds = zip(*rows, strict=True)
-    RESULTS.notes["Tilings by distinct pieces"] = [
-        ["Problem", "Tilings", "auto", "halves.c", "Speed-up"],
-        *lines,
-        ["Geometric mean", "", "", "", f"{geometric_mean(speeds):.3g}×"],
-    ]
+    program = built("halves.c", tmp_path)
+    races = benchmark.pedantic(lambda: [_race(program, name) for name in TILINGS])
+    note_races("Tilings by distinct pieces", "halves.c", races)
