@@ -50,7 +50,6 @@ def small_steps(tune):
         warm_up=2_000,
         worth_threads=0,
         round_seconds=0.0005,
-        unplanned_solve=400,
         first_estimate=20_000,
     )
     tune(policy, COMPILING=0)

@@ -10,14 +10,12 @@ import numpy as np
 
 from dlx.model.matrix import Array
 from dlx.protocol import EngineAttempt, Question, Request, SpaceAttempt
-from dlx.runtime import TUNING, Metered, Refusal, Steps
+from dlx.runtime import TUNING, Metered, Refusal, Steps, prices
 from dlx.scheduling import Kind
 
 if TYPE_CHECKING:
     from dlx.beams.course import Course
     from dlx.beams.covering import Moves
-
-_SET_UP, _SET_UP_PER_ENTRY = 10_000_000, 400
 
 
 class CoveringAttempt(SpaceAttempt):
@@ -68,7 +66,7 @@ class CoveringAttempt(SpaceAttempt):
 
 class MatrixCovering(CoveringAttempt, EngineAttempt):
     def __init__(self, question: Question) -> None:
-        super().__init__(question, _SET_UP + _SET_UP_PER_ENTRY * len(question.matrix.items))
+        super().__init__(question, TUNING.warm_up + prices.SORTED_ENTRY * len(question.matrix.items))
         self._options = np.zeros(0, np.int64)  # of each row of the course
 
     @property

@@ -22,7 +22,7 @@ from dlx.beams.course import Course
 from dlx.beams.selecting import Trail, cheapest_of_equals, most_promising
 from dlx.model.matrix import Array
 from dlx.native import Kernel
-from dlx.runtime import TUNING, Metered
+from dlx.runtime import TUNING, Metered, prices
 
 _PLENTY = 4
 _NO_THRESHOLD = 1 << 48
@@ -116,7 +116,7 @@ class Mover:
     def find_live(self, layer: Layer, roots: Array, rows: Array, first: int = 0) -> tuple[int, int]:
         """From that one on, the place of the first move that its first state survives; and the work."""
         place, work = self._find_live(layer.states.ravel(), roots, rows, first)
-        return place, _ROW_COST * work + _CALL_COST // 4
+        return place, _ROW_COST * work + prices.ROUTINE
 
     def moved(self, layer: Layer, root: int, row: int) -> Layer:
         """Just its first state, after that move."""

@@ -10,13 +10,12 @@ import numpy as np
 
 from dlx.beams.course import FEWEST_MOVES, LARGEST_MOVE, MOST_CELLS, Course, Rows
 from dlx.model.matrix import Array, Matrix, starts_of
-from dlx.runtime import Metered
+from dlx.runtime import Metered, prices
 
 _LEAST_AFFINITY = 0.15  # that a typical item has with some other, where there is anything like a board
 _CELL_SHARE = 0.5  # of that typical affinity, which a cell must reach
 _NEIGHBOUR_SHARE = 0.85  # of the highest affinity of either, which neighbours must reach
 _MOST_NEIGHBOURS = 12
-_PAIR_COST, _ROW_COST = 40, 100  # the second is for each of its cells
 _BYTES_PER_STEP = 40
 
 
@@ -38,7 +37,7 @@ def course_of(matrix: Matrix) -> Metered[tuple[Course, Array] | None]:
     """With the option of each of its rows. None if the matrix is nothing like a tiling."""
     table = _table(matrix, np.ones(matrix.item_count, bool), np.arange(matrix.item_count), -1)
     first, second, affinity = _affinities(matrix, table)
-    yield _PAIR_COST * table.size * table.shape[1] // 2
+    yield prices.ENTRY * table.size
     highest = np.zeros(matrix.item_count)
     np.maximum.at(highest, first, affinity)
     typical = np.median(highest[matrix.exact])
@@ -57,11 +56,11 @@ def course_of(matrix: Matrix) -> Metered[tuple[Course, Array] | None]:
     others = cells[options[:, None], (columns[:, None] + np.arange(1, max(width, 2))) % width]
     steps = np.where(others, others - roots[:, None], 0)
     rows = Rows(roots - 1, steps, _inner(cells, beside)[options], supplies[options])
-    yield _PAIR_COST * steps.size
+    yield prices.NUMBER * steps.size
     is_required = np.append(False, matrix.exact[is_cell])
     bounds = matrix.low[~is_cell], matrix.high[~is_cell]
     course = Course(rows, np.arange(len(beside)) - 1, beside, is_required, bounds)
-    yield _ROW_COST * steps.size
+    yield prices.ENTRY * steps.size
     return course, options
 
 

@@ -2,9 +2,7 @@
 
 from dlx.native.arrays import Array
 from dlx.native.jit import kernel, raw
-from dlx.native.words import shift_right, wrapping_mul
-
-_GOLDEN = -0x61C8864680B583EB  # 2**64 over the golden ratio
+from dlx.native.words import GOLDEN, shift_right, wrapping_mul
 
 
 @kernel
@@ -18,7 +16,7 @@ def cheapest_of_equals(records: Array, words: int, slots: Array, kept: Array) ->
     for record in range(total):
         at, slot = record * (words + 1), 0
         for word in range(words):
-            slot = wrapping_mul(slot ^ records[at + word], _GOLDEN)
+            slot = wrapping_mul(slot ^ records[at + word], GOLDEN)
             slot ^= shift_right(slot, 32)
         while slots[slot & mask] >= 0:
             other, different = kept[slots[slot & mask]], 0

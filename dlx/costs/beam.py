@@ -16,11 +16,10 @@ from dlx.engines.frontier.layout import FieldLayout
 from dlx.engines.frontier.memory import TooWide
 from dlx.engines.frontier.schedule import schedule
 from dlx.protocol import Question
-from dlx.runtime import Metered, too_large
+from dlx.runtime import TUNING, Metered, prices, too_large
 from dlx.scheduling import Kind, Stage
 
 _FIRST_WIDTH, _GROWTH = 128, 6
-_SET_UP, _SET_UP_PER_ENTRY = 10_000_000, 300
 _NARROW = 2e8  # states in all, by the entropy, which as a rule tells thirty times too many
 _QUICK_LOOK = 60_000_000
 _IDLE_PASSES = 2
@@ -32,7 +31,10 @@ class Beam(CostAttempt):
     def __init__(self, question: Question, shared: Incumbents) -> None:
         ordering = question.subproblem.prepared.ordering_work
         super().__init__(
-            "beam", question, shared, _SET_UP + _SET_UP_PER_ENTRY * len(shared.matrix.items) + ordering
+            "beam",
+            question,
+            shared,
+            TUNING.warm_up + prices.SORTED_ENTRY * len(shared.matrix.items) + ordering,
         )
         self.engine = "frontier"
         if shared.matrix.colored_entries and self.set_up < _QUICK_LOOK:

@@ -14,10 +14,9 @@ from dlx.costs.relaxation import offer_if_whole, relax
 from dlx.costs.simplex import Simplex
 from dlx.model.matrix import Array
 from dlx.protocol import Question
-from dlx.runtime import Metered
+from dlx.runtime import Metered, prices
 from dlx.scheduling import Kind, Stage
 
-_NODE_COST, _COLUMN_COST, _PUSH_COST = 100_000, 100, 10_000
 _NODE_BYTES = 300
 _FRACTION = 1e-6
 
@@ -55,7 +54,7 @@ class Relaxing(CostAttempt):
             else:
                 self.raise_bound(beyond)
                 size = 4 * len(options) + 1
-            yield _NODE_COST
+            yield prices.ROUND
 
 
 class LinearTree:
@@ -115,7 +114,7 @@ class LinearTree:
         changed = np.flatnonzero((node != self._loaded).any(axis=0))
         self._simplex.bound(changed, lower[changed], upper[changed])
         self._loaded = node.copy()
-        yield _NODE_COST + _COLUMN_COST * self._width
+        yield prices.ROUND + prices.ENTRY * self._width
         yield from self._simplex.solve()
         if (optimum := self._simplex.solution()) is None:
             if program.refuted(self._simplex.ray(), lower, upper):
@@ -155,7 +154,7 @@ class LinearTree:
             least = math.nextafter(bound + max(-reduced[option], 0), -math.inf)
             self._push(max(least, self._diving), other)
             other[1, option] = True
-            yield _PUSH_COST + self._width // 4
+            yield prices.ROUTINE + self._width
 
     def _rule_out_misfits(self, node: Array) -> None:
         """Fix at 0 the options that would overfill an item beside those that are fixed at 1."""

@@ -19,20 +19,20 @@ from dlx.engines.links.arrays import Prices
 from dlx.engines.links.cursor import Links
 from dlx.model.matrix import Array, Matrix, Task
 from dlx.protocol import Question
-from dlx.runtime import TUNING, Metered, WeightedTask
+from dlx.runtime import TUNING, Metered, WeightedTask, prices
 from dlx.scheduling import Kind, Stage
 from dlx.search.method import Method
 from dlx.search.pool import Pool
 
 _GROWTH = 1.5
-_PASS_COST, _ENTRY_COST, _NODE_COST, _ITEM_COST = 300_000, 30, 500, 1
+_NODE_COST = 500
 
 
 class UnderCeiling(CostAttempt):
     kind = Kind.SEARCH
 
     def __init__(self, question: Question, shared: Incumbents) -> None:
-        super().__init__("ceiling", question, shared, _ENTRY_COST * len(shared.matrix.items))
+        super().__init__("ceiling", question, shared, prices.NUMBER * len(shared.matrix.items))
         self.engine = "links"
 
     def search(self) -> Metered[None]:
@@ -52,7 +52,7 @@ class UnderCeiling(CostAttempt):
             options = np.flatnonzero(surplus <= gap)
             options = options[np.argsort(surplus[options], kind="stable")]
             matrix = shared.matrix_of(options)
-            yield _PASS_COST + len(surplus) + _ENTRY_COST * len(matrix.items)
+            yield prices.ROUND + len(surplus) + prices.NUMBER * len(matrix.items)
             yield from self._search(matrix, options, pricing, gap)
             if gap > 2 * surplus[options].max(initial=0) * matrix.depth:  # it saw all their solutions
                 reached = gap = float(surplus[surplus > gap].min(initial=math.inf))
@@ -79,7 +79,7 @@ class UnderCeiling(CostAttempt):
                 self.nodes += gain.nodes
                 searched += gain.work
                 offering = sum(shared.offer_rows(numbers[rows]) for rows in gain.batches)
-                yield (gain.work + _ITEM_COST * matrix.item_count * gain.nodes) // pool.workers + offering
+                yield (gain.work + matrix.item_count * gain.nodes) // pool.workers + offering
 
 
 class Greedy(CostAttempt):
@@ -88,7 +88,7 @@ class Greedy(CostAttempt):
     kind = Kind.HEURISTIC
 
     def __init__(self, question: Question, shared: Incumbents) -> None:
-        super().__init__("greedy", question, shared, 2 * _ENTRY_COST * len(shared.matrix.items))
+        super().__init__("greedy", question, shared, prices.ENTRY * len(shared.matrix.items))
         if suits_greedy(shared.matrix):
             self.stage = Stage.PREPARING
 
@@ -102,9 +102,9 @@ class Greedy(CostAttempt):
         cursor = Links(shared.matrix)
         values = shared.pricing.surplus if shared.pricing else shared.costs.floats
         cursor.ranking = np.argsort(values, kind="stable")
-        yield 2 * _ENTRY_COST * entries
+        yield prices.ENTRY * entries
         cursor.start(Task(), listing=True)
-        while not cursor.found and cursor.work < TUNING.slice + 10 * _ENTRY_COST * entries:
+        while not cursor.found and cursor.work < TUNING.slice + prices.SORTED_ENTRY * entries:
             before = cursor.work
             if cursor.advance(TUNING.slice) and not cursor.found:
                 shared.raise_bound(math.inf)
@@ -126,4 +126,4 @@ class _PricedLinks(Links):
     def advance(self, budget: int) -> bool:
         self.prices.ceiling[0] = self._margin * self._ceiling()
         # The kernel does not count the work of its bound, which looks at every item.
-        return super().advance(budget * _NODE_COST // (_NODE_COST + _ITEM_COST * self.matrix.item_count) + 1)
+        return super().advance(budget * _NODE_COST // (_NODE_COST + self.matrix.item_count) + 1)

@@ -12,15 +12,14 @@ from dlx.engines.cached.search import CachedSearch
 from dlx.engines.cached.state import NONE
 from dlx.model.matrix import Task
 from dlx.protocol import Question
-from dlx.runtime import TUNING, Metered
+from dlx.runtime import TUNING, Metered, prices
 from dlx.scheduling import Kind, Stage
 from dlx.transform.restrict import residue
 
 # Costs in ascending order, each with its options: a list of them, or a pair of two such.
 Ranking = list[tuple[int, Any]]
 
-_SUM_COST, _SUM_BYTES = 1_000, 150
-_SET_UP_PER_ENTRY = 100
+_SUM_BYTES = 150
 
 
 def cheapest_sums(first: Ranking, second: Ranking, k: int) -> Ranking:
@@ -49,7 +48,7 @@ def offer_all(shared: Incumbents, ranking: Ranking) -> Metered[None]:
             else:
                 pending += top
         shared.offer(options)
-        yield _SUM_COST * len(options)
+        yield prices.OBJECT * len(options)
     shared.raise_bound(np.inf)
 
 
@@ -59,7 +58,7 @@ class OverDiagram(CostAttempt):
     kind = Kind.CACHING
 
     def __init__(self, question: Question, shared: Incumbents) -> None:
-        super().__init__("diagram", question, shared, _SET_UP_PER_ENTRY * len(shared.matrix.items))
+        super().__init__("diagram", question, shared, prices.ENTRY * len(shared.matrix.items))
         self.engine = "cached"
 
     def search(self) -> Metered[None]:
@@ -80,9 +79,9 @@ class OverDiagram(CostAttempt):
             for part in parts:
                 ranking = cheapest_sums(ranking, rankings[part], shared.k)
                 sums += len(ranking)
-                if _SUM_COST * (sums - reported) > TUNING.slice:
+                if prices.OBJECT * (sums - reported) > TUNING.slice:
                     self.reserve(search.bytes + _SUM_BYTES * sums)
-                    yield _SUM_COST * (sums - reported)
+                    yield prices.OBJECT * (sums - reported)
                     reported = sums
             rankings[node] = sorted(rankings[before] + ranking, key=lambda priced: priced[0])[: shared.k]
         yield from offer_all(shared, rankings[search.root])

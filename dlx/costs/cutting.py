@@ -10,15 +10,13 @@ from dlx.costs.highs import BranchingThread, Status, bytes_for, loaded
 from dlx.costs.incumbents import Incumbents
 from dlx.model.matrix import Array
 from dlx.protocol import Question
-from dlx.runtime import Metered
+from dlx.runtime import TUNING, Metered, prices
 from dlx.scheduling import Kind
 
 TRUSTED_UNITS = 10**6  # HiGHS works to within 1e-6, so among costs up to this it cannot overlook a unit
 _TRUSTED_AMOUNT = 10**5  # and its tolerance, times such an amount, is far less than one
 
-_SET_UP, _SET_UP_PER_ENTRY = 30_000_000, 2_000  # the least that it takes to get anywhere
-_ROOT_COST, _ROOT_COST_PER_ENTRY = 18_000_000, 1_500  # between two calls from HiGHS
-_TREE_COST, _TREE_COST_PER_ENTRY = 1_000_000, 300
+_ROOT_COST = 18_000_000  # between two calls from HiGHS
 _ENTRY_BYTES = 24
 _MEMORY_FACTOR = 5  # over the linear program
 
@@ -46,8 +44,7 @@ class BranchAndCut(CostAttempt):
         if pricing is None:  # the relaxation has failed
             return
         # It cannot be paused until it has solved a relaxation of its own.
-        entries = min(len(shared.matrix.items), 10 * size)
-        self.next_cost = shared.pricing_work + _SET_UP + _SET_UP_PER_ENTRY * entries
+        self.next_cost = shared.pricing_work + prices.LIBRARY
         yield 0
         self.next_cost = 0
         while True:
@@ -103,15 +100,15 @@ class BranchAndCut(CostAttempt):
                 if self.threads > 1:
                     yield 0
                 elif worker.nodes:
-                    yield _TREE_COST + _TREE_COST_PER_ENTRY * len(program.rows)
+                    yield TUNING.slice + prices.SORTED_ENTRY * len(program.rows)
                 else:
-                    yield _ROOT_COST + _ROOT_COST_PER_ENTRY * len(program.rows)
+                    yield _ROOT_COST + prices.OBJECT * len(program.rows)
         finally:
             self._worker = None
             worker.abandon()
         for chosen in worker.take_solutions():
             shared.offer_unchecked(options[chosen])
-        yield _ROOT_COST + _ROOT_COST_PER_ENTRY * len(program.rows)
+        yield _ROOT_COST + prices.OBJECT * len(program.rows)
         if (status := solver.getModelStatus()) == Status.kInfeasible:
             return ceiling
         if status != Status.kOptimal:

@@ -11,14 +11,11 @@ from dlx.costs.attempt import CostAttempt
 from dlx.costs.incumbents import Incumbents
 from dlx.model.matrix import Array, Matrix, Task
 from dlx.protocol import Question
-from dlx.runtime import Metered, Refusal
+from dlx.runtime import TUNING, Metered, Refusal, prices
 from dlx.scheduling import Attempt, Kind
 from dlx.transform.restrict import restricted
 
-_LOOK_COST, _ENTRY_COST, _WINDOW_COST = 12_000, 40, 1_000_000
-_LOOKS_PER_STEP = 100
 _FIRST_WINDOW, _WINDOW_WORK = 6, 20_000_000
-_WARM_UP = 20_000_000  # most problems are proved before a better incumbent could help
 
 
 def suits_greedy(matrix: Matrix) -> bool:
@@ -35,7 +32,7 @@ def greedy_cover(shared: Incumbents) -> Metered[None]:
         (cost / max(gain, 1), k) for k, (cost, gain) in enumerate(zip(costs.tolist(), useful, strict=True))
     ]
     heapq.heapify(queue)
-    needy, looks = int((need > 0).sum()), 0
+    needy, work = int((need > 0).sum()), 0
     while queue and (needy or queue[0][0] < 0):
         ratio, option = heapq.heappop(queue)
         entries = slice(matrix.starts[option], matrix.starts[option + 1])
@@ -48,8 +45,10 @@ def greedy_cover(shared: Incumbents) -> Metered[None]:
                 need[items], room[items] = need[items] - amounts, room[items] - amounts
                 needy -= int(gain - np.count_nonzero(need[items] > 0))
                 chosen.append(option)
-        if (looks := looks + 1) % _LOOKS_PER_STEP == 0:
-            yield _LOOK_COST * _LOOKS_PER_STEP
+        work += prices.ROUTINE
+        if work >= TUNING.slice:
+            yield work
+            work = 0
     shared.offer_unchecked(without_redundant(shared, np.array(chosen, np.int64)))
 
 
@@ -80,8 +79,9 @@ class Windows(CostAttempt):
     def __init__(
         self, question: Question, shared: Incumbents, exact: Callable[[Incumbents], Attempt]
     ) -> None:
-        super().__init__("windows", question, shared, _WINDOW_COST + _ENTRY_COST * len(shared.matrix.items))
-        self._exact, self.warm_up = exact, _WARM_UP
+        super().__init__("windows", question, shared, TUNING.slice + prices.ENTRY * len(shared.matrix.items))
+        self._exact = exact
+        self.warm_up = _WINDOW_WORK  # most problems are proved before a better incumbent could help
 
     @property
     def ready(self) -> bool:

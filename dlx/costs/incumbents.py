@@ -11,9 +11,8 @@ import numpy as np
 from dlx.costs.program import LinearProgram, Pricing
 from dlx.costs.units import WholeCosts
 from dlx.model.matrix import Array, Matrix
-from dlx.runtime import TUNING
+from dlx.runtime import TUNING, prices
 
-_ROW_COST, _OFFER_COST, _HANDING_COST = 15, 10_000, 400
 _SOLUTION_BYTES, _ENTRY_BYTES = 550, 64
 
 Priced = tuple[int, tuple[int, ...]]  # a solution with its cost in units
@@ -43,7 +42,7 @@ class Incumbents:
     @property
     def first_core(self) -> int:
         """How many options to try at first. As a rule, a few for each item hold a good solution."""
-        return TUNING.first_core + TUNING.first_core_per_item * self.matrix.item_count
+        return TUNING.first_core_per_item * self.matrix.item_count
 
     def matrix_of(self, options: Array) -> Matrix:
         """These options alone, in this order, which is that in which a search tries them."""
@@ -62,7 +61,7 @@ class Incumbents:
 
     @property
     def seconds_to_hand_back(self) -> float:
-        return (_OFFER_COST * len(self) + _HANDING_COST * self.entries) / 1e9
+        return (prices.ROUTINE * len(self) + prices.SORTED_ENTRY * self.entries) / 1e9
 
     @property
     def best(self) -> list[Priced]:
@@ -110,7 +109,7 @@ class Incumbents:
         best = np.argsort(totals, kind="stable")[: self.k]
         for row in rows[best].tolist():
             self.offer(option for option in row if option >= 0)
-        return _ROW_COST * rows.size + _OFFER_COST * len(best)
+        return prices.NUMBER * rows.size + prices.ROUTINE * len(best)
 
     def offer_unchecked(self, options: Array) -> bool:
         """What a floating-point solver takes for a solution. Returns whether it is one."""

@@ -8,11 +8,10 @@ from dlx.costs.incumbents import Incumbents
 from dlx.costs.program import LinearProgram, Pricing, rough_prices
 from dlx.costs.simplex import Simplex
 from dlx.model.matrix import Array
-from dlx.runtime import Metered
+from dlx.runtime import Metered, prices
 
 _WIDE = 12  # with more columns than this for each row, most of them are never given to the solver
 _BATCH = 2  # columns added in one round, for each row
-_PRICING_COST = 4
 _TOLERANCE = 1e-6
 
 
@@ -25,7 +24,7 @@ def relax(shared: Incumbents) -> Metered[None]:
     )
     upper = np.where(capped > 0, math.inf, 1.0)
     optimum = None
-    if program.column_count > _WIDE * program.row_count + 500:
+    if program.column_count > _WIDE * program.row_count:
         optimum = yield from _sifted(program, upper)
     if optimum is None:
         simplex = Simplex(program, upper)
@@ -57,7 +56,7 @@ def _sifted(program: LinearProgram, upper: Array) -> Metered[tuple[Array, Array]
         return None
     entries = np.arange(count + 1), required, np.ones(count), np.full(count, dear)
     simplex = Simplex(LinearProgram(*entries, program.low, program.high, 0), np.full(count, math.inf))
-    batch, added = _BATCH * program.row_count + 100, np.zeros(0, np.int64)
+    batch, added = _BATCH * program.row_count, np.zeros(0, np.int64)
     _, reduced = program.priced(rough_prices(program))
     wanted = np.arange(program.column_count)
     while len(wanted):
@@ -71,7 +70,7 @@ def _sifted(program: LinearProgram, upper: Array) -> Metered[tuple[Array, Array]
         _, reduced = program.priced(optimum[1])
         reduced[added] = 0
         wanted = np.flatnonzero(reduced < -_TOLERANCE)
-        yield _PRICING_COST * len(program.rows)
+        yield prices.NUMBER * len(program.rows)
     assert optimum is not None
     if optimum[0][:count].max() > _TOLERANCE:
         return None

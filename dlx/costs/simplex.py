@@ -6,12 +6,9 @@ import numpy as np
 from dlx.costs.highs import DEAREST, Status, loaded
 from dlx.costs.program import LinearProgram
 from dlx.model.matrix import Array
-from dlx.runtime import Metered
+from dlx.runtime import TUNING, Metered, prices
 
-_CALL_COST, _LOAD_COST = 300_000, 20  # for each call, and there for each entry
-_SLICE = 50_000_000
 _LONGEST_SECONDS = 0.7  # for a slice whose pivots are far slower than was thought
-_PIVOT_COST, _ENTRY_COST = 20_000, 12
 _PIVOTS_PER_MEASUREMENT, _SAMPLED_ROWS = 100, 6
 
 
@@ -20,12 +17,13 @@ class Simplex:
 
     def __init__(self, program: LinearProgram, upper: Array) -> None:
         self._solver = loaded(program, upper, presolve="off", solver="simplex", parallel="off")
-        self._rows, self._entries = program.row_count, len(program.rows)
+        self._rows = program.row_count
+        self._size = len(program.rows) + 10 * self._rows  # a row takes as long as so many entries
         self._density, self._unmeasured = 0.1, 0
         self.status = Status.kNotset
 
     def add(self, program: LinearProgram, upper: Array) -> None:
-        self._entries += len(program.rows)
+        self._size += len(program.rows)
         self._solver.addCols(
             *(program.column_count, program.costs.clip(-DEAREST, DEAREST), np.zeros(len(upper)), upper),
             *(len(program.rows), program.starts[:-1].astype(np.int32), program.rows.astype(np.int32)),
@@ -41,8 +39,10 @@ class Simplex:
         """It yields the work of each slice. They are long, since each begins by factoring the basis."""
         solver, seconds, self.status = self._solver, _LONGEST_SECONDS, Status.kIterationLimit
         while self.status in (Status.kIterationLimit, Status.kTimeLimit):
-            call = _CALL_COST + _LOAD_COST * (self._entries + 10 * self._rows) + 10 * self._pivot_cost
-            solver.setOptionValue("simplex_iteration_limit", max(_SLICE, 4 * call) // self._pivot_cost + 1)
+            call = prices.ROUND + prices.NUMBER * self._size + 10 * self._pivot_cost
+            solver.setOptionValue(
+                "simplex_iteration_limit", max(TUNING.long_turn, 4 * call) // self._pivot_cost + 1
+            )
             solver.setOptionValue("time_limit", solver.getRunTime() + seconds)
             self._run_on_one_thread()
             self.status = solver.getModelStatus()
@@ -65,7 +65,7 @@ class Simplex:
 
     @property
     def _pivot_cost(self) -> int:
-        return _PIVOT_COST + int(_ENTRY_COST * self._density * (self._entries + 10 * self._rows))
+        return prices.ROUTINE + int(prices.NUMBER * self._density * self._size)
 
     def _measure_density(self) -> None:
         """The time of a pivot goes with how full the inverse of the basis is, which varies widely."""

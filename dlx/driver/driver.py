@@ -51,6 +51,7 @@ class Driver(Run):
             opened.push(super().__exit__)
             if self.cluster is not None:  # one that does not answer is an error, however small the search
                 self.connect()
+                opened.callback(self.results.close)  # after the last save of the checkpoint
             if self.checkpoint is not None:
                 opened.enter_context(self.checkpointer.opened())
             self._opened = opened.pop_all()
@@ -74,5 +75,6 @@ class Driver(Run):
         inner = self.aside()
         inner.checkpoint, inner.checkpointer = self.checkpoint, self.checkpointer
         inner.cluster = inner.client = self.client
+        inner.results = self.results
         inner.features |= self.features.difference(LONG_RUNS)
         return inner

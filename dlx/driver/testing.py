@@ -9,11 +9,9 @@ from functools import partial
 import numpy as np
 
 from dlx.model.matrix import Array
-from dlx.runtime import TUNING, Steps, ThreadGroup
+from dlx.runtime import TUNING, Steps, ThreadGroup, prices
 from dlx.scheduling import Attempt
 from dlx.spaces import Predicate
-
-_MOST_CHUNK = 2048  # solutions that a thread takes at once
 
 
 class Testing(Attempt):
@@ -102,7 +100,7 @@ class _Worker:
         if len(rows) > self._chunk:
             waiting.appendleft(rows[self._chunk :])
         self.rows = rows[: self._chunk]
-        self._chunk = min(2 * self._chunk, _MOST_CHUNK)
+        self._chunk = min(2 * self._chunk, prices.OBJECTS_AT_ONCE)
         self._grades = np.zeros(len(self.rows), np.int32)
         self._steps = self.predicate.test(self._stated(self.rows), self._grades)
         return True

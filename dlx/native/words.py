@@ -11,6 +11,7 @@ from dlx.native.jit import step
 from dlx.native.target import current_target
 
 WORD = ir.IntType(64)
+GOLDEN = -0x61C8864680B583EB  # 2**64 over the golden ratio: the usual multiplier of a hash
 
 
 def call_llvm(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
@@ -48,6 +49,12 @@ shift_right: Callable[[int, int], int] = _binary(lambda builder, word, by: build
 # Sums and products modulo 2**64. The compiler may assume that plain + and * never overflow.
 wrapping_add: Callable[[int, int], int] = _binary(lambda builder, first, second: builder.add(first, second))
 wrapping_mul: Callable[[int, int], int] = _binary(lambda builder, first, second: builder.mul(first, second))
+
+
+@step
+def next_random(state: int) -> int:
+    """Knuth's linear congruential generator. Its high bits are the best."""
+    return wrapping_add(wrapping_mul(state, 6364136223846793005), 1442695040888963407)
 
 
 def _high_product(builder: Any, first: Any, second: Any) -> Any:

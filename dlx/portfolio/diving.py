@@ -12,18 +12,16 @@ import numpy as np
 
 from dlx.model.matrix import Array, Matrix
 from dlx.protocol import EngineAttempt, Question
-from dlx.runtime import Metered, Refusal, Steps
+from dlx.runtime import TUNING, Metered, Refusal, Steps, prices
 from dlx.scheduling import Kind
 
 if TYPE_CHECKING:
     from dlx.costs.simplex import Simplex
 
-_SET_UP, _SET_UP_PER_ENTRY = 50_000_000, 200  # HiGHS must be loaded
 _LONGEST_OPTIONS = 4  # on average; the corners of longer ones are mostly fractions
 _WHOLE = 1e-6
 _LEAST_WHOLE = 0.3  # of the options that the first corner uses
 _DIVES = 4
-_PATIENCE, _PATIENCE_PER_ENTRY = 200_000_000, 5_000  # the work in which it must find a first corner
 
 
 def has_a_chance(matrix: Matrix) -> bool:
@@ -34,7 +32,7 @@ class Dive(EngineAttempt):
     kind = Kind.EXTERNAL
 
     def __init__(self, question: Question) -> None:
-        super().__init__("dive", question, _SET_UP + _SET_UP_PER_ENTRY * len(question.matrix.items))
+        super().__init__("dive", question, prices.LIBRARY + prices.SORTED_ENTRY * len(question.matrix.items))
 
     @property
     def kernels(self) -> None:
@@ -62,7 +60,7 @@ class Dive(EngineAttempt):
     def _dive(self, simplex: Simplex) -> Metered[Array | None]:
         """An option that leaves no corner is forbidden instead. If that leaves none either, it gives up."""
         guess, is_first = None, True
-        patience = self.work + _PATIENCE + _PATIENCE_PER_ENTRY * len(self.question.matrix.items)
+        patience = self.work + TUNING.patience_for(len(self.question.matrix.items))  # for a first corner
         while True:
             for work in simplex.solve():
                 yield work

@@ -40,7 +40,8 @@ def _first_try(subproblem: Subproblem, run: Run, verb: Verb) -> Finish | None:
     except OutOfMemory:  # another engine may need less
         return None
     cursor.start(task, listing)
-    finished = cursor.advance(TUNING.first_try_if_narrowed if any(task) else TUNING.first_try)
+    # One that is narrowed by `given` or `without` is as a rule one of many small ones.
+    finished = cursor.advance(TUNING.warm_up if any(task) else TUNING.first_try)
     while not (finished or cursor.found) and _is_promising(cursor, engine.set_up(prepared.matrix), verb):
         run.check()
         finished = cursor.advance(TUNING.slice)
@@ -59,6 +60,5 @@ def _is_promising(cursor: Cursor, set_up: int, verb: Verb) -> bool:
     if verb is Verb.FIRST and cursor.work < set_up:
         return True  # setting the other engines up would cost several times that
     # A search that has never had to back up is large only because the matrix is.
-    return bool(cursor.nodes < cursor.meter["level"]) and cursor.work <= TUNING.dive_per_node * (
-        cursor.nodes + 1
-    )
+    has_backed_up = cursor.nodes >= cursor.meter["level"]
+    return not has_backed_up and cursor.work <= TUNING.dive_per_node * (cursor.nodes + 1)

@@ -35,7 +35,7 @@ class Listing:
         self._source: SpaceAttempt | None = None  # None until there is a solution
         self._tasks = self._start.tasks  # those of a source that does not split
         self._overflowed: set[SpaceAttempt] = set()
-        self._last_handover = self._last_comparison = 0.0  # in the portfolio's time
+        self._last_handover = 0.0  # in the portfolio's time
         self._over = False
 
     def snapshot(self) -> Snapshot | None:
@@ -105,9 +105,8 @@ class Listing:
                 self._tasks = _open_tasks(source).tasks
                 self._start_with(attempt)
                 return
-        if source is None or portfolio.elapsed < max(2 * self._last_handover, 1.05 * self._last_comparison):
+        if source is None or portfolio.elapsed < 2 * self._last_handover:
             return
-        self._last_comparison = portfolio.elapsed
         best = portfolio.favourite
         own = next(account for account in portfolio.accounts if account.attempt is source)
         if best.attempt.splits and policy.should_take_over(best, own):

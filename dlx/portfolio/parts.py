@@ -15,7 +15,7 @@ from dlx.portfolio.first_try import first_try
 from dlx.portfolio.lineup import engine_attempts
 from dlx.portfolio.portfolio import Portfolio
 from dlx.protocol import EngineAttempt, Question, Verb
-from dlx.runtime import TUNING, Refusal, Steps
+from dlx.runtime import TUNING, Refusal, Steps, prices
 from dlx.scheduling import Kind, Stage
 from dlx.subproblem import PreparedMatrix, Subproblem
 
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from dlx.transform.parts import Part, Parts
     from dlx.transform.simplify import Simplified
 
-_SET_UP, _SET_UP_PER_ENTRY = 200_000, 10
 LIGHT, THOROUGH = (1_000_000, 15), (10_000_000, 2_000)  # budgets for probing: fixed, and for each entry
 
 
@@ -34,7 +33,7 @@ class Splitting(EngineAttempt):
     """
 
     def __init__(self, question: Question, budgets: list[tuple[int, int]]) -> None:
-        super().__init__("parts", question, _SET_UP + _SET_UP_PER_ENTRY * len(question.matrix.items))
+        super().__init__("parts", question, prices.NUMBER * len(question.matrix.items))
         self.engine, self._budgets = "cached", budgets
         self.stage = Stage.SIMPLIFYING
         self.warm_up = TUNING.warm_up
@@ -77,7 +76,7 @@ class Splitting(EngineAttempt):
             self._may_probe_more = bool(self._budgets) and not simpler.complete
             if self.stage is Stage.REDUCED or not self._may_probe_more:
                 break
-        if left > (TUNING.decisive_part if self.question.lists else TUNING.worthwhile_part):
+        if self.stage is not Stage.REDUCED:
             raise Refusal("simplifying", "it gains too little")
         self._is_split = True
         self._deduced_much = simpler.matrix.option_count <= TUNING.decisive_part * simpler.before
@@ -145,7 +144,7 @@ class InParts(Splitting):
     def _answer(self, question: Question, part: Part) -> Steps[tuple[int, Array]]:
         """The count, or else whether there is a solution; and the rows that were asked for."""
         verb, draws = question.verb, np.random.default_rng(question.seed)
-        self.work += TUNING.first_try + _SET_UP_PER_ENTRY * len(part.matrix.items)
+        self.work += TUNING.first_try + prices.NUMBER * len(part.matrix.items)
         yield
         tried = Verb.LIST if verb is Verb.SAMPLE else verb
         if not part.is_merged and (finish := first_try(question.subproblem, question.run, tried)):

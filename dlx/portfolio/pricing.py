@@ -17,10 +17,8 @@ from dlx.portfolio.entry import portfolio_for
 from dlx.portfolio.parts import LIGHT, Splitting
 from dlx.portfolio.portfolio import Portfolio
 from dlx.protocol import EngineAttempt, Question, Verb
-from dlx.runtime import Metered, Run, Steps
+from dlx.runtime import TUNING, Metered, Run, Steps, prices
 from dlx.subproblem import PreparedMatrix, Subproblem
-
-_SET_UP, _SET_UP_PER_ENTRY = 10_000_000, 100
 
 
 def proving(shared: Incumbents, run: Run) -> Portfolio:
@@ -53,7 +51,7 @@ class _AnySolution(CostAttempt):
     """`solve`: to have something to hand back, and for where solutions are rare or none."""
 
     def __init__(self, question: Question, shared: Incumbents) -> None:
-        super().__init__("solve", question, shared, _SET_UP + _SET_UP_PER_ENTRY * len(shared.matrix.items))
+        super().__init__("solve", question, shared, TUNING.warm_up + prices.ENTRY * len(shared.matrix.items))
 
     def search(self) -> Metered[None]:
         shared = self.shared

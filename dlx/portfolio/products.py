@@ -7,13 +7,11 @@ import numpy as np
 from dlx.engines import registry
 from dlx.model.matrix import Array, Task
 from dlx.portfolio.lineup import quickest_search
-from dlx.runtime import TUNING
+from dlx.runtime import TUNING, prices
 from dlx.search.engine import SearchEngine
 from dlx.subproblem import PreparedMatrix
 
 _KEPT_CELLS = 1 << 22  # of all the parts' solutions together
-_BATCH_CELLS = 1 << 16
-_STEP_COST, _CELL_COST = 20_000, 10
 
 Slice = tuple[int, Array]  # some work, and the solutions that it found, if any
 
@@ -91,9 +89,9 @@ def _advance(digit: Iterator[int | Array], current: list[Array], k: int) -> Gene
 
 
 def _beside(rows: Array, rest: Array, work: int) -> Iterator[Slice]:
-    height = _BATCH_CELLS // (rows.shape[1] + len(rest) + 1) + 1
+    height = prices.NUMBERS_AT_ONCE // (rows.shape[1] + len(rest) + 1) + 1
     for start in range(0, max(len(rows), 1), height):
         block = rows[start : start + height]
         block = np.sort(np.hstack([block, np.broadcast_to(rest, (len(block), len(rest)))]), axis=1)
-        yield work + _STEP_COST + _CELL_COST * block.size, block
+        yield work + prices.ROUTINE + prices.NUMBER * block.size, block
         work = 0

@@ -7,10 +7,9 @@ what the items still lack when the fractions come as near to a cover as they can
 import numpy as np
 
 from dlx.protocol import EngineAttempt, Question
-from dlx.runtime import Refusal, Steps
+from dlx.runtime import Refusal, Steps, prices
 from dlx.scheduling import Kind
 
-_SET_UP_PER_ENTRY, _STEP_COST, _STEP_PER_ENTRY = 100, 40_000, 10
 _BYTES_PER_ENTRY = 80
 _STEPS_PER_CHECK, _MOST_STEPS = 20, 20_000
 _COVERED = 1e-3  # no item lacks more; a proof would take too long to find
@@ -22,7 +21,7 @@ class Relaxation(EngineAttempt):
     kind = Kind.RELAXING
 
     def __init__(self, question: Question) -> None:
-        super().__init__("relaxation", question, _SET_UP_PER_ENTRY * len(question.matrix.items))
+        super().__init__("relaxation", question, prices.ENTRY * len(question.matrix.items))
 
     @property
     def kernels(self) -> None:
@@ -56,6 +55,6 @@ class Relaxation(EngineAttempt):
             momentum = momentum + 1 if slope @ change >= 0 else 0
             fractions = fractions + change
             ahead = fractions + change * momentum / (momentum + 3)
-            self.work += _STEP_COST + _STEP_PER_ENTRY * len(rows)
+            self.work += prices.ROUTINE + prices.NUMBER * len(rows)
             yield
         raise Refusal(self.engine, "it finds no proof")

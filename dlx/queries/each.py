@@ -12,12 +12,10 @@ from dlx.model.matrix import Array
 from dlx.portfolio.lineup import quickest_search
 from dlx.queries.count import count
 from dlx.queries.first import first_solution
-from dlx.runtime import Run, Steps, run_all
+from dlx.runtime import Run, Steps, prices, run_all
 from dlx.search.method import Method
 from dlx.spaces import MatrixSpace
 from dlx.subproblem import Subproblem
-
-_OPTIONS_AT_ONCE = 1 << 18  # in the solutions that one thread finds
 
 Chosen = Sequence[int]  # all the options that a small problem holds, those of the whole included
 
@@ -53,7 +51,7 @@ def _tried(
     engine = None if whole.starved or (listing and run.seed) else quickest_search(whole.prepared, run.engine)
     method = engine.method(whole.prepared) if engine and engine.name == "bits" else None
     givens, width = iter(givens), whole.matrix.depth * listing
-    size = min(_OPTIONS_AT_ONCE // (width + 1) + 1, 4096)
+    size = min(prices.NUMBERS_AT_ONCE // (width + 1) + 1, prices.OBJECTS_AT_ONCE)
     run.check()
     while chunks := list(filter(None, (list(islice(givens, size)) for _ in range(run.threads)))):
         results = [

@@ -8,9 +8,9 @@ import numpy as np
 
 from dlx.driver import Driver
 from dlx.model.arguments import whole
+from dlx.runtime import prices
 from dlx.spaces import Array, MatrixSpace, Request, Verb
 
-_ENTRIES_PER_BATCH = 1 << 17  # so that the limits are checked between them
 _DRAW_BYTES, _OPTION_BYTES = 60, 40
 
 
@@ -30,7 +30,7 @@ def _batches(space: MatrixSpace, draws: int, run: Driver) -> Iterator[Array]:
     fewest = int(matrix.low.sum()) // int(np.diff(matrix.starts).max(initial=1))  # options in a solution
     run.require_room(draws * (_DRAW_BYTES + _OPTION_BYTES * fewest), f"keeping {draws} solutions")
     seed = random.Random(None if run.settings.get("seed") is None else run.seed).getrandbits(128)
-    size = _ENTRIES_PER_BATCH // (matrix.depth + 1) + 1
+    size = prices.NUMBERS_AT_ONCE // (matrix.depth + 1) + 1  # the limits are checked between batches
     if (finish := space.first_try(run, Verb.LIST)) is None:
         for rows in space.portfolio(Request(Verb.SAMPLE, run, draws, seed)).finish().batches:
             yield from (rows[first : first + size] for first in range(0, len(rows), size))

@@ -6,12 +6,11 @@ from dlx.model.matrix import Matrix
 from dlx.native import Kernel
 from dlx.protocol import EngineAttempt, Question
 from dlx.repair.arrays import Selection
-from dlx.runtime import TUNING, Refusal, Steps
+from dlx.runtime import TUNING, Refusal, Steps, prices
 from dlx.scheduling import Kind
 
-_SET_UP_PER_ENTRY, _ENTRY_COST = 100, 3
+_ENTRY_COST = 3
 _MOST_TIGHT = 2.5  # items without leeway in an average option; with more, each change breaks too many
-_PATIENCE, _PATIENCE_PER_ENTRY = 50_000_000, 3_000  # work without a gain, after which it gives up
 
 _repair = Kernel("dlx.repair.kernels", "repair")
 
@@ -27,7 +26,7 @@ class Repair(EngineAttempt):
     kind = Kind.HEURISTIC
 
     def __init__(self, question: Question) -> None:
-        super().__init__("repair", question, _SET_UP_PER_ENTRY * len(question.matrix.items))
+        super().__init__("repair", question, prices.ENTRY * len(question.matrix.items))
         self.warm_up = TUNING.warm_up
 
     @property
@@ -40,7 +39,7 @@ class Repair(EngineAttempt):
             return
         (matrix, numbers), chance = smaller, self.question.chance().getrandbits(63)
         selection = _empty(matrix, np.random.default_rng(chance))
-        repair, patience = _repair.bind(selection), _PATIENCE + _PATIENCE_PER_ENTRY * len(matrix.items)
+        repair, patience = _repair.bind(selection), TUNING.patience_for(len(matrix.items))
         broken = fewest = int(np.count_nonzero(matrix.low))
         gained_at = self.work
         while broken:

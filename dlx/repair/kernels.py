@@ -5,11 +5,10 @@ sum of all excesses and lacks. If that makes the sum no smaller, the item gains 
 """
 
 from dlx.native.jit import kernel, raw, step
-from dlx.native.words import high_product, wrapping_add, wrapping_mul
+from dlx.native.words import high_product, next_random
 from dlx.repair.arrays import Selection
 
 _TABU = 3  # steps, for which an option stays as it is
-_MULTIPLIER, _INCREMENT = 6364136223846793005, 1442695040888963407  # Knuth's random numbers
 _WORST = 1 << 62
 
 
@@ -57,7 +56,7 @@ def repair(
     selection, work = raw(selection), 0
     while broken and work < budget:
         steps, work = steps + 1, work + 1
-        chance = wrapping_add(wrapping_mul(chance, _MULTIPLIER), _INCREMENT)
+        chance = next_random(chance)
         item = selection.broken[high_product(chance, broken)]
         lacks = selection.totals[item] < selection.low[item]
         change, best, least, oldest = 1 if lacks else -1, -1, _WORST, 0

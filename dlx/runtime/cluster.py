@@ -5,12 +5,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from importlib.metadata import version
 from typing import Any
+from weakref import WeakSet
 
 from dlx.errors import InputError, Stopped
 from dlx.limits import Result, waited_for
 from dlx.runtime.tuning import TUNING
 
 _DASK = ("dask", "distributed")
+MOST_LOSSES = 20  # of jobs in a row, after which a run is stopped
 WORKERS_FAIL = "the cluster's workers keep dying or falling silent; they may have too little memory"
 
 
@@ -31,6 +33,24 @@ def asked(client: Any, call: Callable[[], Result], failure: type[Exception] = St
 def held(value: Result) -> Result:
     """As a task's result, a value reaches each worker once, and unlike scattered data it outlives them."""
     return value
+
+
+class Results:
+    """What a cluster keeps for one run. When that ends it is all let go, whatever still refers to it.
+
+    Otherwise the traceback of a stop would keep it there for as long as the caller keeps the exception.
+    """
+
+    def __init__(self) -> None:
+        self._futures: WeakSet[Any] = WeakSet()
+
+    def add(self, futures: list[Any]) -> list[Any]:
+        self._futures.update(futures)
+        return futures
+
+    def close(self) -> None:
+        for future in list(self._futures):
+            future.release()
 
 
 def dismissed(call: Callable[[], object]) -> None:

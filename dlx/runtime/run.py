@@ -41,6 +41,7 @@ class Run(Limits):
         self.nodes, self.fraction = 0, 0.0
         self.inner: Progress | None = None
         self.client: Any = None  # of the cluster, once it is connected
+        self.results: Any = None  # the `Results` that it keeps
         # With a checkpoint, the first report must be the one that says how far the file had got.
         self._reported, self._shown = self._began if self.checkpoint is None else math.inf, 0.0
         self._thread = threading.get_ident()
@@ -65,10 +66,10 @@ class Run(Limits):
             outer.inner = self.statistics
 
     def connect(self) -> None:
-        from dlx.runtime.cluster import connect
+        from dlx.runtime.cluster import Results, connect
 
         with loading_code():
-            self.client = connect(self.cluster)
+            self.client, self.results = connect(self.cluster), Results()
 
     @cached_property
     def threads(self) -> int:

@@ -8,7 +8,8 @@ class Tuning:
     """Work is in nominal nanoseconds."""
 
     slice: int = 1_000_000  # the work between two returns to Python
-    warm_up: int = 10_000_000  # the least in which an engine that sweeps, learns or caches shows its worth
+    warm_up: int = 10_000_000  # the least in which a method shows its worth
+    long_turn: int = 50_000_000  # no turn is longer, so that a new forecast soon takes effect
     round_seconds: float = 0.05  # how long threads work before they meet, at most
     worth_threads: int = 3_000_000
     report_seconds: float = 0.2
@@ -27,7 +28,6 @@ class Tuning:
 
     # The first try.
     first_try: int = 500_000
-    first_try_if_narrowed: int = 5_000_000  # by `given` or `without`: as a rule one of many small ones
     dive_per_node: int = 2_000  # it goes on while nodes are so cheap and it has never had to back up
 
     # Steps that cannot check the limits run on another thread.
@@ -41,26 +41,26 @@ class Tuning:
     most_planning: int = 300_000_000
     forecast_share: float = 0.01  # of the search, for estimating what is left
     discovery_per_entry: int = 3_000  # a search larger than this is worth looking for symmetries
-    unplanned_solve: int = 10_000_000  # `solve` searches for so much before it plans
     deep_search: int = 2_000  # levels; a listing or `solve` of more does not plan at all
-    long_search: float = 1e11  # holding an item in a tree larger than this does not help to find a solution
-    weighted_learning: int = 4_000_000  # `weighted` searches for so much before it estimates its tree
     endless: float = 1e16  # trees larger than this are not told apart
 
     # Simplifying. Sizes are in options; a part is measured against the whole as it was before.
     tiny_part: int = 64  # such parts are all solved by one cached search
-    worthwhile_part: float = 0.8  # if the largest part is larger, too little is gained
-    decisive_part: float = 0.5  # if it is smaller, the parts get most of the time
+    decisive_part: float = 0.5  # if the largest part is smaller, the parts get most of the time; else none
 
-    # The cheapest solutions are first sought among so many options, those that the prices favour.
-    first_core: int = 500
-    first_core_per_item: int = 3
+    # Costs and guesses.
+    first_core_per_item: int = 3  # the cheapest are first sought among so many options of low surplus
+    patience: int = 100_000_000  # a guess gives up after so much work without a gain,
+    patience_per_entry: int = 4_000  # and so much more
 
     # Verbs.
     few_to_list: int = 20_000  # options in all the solutions of a branch, for `sample` to list it
     rival_solutions: int = 50_000  # that an attempt may keep while another is the source of a listing
     negligible_bytes: int = 1 << 24  # of results, beside what Python itself takes; no limit counts them
     estimate_seconds: float = 2.0
+
+    def patience_for(self, entries: int) -> int:
+        return self.patience + self.patience_per_entry * entries
 
 
 TUNING = Tuning()

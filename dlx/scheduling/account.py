@@ -6,13 +6,11 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from dlx import limits
-from dlx.runtime import TUNING, OutOfMemory, Refusal
+from dlx.runtime import TUNING, OutOfMemory, Refusal, prices
 from dlx.scheduling.attempt import Attempt
 
 AnyAttempt = TypeVar("AnyAttempt", bound=Attempt)
 Clock = Callable[[], float]  # in seconds
-
-_LEAST_STEP = 1_000  # so that a step that counts no work still moves the time on
 
 
 class Account(Generic[AnyAttempt]):
@@ -69,7 +67,7 @@ class Account(Generic[AnyAttempt]):
         except (Refusal, OutOfMemory, MemoryError) as failure:
             self.failure = failure
         self.left_behind = False
-        time = max(self._time() - began, _LEAST_STEP)
+        time = max(self._time() - began, prices.OBJECT)  # even a step that counts no work moves time on
         if not self.spent:
             self.first_step = time
         self.spent += time

@@ -32,7 +32,6 @@ LOOK_AHEAD = 60e9  # rivals draw their shares of so much in advance, so that a s
 COMPILING = (
     180e6  # is added to a first step if kernels must be compiled, so that a short job does without them
 )
-LONG_TURN = 50e6  # no turn is longer, so that a new forecast soon takes effect
 MUCH_MEMORY = 1 << 28  # bytes; a rival that holds so many, or an eighth of the limit, has only its floor
 MUCH_UNSAVED = 10e9  # an attempt that a checkpoint cannot keep is at risk once it has run for so long
 WORTH_THE_RISK = 8  # and then leads only if it is so many times quicker than the others
@@ -171,7 +170,7 @@ def turn_length(account: Account[AnyAttempt], claim: Claim) -> float:
     """Turns grow with the time spent, so that choosing costs little."""
     if claim is Claim.BELOW_FLOOR:
         return TUNING.slice
-    return max(TUNING.slice, min(account.spent / 5, LONG_TURN))
+    return max(TUNING.slice, min(account.spent / 5, TUNING.long_turn))
 
 
 def _has_lower_bound(account: Account[AnyAttempt]) -> bool:
@@ -255,7 +254,9 @@ class Standings(Generic[AnyAttempt]):
     def _furthest_on(self) -> Account[AnyAttempt] | None:
         """The attempt whose stage says more than any forecast. Several at one stage take long turns."""
         staged = filter(self._stage_counts, self._etas)
-        return min(staged, key=lambda each: (-each.attempt.stage, each.spent // LONG_TURN), default=None)
+        return min(
+            staged, key=lambda each: (-each.attempt.stage, each.spent // TUNING.long_turn), default=None
+        )
 
     def _stage_counts(self, account: Account[AnyAttempt]) -> bool:
         stage = account.attempt.stage

@@ -47,7 +47,7 @@ class TreeSearch(SpaceAttempt):
         method = next(methods)
         self.work, self.next_cost = self.work + max(self.next_cost, method.set_up), 0
         if self.question.lists:  # the first solutions should not wait for a plan
-            unplanned: float = TUNING.unplanned_solve if verb is Verb.FIRST else TUNING.slice
+            unplanned: float = TUNING.warm_up if verb is Verb.FIRST else TUNING.slice
             if method.depth > TUNING.deep_search:
                 unplanned = math.inf
             if (yield from self._search(method, self._taken(), unplanned)):
@@ -181,8 +181,8 @@ class Search(TreeSearch, EngineAttempt):
         if question.verb is Verb.FIRST:
             # A held item shortens the proof that there is no solution, but may put off the first one.
             self.plan = first
-            plain = first.work / 3 if first.complete and first.work < TUNING.long_search else math.inf
-            if plain > TUNING.unplanned_solve and (yield from self._search(method, self._taken(), plain)):
+            plain = first.work / 3 if first.complete else math.inf
+            if plain > TUNING.warm_up and (yield from self._search(method, self._taken(), plain)):
                 return
         self.next_cost = planner.discovery_work()
         yield

@@ -18,13 +18,12 @@ from uuid import uuid4
 
 from dlx.errors import Stopped
 from dlx.runtime import TUNING, WeightedTask
-from dlx.runtime.cluster import asked, dismissed, held, require_version
+from dlx.runtime.cluster import MOST_LOSSES, asked, dismissed, held, require_version
 from dlx.search.method import Method
 from dlx.search.pool import Pool, RoundResult
 
 _SHORT_SHIFT, _LONG_SHIFT = 0.05, 1.0  # while workers lack tasks, and otherwise
 _MOST_BATCHES = 16
-_MOST_LOSSES = 20  # in a row
 
 
 def _shift(
@@ -64,7 +63,7 @@ class ClusterPool:
         results = asked(self._client, lambda: list(map(_result, ready))) if ready else []
         losses = [result for result in results if isinstance(result, BaseException)]
         self._losses = self._losses + len(losses) if len(losses) == len(results) else 0
-        if losses and self._losses > _MOST_LOSSES:
+        if losses and self._losses > MOST_LOSSES:
             raise Stopped(f"the cluster keeps losing work: {losses[-1]}")
         total = RoundResult()
         for future, result in zip(ready, results, strict=True):

@@ -7,6 +7,7 @@ import numpy as np
 
 from dlx import limits
 from dlx.model.matrix import Array, Matrix, Task
+from dlx.runtime import prices
 from dlx.search.path import ANY_ITEM, DONE, METER, NOTHING, Path
 from dlx.transform.restrict import Residue, Restrictor
 
@@ -77,9 +78,9 @@ class Cursor(ABC):
         return self._words[_WORK]
 
     @property
-    @abstractmethod
     def start_work(self) -> int:
         """About what it costs to start a task."""
+        return prices.ROUTINE
 
     def solutions(self) -> Array:
         """Those met in the last advance, one a row: NOTHING as padding, then the options in order."""
@@ -105,11 +106,10 @@ class Cursor(ABC):
 
     def split(self) -> Task | None:
         """Give away the untried branches nearest to the root, if there are any."""
-        if self._words[_LEVEL] == DONE:
+        depth = self._words[_LEVEL]
+        if depth == DONE or not self.path.left[:depth].any():
             return None
         level, task = next(self._forks())
-        if level == self._words[_LEVEL]:
-            return None
         self._abandon(level)
         return task
 
@@ -135,24 +135,24 @@ class MatrixCursor(Cursor):
 
     @property
     def start_work(self) -> int:
-        return 20_000 + 2 * len(self.matrix.items)
+        return super().start_work + 2 * len(self.matrix.items)
 
     def _forks(self) -> Iterator[tuple[int, Task]]:
         depth = self._words[_LEVEL]
-        chosen, excluded, dropped = self.task
+        chosen, excluded, dropped = list(self.task.chosen), list(self.task.excluded), self.task.dropped
         decided = {*chosen, *excluded}
         for level in range(depth):
             item, option = int(self.path.item[level]), int(self.path.option[level])
-            tried = tuple(other for other in self._options_before(item, option) if other not in decided)
+            tried = [other for other in self._options_before(item, option) if other not in decided]
             if self.path.left[level]:
-                yield level, Task(chosen, (*excluded, *tried, option), dropped)
+                yield level, Task(tuple(chosen), (*excluded, *tried, option), dropped)
             if option == NOTHING or item == ANY_ITEM or self.matrix.high[item] > 1:
                 excluded += tried  # otherwise they clash with the option anyway
                 decided.update(tried)
             if option != NOTHING:
-                chosen += (option,)
+                chosen.append(option)
                 decided.add(option)
-        yield depth, Task(chosen, excluded, dropped)
+        yield depth, Task(tuple(chosen), tuple(excluded), dropped)
 
     def _options_before(self, item: int, option: int) -> list[int]:
         options = np.arange(self.matrix.option_count) if item == ANY_ITEM else self.matrix.options_of(item)

@@ -30,7 +30,7 @@ class Forecast:
         share = TUNING.forecast_share
         budget = share * gain
         if gain > done / threads / 2:  # a search that has hardly begun may spend more
-            budget += min(self.left(done) * share / 5, gain / 2, 1e8)
+            budget += min(self.left(done) * share / 5, gain / 2, TUNING.most_planning)
         return int(budget) if budget >= 2 * TUNING.first_estimate + self._cutting else 0
 
     def look(self, done: int, budget: int, open_tasks: Callable[[], Sequence[WeightedTask]]) -> Metered[None]:

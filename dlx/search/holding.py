@@ -8,8 +8,6 @@ from dlx.model.matrix import Array, Matrix, Task
 from dlx.runtime import WeightedTask
 from dlx.transform.restrict import residue
 
-_LEAST_GAIN = 1.3
-
 
 def items_to_hold(matrix: Matrix, task: Task, group: Group) -> list[int]:
     """A few exact items worth holding: those with the fewest orbits, and those that gain the most."""
@@ -24,7 +22,7 @@ def items_to_hold(matrix: Matrix, task: Task, group: Group) -> list[int]:
         if (still := np.flatnonzero(left.alive & (images == np.arange(len(images))))).size:
             orbits += items * np.bincount(matrix.items[matrix.entries_of(still)[0]], minlength=len(items))
     orbits /= fixes.sum(axis=0)
-    useful = np.flatnonzero(matrix.exact & (left.room == 1) & (options > _LEAST_GAIN * orbits))
+    useful = np.flatnonzero(matrix.exact & (left.room == 1) & (options > orbits))
     gain = options[useful] / orbits[useful]
     fewest = useful[np.argsort(orbits[useful] / gain, kind="stable")]
     richest = useful[np.lexsort((orbits[useful], -gain.round(1)))]

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from dlx.protocol import Question
-from dlx.runtime import TUNING, Metered, WeightedTask
+from dlx.runtime import TUNING, Metered, WeightedTask, prices
 from dlx.search.holding import held, items_to_hold
 from dlx.search.method import Method
 from dlx.search.tree_estimate import TreeEstimate
@@ -49,12 +49,13 @@ class Planner:
     def discovery_work(self) -> int:
         """What it costs to look for symmetries, if that is worth it now; else 0."""
         assert self.best is not None
-        question, size = self._question, len(self._question.matrix.items) + 5_000
+        question, size = self._question, len(self._question.matrix.items)
         given = question.subproblem.prepared.generators
         # A named engine searches the whole tree, so that it can be compared with its peers.
         if not self._whole or given or question.discovered or question.run.engine != "auto":
             return 0
-        return size * 200 if TUNING.discovery_per_entry * size < self.best.work < TUNING.endless else 0
+        is_worth_it = TUNING.warm_up + TUNING.discovery_per_entry * size < self.best.work < TUNING.endless
+        return prices.SORTED_ENTRY * size if is_worth_it else 0
 
     def refine(self, other_methods: Iterator[Method]) -> Metered[TreeEstimate]:
         """First the order, then what to hold, each with as close a look as the search is worth."""
@@ -91,7 +92,7 @@ class Planner:
         self._holds[estimate], estimate.group = hold, self.group if hold else None
         if self.best is None:
             self.best = estimate
-        yield from estimate.extend(TUNING.first_estimate + 20 * len(self._question.matrix.items))
+        yield from estimate.extend(TUNING.first_estimate + prices.NUMBER * len(self._question.matrix.items))
         return estimate
 
 

@@ -9,7 +9,7 @@ from itertools import count
 import numpy as np
 
 from dlx.protocol import EngineAttempt, Question
-from dlx.runtime import TUNING, Steps, run_all
+from dlx.runtime import TUNING, Steps, prices, run_all
 from dlx.scheduling import Kind
 from dlx.search.cursor import RankedCursor
 from dlx.search.method import Method
@@ -19,7 +19,7 @@ class Restarts(EngineAttempt):
     kind = Kind.HEURISTIC
 
     def __init__(self, question: Question, method: Method) -> None:
-        super().__init__("restarts", question, 50 * len(question.matrix.items))
+        super().__init__("restarts", question, prices.ENTRY * len(question.matrix.items))
         self.engine, self._method = method.engine, method
         self._over = False
 
@@ -40,7 +40,7 @@ class Restarts(EngineAttempt):
             [abs(self.question.seed), stream] if stream else abs(self.question.seed)
         )
         trouble = np.zeros(matrix.item_count)
-        ranking_work = 10 * len(matrix.items)
+        ranking_work = prices.NUMBER * len(matrix.items)
         with self._method.lent() as cursor:
             assert isinstance(cursor, RankedCursor)
             for restart in count(1):

@@ -8,16 +8,13 @@ from itertools import accumulate
 import numpy as np
 
 from dlx.model.matrix import Array, Matrix, Task, stacked
-from dlx.runtime import TUNING, Steps, WeightedTask
+from dlx.runtime import TUNING, Steps, WeightedTask, prices
 from dlx.scheduling import Stage
 from dlx.search.attempt import Search
 from dlx.search.method import Method
 from dlx.search.pool import Pool
 from dlx.search.tree_estimate import TreeEstimate
 from dlx.transform.restrict import residue
-
-_DRAWS_PER_STEP = 2048
-_DRAW_WORK = 1_000
 
 _Wanted = dict[int, int]  # for each draw, the number of its solution within a task
 
@@ -51,8 +48,8 @@ class SearchSampler(Search):
             number = chance.randrange(ends[-1])
             index = bisect_right(ends, number)
             wanted.setdefault(index, {})[draw] = number % counts[index]
-            if draw % _DRAWS_PER_STEP == 0:
-                self.work += _DRAW_WORK * min(draws, _DRAWS_PER_STEP)
+            if draw % prices.OBJECTS_AT_ONCE == 0:
+                self.work += prices.OBJECT * min(draws, prices.OBJECTS_AT_ONCE)
                 yield
         rows = np.full((draws, plan.method.depth + 1), -1, np.int32)
         stack = [(plan.tasks[index].task, counts[index], numbers) for index, numbers in wanted.items()]

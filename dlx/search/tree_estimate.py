@@ -13,6 +13,8 @@ from dlx.search.cursor import Cursor
 from dlx.search.method import Method
 
 _NEVER = 1 << 60
+_FIRST_NODES = 400  # of the first probe, on all levels together
+_LEAST_POPULATION = 4.0  # the nodes that a probe visits on each level
 _LARGEST_POPULATION = 1e15  # in a small tree a probe never fills its budget, and would grow without end
 
 
@@ -39,8 +41,8 @@ class TreeEstimate:
         for each in tasks:
             self._strata.setdefault(len(each.task.chosen), []).append(each)
         self._probes: list[_Probe] = []
-        self._mean_work, self._work_error = 0.0, math.inf  # of the probes; the scheduler asks at every turn
-        self._population = min(max(400 / (method.depth + 1), 4.0), 32.0)
+        self._summary: tuple[float, float] | None = None
+        self._population = max(_FIRST_NODES / (method.depth + 1), _LEAST_POPULATION)
         self._guess, self._last_work = 0.0, 1
         self._level_sizes = np.zeros(0)
         self._whole_from = _NEVER
@@ -51,6 +53,11 @@ class TreeEstimate:
         mean: float = sum(probe.population / total * getattr(probe, field) for probe in self._probes)
         return math.inf if math.isnan(mean) else mean
 
+    def _work_and_error(self) -> tuple[float, float]:
+        """They are kept until the next probe, since the scheduler asks at every turn."""
+        self._summary = self._summary or (self._mean("work"), self.error("work"))
+        return self._summary
+
     @property
     def complete(self) -> bool:
         """If not, a probe was broken off, and `work` is only what it had seen by then."""
@@ -58,7 +65,7 @@ class TreeEstimate:
 
     @property
     def work(self) -> float:
-        return self._mean_work if self._probes else self._guess
+        return self._work_and_error()[0] if self._probes else self._guess
 
     @property
     def found(self) -> float:
@@ -71,7 +78,7 @@ class TreeEstimate:
     @property
     def sound(self) -> bool:
         """Whether the probes agree. They do not where a few rare subtrees hold most of the work."""
-        return not self.tasks or (self.complete and self._work_error < 0.5)
+        return not self.tasks or (self.complete and self._work_and_error()[1] < 0.5)
 
     def error(self, field: str) -> float:
         """The standard error of `found` or `work`, as a share of it."""
@@ -94,7 +101,8 @@ class TreeEstimate:
             while self.tasks and (self.spent + last < end or not self._probes):
                 if self._probes:  # size the next probe to the budget
                     growth = min(3.0, budget / probes / self._last_work)
-                    self._population = min(max(self._population * growth, 4.0), _LARGEST_POPULATION)
+                    population = max(self._population * growth, _LEAST_POPULATION)
+                    self._population = min(population, _LARGEST_POPULATION)
                 before = self.spent
                 if not (yield from self._probe(cursor, end + overrun * budget, enough)):
                     self._probes.clear()
@@ -104,7 +112,7 @@ class TreeEstimate:
     def deepen(self, subtree_work: float) -> None:
         """Start over, searching subtrees of about this much work whole, which shows what a cache saves."""
         if self._probes and (small := np.flatnonzero(self._level_sizes >= self.work / subtree_work)).size:
-            self._whole_from, self._probes, self._population = int(small[0]), [], 4.0
+            self._whole_from, self._probes, self._population = int(small[0]), [], _LEAST_POPULATION
 
     def _sampled_tasks(self) -> Iterator[tuple[WeightedTask, float]]:
         """Tasks, and how many each stands for. Those of one depth are sampled apart, being of one size."""
@@ -155,5 +163,5 @@ class TreeEstimate:
             self._probes.append(
                 _Probe(population, work, found, len(self.tasks) + float((path.reached - before).sum()))
             )
-        self._mean_work, self._work_error = self._mean("work"), self.error("work")
+        self._summary = None
         return True

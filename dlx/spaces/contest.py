@@ -47,7 +47,9 @@ class Contender(SpaceAttempt):
         except InputError as error:
             raise Refusal(self.name, str(error)) from None
         self.space = space.shuffled(request.seed) if request.verb is Verb.FIRST else space
-        self.work, self.next_cost = self.next_cost, 0
+        self.work = self.next_cost
+        yield  # setting up the first try takes about as long again
+        self.work, self.next_cost = self.work + self.next_cost, 0
         if finish := self.space.first_try(request.run, request.verb):
             self.found, self.engine = finish.found, request.run.working
             self.batches = [] if finish.rows is None else [finish.rows]

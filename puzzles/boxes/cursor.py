@@ -62,10 +62,6 @@ class SkylineCursor(Cursor):
     def found(self) -> int:
         return self._found
 
-    @property
-    def start_work(self) -> int:
-        return 40_000
-
     def _enter(self, task: Task) -> bool:
         box, sky, ways = self._box, self._sky, len(self._box.ways)
         self._found = 0

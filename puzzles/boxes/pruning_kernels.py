@@ -2,17 +2,15 @@
 
 from dlx.native.arrays import Array
 from dlx.native.jit import step
-from dlx.native.words import shift_right, wrapping_mul
+from dlx.native.words import GOLDEN, shift_right, wrapping_mul
 from puzzles.boxes.arrays import HEIGHT, Skyline
-
-_GOLDEN = -0x61C8864680B583EB  # 2**64 over the golden ratio
 
 
 @step
 def _hash(words: Array, first: int, count: int) -> int:
     digest = 0
     for k in range(first, first + count):
-        digest = wrapping_mul(digest ^ shift_right(digest, 29) ^ words[k], _GOLDEN)
+        digest = wrapping_mul(digest ^ shift_right(digest, 29) ^ words[k], GOLDEN)
     return shift_right(digest, 36)
 
 

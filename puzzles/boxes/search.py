@@ -6,16 +6,14 @@ from functools import partial
 from itertools import permutations
 from typing import NamedTuple
 
-from dlx.runtime import TUNING, Metered, Snapshot, Steps
-from dlx.search import Forecast, Method, TreeEstimate, TreeSearch, successive_halving
+from dlx.runtime import TUNING, Metered, Snapshot, Steps, prices
+from dlx.search import Forecast, Method, TreeEstimate, TreeSearch, expected_work, successive_halving
 from dlx.spaces import Request, Task
 from puzzles.boxes.arrays import NO_BRICK
 from puzzles.boxes.box import Box, Motion
 from puzzles.boxes.cursor import SkylineCursor
 from puzzles.geometry import Cell
 
-_SET_UP = 500_000
-_LEFT_BY_CACHE = 0.3  # of the work that the probes see, as a rule
 _MOST_CACHE_BYTES = 1 << 28  # for each thread
 
 
@@ -49,7 +47,7 @@ class SkylineSearch(TreeSearch):
     """It chooses among the plans. With a `motion`, it finds the tilings which that keeps."""
 
     def __init__(self, box: Box, question: Request, plans: list[Plan], motion: Motion | None = None) -> None:
-        super().__init__("skyline", question, _SET_UP, self._each_method, Task())
+        super().__init__("skyline", question, prices.ROUND, self._each_method, Task())
         self._box, self._plans, self._motion = box, plans, motion
         self.chosen = plans[0]
 
@@ -63,7 +61,7 @@ class SkylineSearch(TreeSearch):
         for axes, held in self._plans:
             box, motion = self._box.turned(axes), self._motion and self._motion.turned(axes)
             cursor = partial(SkylineCursor, box, held, motion, cache_bytes)
-            yield Method(self.engine, box.depth, cursor, _SET_UP, caches=not motion)
+            yield Method(self.engine, box.depth, cursor, prices.ROUND, caches=not motion)
 
     def first_estimate(self, method: Method | None = None) -> Metered[TreeEstimate]:
         """Of the tree under one plan, by default the likeliest."""
@@ -76,7 +74,7 @@ class SkylineSearch(TreeSearch):
         field = []
         for each in [method, *others]:
             field.append((yield from self.metered(self.first_estimate(each))))
-        least = min(each.work for each in field) * _LEFT_BY_CACHE
+        least = min(map(expected_work, field))
         budget = min(least * TUNING.planning_share, TUNING.most_planning)
         self.plan = yield from self.metered(successive_halving(field, budget))
         self.chosen = self._plans[field.index(self.plan)]

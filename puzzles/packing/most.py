@@ -14,7 +14,7 @@ from typing import NamedTuple
 import dlx
 from dlx.driver import Driver, Result
 from dlx.queries.cheapest import Cheapest
-from dlx.runtime import Run, Steps
+from dlx.runtime import Run, Steps, prices
 from dlx.scheduling import Attempt, Scheduler
 from dlx.spaces import Contender, Request, StatedSpace, Verb, Way
 from puzzles.compile.cover import BUILDING_PER_ENTRY, Cover
@@ -22,8 +22,6 @@ from puzzles.compile.knapsack import Knapsack
 from puzzles.model import Placement, Puzzle
 from puzzles.proofs.sums import reachable
 from puzzles.tiling import Tiling
-
-_FOLLOWING_PER_PIECE = 30_000  # the work of coming to the next choice of pieces
 
 
 class _Target(NamedTuple):
@@ -138,7 +136,7 @@ class _Solving(Attempt):
                 yield from self._try(search.target)
             if not search.is_over:
                 search.refute_target()
-                self.work += _FOLLOWING_PER_PIECE * len(search.puzzle.pieces)
+                self.work += prices.ROUTINE * len(search.puzzle.pieces)
                 yield
 
     def _try(self, target: _Target) -> Steps[None]:

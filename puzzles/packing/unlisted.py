@@ -13,12 +13,11 @@ import numpy as np
 from dlx.beams.attempt import CoveringAttempt
 from dlx.beams.course import FEWEST_MOVES, LARGEST_MOVE, MOST_CELLS, Course, Rows
 from dlx.folds import Fold
-from dlx.runtime import Metered
+from dlx.runtime import Metered, prices
 from dlx.spaces import Array, Request, Solution, Space, Symmetries
 from puzzles.geometry.batches import checked
 from puzzles.model import Placement, Puzzle
 
-_SET_UP_PER_STEP, _SET_UP_PER_CELL = 150, 10_000
 _BYTES_PER_STEP = 80
 _LARGEST_BOX = 5 * MOST_CELLS  # positions, with the margin
 
@@ -128,13 +127,13 @@ def _rows_of(supply: int, positions: Array, kinds: Array, around: Array, width: 
 
 class _Beam(CoveringAttempt):
     def __init__(self, space: UnlistedSpace, request: Request) -> None:
-        super().__init__(request, _SET_UP_PER_STEP * space.steps)
+        super().__init__(request, prices.ENTRY * space.steps)
         self._space = space
 
     def course(self) -> Metered[Course]:
         self.reserve(_BYTES_PER_STEP * self._space.steps)
         course = self._space.course()
-        yield _SET_UP_PER_STEP * self._space.steps + _SET_UP_PER_CELL * len(course.order)
+        yield prices.ENTRY * self._space.steps + prices.ROUTINE * len(course.order)
         return course
 
     def options(self, moves: tuple[Array, Array]) -> Array:

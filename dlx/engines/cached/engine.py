@@ -6,16 +6,14 @@ import math
 from typing import TYPE_CHECKING
 
 from dlx.protocol import Engine, EngineAttempt, Question, Verb
-from dlx.runtime import TUNING, Steps
+from dlx.runtime import TUNING, Steps, prices
 from dlx.scheduling import Kind, Stage
 
 if TYPE_CHECKING:
     from dlx.engines.cached.search import CachedSearch
 
-_SET_UP, _SET_UP_PER_ENTRY = 300_000, 20
 _MOST_RANKED = 1 << 14  # items; their graph takes a bit for each pair
 _RANKING_PER_PAIR = 2
-_DRAW_COST = 1_000  # for each option of a solution
 
 
 def allowance(attempt: EngineAttempt) -> int:
@@ -35,7 +33,7 @@ class CachedAttempt(EngineAttempt):
 
     def __init__(self, question: Question, ranked: bool = False) -> None:
         matrix = question.matrix
-        set_up = _SET_UP + _SET_UP_PER_ENTRY * len(matrix.items)
+        set_up = prices.NUMBER * len(matrix.items)
         if ranked:
             set_up = 2 * set_up + _RANKING_PER_PAIR * matrix.item_count**2
         super().__init__("cached by separators" if ranked else "cached", question, set_up)
@@ -85,7 +83,7 @@ class CachedAttempt(EngineAttempt):
             chance, solutions, paused = question.chance(), [], self.work
             for _ in range(question.draws if question.verb is Verb.SAMPLE else 1):
                 solutions.append([*task.chosen, *search.diagram.draw(search.root, chance)])
-                self.work += _DRAW_COST * (len(solutions[-1]) + 1)
+                self.work += prices.OBJECT * (len(solutions[-1]) + 1)
                 if self.work > paused + TUNING.slice:
                     self.deliver(solutions)
                     solutions, paused = [], self.work

@@ -12,12 +12,11 @@ and the last record of a part is its *node*. Together they are a diagram of all 
 from dlx.engines.cached.state import FINISHED, HASH, HEADER, LENGTH, MISSING, NODE, NONE, KeyTable, PartStack
 from dlx.native.arrays import Array
 from dlx.native.jit import kernel, raw, step
-from dlx.native.words import lowest, popcount, shift_right, without_lowest, wrapping_add, wrapping_mul
+from dlx.native.words import GOLDEN, lowest, popcount, shift_right, without_lowest, wrapping_add, wrapping_mul
 from dlx.transform.simplify.candidates import CONTRADICTION, PAUSED, Candidates
 from dlx.transform.simplify.kernels import binds, deduce, drop, need, take, undo
 
-_LOOK_COST, _KEY_COST, _NODE_COST, _RECORD_COST = 4, 4, 150, 600
-_GOLDEN = -0x61C8864680B583EB  # 2**64 over the golden ratio
+_LOOK_COST, _NODE_COST, _RECORD_COST = 4, 150, 600
 _OPTIONAL = 1 << 30  # the branches that an item counts for if it needs nothing
 
 
@@ -98,10 +97,10 @@ def _write_key(live: Candidates, stack: PartStack, table: KeyTable, part: int, k
     digest = 0
     for k in range(key + HEADER, key + HEADER + table.keys[key + LENGTH]):
         word = table.keys[k] = table.keys[k] << 32 | table.spread[table.keys[k]]
-        mixed = wrapping_mul(word ^ shift_right(word, 29), _GOLDEN)
-        digest = wrapping_add(digest, wrapping_mul(mixed ^ shift_right(mixed, 32), _GOLDEN))
+        mixed = wrapping_mul(word ^ shift_right(word, 29), GOLDEN)
+        digest = wrapping_add(digest, wrapping_mul(mixed ^ shift_right(mixed, 32), GOLDEN))
     table.keys[key + HASH], table.keys[key + NODE] = digest ^ shift_right(digest, 32), MISSING
-    live.tally.work += _NODE_COST + _KEY_COST * (stack.end[part] - stack.begin[part])
+    live.tally.work += _NODE_COST + _LOOK_COST * (stack.end[part] - stack.begin[part])
 
 
 @step

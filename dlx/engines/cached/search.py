@@ -19,7 +19,7 @@ _connect, _eliminate = Kernel(_KERNELS, "connect"), Kernel(_KERNELS, "eliminate"
 
 _WIDEST, _REACH = 8, 64  # probing more than this at every node costs more than it saves
 _LEVELS_MEASURED = 30
-_FIRST_SLOTS, _FIRST_WORDS, _RECORD_WORDS = 1 << 8, 1 << 10, 1 << 14
+_FIRST_SLOTS, _RECORD_WORDS = 1 << 8, 1 << 14
 
 
 class CachedSearch:
@@ -34,8 +34,8 @@ class CachedSearch:
         self._table = KeyTable(
             slots=np.zeros(_FIRST_SLOTS, np.int64),
             mask=_FIRST_SLOTS - 1,
-            keys=np.empty(_FIRST_WORDS + self._longest_key, np.int64),
-            capacity=_FIRST_WORDS,
+            keys=np.empty(_FIRST_SLOTS + self._longest_key, np.int64),
+            capacity=_FIRST_SLOTS,
             spread=np.zeros(positions, np.int64),
             records=np.empty(_RECORD_WORDS + options + 3, np.int64),
             record_capacity=_RECORD_WORDS,
@@ -73,8 +73,6 @@ class CachedSearch:
             done, each = stack.part[level] - parts.start, current / sizes.sum()
             current = each * sizes[done] / stack.width[level + 1]
             finished += each * sizes[:done].sum() + current * (stack.tried[level + 1] - 1)
-            if current < finished / 10:
-                break
         return float(finished)
 
     def rank_by_elimination(self) -> Iterator[None]:

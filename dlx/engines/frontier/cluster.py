@@ -34,7 +34,7 @@ from dlx.engines.frontier.stepper import Stepper
 from dlx.errors import Stopped
 from dlx.model.matrix import Array
 from dlx.runtime import TUNING, LayerLost, Steps, StreamedRows, finished
-from dlx.runtime.cluster import WORKERS_FAIL, asked, held, require_version
+from dlx.runtime.cluster import WORKERS_FAIL, Results, asked, held, require_version
 
 _MOST_TRIES = 5  # at one job, each with parts of half the size
 _PARTS_IN_MEMORY = 32  # of one thread of a worker
@@ -70,11 +70,12 @@ class _Group(NamedTuple):
 class Workers:
     """Does the jobs of one stepper."""
 
-    def __init__(self, client: Any, stepper: Stepper, threads: int) -> None:
+    def __init__(self, client: Any, results: Results, stepper: Stepper, threads: int) -> None:
         self._client, self._stepper, self._version = client, stepper, version("dlx-puzzles")
-        self._threads = threads  # of each task
+        self._results, self._threads = results, threads  # the threads of each task
         make = partial(Stepper, stepper.layout, threads=threads, prunes=stepper.prunes)
         self._make = asked(client, partial(client.submit, held, make, pure=False))
+        results.add([self._make])
         self._workers: dict[str, Any] = {}
         self._trouble: tuple[object, float] = None, 0  # and since when
 
@@ -96,7 +97,7 @@ class Workers:
             running = yield from self._census()
             for address in _in_turn(running, turn)[:2]:
                 with suppress(OSError):
-                    copies += asked(self._client, partial(scatter, [address]), OSError)
+                    copies += self._results.add(asked(self._client, partial(scatter, [address]), OSError))
             yield
             if copies:
                 return copies
@@ -141,7 +142,7 @@ class Workers:
     def _computed(self, outputs: list[list[Any]]) -> Steps[list[Any]]:
         """The result of each part, from the two outputs of its `_work`."""
         compute = partial(self._client.compute, list(chain(*outputs)), optimize_graph=False)
-        futures = asked(self._client, compute, OSError)
+        futures = self._results.add(asked(self._client, compute, OSError))
         try:
             yield from self._awaited(futures[1::2])
             reports = asked(self._client, partial(self._client.gather, futures[1::2]), OSError)
@@ -167,7 +168,7 @@ class Workers:
             others = _in_turn([worker for worker in running if worker != home], turn)
             submit = partial(self._client.submit, held, future, pure=False)
             calls = [partial(submit, workers=[worker]) for worker in [home, *others[:1]]]
-            copies.append([asked(self._client, call, OSError) for call in calls])
+            copies.append(self._results.add([asked(self._client, call, OSError) for call in calls]))
         yield from self._awaited(chain(*copies))
         return copies
 

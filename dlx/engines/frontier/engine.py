@@ -11,14 +11,13 @@ import numpy as np
 from dlx.engines.frontier.sizes import SIZES
 from dlx.model.matrix import Matrix
 from dlx.protocol import Engine, EngineAttempt, Question, Verb
-from dlx.runtime import TUNING, Refusal, Snapshot, Steps, too_large
+from dlx.runtime import TUNING, Refusal, Snapshot, Steps, prices, too_large
 from dlx.scheduling import Kind
 
 if TYPE_CHECKING:
     from dlx.engines.frontier.layered import LayeredWork
 
 
-_SET_UP, _SET_UP_PER_ENTRY = 4_000_000, 300
 _TELLING = 1_000  # moves; the first few layers say nothing of the later ones
 
 
@@ -30,7 +29,7 @@ class SweepAttempt(EngineAttempt):
     def __init__(self, question: Question) -> None:
         entries = len(question.matrix.items)
         ordering = question.subproblem.prepared.ordering_work
-        super().__init__("frontier", question, _SET_UP + _SET_UP_PER_ENTRY * entries + ordering)
+        super().__init__("frontier", question, prices.START + prices.SORTED_ENTRY * entries + ordering)
         self.warm_up = TUNING.slice  # its first layers soon tell
         self.saves = self.is_plain and question.verb is Verb.COUNT
         self.resumes = self.saves and bool(question.resumed and question.resumed.layers)
@@ -51,7 +50,7 @@ class SweepAttempt(EngineAttempt):
             is_copied = self.saves and (run.checkpoint is not None or run.client is not None)
             layered.consumes = not is_copied
         if self.saves:
-            layered.client, layered.on_cluster = run.client, self.on_cluster
+            layered.client, layered.results, layered.on_cluster = run.client, run.results, self.on_cluster
             layered.task_threads = run.settings.get("threads") or 1
             if run.client is not None and run.engine == self.engine:
                 layered.spread_from = 8 * SIZES.least_part

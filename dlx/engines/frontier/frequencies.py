@@ -8,7 +8,7 @@ some are kept, and those between are computed again.
 import numpy as np
 
 from dlx.engines.frontier.arrays import FinishingWays, Program
-from dlx.engines.frontier.forecast import PER_STEP, PER_WORD, Forecast
+from dlx.engines.frontier.forecast import PER_WORD, Forecast
 from dlx.engines.frontier.layer import Layer
 from dlx.engines.frontier.layered import LayeredWork, plan
 from dlx.engines.frontier.sizes import SIZES
@@ -16,10 +16,9 @@ from dlx.engines.frontier.stepper import Stepper
 from dlx.engines.frontier.tracks import History
 from dlx.model.matrix import Array, Matrix
 from dlx.native import Kernel
-from dlx.runtime import Steps
+from dlx.runtime import Steps, prices
 
 _PASSES = 4  # about how many sweeps the whole work comes to
-_WORDS_PER_CALL = 1 << 17
 
 _KERNELS = "dlx.engines.frontier.kernels.backward"
 _enter, _step_back = Kernel(_KERNELS, "enter"), Kernel(_KERNELS, "step_back")
@@ -62,16 +61,16 @@ class FrequencySweep(LayeredWork):
             for option, own in zip(options, uses[1:].astype("<i8"), strict=True):
                 self.frequencies[option] = int.from_bytes(own.tobytes(), "little") * layer.factor
             self._note_step_back(now)
-            self._other_work += 10 * PER_STEP
+            self._other_work += prices.ROUND
 
     def _indexed(self, finishing: Array, words: int) -> Steps[FinishingWays]:
         slots = self._memory.array(2 << len(finishing).bit_length())
         slots.fill(0)
         ways = FinishingWays(finishing.ravel(), finishing.shape[1], slots, len(slots).bit_length() - 1)
-        for first in range(0, len(finishing), _WORDS_PER_CALL):
+        for first in range(0, len(finishing), prices.NUMBERS_AT_ONCE):
             if first:
                 yield
-            _enter(ways, words, first, min(first + _WORDS_PER_CALL, len(finishing)))
+            _enter(ways, words, first, min(first + prices.NUMBERS_AT_ONCE, len(finishing)))
         return ways
 
     def _before(self, ways: FinishingWays, layer: Layer, program: Program, uses: Array) -> Steps[Array]:
@@ -80,7 +79,7 @@ class FrequencySweep(LayeredWork):
         size = 0
         for chunk in layer.slices():
             stride = chunk.shape[1]
-            rows = max(1, _WORDS_PER_CALL // (stride * ways.stride * (1 + len(uses) // 16)))
+            rows = max(1, prices.NUMBERS_AT_ONCE // (stride * ways.stride * (1 + len(uses) // 16)))
             for first in range(0, len(chunk), rows):
                 records = chunk[first : first + rows].ravel()
                 live, work = _step_back(

@@ -12,9 +12,7 @@ import numpy as np
 from dlx.engines.frontier.memory import Memory
 from dlx.model.matrix import Array, starts_of
 from dlx.native import Kernel
-from dlx.runtime import Steps, run_all
-
-_SLICE = 1 << 18  # words; handling so many takes a millisecond or two
+from dlx.runtime import Steps, prices, run_all
 
 _deal = Kernel("dlx.engines.frontier.kernels.records", "deal")
 
@@ -64,7 +62,7 @@ class Layer:
         return Layer(self.step, self.words, [state[None]], self.total())
 
     def slices(self) -> Iterator[Array]:
-        rows = max(1, _SLICE // self.stride)
+        rows = max(1, prices.NUMBERS_AT_ONCE // self.stride)
         for chunk in self.chunks:
             for records in [chunk] if isinstance(chunk, np.ndarray) else chunk.slices():
                 for first in range(0, len(records), rows):

@@ -22,13 +22,12 @@ from dlx.engines.frontier.sizes import SIZES
 from dlx.engines.frontier.stepper import Stepper
 from dlx.engines.frontier.tracks import Track
 from dlx.model.matrix import Array, Matrix
-from dlx.runtime import Steps
+from dlx.runtime import Steps, prices
 
 if TYPE_CHECKING:
     from dlx.engines.frontier.cluster import Workers
 
 _HEADROOM = 1.5  # for what is not in the layers, and because forecasts tend to be low
-_PER_LAYER = 100_000  # nominal nanoseconds
 _LAYERS_IN_PARTS = 1.4  # held at once, where each part is let go when it is done
 _COMPARE_UP_TO = 100_000  # entries; a larger matrix takes the first order, since a layout costs a sort
 
@@ -63,6 +62,7 @@ class LayeredWork(Account):
         self.orders: Sequence[Array] = ()  # good orders of the items
         self.consumes = False  # whether a layer may go while the next is made, as no snapshot is wanted
         self.client: Any = None  # of a cluster, for the layers that do not fit here
+        self.results: Any = None  # and the `Results` that it keeps
         self.spread_from = math.inf  # a layer of so many bytes goes there even if it fits
         self.task_threads = 1  # for each task there
         self.on_cluster = True  # whether it may use the cluster now; if not, it waits
@@ -132,7 +132,7 @@ class LayeredWork(Account):
             job = partial(Stepper.through, stop=last)
             parts = yield from self._in_parts(stepper, job, partial(np.bitwise_and, mask), layer)
             later = merged(parts, layer.factor)
-        self._other_work += PER_STEP * (later.step - layer.step) + _PER_LAYER
+        self._other_work += PER_STEP * (later.step - layer.step) + prices.ROUND
         return later.factored() if later.sample is None else later
 
     def _in_parts(self, stepper: Stepper, job: Job, key: Key | None, *layers: Layer) -> Steps[list[Any]]:
@@ -158,7 +158,7 @@ class LayeredWork(Account):
 
         while not self.on_cluster:
             yield
-        self._cluster = self._cluster or Workers(self.client, stepper, self.task_threads)
+        self._cluster = self._cluster or Workers(self.client, self.results, stepper, self.task_threads)
         return self._cluster
 
     @contextmanager

@@ -24,11 +24,9 @@ from dlx.engines.frontier.sizes import SIZES
 from dlx.engines.frontier.stepper import Stepper
 from dlx.engines.frontier.tracks import History
 from dlx.model.matrix import Array, Matrix
-from dlx.runtime import Steps
+from dlx.runtime import Steps, prices
 
 _PASSES = 1.5  # about how many sweeps the whole work comes to
-_WALKERS_PER_TURN = 4096
-_PER_WALKER, _PER_STEP_BACK = 700, 150_000  # nominal nanoseconds
 
 Way = tuple[bytes, int]  # a state, and the place of the option that leads on from it, or -1
 
@@ -80,7 +78,7 @@ class Sampler(LayeredWork):
     def _collect(self, layout: FieldLayout) -> Steps[None]:
         for number, trail in enumerate(self._trails):
             self.solutions.append(np.sort(layout.schedule.options[list(_places(trail))]))
-            if number % _WALKERS_PER_TURN == 0:
+            if number % prices.OBJECTS_AT_ONCE == 0:
                 yield
 
     def _backward(self, stepper: Stepper, layers: list[Layer]) -> Steps[None]:
@@ -118,7 +116,7 @@ class Sampler(LayeredWork):
 
     def _step_back(self, layer: Layer, program: Program) -> Steps[None]:
         ways = yield from self._ways_to_walkers(layer, program)
-        self._other_work += _PER_STEP_BACK + _PER_WALKER * len(self._walkers) + 20 * layer.size
+        self._other_work += prices.ROUND + prices.OBJECT * len(self._walkers) + prices.NUMBER * layer.size
         if self._size is None:
             self._take_every_way(ways)
         else:
@@ -143,7 +141,7 @@ class Sampler(LayeredWork):
             self._walkers[walker], place = listed[chosen]
             if place >= 0:
                 self._trails[walker] = place, self._trails[walker]
-            if walker % _WALKERS_PER_TURN == _WALKERS_PER_TURN - 1:
+            if walker % prices.OBJECTS_AT_ONCE == prices.OBJECTS_AT_ONCE - 1:
                 yield
 
     def _ways_to_walkers(self, layer: Layer, program: Program) -> Steps[dict[bytes, Counter[Way]]]:

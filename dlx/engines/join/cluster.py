@@ -19,9 +19,7 @@ from dlx.engines.join.pace import Pace
 from dlx.engines.join.sizes import SIZES
 from dlx.errors import Stopped
 from dlx.runtime import TUNING, Steps, finished
-from dlx.runtime.cluster import WORKERS_FAIL, asked, dismissed, held, require_version
-
-_MOST_LOSSES = 20  # of one job
+from dlx.runtime.cluster import MOST_LOSSES, WORKERS_FAIL, asked, dismissed, held, require_version
 
 
 def _job(joiner: Joiner, shares: range, ours: str) -> Outcome:
@@ -40,7 +38,7 @@ class ClusterJoin:
 
     def next_outcomes(self, left: range, pace: Pace) -> Steps[tuple[list[range], list[Outcome]]]:
         """The first job of the shares that are left, and its outcome."""
-        for _ in range(_MOST_LOSSES):
+        for _ in range(MOST_LOSSES):
             self._fill(left, pace)
             shares, future = self._running[0]
             while not future.done():

@@ -18,7 +18,7 @@ from dlx.engines.join.effort import Effort, at_once
 from dlx.engines.join.sizes import SIZES
 from dlx.model.matrix import Array
 from dlx.native import Kernel
-from dlx.runtime import Steps
+from dlx.runtime import Steps, prices
 
 _BUILDING, PASSES = "dlx.engines.join.kernels.building", "dlx.engines.join.kernels.passes"
 _lay_out, _merge, _expand, _deal = (
@@ -26,7 +26,7 @@ _lay_out, _merge, _expand, _deal = (
 )
 _mark_parents, _compact = Kernel(PASSES, "mark_parents"), Kernel(PASSES, "compact")
 
-_PER_RECORD, _PER_LAYER, PER_EDGE = 70, 200_000, 3  # nominal nanoseconds
+_PER_RECORD, PER_EDGE = 70, 3  # nominal nanoseconds
 _MOST_EDGES = 1 << 30
 _MERGING_BYTES = 80  # for each record
 
@@ -92,7 +92,7 @@ class Diagram:
         self._waiting -= 8 * RECORD * records
         parts = [part._replace(edges=self._add(part.edges)) for part in parts if part.moves]
         yield from self._expand_all(cell, layer, parts)
-        work = _PER_LAYER + _PER_RECORD * records
+        work = prices.ROUND + _PER_RECORD * records
         effort.spend(work, self._parts)
         effort.attempt.nodes += records
         # The layers shrink toward the end. A diagram that is hopeless, as of a solid, shows that early.

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from dlx.analysis.symmetry import Group
+from dlx.engines.join.arrays import MOST_OPTIONS
 from dlx.model.matrix import Array, Matrix, Task
 from dlx.protocol import Engine, EngineAttempt, Question, Verb
-from dlx.runtime import TUNING, Refusal, Shares, Snapshot, Steps
+from dlx.runtime import TUNING, Refusal, Shares, Snapshot, Steps, prices
 from dlx.scheduling import Kind
 from dlx.subproblem import Subproblem
 
@@ -21,8 +22,6 @@ if TYPE_CHECKING:
     from dlx.engines.join.effort import Effort
     from dlx.engines.join.halves import Halves
 
-_SET_UP, _SET_UP_PER_ENTRY = 1_000_000, 200
-_MOST_OPTIONS = 1 << 16
 _MOST_ITEMS = 500  # under `auto`; 32 pieces cover no more
 _FEWEST_PIECES = 6  # under `auto`; with fewer, a sweep that keeps them in its states does as well
 
@@ -32,10 +31,10 @@ class JoinAttempt(EngineAttempt):
     is_plain = True  # unless it tallies more than a count; that is neither saved nor spread
 
     def __init__(self, question: Question) -> None:
-        set_up = _SET_UP + _SET_UP_PER_ENTRY * len(question.matrix.items)
+        set_up = prices.ENTRY * len(question.matrix.items)
         super().__init__(JoinEngine.name, question, set_up + question.subproblem.prepared.ordering_work)
         # Only a count may look whether the kernels are compiled. Otherwise a short job does without them.
-        self.warm_up = TUNING.slice if question.verb is Verb.COUNT else 5 * TUNING.warm_up
+        self.warm_up = TUNING.slice if question.verb is Verb.COUNT else prices.LIBRARY
         self.saves = self.is_plain and question.verb is Verb.COUNT
         self._stored = question.resumed.shares if question.resumed and self.saves else None
         self.resumes = self._stored is not None
@@ -181,7 +180,7 @@ class JoinEngine(Engine):
     def refusal(self, matrix: Matrix) -> str | None:
         if matrix.colored_entries:
             return "it does not take colors"
-        return f"it takes at most {_MOST_OPTIONS} options" if matrix.option_count > _MOST_OPTIONS else None
+        return f"it takes at most {MOST_OPTIONS} options" if matrix.option_count > MOST_OPTIONS else None
 
     def attempts(self, question: Question) -> list[EngineAttempt]:
         may_win = question.verb is not Verb.FIRST and question.matrix.item_count <= _MOST_ITEMS

@@ -27,7 +27,7 @@ from dlx.engines.join.sizes import SIZES
 from dlx.model.matrix import Array
 from dlx.native import Kernel
 from dlx.native.widths import LANES
-from dlx.runtime import OutOfMemory, Steps, finished
+from dlx.runtime import OutOfMemory, Steps, finished, prices
 
 _make_tables, _join, _match = (
     Kernel("dlx.engines.join.kernels.tallying", name).varying(lambda: [(False,), (True,)])
@@ -35,7 +35,6 @@ _make_tables, _join, _match = (
 )
 
 _TABLES_SHARE, _SLOTS_SHARE = 0.8, 0.25  # of the memory that is left
-_PER_WORD = 10  # nominal nanoseconds, for memory that is new to the process
 _SLOT_BYTES = 12  # with its place in `touched`
 
 # For each mask of lanes, the half words of those lanes, and then the others.
@@ -120,7 +119,7 @@ class Joiner:
                     if len(batch.heads) < len(job):
                         waiting.appendleft(job[len(batch.heads) :])
                 done = sum(len(batch.heads) for batch in batches)
-                work = sum(batch.outcome.work + _PER_WORD * batch.words for batch in batches)
+                work = sum(batch.outcome.work + prices.NUMBER * batch.words for batch in batches)
                 left, size = left - done, 1 + 2 * done * SIZES.job // (work + 1)
                 effort.spend(work, len(jobs))
                 effort.left = work / done * (left + 2 * len(self.halves.pairs))

@@ -12,11 +12,10 @@ from dlx.engines.join.pace import Pace
 from dlx.engines.join.sizes import SIZES
 from dlx.model.matrix import Array
 from dlx.native import Kernel
-from dlx.runtime import TUNING, Steps
+from dlx.runtime import TUNING, Steps, prices
 
 _read = Kernel("dlx.engines.join.kernels.reading", "read")
 
-_PER_LINK, _PER_ENTRY = 8, 15  # nominal nanoseconds
 
 # It is given rows of the matrix's options, padded with -1, and how many solutions each row stands for.
 Taker = Callable[[Array, Array], None]
@@ -46,8 +45,8 @@ def _read_off(joiner: Joiner, matches: Array, effort: Effort, take: Taker) -> St
     arguments = joiner.graph, board.fields, halves.starts, halves.ends, matches, at, width
     while at.place.tolist() != [len(matches) // MATCH, 0]:
         rows = np.full((1 + SIZES.entries // width, width), -1, np.int32)
-        count, tried = _read(*arguments, rows.ravel(), 1 + TUNING.slice // _PER_LINK)
-        effort.spend(_PER_LINK * tried + _PER_ENTRY * count * width)
+        count, tried = _read(*arguments, rows.ravel(), 1 + TUNING.slice // prices.NUMBER)
+        effort.spend(prices.NUMBER * (tried + count * width))
         if count:
             take(numbers[rows[:count]], weights[rows[:count]].max(axis=1))
         yield

@@ -23,7 +23,7 @@ class LinksEngine(SearchEngine):
 
     def attempts(self, question: Question) -> list[EngineAttempt]:
         """On a small matrix, bits goes through the same tree quicker."""
-        small = question.matrix.words < 20_000 and question.matrix.item_count < 1 << 15
+        small = question.matrix.words < 20_000
         return [] if small and question.run.engine == "auto" else super().attempts(question)
 
 

@@ -2,9 +2,7 @@
 
 from dlx.engines.naive.search import Move, NaiveSearch
 from dlx.protocol import Engine, EngineAttempt, Question, Verb
-from dlx.runtime import TUNING, Steps
-
-_MOVE_COST, _OPTION_COST = 2_000, 50
+from dlx.runtime import TUNING, Steps, prices
 
 
 class Backtracking(EngineAttempt):
@@ -19,7 +17,7 @@ class Backtracking(EngineAttempt):
         matrix, numbers = smaller
         search, pause = NaiveSearch(matrix), 0
         for move in search.moves():
-            self.work += _MOVE_COST + _OPTION_COST * matrix.option_count
+            self.work += prices.OBJECT + prices.ENTRY * matrix.option_count
             self.nodes += move is Move.TAKEN
             self.found += move is Move.SOLVED
             if move is Move.SOLVED and question.lists:

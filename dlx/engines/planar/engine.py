@@ -11,7 +11,7 @@ import numpy as np
 from dlx.engines.planar.primes import large_primes
 from dlx.model.matrix import Array
 from dlx.protocol import Engine, EngineAttempt, Question, Verb
-from dlx.runtime import Steps
+from dlx.runtime import Steps, prices
 from dlx.scheduling import Kind
 
 if TYPE_CHECKING:
@@ -19,14 +19,15 @@ if TYPE_CHECKING:
     from dlx.engines.planar.work import PlanarWork
 
 _LONGEST = 3  # entries of an option: two cells and a piece
-_TO_LOOK, _PER_ENTRY = 5_000_000, 100  # the work to load the rest and see whether there is a graph
 
 
 class PlanarAttempt(EngineAttempt):
     kind = Kind.SWEEP
 
     def __init__(self, question: Question, primes: Iterator[int] | None = None) -> None:
-        super().__init__(PlanarEngine.name, question, _TO_LOOK + _PER_ENTRY * len(question.matrix.items))
+        super().__init__(
+            PlanarEngine.name, question, prices.START + prices.ENTRY * len(question.matrix.items)
+        )
         self._primes = primes or large_primes()
         self._planar: PlanarWork | None = None
         self.walks = {Verb.FIRST: 1, Verb.SAMPLE: question.draws}.get(question.verb, 0)
@@ -35,7 +36,7 @@ class PlanarAttempt(EngineAttempt):
     def work_left(self) -> float | None:
         if self._planar is None or self._planar.total_work == math.inf:
             return None
-        return max(self._planar.total_work - self.work, self.work / 100)
+        return abs(self._planar.total_work - self.work)  # an overrun is likely to go on for as long again
 
     @property
     def at_least(self) -> bool:

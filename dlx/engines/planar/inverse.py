@@ -21,11 +21,10 @@ from dlx.engines.planar.pfaffian import KERNELS, PER_PRODUCT, Pfaffian, empty_bl
 from dlx.engines.planar.primes import Remainders
 from dlx.model.matrix import Array, starts_of
 from dlx.native import Kernel
-from dlx.runtime import Steps
+from dlx.runtime import Steps, prices
 
 Result = TypeVar("Result")
 
-PER_VERTEX = 15_000  # nominal nanoseconds
 
 _put_back, _strike_out = Kernel(KERNELS, "put_back"), Kernel(KERNELS, "strike_out")
 
@@ -72,7 +71,7 @@ class _WalkBack:
                 self._attempt.work += PER_PRODUCT * work
             if not self._done[vertex]:
                 self._done[vertex] = True
-                self._attempt.work += PER_VERTEX + 40 * self.lanes**2
+                self._attempt.work += work_per_vertex(self.lanes)
                 yield vertex
 
     def shares(self, vertex: int) -> dict[int, list[int]]:
@@ -195,3 +194,8 @@ class Matchings:
     def _options_of(self, entry: int) -> list[int]:
         edges, starts, options = self._links
         return options[starts[edges[entry]] : starts[edges[entry] + 1]]
+
+
+def work_per_vertex(lanes: int) -> int:
+    """Beside the eliminations. Most of it goes into making one number of its residues."""
+    return prices.ROUTINE + 25 * lanes**2

@@ -9,11 +9,9 @@ from networkx.algorithms.planarity import LRPlanarity
 from dlx import limits
 from dlx.engines.planar.arrays import SkewMatrix
 from dlx.engines.planar.graph import Graph, Unsuited
-from dlx.runtime import Steps
+from dlx.runtime import Steps, prices
 
 Rotation = dict[int, list[int]]  # the neighbours of each vertex, clockwise
-
-_PER_TURN = 2048
 
 
 class _Checked(dict[Any, Any]):
@@ -32,9 +30,9 @@ class _Planarity(LRPlanarity):  # type: ignore[misc]
 
 def embedded(graph: Graph) -> Rotation:
     whole = nx.empty_graph(graph.size)
-    for first in range(0, len(graph.edges), _PER_TURN):
+    for first in range(0, len(graph.edges), prices.OBJECTS_AT_ONCE):
         limits.check()
-        whole.add_edges_from(graph.edges[first : first + _PER_TURN].tolist())
+        whole.add_edges_from(graph.edges[first : first + prices.OBJECTS_AT_ONCE].tolist())
     embedding = _Planarity(whole).lr_planarity()
     if embedding is None:
         raise Unsuited("its graph is not planar, with all items that may stand alone on one face")
@@ -58,7 +56,7 @@ def _faces(graph: Graph, rotation: Rotation) -> Steps[list[list[int]]]:
     for vertex, others in rotation.items():
         for index, other in enumerate(others):
             following[half_of[other, vertex]] = half_of[vertex, others[index - 1]]
-        if not vertex % _PER_TURN:
+        if not vertex % prices.OBJECTS_AT_ONCE:
             yield
     faces = []
     while following:
@@ -67,7 +65,7 @@ def _faces(graph: Graph, rotation: Rotation) -> Steps[list[list[int]]]:
         while after != half:
             faces[-1].append(after)
             after = following.pop(after)
-        if not len(faces) % _PER_TURN:
+        if not len(faces) % prices.OBJECTS_AT_ONCE:
             yield
     return faces
 
@@ -104,6 +102,6 @@ def _oriented(faces: list[list[int]], forest: list[int]) -> Steps[list[bool | No
             undecided[beyond := face_of[last ^ 1]] -= 1
             if undecided[beyond] == 1:
                 leaves.append(beyond)
-        if not number % _PER_TURN:
+        if not number % prices.OBJECTS_AT_ONCE:
             yield
     return along

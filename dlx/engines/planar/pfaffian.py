@@ -12,13 +12,12 @@ from dlx.engines.planar.primes import Remainders
 from dlx.model.matrix import Array
 from dlx.native import Kernel
 from dlx.protocol import EngineAttempt
-from dlx.runtime import Steps, run_all
+from dlx.runtime import TUNING, Steps, prices, run_all
 
 KERNELS = "dlx.engines.planar.kernels"
-PER_PRODUCT, PER_PRIME = 2, 300_000  # nominal nanoseconds
+PER_PRODUCT = 2  # nominal nanoseconds
 
 _eliminate = Kernel(KERNELS, "eliminate")
-_PRODUCTS_PER_TURN = 1 << 20
 _SPARE_SLOTS = 4
 _NOTHING = np.zeros(0, np.int64)
 
@@ -39,7 +38,7 @@ class Pfaffian:
         residues: list[int] = []
         modulus = 1
         while modulus.bit_length() <= self.graph.bits:
-            threads = self.attempt.threads if self.work_per_prime > _PRODUCTS_PER_TURN else 1
+            threads = self.attempt.threads if self.work_per_prime > TUNING.slice else 1
             batch = list(islice(self.primes, threads))
             courses = yield from run_all([self.course(prime, threads) for prime in batch], threads)
             for prime, course in zip(batch, courses, strict=True):
@@ -67,17 +66,17 @@ class Pfaffian:
         course = Pivots(pairs, np.full(self.matrix.size, arrays.NONE), entered, gone, occupied, tally)
         tally[arrays.PRODUCT] = (1 << 64) % prime
         advance = _eliminate.bind(self.matrix, empty_block(slots), course, Modulus.of(prime), factors)
-        self.attempt.work += PER_PRIME // threads
+        self.attempt.work += prices.ROUND // threads
         while True:
             before = int(tally[arrays.WORK])
-            why = advance(_PRODUCTS_PER_TURN)
+            why = advance(TUNING.slice // PER_PRODUCT)
             self.attempt.work += PER_PRODUCT * (int(tally[arrays.WORK]) - before) // threads
             yield
             if why == arrays.FULL:
                 return None
             if why == arrays.FINISHED:
                 self.attempt.nodes += int(tally[arrays.PAIRS])
-                self.work_per_prime = PER_PRODUCT * int(tally[arrays.WORK]) + PER_PRIME
+                self.work_per_prime = PER_PRODUCT * int(tally[arrays.WORK]) + prices.ROUND
                 return course
 
     def require(self, words: int) -> None:
@@ -87,7 +86,9 @@ class Pfaffian:
 def work_per_prime(graph: Graph) -> int:
     """A guess, from the widths alone."""
     widths = graph.widths[::2].astype(float)
-    return PER_PRIME + PER_PRODUCT * int((widths**2 / 3 + arrays.PER_SLOT * widths + arrays.PER_PIVOT).sum())
+    return prices.ROUND + PER_PRODUCT * int(
+        (widths**2 / 3 + arrays.PER_SLOT * widths + arrays.PER_PIVOT).sum()
+    )
 
 
 def empty_block(slots: int, lanes: int = 1) -> Block:

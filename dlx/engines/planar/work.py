@@ -7,15 +7,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from dlx.engines.planar.graph import Graph, Unsuited, graph_of, vertex_items, with_apex, with_triangles
-from dlx.engines.planar.inverse import PER_VERTEX, Matchings
+from dlx.engines.planar.inverse import Matchings, work_per_vertex
 from dlx.engines.planar.pfaffian import Pfaffian, work_per_prime
 from dlx.engines.planar.primes import PRIME_BITS
 from dlx.protocol import EngineAttempt, Verb
-from dlx.runtime import Refusal, Steps
+from dlx.runtime import Refusal, Steps, prices
 
 # Nominal nanoseconds.
 _TO_LOAD = 200_000_000  # networkx
-_TO_ORDER, _TO_EMBED, _TO_ORIENT = 20_000, 80_000, 20_000  # for each vertex
+_TO_EMBED = 80_000  # for each vertex
 _EMBEDDING_BYTES = 4_500  # for each vertex, in networkx
 _WALK = 3  # a walk back takes about so many eliminations
 
@@ -38,7 +38,7 @@ class PlanarWork:
         measured = self._pfaffian.work_per_prime if self._pfaffian else 0
         primes = 1 if self._only_one else self.graph.bits // PRIME_BITS + 1
         eliminations = primes * (measured or work_per_prime(self.graph))
-        walk = _WALK * eliminations + self.graph.size * (PER_VERTEX + 15 * primes**2) / 2
+        walk = _WALK * eliminations + self.graph.size * work_per_vertex(primes) / 2
         walks = eliminations + self._walks * walk if self._walks else 0  # they need the factors kept
         return self._set_up + eliminations / self._attempt.threads + walks
 
@@ -66,8 +66,8 @@ class PlanarWork:
         attempt.reserve(_EMBEDDING_BYTES * size)
         # Only a count goes by the clock. The other verbs must count the same work on every run.
         loading = 0 if attempt.question.verb is Verb.COUNT and "networkx" in sys.modules else _TO_LOAD
-        self._set_up = attempt.work + loading + (_TO_ORDER + _TO_EMBED + _TO_ORIENT) * size
-        yield from self._announced(_TO_ORDER * size)
+        self._set_up = attempt.work + loading + (_TO_EMBED + 2 * prices.ROUTINE) * size
+        yield from self._announced(prices.ROUTINE * size)
         graph, loops = graph_of(matrix, subproblem.prepared.orders[0])
         if len(graph.edges) > 3 * size:  # Euler
             raise Unsuited("its graph is not planar")
@@ -82,7 +82,7 @@ class PlanarWork:
             self.graph = graph = with_triangles(graph, loops, embedded(with_apex(graph, loops))[size])
             yield from self._announced(_TO_EMBED * size)
         signed = yield from kasteleyn_matrix(graph, embedded(graph))
-        attempt.work += _TO_ORIENT * size
+        attempt.work += prices.ROUTINE * size
         return Pfaffian(graph, signed, attempt, self._primes)
 
     def _announced(self, work: int) -> Steps[None]:

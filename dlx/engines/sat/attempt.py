@@ -11,16 +11,14 @@ import numpy as np
 from dlx.engines.sat.clauses import ClauseEncoder, clause_estimate
 from dlx.model.matrix import Array, Matrix, Task
 from dlx.protocol import EngineAttempt, Question, Verb
-from dlx.runtime import TUNING, OutOfMemory, Refusal, Steps, ThreadGroup
+from dlx.runtime import TUNING, OutOfMemory, Refusal, Steps, ThreadGroup, prices
 from dlx.scheduling import Kind, Stage
 from dlx.transform.restrict import residue
 
 # In nominal nanoseconds.
-_IMPORT_COST, _START_COST, _CLAUSE_COST = 50_000_000, 5_000_000, 700
-_CALL_COST, _CONFLICT_COST, _PROPAGATION_COST = 200_000, 12_000, 80
-_LONGEST_CALL = 30_000_000
+_CONFLICT_COST, _PROPAGATION_COST = 12_000, 80
 _CLAUSE_BYTES = 150
-_QUESTIONS_PER_CALL, _CONFLICTS_PER_QUESTION, _QUESTION_COST = 20, 50, 10_000
+_QUESTIONS_PER_CALL, _FEW_CONFLICTS = 20, 50
 _FEW = 16  # solutions; beside other engines it gives up then: a search is better at finding more
 
 
@@ -32,12 +30,12 @@ class ClauseLearning(EngineAttempt):
         self._clauses = clause_estimate(question.matrix)
         # Only a count goes by the clock. The other verbs must count the same work on every run.
         importing = question.verb is Verb.COUNT and "pysat.solvers" not in sys.modules
-        set_up = _START_COST + _CLAUSE_COST * self._clauses + (_IMPORT_COST if importing else 0)
+        set_up = prices.START + prices.OBJECT * self._clauses + (prices.LIBRARY if importing else 0)
         super().__init__(engine, question, set_up)
         self.warm_up = TUNING.warm_up
         self._solver: Any = None
         self._threads = ThreadGroup()
-        self._conflicts_per_call = 50
+        self._conflicts_per_call = _FEW_CONFLICTS
 
     @property
     def kernels(self) -> None:
@@ -50,7 +48,7 @@ class ClauseLearning(EngineAttempt):
     def steps(self) -> Steps[None]:
         from pysat.solvers import Cadical195
 
-        self.work, self.next_cost = self.work + _START_COST, 0
+        self.work, self.next_cost = self.work + prices.START, 0
         if _CLAUSE_BYTES * self._clauses > self.memory_limit:
             raise OutOfMemory("the clauses of the sat engine would pass the memory limit")
         smaller = self.question.subproblem.restricted()
@@ -77,7 +75,7 @@ class ClauseLearning(EngineAttempt):
             for batch in batches:
                 for clause in batch:
                     self._solver.add_clause(clause)
-                self.work += _CLAUSE_COST * len(batch)
+                self.work += prices.OBJECT * len(batch)
                 if self.work >= end:
                     return True
             return False
@@ -124,7 +122,7 @@ class ClauseLearning(EngineAttempt):
             nonlocal asked
             for option in (waiting.pop() for _ in range(min(len(waiting), _QUESTIONS_PER_CALL))):
                 if not seen[option]:
-                    solver.conf_budget(_CONFLICTS_PER_QUESTION)
+                    solver.conf_budget(_FEW_CONFLICTS)
                     verdict, asked = solver.solve_limited([option + 1]), asked + 1
                     if verdict:
                         seen[self._model(len(seen))] = True
@@ -135,7 +133,7 @@ class ClauseLearning(EngineAttempt):
         self.stage = Stage.PREPARING
         while waiting and 2 * len(dead) >= asked - _QUESTIONS_PER_CALL // 2:
             self._metered_call(ask_some)
-            self.work += _QUESTION_COST * _QUESTIONS_PER_CALL
+            self.work += prices.ROUTINE * _QUESTIONS_PER_CALL
             yield
         if not waiting:
             self.question.dead = tuple(sorted(numbers[dead].tolist()))
@@ -152,7 +150,7 @@ class ClauseLearning(EngineAttempt):
         model = np.array(self._solver.get_model()[:options], np.int64)
         chosen = np.zeros(options, bool)
         chosen[: len(model)] = model > 0  # it leaves out the last variables if no clause has them
-        self.work += 100 * options
+        self.work += prices.ENTRY * options
         return chosen
 
     def _metered_call(self, call: Callable[[], Any]) -> Any:
@@ -160,7 +158,7 @@ class ClauseLearning(EngineAttempt):
         result = self._aside(call)
         gains = {name: count - before[name] for name, count in solver.accum_stats().items()}
         self.work += (
-            _CALL_COST + _CONFLICT_COST * gains["conflicts"] + _PROPAGATION_COST * gains["propagations"]
+            prices.ROUND + _CONFLICT_COST * gains["conflicts"] + _PROPAGATION_COST * gains["propagations"]
         )
         self.nodes += gains["decisions"]
         self._clauses += gains["conflicts"] // 16  # most of what it learns, it forgets again
@@ -173,7 +171,7 @@ class ClauseLearning(EngineAttempt):
         verdict: bool | None = self._metered_call(self._solver.solve_limited)
         work = self.work - before
         if verdict is None:
-            wanted = min(self.work / 4, _LONGEST_CALL)
+            wanted = min(self.work / 4, TUNING.long_turn)
             self._conflicts_per_call = math.ceil(self._conflicts_per_call * min(wanted / work, 2))
         return verdict
 

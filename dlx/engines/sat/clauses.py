@@ -6,10 +6,10 @@ from itertools import pairwise
 import numpy as np
 
 from dlx.model.matrix import Array, Matrix, owners_of, starts_of
+from dlx.runtime import prices
 
 Clauses = list[list[int]]
 
-_BATCH = 4_000  # clauses
 _PAIRWISE_UP_TO = 10  # literals, of which at most one may hold
 _COUNTER_UP_TO = 16  # a bound; a higher one takes fewer clauses as a sorting network
 _NETWORK_CLAUSES = 100  # for each literal
@@ -122,18 +122,18 @@ class ClauseEncoder:
             kind = EncType.seqcounter if near else EncType.cardnetwrk
             encoded = CardEnc.atmost(literals.tolist(), bound, self._top, encoding=kind)
             self._top = max(self._top, encoded.nv)
-            for start in range(0, len(encoded.clauses), _BATCH):
-                yield encoded.clauses[start : start + _BATCH]
+            for start in range(0, len(encoded.clauses), prices.OBJECTS_AT_ONCE):
+                yield encoded.clauses[start : start + prices.OBJECTS_AT_ONCE]
 
 
 def _rows(*columns: Array) -> Iterator[Clauses]:
-    for start in range(0, len(columns[0]), _BATCH):
-        yield np.column_stack([column[start : start + _BATCH] for column in columns]).tolist()
+    for start in range(0, len(columns[0]), prices.OBJECTS_AT_ONCE):
+        yield np.column_stack([column[start : start + prices.OBJECTS_AT_ONCE] for column in columns]).tolist()
 
 
 def _runs(literals: Array, sizes: Array) -> Iterator[Clauses]:
     starts = starts_of(sizes)
-    for first in range(0, len(sizes), _BATCH):
-        bounds = starts[first : first + _BATCH + 1]
+    for first in range(0, len(sizes), prices.OBJECTS_AT_ONCE):
+        bounds = starts[first : first + prices.OBJECTS_AT_ONCE + 1]
         listed = literals[bounds[0] : bounds[-1]].tolist()
         yield [listed[start:end] for start, end in pairwise((bounds - bounds[0]).tolist())]

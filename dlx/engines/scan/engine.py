@@ -6,7 +6,7 @@ from functools import partial
 from dlx.engines.scan.cursor import Scan
 from dlx.engines.scan.tables import ScanTables
 from dlx.model.matrix import Matrix
-from dlx.runtime import Refusal
+from dlx.runtime import Refusal, prices
 from dlx.search.engine import SearchEngine
 from dlx.search.method import Method
 from dlx.subproblem import PreparedMatrix
@@ -19,7 +19,7 @@ class ScanEngine(SearchEngine):
         return ScanTables.refusal_of(matrix)
 
     def set_up(self, matrix: Matrix) -> int:
-        return 500_000 + 100 * len(matrix.items)
+        return prices.ENTRY * len(matrix.items)
 
     def make_methods(self, prepared: PreparedMatrix) -> Iterator[Method]:
         """One for each good order of the items."""

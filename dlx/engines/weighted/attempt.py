@@ -25,7 +25,7 @@ class LearningSearch(Search):
         method = next(methods)
         self.work, self.next_cost = self.work + self.next_cost, 0
         tasks = self._taken()
-        learning = math.inf if verb is Verb.FIRST else TUNING.weighted_learning
+        learning = math.inf if verb is Verb.FIRST else TUNING.warm_up
         if (yield from self._search(method, tasks, learning)):
             return
         yield from self._make_plan(method, methods)

@@ -8,7 +8,7 @@ outlast a restart: what one run has settled on makes a far better start than ign
 
 from dlx.engines.weighted.arrays import NO_PLACE, Beliefs, BitLayout, Board
 from dlx.engines.weighted.choosing import as_share
-from dlx.engines.weighted.propagation import option_in
+from dlx.engines.weighted.propagation import VISIT_COST, option_in
 from dlx.native.jit import step
 from dlx.native.words import lowest, without_lowest, wrapping_mul
 
@@ -35,7 +35,7 @@ def _sum_messages(layout: BitLayout, board: Board, beliefs: Beliefs) -> int:
             option, members = option_in(layout, 64 * word + lowest(members)), without_lowest(members)
             for entry in range(entries.starts[option], entries.starts[option + 1]):
                 beliefs.total[entries.item[entry]] += beliefs.message[entry]
-            work += 15 + 5 * (entries.starts[option + 1] - entries.starts[option])
+            work += VISIT_COST + 5 * (entries.starts[option + 1] - entries.starts[option])
     return work + 8 * layout.words.option_words
 
 

@@ -1,9 +1,16 @@
 """What to branch on: the item with the least size for its weight, and then its most promising place."""
 
 from dlx.engines.weighted.arrays import CLOSED, NO_PLACE, NO_WORD, BitLayout, Board, Lessons
+from dlx.engines.weighted.propagation import VISIT_COST
 from dlx.engines.weighted.vectors import NONE_OPEN, SPAN, least_score
 from dlx.native.jit import step
-from dlx.native.words import lowest, popcount, shift_right, without_lowest, wrapping_add, wrapping_mul
+from dlx.native.words import (
+    lowest,
+    next_random,
+    popcount,
+    shift_right,
+    without_lowest,
+)
 
 NO_ITEM = -1
 _SPANS_COMPARED = 4  # on a huge matrix, looking on for a better item costs more than it saves
@@ -22,7 +29,7 @@ def as_share(bits: int) -> float:
 @step
 def _draw(lessons: Lessons) -> float:
     state = lessons.state
-    state.random = wrapping_add(wrapping_mul(state.random, 6364136223846793005), 1442695040888963407)
+    state.random = next_random(state.random)
     return as_share(state.random)
 
 
@@ -39,7 +46,7 @@ def _mark_missed(layout: BitLayout, board: Board, lessons: Lessons, item: int, k
     start, end = columns.starts[item], columns.starts[item + 1]
     for k in range(start, end):
         lessons.missed[columns.word[k]] = (lessons.missed[columns.word[k]] | columns.mask[k]) & keep
-    board.tops.work += 4 + int(end - start)
+    board.tops.work += VISIT_COST + int(end - start)
 
 
 @step
@@ -55,7 +62,7 @@ def learn(layout: BitLayout, board: Board, lessons: Lessons, failure: int, taken
         start, missed = board.taken_at[move], 0
         for k in range(start, end):
             missed |= lessons.missed[board.trail_word[k]] & board.trail_dead[k]
-        board.tops.work += 10 + end - start
+        board.tops.work += VISIT_COST + end - start
         end = start
         if missed:
             blamed[count] = board.taken_for[move]
@@ -81,7 +88,7 @@ def choose_item(layout: BitLayout, board: Board, lessons: Lessons) -> int:
     for _ in range(0, layout.scanned, SPAN):
         count = min(SPAN, layout.scanned - start)
         key = least_score(board.size, lessons.lightness, start, count)
-        board.tops.work += 10 + (count >> 3)
+        board.tops.work += VISIT_COST + (count >> 3)
         if key < least:
             best, least = start + (key & (SPAN - 1)), key
         start = start + SPAN if start + SPAN < layout.scanned else 0
@@ -113,7 +120,7 @@ def _rivalry(layout: BitLayout, board: Board, lessons: Lessons, word: int, bit: 
         size = board.size[words.guests[k]]
         rivalry *= size if size < CLOSED // 2 else 1
         weight += lessons.weight[words.guests[k]]
-    board.tops.work += 10 + 2 * int(end - start)
+    board.tops.work += VISIT_COST + 2 * int(end - start)
     return float(rivalry / (weight * weight))
 
 

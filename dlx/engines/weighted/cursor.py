@@ -100,10 +100,6 @@ class Weighted(MatrixCursor):
             self._shared.weight, self._shared.bump = self._lessons.weight, float(self._lessons.state["bump"])
 
     @property
-    def start_work(self) -> int:
-        return 60_000 + 3 * len(self.matrix.items) + 10 * self.matrix.item_count
-
-    @property
     def weights(self) -> Array:
         return self._lessons.weight[: self.matrix.item_count]
 
@@ -119,7 +115,7 @@ class Weighted(MatrixCursor):
 
     def _forks(self) -> Iterator[tuple[int, Task]]:
         depth, decisions = int(self.meter["level"]), self._decisions
-        chosen, excluded = self.task.chosen, dict.fromkeys(self.task.excluded)
+        chosen, excluded = list(self.task.chosen), dict.fromkeys(self.task.excluded)
         begin = 0
         for level in range(depth + 1):
             end = decisions.struck_until[level]
@@ -131,13 +127,13 @@ class Weighted(MatrixCursor):
             place = int(decisions.place[level])
             options = self._options_in(place)
             if self.path.left[level]:
-                yield level, Task(chosen, tuple(excluded | dict.fromkeys(options)), self.task.dropped)
+                yield level, Task(tuple(chosen), tuple(excluded | dict.fromkeys(options)), self.task.dropped)
             if place >> 6 < self._layout.words.option_words:
-                chosen += tuple(options)
+                chosen += options
             else:  # to take a color is to exclude the others
                 variable = self._layout.words.home[place >> 6]
                 excluded.update(dict.fromkeys(sorted(set(self._options_of(variable)) - set(options))))
-        yield depth, Task(chosen, tuple(excluded), self.task.dropped)
+        yield depth, Task(tuple(chosen), tuple(excluded), self.task.dropped)
 
     def _options_in(self, place: int) -> list[int]:
         """The option in a place, or all that give a color."""

@@ -12,7 +12,9 @@ from dlx.native.words import lowest, popcount, without_lowest
 NO_FAILURE = -1
 
 # In nominal nanoseconds, with the undoing included.
-_TAKE_COST, _ENTRY_COST, _WORD_COST, _TRAIL_COST, _GUEST_COST, _REVISION_COST = 25, 8, 2, 10, 3, 20
+_WORD_COST = 2
+VISIT_COST = 10  # of a column, an option or a place on the trail
+_MOVE_COST = 25  # of taking a place, or revising a table
 
 
 @step
@@ -30,7 +32,7 @@ def _kill_column(layout: BitLayout, board: Board, top: int, column: int) -> int:
     start, end = columns.starts[column], columns.starts[column + 1]
     for k in range(start, end):
         top = kill(board, top, columns.word[k], columns.mask[k])
-    board.tops.work += _ENTRY_COST + _WORD_COST * int(end - start)
+    board.tops.work += VISIT_COST + _WORD_COST * int(end - start)
     return top
 
 
@@ -44,7 +46,7 @@ def _purify(layout: BitLayout, board: Board, top: int, item: int, color: int) ->
         hit = int((columns.word[at] == columns.word[k]) & (at < stop))
         top = kill(board, top, columns.word[k], columns.mask[k] & ~(columns.mask[at] & -hit))
         at += hit
-    board.tops.work += _ENTRY_COST + 3 * _WORD_COST * int(end - start)
+    board.tops.work += VISIT_COST + 3 * _WORD_COST * int(end - start)
     return top
 
 
@@ -98,7 +100,7 @@ def _take(layout: BitLayout, board: Board, place: int) -> int:
     board.taken[tops.taken] = place
     board.taken_at[tops.taken], board.taken_for[tops.taken] = tops.trail, tops.serving
     tops.taken += 1
-    tops.work += _TAKE_COST
+    tops.work += _MOVE_COST
     if layout.rivals.listed:
         _close_items(layout, board, place, CLOSED)
         _kill_rivals(layout, board, place)
@@ -167,7 +169,7 @@ def _settle(layout: BitLayout, board: Board) -> int:
         least = board.size[home] - popcount(dead)
         board.size[home], board.forced[forced] = least, home
         forced += least <= 1
-        work += _TRAIL_COST
+        work += VISIT_COST
         if layout.words.option_words <= word:
             top = _kill_colors(layout, board, top, word, dead)
             continue
@@ -184,7 +186,7 @@ def _settle(layout: BitLayout, board: Board) -> int:
                 board.size[item], board.forced[forced] = size, item
                 forced += size <= 1
                 least = min(least, size)
-                work += _GUEST_COST
+                work += _WORD_COST
     tops.settled, tops.trail, tops.forced = settled, top, forced
     tops.work += work
     while least <= 0:
@@ -200,7 +202,7 @@ def _revise(layout: BitLayout, board: Board, table: int) -> None:
     arcs, words = layout.arcs, layout.words
     first, count = arcs.starts[table], arcs.starts[table + 1] - arcs.starts[table]
     at, span = arcs.support_starts[table], words.starts[table + 1] - words.starts[table]
-    stride, work = arcs.support_starts[table + 1] - at, _REVISION_COST + span
+    stride, work = arcs.support_starts[table + 1] - at, _MOVE_COST + span
     if span > 1:
         stride //= span
     for word in range(words.starts[table], words.starts[table + 1]):

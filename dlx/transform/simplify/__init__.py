@@ -6,7 +6,7 @@ import numpy as np
 
 from dlx.model.matrix import Array, Matrix, Task, starts_of
 from dlx.native import Kernel
-from dlx.runtime import TUNING, Metered, finished
+from dlx.runtime import TUNING, Metered, finished, prices
 from dlx.transform.restrict import residue
 from dlx.transform.simplify.candidates import CONTRADICTION, PAUSED, Candidates
 
@@ -19,7 +19,6 @@ _NO_OPTION = -1
 _TRIAL_COST, _LONGEST_TRIAL, _EARNED_BY_A_TRIAL = 5_000, 300_000, 1_000_000
 _FIRST_TRIALS, _TRIALS_PER_SUCCESS = 60, 20
 _SCATTER = 2654435761  # so that the first trials are spread over the matrix
-_COPY_COST = 25  # for each entry that is left
 
 
 class Simplified(NamedTuple):
@@ -45,7 +44,7 @@ def simplify(matrix: Matrix, task: Task, budget: int, trials: bool = True) -> Me
         reported = int(tally["work"])
     numbers, trail = np.flatnonzero(live.alive), live.trail[: tally["trail"]]
     smaller = _remainder(matrix, live, numbers, kept.view(bool))
-    yield int(tally["work"]) - reported + _COPY_COST * len(smaller.items)
+    yield int(tally["work"]) - reported + prices.NUMBER * len(smaller.items)
     forced = np.append(~trail[trail < 0], np.array(task.chosen, np.int64))
     return Simplified(smaller, numbers, forced, len(numbers) + int((trail >= 0).sum()), bool(tally["widest"]))
 

@@ -46,7 +46,7 @@ def exact_total(costs, solution):
 
 @pytest.mark.parametrize(("engine", "first_try"), [("auto", 10**6), ("auto", 0), ("links", 0)])
 def test_against_brute_force(engine, first_try, tune):
-    tune(first_try=first_try, first_try_if_narrowed=first_try)
+    tune(first_try=first_try)
     for seed in range(84):
         case, chance = random_case(seed), random.Random(seed)
         costs = [COSTS[seed % len(COSTS)](chance) for _ in case.options]
@@ -76,7 +76,7 @@ def proved_by(attempt, matrix, costs, k, threads=1):
 
 @pytest.mark.parametrize("attempt", [Relaxing, UnderCeiling, OverDiagram, BranchAndCut, CheapestInParts])
 def test_each_attempt_alone(attempt, tune):
-    tune(tiny_part=1, first_core=0, first_core_per_item=0)
+    tune(tiny_part=1, first_core_per_item=0)
     proofs = 0
     for seed in range(56 if attempt is BranchAndCut else 91):
         (matrix, _), chance = random_matrix(seed), random.Random(seed)
@@ -109,7 +109,7 @@ def triples(n, seed, cost=lambda chance: chance.randrange(1000)):
 
 
 def test_the_attempts_agree_where_the_relaxation_has_a_gap(tune):
-    tune(worth_threads=0, slice=20_000, first_core=0)
+    tune(worth_threads=0, slice=20_000, first_core_per_item=1)
     options, costs = triples(11, 3)  # wide enough to be sifted
     matrix = dlx.Problem(options).space.subproblem.matrix
     table = np.array([[item in option for option in options] for item in range(33)])

@@ -37,7 +37,7 @@ ATTEMPTS = {
 def answer(request, tune):
     """What one attempt alone says to a question: its count and its solutions."""
     name, tiny, first_try = request.param
-    tune(slice=300, first_try=first_try, tiny_part=tiny, worthwhile_part=1.0, decisive_part=1.0)
+    tune(slice=300, first_try=first_try, tiny_part=tiny, decisive_part=1.0)
 
     def alone(verb, matrix, task, draws=0):
         with Run({}) as run:

@@ -8,6 +8,7 @@ from oracle import Case, classes, dominoes, queens, random_bounds, random_case, 
 
 import dlx
 from dlx.engines import registry
+from dlx.model.matrix import Task
 from dlx.runtime.state import WeightedTask
 from dlx.search.engine import SearchEngine
 from dlx.search.pool import Pool
@@ -152,6 +153,17 @@ def test_a_discovered_symmetry_must_keep_amounts(tune):
     swap = {(a, i): (b, i) for a, b in ("yz", "zy") for i in range(14)}
     problem = dlx.Problem(options, bounds={"C": 10}, symmetries=[swap])
     assert problem.count("symmetry") == problem.count("symmetry", engine="frontier") == 20893820
+
+
+def test_a_path_of_forced_options_is_not_spelled_out_to_be_split(monkeypatch):
+    """Threads ask for a split after every slice, so that would take quadratic time."""
+    cursor = method("links", dlx.Problem([[item] for item in range(5000)])).borrow()
+    cursor.start(Task())
+    assert not cursor.advance(100_000) and cursor.taken().size > 10
+    (rest,) = cursor.open_tasks()
+    assert rest.chosen == tuple(cursor.taken())
+    monkeypatch.setattr(cursor, "_forks", None)
+    assert cursor.split() is None
 
 
 @pytest.mark.parametrize("padding", [32_689, 32_690])

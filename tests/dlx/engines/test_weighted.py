@@ -96,7 +96,7 @@ def test_restarts_lose_and_repeat_no_solution():
 
 def test_holding_heavy_items_keeps_the_count(small_steps, tune):
     """The search has found nothing when it plans, so it picks the items to hold by their weights."""
-    tune(weighted_learning=3_000)
+    tune(warm_up=3_000)
     counts = []
     for seed in range(12):
         problem = coloring(30, 64, seed)

@@ -37,7 +37,7 @@ def test_batches_are_no_wider_than_they_need_be():
 @pytest.fixture
 def by_images(monkeypatch, tune):
     """Even a tiny listing searches for one solution of each class. Returns the classes that were met."""
-    tune(first_try=0, first_try_if_narrowed=0)
+    tune(first_try=0)
     monkeypatch.setattr(matrix_space, "_PER_IMAGE", 0)
     met, members = [], MatrixSymmetries.members
     monkeypatch.setattr(MatrixSymmetries, "members", lambda own, rows: met.extend(rows) or members(own, rows))

@@ -69,7 +69,7 @@ def test_a_join_goes_on_when_a_job_is_lost(client, monkeypatch):
 
 
 def test_tables_of_counts(client, monkeypatch, tune):
-    tune(first_try=0, first_try_if_narrowed=0)
+    tune(first_try=0)
     pools, start = [], cluster.ClusterPool.__init__
     monkeypatch.setattr(cluster.ClusterPool, "__init__", lambda *given: pools.append(1) or start(*given))
     tray, floor = puzzles.Packing("5x5", "pentominoes:0..1"), puzzles.Packing("3x7", "tetrominoes:any")
@@ -144,6 +144,15 @@ def test_a_sweep_agrees_with_a_search(client, jobs, crowds, tune):
         floor, done = puzzles.Packing(board, "tetrominoes:any"), jobs["done"]
         assert floor.count(engine="frontier", cluster=client, threads=2) == floor.count(engine="links") > 0
         assert jobs["done"] > done
+
+
+def test_a_stopped_sweep_leaves_nothing_on_the_workers(client, jobs):
+    earlier, cancel = set(client.who_has()), threading.Event()
+    jobs[3] = cancel.set
+    with pytest.raises(dlx.Stopped) as kept:
+        FLOOR.count(engine="frontier", cluster=client, cancel=cancel)
+    until(lambda: set(client.who_has()) <= earlier)
+    assert "cancelled" in str(kept.value)
 
 
 def test_a_sequence(client, jobs):

@@ -11,10 +11,9 @@ from dlx.native.arrays import Array
 from dlx.native.jit import kernel, raw, step
 from dlx.native.lanes import load
 from dlx.native.widths import LANES
-from dlx.native.words import lowest, shift_right, without_lowest, wrapping_add, wrapping_mul
+from dlx.native.words import GOLDEN, lowest, shift_right, without_lowest, wrapping_add, wrapping_mul
 
 _WORK_PER_CALL = 1 << 21  # words handled; about 10 ms
-_ODD = 0x9E3779B97F4A7C15 - (1 << 64)
 _OTHER_ODD = 0xD6E8FEB86659FD93 - (1 << 64)
 
 
@@ -28,9 +27,9 @@ class RecordShape(NamedTuple):
 
 @step
 def hash_of(records: Array, at: int, words: int) -> int:
-    mixed = wrapping_mul(records[at], _ODD)
+    mixed = wrapping_mul(records[at], GOLDEN)
     for word in range(1, words):
-        mixed = wrapping_mul(mixed ^ shift_right(mixed, 32) ^ records[at + word], _ODD)
+        mixed = wrapping_mul(mixed ^ shift_right(mixed, 32) ^ records[at + word], GOLDEN)
     return mixed
 
 

@@ -23,6 +23,7 @@ from dlx.engines.join.kernels.sets import clash
 from dlx.native.arrays import Array
 from dlx.native.jit import kernel, raw, step
 from dlx.native.words import (
+    GOLDEN,
     high_product,
     lowest,
     popcount,
@@ -33,7 +34,7 @@ from dlx.native.words import (
     wrapping_mul,
 )
 
-_MIXERS = -0x61C8864680B583EB, -0x3D4D51C2D82B14B1
+_OTHER_ODD = -0x3D4D51C2D82B14B1
 _AHEAD = 12  # records, for prefetching
 
 
@@ -145,8 +146,8 @@ def _is_roomy(layer: Layer, sizes: int, covered: int) -> bool:
 
 @step
 def _hash(low: int, key: int) -> int:
-    mixed = wrapping_mul(low ^ wrapping_mul(key, _MIXERS[1]), _MIXERS[0])
-    return wrapping_mul(mixed ^ shift_right(mixed, 32), _MIXERS[0])
+    mixed = wrapping_mul(low ^ wrapping_mul(key, _OTHER_ODD), GOLDEN)
+    return wrapping_mul(mixed ^ shift_right(mixed, 32), GOLDEN)
 
 
 @kernel

@@ -4,9 +4,8 @@ from dlx.engines.join.arrays import FAILED, MATCH, SET, SET_BITS, WORK, Walk
 from dlx.engines.join.kernels.walking import begin, is_over, reduced, sift
 from dlx.native.arrays import Array
 from dlx.native.jit import kernel, raw, step
-from dlx.native.words import prefetch, shift_right, wrapping_mul
+from dlx.native.words import GOLDEN, prefetch, shift_right, wrapping_mul
 
-_MIXER = -0x61C8864680B583EB
 _MATCHED = 1 << 31  # more than any number of ways
 _SLOTS_PER_TERM = 16
 _PER_TERM = 3  # nominal nanoseconds, to put one in a table
@@ -17,7 +16,7 @@ def _slot_of(is_direct: bool, walk: Walk, size: int, pieces: int) -> int:
     """The place of the ways of a set, or else of a zero. A hash table has the set itself after the ways."""
     if is_direct:
         return pieces >> walk.fields.implied
-    slots, slot = walk.space.slots, shift_right(wrapping_mul(pieces, _MIXER), SET_BITS) & size - 2
+    slots, slot = walk.space.slots, shift_right(wrapping_mul(pieces, GOLDEN), SET_BITS) & size - 2
     while min(slots[slot] + 0, slots[slot + 1] ^ pieces):
         slot = (slot + 2) & size - 1
     return slot

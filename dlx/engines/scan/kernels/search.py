@@ -7,6 +7,7 @@ total when it was entered, and is cached under the whole state. CountCache have 
 from dlx.engines.scan.arrays import LIMB_BITS, NOT_CACHED, CountCache, ScanArrays
 from dlx.native.jit import kernel, raw, step
 from dlx.native.words import (
+    GOLDEN,
     lowest,
     popcount,
     prefetch,
@@ -55,7 +56,7 @@ def _within_bounds(scan: ScanArrays, state: int) -> bool:
 def _line_of(scan: ScanArrays, counts: CountCache, level: int, words: int, limbs: int) -> int:
     mixed = 0
     for word in range(level * words, (level + 1) * words):
-        mixed = wrapping_mul(mixed ^ shift_right(mixed, 32) ^ scan.state[word], -7046029254386353131)
+        mixed = wrapping_mul(mixed ^ shift_right(mixed, 32) ^ scan.state[word], GOLDEN)
     return shift_right(mixed, 64 - counts.line_bits) * (words + limbs)
 
 
