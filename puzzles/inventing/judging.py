@@ -77,8 +77,7 @@ class Candidate:
                 return None
             name += f", of level {'.'.join(map(str, disassembly.level))}"
             level = disassembly.level[0]
-        packing = Packing.of(replace(self.packing.puzzle, name=name))
-        return Invention(self.cut, packing, tuple(self._placements), level)
+        return Invention(self.cut, Packing.of(replace(self.packing.puzzle, name=name)), level)
 
     def _repeats(self) -> int:
         sizes = Counter(len(laid.cells) for laid in self._placements)
@@ -113,7 +112,6 @@ class Invention(NamedTuple):
 
     cut: Array
     packing: Packing
-    placements: tuple[Placement, ...]  # its one solution
     level: int  # the moves to the first separation; 0 on a lattice without slides
 
 

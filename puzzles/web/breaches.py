@@ -49,5 +49,5 @@ def _unmatched(packing: Packing, is_final: bool) -> Iterator[Cells]:
 
 def _marked(packing: Packing, what: str, wording: str, cells: Cells) -> Json:
     if not keeps_coordinates(panels_of(packing)[0]):
-        return {"text": f"This breaks {what}, which says that {wording}"}
-    return {"text": f"The marked cells break {what}, which says that {wording}", "marked": cells}
+        return {"text": f"This breaks {what}: {wording}"}
+    return {"text": f"The marked cells break {what}: {wording}", "marked": cells}

@@ -4,8 +4,8 @@ from itertools import islice
 from math import prod
 
 import dlx
-from puzzles import Packing, Tiling
-from puzzles.checks import listed, table
+from puzzles import Packing
+from puzzles.checks import listed
 from puzzles.files.spelling import digits
 from puzzles.files.writing import entry_spelt_out
 from puzzles.inventing.designing import invent
@@ -16,7 +16,7 @@ from puzzles.render.saving import booklet_file
 from puzzles.web.jobs import Action, Job, Json
 from puzzles.web.saving import file_answer, title_of
 from puzzles.web.searching import shown
-from puzzles.web.sources import packing_of, source_of
+from puzzles.web.sources import packing_of
 
 _MOST_SETS = 200
 _MOST_CHOICES = 100_000
@@ -79,15 +79,16 @@ def highest_level(job: Job) -> Json:
 
 
 def invention(job: Job) -> Json:
-    """The board of a draft, cut into `cut` pieces and `holes`. It goes on for the `highestLevel` if asked."""
-    keys, asked = table(source_of(job).get("keys"), "the keys"), job.request
-    request = Request.read(keys.get("board"), keys.get("lattice"), asked.get("cut"), asked.get("holes"))
+    """The `cells` of a `lattice`, cut into `cut` pieces and `holes`; on request for the `highestLevel`."""
+    asked = job.request
+    request = Request.read(
+        {"cells": asked.get("cells")}, asked.get("lattice"), asked.get("cut"), asked.get("holes")
+    )
 
     def describe(found: Invention) -> Json:
         puzzle = found.packing.puzzle
         job.so_far = {
-            "about": puzzle.name,
-            "picture": Tiling(found.placements, puzzle).to_svg(),
+            "name": puzzle.name,
             "pieces": list(map(entry_spelt_out, puzzle.pieces)),
             "holes": sorted(request.board.cell_set - puzzle.board.cell_set),
         }

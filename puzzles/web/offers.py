@@ -23,22 +23,14 @@ from puzzles.web.wording import for_the_page
 
 Checks = Iterator[tuple[str, Callable[[], object]]]
 
-_VERBS = (
-    "sample",
-    "cheapest",
-    "challenges",
-    "count_without_each",
-    "count_by_set",
-    "compare",
-    "trace",
-    "separable",
-)
+_VERBS = ("sample", "cheapest", "challenges", "count_without_each", "compare", "trace", "separable")
+_CALLS = {verb: [verb] for verb in _VERBS} | {"count_by_set": ["count_by_set", "up_to"]}
 
 
 def refusals(subject: Subject, is_editable: bool) -> dict[str, str]:
     """By verb, and by the setting that a control would make, such as "goal cover"."""
     features = features_of(subject)
-    refused = _failing((verb, partial(require_compatible, [verb, *features])) for verb in _VERBS)
+    refused = _failing((verb, partial(require_compatible, [*own, *features])) for verb, own in _CALLS.items())
     if not isinstance(subject, Packing):
         return refused
     return refused | _failing(_settings(subject.puzzle) if is_editable else _puzzle_file(subject.puzzle))

@@ -2,7 +2,7 @@
 
 import { refusalOf } from "./answers.js";
 import { $, grouped, isStale, note, offer, plural } from "./dom.js";
-import { toggleOpen } from "./labels.js";
+import { labelsToOpen, toggleOpen } from "./labels.js";
 import { keyOf, keysOf } from "./lattice.js";
 import { Painter } from "./painter.js";
 import { draft, edit, lattice, onRefresh, state } from "./state.js";
@@ -64,6 +64,7 @@ function compareAreas(puzzle) {
   const both = `Board ${plural(cells, "cell")}${remark}, pieces ${span(least, most)}`;
   if (!cells || !pieces.length) return ["", both];
   if (least > cells && goal !== "cover") return ["warning", `${both}: ${grouped(least - cells)} too many`];
+  if (labelsToOpen(puzzle)) return ["", `${both}: leave ${plural(labelsToOpen(puzzle), "more label")} open`];
   if (most < needed) return ["warning", `${both}: ${grouped(needed - most)} too few`];
   if (least !== most || least > cells) return ["good", both];
   return ["good", `${both}: ${least === cells ? "they match" : `${grouped(cells - least)} to spare`}`];

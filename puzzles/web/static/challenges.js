@@ -1,5 +1,6 @@
 // Cards that leave one way to lay the rest. A draft's `card` is {number, grade, laid, base}: the first `laid`
-// of its placed pieces are the card's, and `base` are those that every card of its deal has.
+// of its placed pieces are the card's, and `base` are those that every card of its deal has. One that was
+// opened from a file has no number or grade.
 
 import { button, element, plural, sentence } from "./dom.js";
 import { draft, setMode } from "./state.js";
@@ -29,7 +30,7 @@ function otherDeal(base, again) {
       "Deal afresh",
       [],
     );
-  if (card || !placed.length) return [];
+  if (card?.number || !placed.length) return [];
   return line("This is for the board without laid pieces.", "Keep them on every card", placed);
 }
 

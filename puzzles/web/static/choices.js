@@ -2,8 +2,10 @@
 
 import { $, note, plural, typed } from "./dom.js";
 import { allLabels, groupsOf, spareCells } from "./labels.js";
+import { keyOf } from "./lattice.js";
 import { textOf, wordsIn } from "./marks.js";
 import { draft, edit, lacking, onRefresh, refresh } from "./state.js";
+import { areaRange, cellsToCover } from "./supply.js";
 
 /** @typedef {import("./marks.js").Label} Label */
 
@@ -16,20 +18,24 @@ function unknownWords() {
 }
 
 /**
- * A word that is on several cells means the one that is nearest to the other words of its line.
+ * Of the cells that have a word, it means one that its line has not yet named: by choice from the present group
+ * that is most like the line, and then one on which it is spelt just so.
  * @param {string[]} words
  */
 function cellsCalled(words) {
-  /** @type {Label[]} */
-  const labels = allLabels(draft());
-  const places = words.map((word) =>
-    labels.flatMap(({ text }, place) => (text.toLowerCase() === word.toLowerCase() ? [place] : [])),
-  );
-  const sure = places.filter((own) => own.length === 1).flat();
-  /** @param {number} place */
-  const distance = (place) => Math.min(labels.length, ...sure.map((other) => Math.abs(other - place)));
-  const chosen = places.map((own) => own.toSorted((a, b) => distance(a) - distance(b))[0]);
-  return [...new Set(chosen)].map((place) => labels[place].cell);
+  /** @param {Label[]} group */
+  const unlikeness = (group) =>
+    group.length + words.length - 2 * group.filter(({ text }) => words.includes(text)).length;
+  /** @type {Label[][]} */
+  const groups = groupsOf(draft());
+  const [likest = []] = groups.toSorted((a, b) => unlikeness(a) - unlikeness(b));
+  /** @type {Map<string, Label>} */
+  const unused = new Map([...likest, ...allLabels(draft())].map((label) => [keyOf(label.cell), label]));
+  return words.flatMap((word) => {
+    const fitting = [...unused.values()].filter(({ text }) => text.toLowerCase() === word.toLowerCase());
+    const label = fitting.find(({ text }) => text === word) ?? fitting[0];
+    return label && unused.delete(keyOf(label.cell)) ? [label.cell] : [];
+  });
 }
 
 const showGroups = typed(field, (/** @type {string} */ text, /** @type {object} */ gesture) => {
@@ -44,9 +50,10 @@ function remarks() {
   const [unknown] = unknownWords();
   if (unknown) return ["bad", `No cell has the label ${unknown}`];
   const [groups, room] = [groupsOf(draft()).length, spareCells(draft())];
-  if (lacking() || groups <= room) return [];
-  const spare = plural(Math.max(room, 0), "cell");
-  return ["warning", `The pieces leave ${spare} open, which is too few for ${plural(groups, "group")}`];
+  const uncovered = cellsToCover({ ...draft(), without: [] }) - areaRange(draft())[1];
+  if (lacking() || (uncovered <= groups && groups <= room)) return [];
+  const spare = plural(groups > room ? Math.max(room, 0) : uncovered, "cell");
+  return ["warning", `The pieces leave ${spare} open, but the labels are in ${plural(groups, "group")}`];
 }
 
 onRefresh(() => {

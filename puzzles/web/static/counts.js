@@ -44,7 +44,8 @@ function showConditions(laid) {
   );
   $("laid-off").hidden = !draft();
   $("opened").hidden = !draft()?.labels?.length && !open.length;
-  const advice = mode() === "solve" && draft()?.labels?.length ? " Click a label to leave its cell open." : "";
+  const advice =
+    mode() === "solve" && draft()?.labels?.length ? " Click a label to leave its cell open." : "";
   say($("opened-text"), `${open.length ? `Left open: ${listed(open)}.` : "No cell is left open."}${advice}`);
   $("today").hidden = !draft()?.labels || !today(draft());
 }

@@ -35,7 +35,8 @@ function named(dates) {
 }
 
 function summary(all, fewest, noun) {
-  if (!fewest) return `No ${noun} has a tiling. Each group of labels leaves one cell open.`;
+  if (!fewest)
+    return `No ${noun} has a tiling. Each leaves just one cell of each group open; see the groups under the board.`;
   const [hardest, impossible] = [fewest, 0n].map((wanted) => all.filter(({ count }) => count === wanted));
   const rest = impossible.length ? `Impossible: ${named(impossible)}.` : `Every ${noun} has a tiling.`;
   return `Hardest: ${named(hardest)}, with ${plural(fewest, "tiling")}. ${rest}`;
@@ -72,7 +73,7 @@ export const dates = {
       return element(
         "td",
         {},
-        button(grouped(date.count), () => leave(date.name, date.cells), properties),
+        button(`${date.count}`, () => leave(date.name, date.cells), properties),
       );
     };
     const heading = (label) => element("th", {}, label?.text ?? "");

@@ -6,9 +6,9 @@
 /** @typedef {{months?: Label[], days?: Label[], weekdays?: Label[], others: Label[]}} Calendar */
 
 const ALPHABET = [..."abcdefghijklmnopqrstuvwxyz"];
-const UNITS = {
-  month: { dates: Array.from({ length: 12 }, (_, month) => new Date(2000, month, 15)), shortest: 3 },
-  weekday: { dates: Array.from({ length: 7 }, (_, day) => new Date(2000, 0, 2 + day)), shortest: 2 }, // from Sunday
+const DATES = {
+  month: Array.from({ length: 12 }, (_, month) => new Date(2000, month, 15)),
+  weekday: Array.from({ length: 7 }, (_, day) => new Date(2000, 0, 2 + day)), // from a Sunday
 };
 
 /** @type {Map<string, Name[]>} */
@@ -30,7 +30,7 @@ const isNumber = ({ text }) => /^\d+$/.test(text);
 const numbersTo = (last) => Array.from({ length: last }, (_, index) => ({ long: `${index + 1}` }));
 
 /**
- * @param {keyof UNITS} unit
+ * @param {keyof DATES} unit
  * @param {string} language
  */
 function namesOf(unit, language) {
@@ -39,7 +39,7 @@ function namesOf(unit, language) {
     const [long, short] = ["long", "short"].map(
       (length) => new Intl.DateTimeFormat(language, { [unit]: length, calendar: "gregory" }),
     );
-    const names = UNITS[unit].dates.map((date) => ({
+    const names = DATES[unit].map((date) => ({
       long: plain(long.format(date)),
       short: plain(short.format(date)),
     }));
@@ -49,20 +49,37 @@ function namesOf(unit, language) {
 }
 
 /**
+ * @param {string} word
+ * @param {string} name
+ */
+const beginsName = (word, name) => word.length >= 2 && name.startsWith(word);
+
+/**
+ * Such as Mrz for März. Weekdays are too much alike for that: Su would stand for Saturday.
+ * @param {string} word
+ * @param {string} name
+ */
+function abridgesName(word, name) {
+  let place = -1;
+  const isInOrder = [...word].every((letter) => (place = name.indexOf(letter, place + 1)) >= 0);
+  return word.length >= 3 && word[0] === name[0] && isInOrder;
+}
+
+/**
  * A different label for each name, or undefined. Of two that fit, it takes the nearer one before the next name's,
  * since Spanish has Mar among both its months and its weekdays.
  * @param {Name[]} names
  * @param {Label[]} labels in reading order
- * @param {number} shortest the fewest letters that may stand for a name
+ * @param {(word: string, name: string) => boolean} standsFor besides the name itself and its usual short form
  */
-function matched(names, labels, shortest = Infinity) {
+function matched(names, labels, standsFor = () => false) {
   /** @type {Label[]} */
   const found = [];
   let left = labels;
   for (const { long, short } of names.toReversed()) {
     const place = left.findLastIndex(({ text }) => {
-      const word = plain(text).replace(/^0(?=\d)/, "");
-      return word === long || word === short || (word.length >= shortest && long.startsWith(word));
+      const word = plain(text).replace(/^0(?=\d)|(?<=\d)[日일]$/g, "");
+      return word === long || word === short || standsFor(word, long);
     });
     if (place < 0) return undefined;
     found.unshift(left[place]);
@@ -72,16 +89,16 @@ function matched(names, labels, shortest = Infinity) {
 }
 
 /**
- * @param {keyof UNITS} unit
+ * @param {keyof DATES} unit
  * @param {Label[]} labels
  */
 function inAnyLanguage(unit, labels) {
   const words = labels.filter((label) => !isNumber(label));
-  if (words.length < UNITS[unit].dates.length) return undefined;
+  if (words.length < DATES[unit].length) return undefined;
   const codes = ALPHABET.flatMap((first) => ALPHABET.map((second) => first + second));
   languages ??= Intl.DateTimeFormat.supportedLocalesOf([...navigator.languages, "en", ...codes]);
   for (const language of languages) {
-    const found = matched(namesOf(unit, language), words, UNITS[unit].shortest);
+    const found = matched(namesOf(unit, language), words, unit === "month" ? abridgesName : beginsName);
     if (found) return found;
   }
   return undefined;

@@ -1,13 +1,13 @@
 // Cutting the painted board into pieces that go together in only one way.
 
-import { $, allow, element, onClick, picture, plural } from "./dom.js";
-import { blankDraft, draft, lattice, onRefresh } from "./state.js";
+import { $, allow, element, onClick, plural } from "./dom.js";
+import { draft, lattice, onRefresh } from "./state.js";
 import { uniqueId } from "./storage.js";
 import { begin } from "./studies.js";
 import { pieceOf } from "./supply.js";
 
-/** @typedef {{cut: number, holes: number, highestLevel: boolean}} Wishes */
-/** @typedef {{about: string, picture: string, pieces: object[], holes: number[][], isFinal?: boolean}} Invention */
+/** @typedef {{cut: number, holes: number, highestLevel: boolean, id: string}} Wishes */
+/** @typedef {{name: string, pieces: object[], holes: number[][], isFinal?: boolean}} Invention */
 
 // With any of these, the new pieces might have no tiling, or more than one.
 const CONDITIONS = ["colors", "values", "rules", "wrap", "symmetric", "followsToday"];
@@ -17,42 +17,37 @@ const dialog = $("invent-dialog");
 const inventing = {
   title: () => "Invention",
   doing: "Inventing",
-
-  /** @param {{lattice: string, cells: number[][]}} puzzle */
-  base: ({ lattice: name, cells }) => ({ ...blankDraft(name), cells }),
+  base: (/** @type {object} */ puzzle) => puzzle,
 
   /**
    * @param {import("./showing.js").Ask} ask
-   * @param {unknown} _board
+   * @param {{lattice: string, cells: number[][]}} puzzle
    * @param {Wishes} wishes
    */
-  work: async (ask, _board, wishes) => ({
-    ...(await ask("invent", wishes, { keepsBest: true })),
-    isFinal: true,
-  }),
-
-  /** @param {Invention} invention */
-  draw({ about, picture: svg, holes, isFinal }) {
-    const what = holes.length ? `${about}, with ${plural(holes.length, "cell")} left open` : about;
-    const standing = isFinal
-      ? "They go together in only one way. Undo brings back the puzzle that you had."
-      : "This is the best so far. Press Stop to keep it.";
-    return [
-      element("p", {}, `${what}. ${standing}`),
-      element("div", { className: "invention" }, picture(svg)),
-    ];
+  async work(ask, { lattice: name, cells }, wishes) {
+    const best = await ask("invent", { ...wishes, lattice: name, cells }, { keepsBest: true });
+    return { ...best, isFinal: true };
   },
 
   /**
-   * It has an id of its own, so the puzzle that had the board stays on the shelf.
+   * The best so far is the puzzle on show, so nothing is lost however the search ends. It has an id of its own,
+   * which leaves the puzzle that had the board on the shelf.
    * @param {Invention} invention
-   * @param {(label: string, changes: object, showsBoard: boolean) => void} choose
+   * @param {Wishes} wishes
    */
-  finish({ about, pieces, holes }, choose) {
+  changes({ name, pieces, holes }, { id }) {
     const cleared = Object.fromEntries(CONDITIONS.map((key) => [key, undefined]));
     const board = { without: holes.length ? holes : undefined, optional: [], placed: [] };
-    const puzzle = { id: uniqueId(), name: about, goal: "tile", pieces: pieces.map(pieceOf) };
-    choose("the invention", { ...cleared, ...board, ...puzzle }, false);
+    return { ...cleared, ...board, id, name, goal: "tile", pieces: pieces.map(pieceOf) };
+  },
+
+  /** @param {Invention} invention */
+  draw({ name, holes, isFinal }) {
+    const what = holes.length ? `${name}, with ${plural(holes.length, "cell")} left open` : name;
+    const standing = isFinal
+      ? "Undo brings back the puzzle that you had."
+      : "This is the best so far. The search goes on until you press Stop or change the puzzle.";
+    return [element("p", {}, `${what}. Up to symmetry, the pieces go together in only one way. ${standing}`)];
   },
 };
 
@@ -66,6 +61,7 @@ dialog.querySelector("form").addEventListener("submit", () =>
     cut: $("invent-cut").valueAsNumber,
     holes: $("invent-holes").valueAsNumber,
     highestLevel: lattice().slides && $("invent-level").checked,
+    id: uniqueId(),
   }),
 );
 onRefresh(() => allow($("invent"), draft()?.cells.length > 1));

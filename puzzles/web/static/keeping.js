@@ -18,8 +18,12 @@ let timer = 0;
 const present = () => [workspace(), state.byHand];
 const hasChanged = () => present().some((part, index) => part !== stored[index]);
 
+/** Undo takes nothing off the shelf: of a puzzle that Redo would change, the furthest version counts. */
 function notePuzzles() {
-  for (const puzzle of Object.values(workspace().slots)) unsaved.set(puzzle.id, puzzle);
+  /** @type {{after: {slots: object}}[]} */
+  const future = state.history.future;
+  for (const { slots } of [workspace(), ...future.map(({ after }) => after).toReversed()])
+    for (const puzzle of Object.values(slots)) unsaved.set(puzzle.id, puzzle);
 }
 
 /** The result is whether all is kept. */

@@ -3,7 +3,7 @@
 import { calendarIn, guessedGroups } from "./groups.js";
 import { cellOf, keyOf, keysOf, sorted, stepBetween } from "./lattice.js";
 import { draft, edit, onRefresh } from "./state.js";
-import { areaRange } from "./supply.js";
+import { areaRange, cellsToCover } from "./supply.js";
 
 /** The key of each cell of the board that has a label → the label. */
 export function labelsOf({ cells, labels }) {
@@ -51,6 +51,14 @@ export const calendarOf = remembered((puzzle) => {
   const isPart = (group) => parts.some((part) => part?.every((label) => group.includes(label)));
   return !others.length && parts.length === groups.length && groups.every(isPart) && parts;
 });
+
+/** How many more labels must be left open, if that is all that keeps the pieces from covering the rest. */
+export function labelsToOpen(puzzle) {
+  const uncovered = cellsToCover(puzzle) - areaRange(puzzle)[1];
+  return uncovered > 0 && uncovered + (puzzle.without?.length ?? 0) === groupsOf(puzzle).length
+    ? uncovered
+    : 0;
+}
 
 /** The cells that show today's date, or null. */
 export function today(puzzle) {

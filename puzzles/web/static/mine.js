@@ -4,7 +4,8 @@ import { parsed } from "./contents.js";
 import { $, button, element, onClick } from "./dom.js";
 import { keepSafe } from "./keeping.js";
 import { add, entries, holds, remove } from "./shelf.js";
-import { close, load, workspace } from "./state.js";
+import { close, load, refresh, state, workspace } from "./state.js";
+import { dropCopies, storeTab } from "./storage.js";
 
 /** @typedef {import("./shelf.js").Entry} Entry */
 
@@ -30,15 +31,21 @@ function rowOf(entry) {
 }
 
 /**
- * A puzzle that stayed open would go back onto the shelf.
+ * The puzzle would go back onto the shelf if it stayed open, if Redo led to it, or if a new tab began with it.
  * @param {Entry} entry
  * @param {string} title
  */
 function removeEverywhere(entry, title) {
-  for (const [slot, puzzle] of Object.entries(workspace().slots))
-    if (holds(entry, puzzle)) close(`removing ${title}`, slot);
+  /** @param {{slots: Record<string, import("./shelf.js").Puzzle>}} own */
+  const slotIn = ({ slots }) => Object.keys(slots).find((slot) => holds(entry, slots[slot]));
+  if (slotIn(workspace())) close(`removing ${title}`, slotIn(workspace()));
+  if (state.history.future.some((/** @type {{after: any}} */ { after }) => slotIn(after)))
+    state.history.future = [];
   keepSafe();
   remove(entry);
+  dropCopies();
+  storeTab(state);
+  refresh();
 }
 
 onClick($("mine"), () => {

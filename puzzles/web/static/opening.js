@@ -37,6 +37,7 @@ function prepared({ source, keys, kind, about, separable, warnings, problemTitle
     ? sizeFor(state.catalog.lattices[keys.lattice], board.cells)
     : blankDraft(keys.lattice).size;
   const draft = { ...others, ...board, pieces: pieces.map(pieceOf), ...common, size };
+  if (draft.placed.length) draft.card = { laid: draft.placed.length, base: [] }; // it may be a saved challenge
   const hasNoDate = !draft.without && !draft.placed.length;
   return { ...draft, ...(hasNoDate && today(draft) && onToday(draft)) };
 }

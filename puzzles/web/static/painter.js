@@ -265,6 +265,7 @@ export class Painter {
 
   #paintAll(label, cells, fills) {
     const stroke = this.#brush.strokeOverAll(this.#shape, fills);
+    if (fills && !stroke.mark) return; // nothing is typed
     this.#edit(label, this.#brush.changes(this.#shape, cells.map(keyOf), stroke));
   }
 

@@ -3,6 +3,7 @@
 import { answers } from "./answers.js";
 import { polygonsIn } from "./cells.js";
 import { button, element, isStale, sentence } from "./dom.js";
+import { labelsToOpen } from "./labels.js";
 import { keysOf } from "./lattice.js";
 import { withCells } from "./shapes.js";
 import { draft, edit } from "./state.js";
@@ -29,6 +30,7 @@ export function reasonLines(verdict, why) {
 /** Pieces that are too few were often meant without limit, whether or not there is a tiling then. */
 function shortage() {
   if (!draft() || areaRange(draft())[1] >= cellsToCover(draft())) return [];
+  if (labelsToOpen(draft())) return ["Click one label of each group, to leave its cell open"];
   const offer = "Set the count to any";
   const mend = () =>
     edit(

@@ -71,10 +71,11 @@ export function entries() {
 const timeOf = (key) => parseInt(key.slice(SHELF.length));
 
 /**
+ * Whether the entry is what this tab keeps of that puzzle.
  * @param {Entry} entry
  * @param {Puzzle} puzzle
  */
-export const holds = (entry, puzzle) => hasWork(puzzle) && entry.text === textOf(puzzle);
+export const holds = ({ keys }, { id }) => keys.includes(ownKeys.get(id) ?? "");
 
 /** @param {Entry} entry */
 export function remove({ keys }) {

@@ -2,9 +2,23 @@
 
 import { answers } from "./answers.js";
 import { needCount } from "./counts.js";
-import { grouped, plural } from "./dom.js";
+import { button, element, grouped, plural } from "./dom.js";
 import { reason, reasonLines } from "./reasons.js";
-import { draft } from "./state.js";
+import { draft, edit } from "./state.js";
+
+const fromFile = element(
+  "p",
+  {},
+  "The outlined pieces came with the file. ",
+  button("Let me move them", () => edit("freeing the pieces", { card: undefined })),
+);
+
+function onCard({ number, grade, laid }, placed) {
+  if (!number) return fromFile;
+  const own = placed.length - laid;
+  const words = own ? `you have laid ${plural(own, "piece")}` : "there is one way to lay the rest";
+  return `Card ${number}, grade ${grade}: ${words}`;
+}
 
 /** {tone, lines} for a note, as far as they are known; `why` there is no tiling; and whether it `isOver`. */
 export function standing() {
@@ -15,11 +29,7 @@ export function standing() {
   if (breach) return { tone: "warning", lines: [breach.text], why: breach, isOver: true };
   const { card, placed } = draft();
   // A challenge does not give away whether the player is on the right track, until a hint is asked for.
-  if (card && !isFinished && !answers().known.has("hint")) {
-    const own = placed.length - card.laid;
-    const words = own ? `you have laid ${plural(own, "piece")}` : "there is one way to lay the rest";
-    return { tone: "", lines: [`Card ${card.number}, grade ${card.grade}: ${words}`] };
-  }
+  if (card && !isFinished && !answers().known.has("hint")) return { tone: "", lines: [onCard(card, placed)] };
   if (reach < best) {
     const short = hasValues
       ? `From here the worth is at most ${reach}, but the best is ${best}`

@@ -7,6 +7,7 @@ import { shelve } from "./shelf.js";
 
 const OWN = "dlx-puzzles.2.tab";
 const LATEST = "dlx-puzzles.2.latest";
+const EARLIER = "dlx-puzzles.2.earlier."; // and the key that a tab had in format 1
 const PLACE = "dlx-puzzles.2.place";
 const FORMAT_1 = "dlx-puzzles.1.";
 const MOST_HISTORY = 500_000; // characters, beside the present
@@ -41,19 +42,24 @@ async function read(storage, key) {
   }
 }
 
+const keysFrom = (prefix) =>
+  attempt(() => Object.keys(localStorage).filter((key) => key.startsWith(prefix))) ?? [];
+
 /**
- * Format 1 had a record for each tab in local storage, with the files' contents in it. Each of their puzzles
- * goes onto the shelf, also one that only Undo would bring back. The result is this tab's record, or else
- * the latest.
+ * Format 1 had a record for each tab in local storage, with the files' contents in it. Each of its puzzles goes
+ * onto the shelf, also one that only Undo would bring back. The rest waits for that tab, which may still be open.
  */
-async function migrated() {
-  const records = [];
-  for (const key of attempt(() => Object.keys(localStorage).filter((key) => key.startsWith(FORMAT_1))) ??
-    []) {
+async function migrate() {
+  let latest = -Infinity;
+  for (const key of keysFrom(FORMAT_1)) {
     const record = await read("localStorage", key);
     if (!record) continue;
     const { past, now, future } = record.history;
-    const states = [...future.map((step) => step.after), ...past.map((step) => step.before), now];
+    const states = [
+      ...past.map((step) => step.before),
+      ...future.map((step) => step.after).toReversed(),
+      now,
+    ];
     const slots = states.flatMap((state) => Object.values(state.slots)).filter(Boolean);
     const puzzles = [...new Map(slots.map((puzzle) => [puzzle.id, puzzle])).values()];
     for (const { source } of puzzles) if (source?.base64) await keepContent(source.base64);
@@ -61,10 +67,11 @@ async function migrated() {
     localStorage.removeItem(key); // first, to make room
     const shelveAll = () => puzzles.forEach((puzzle) => shelve({ ...puzzle, id: uniqueId() }, record.time));
     if (!succeeds(shelveAll)) attempt(() => localStorage.setItem(key, text));
-    records.push({ ...record, key, byHand: puzzles.filter(({ card }) => card).map(({ id }) => id) });
+    const tab = { history: record.history, byHand: puzzles.filter(({ card }) => card).map(({ id }) => id) };
+    write(tab, ["localStorage", EARLIER + key]);
+    if (record.time > latest) write(tab, ["localStorage", LATEST]);
+    latest = Math.max(latest, record.time);
   }
-  const ownKey = attempt(() => sessionStorage.getItem(FORMAT_1));
-  return records.find(({ key }) => key === ownKey) ?? records.sort((a, b) => b.time - a.time)[0];
 }
 
 /** This tab's {history, byHand}; in a new tab, that of the latest one. A damaged draft is left out. */
@@ -76,8 +83,13 @@ export async function restored({ lattices, canvas }) {
         ? slot.source.base64 || slot.source.example
         : slot.lattice in lattices && slot.pieces && fits(slot.size),
     );
-  const earlier = await migrated();
-  const record = (await read("sessionStorage", OWN)) ?? earlier ?? (await read("localStorage", LATEST));
+  await migrate();
+  const earlierKey = EARLIER + attempt(() => sessionStorage.getItem(FORMAT_1));
+  const record =
+    (await read("sessionStorage", OWN)) ??
+    (await read("localStorage", earlierKey)) ??
+    (await read("localStorage", LATEST));
+  attempt(() => localStorage.removeItem(earlierKey));
   if (!record) return null;
   const { history, byHand = [] } = record;
   const { shown, slots, sketch } = history.now;
@@ -90,23 +102,31 @@ export async function restored({ lattices, canvas }) {
   return { history, byHand: new Set(byHand) };
 }
 
-/** Whether these puzzles could be put on the shelf. Where room is short, the copy for a new tab goes first. */
+/** Those from which other tabs would start. They have no puzzle that is not on the shelf. */
+export function dropCopies() {
+  for (const key of [...keysFrom(LATEST), ...keysFrom(EARLIER)]) localStorage.removeItem(key);
+}
+
+/** Whether these puzzles could be put on the shelf. */
 export function storePuzzles(puzzles) {
   const shelveAll = () => puzzles.forEach((puzzle) => shelve(puzzle));
   if (succeeds(shelveAll)) return true;
-  attempt(() => localStorage.removeItem(LATEST));
+  dropCopies();
   return succeeds(shelveAll);
 }
 
-/** Whether it could be kept for a reload. Where room is short, the steps go. */
-export function storeTab(tab) {
+/** For each place, a storage and a key, whether the tab could be kept there. Where room is short, the steps go. */
+function write(tab, ...places) {
   const whole = packed(tab, MOST_HISTORY);
-  const write = (storage, key) =>
-    succeeds(() => window[storage].setItem(key, whole)) ||
-    succeeds(() => window[storage].setItem(key, packed(tab, 0)));
-  write("localStorage", LATEST);
-  return write("sessionStorage", OWN);
+  return places.map(
+    ([storage, key]) =>
+      succeeds(() => window[storage].setItem(key, whole)) ||
+      succeeds(() => window[storage].setItem(key, packed(tab, 0))),
+  );
 }
+
+/** Whether it could be kept for a reload. */
+export const storeTab = (tab) => write(tab, ["sessionStorage", OWN], ["localStorage", LATEST])[0];
 
 export const dropRemovedFiles = () =>
   dropUnnamedContents(() => [localStorage, sessionStorage].flatMap(Object.values)).catch(() => {});

@@ -5,9 +5,9 @@
 //   base(puzzle, options)              the puzzle that it asks about
 //   work(ask, base, options)           its result; what the server has so far is drawn meanwhile
 //   draw(result, base, choose, again)  `choose` is an `edit` that keeps it open; `again(options)` starts anew
-// It may have its usual `options(puzzle)` and a `finish(result, choose)`, and say that it `isWide` or
-// `leavesOutLaid` pieces. One with a button has `isOffered(puzzle)`, its `verb` in offers.py, and may have
-// the text of that `button(puzzle)`.
+// It may have its usual `options(puzzle)`, and the `changes(result, options)` that each result makes to the
+// puzzle. It may say that it `isWide`, or `leavesOutLaid` pieces. One with a button has `isOffered(puzzle)`, its
+// `verb` in offers.py, and may have the text of that `button(puzzle)`.
 
 import { questionOf, refusalOf } from "./answers.js";
 import { challenges } from "./challenges.js";
@@ -20,7 +20,7 @@ import { chores } from "./tasks.js";
 
 const STUDIES = { challenges, dates, sets, trace, compare };
 
-let open = null; // {study, options, base, keys, result}
+let open = null; // {study, options, base, keys, result, adopted}
 
 function keyFor({ study, options }, puzzle) {
   if (puzzle.source) return `${puzzle.id} ${puzzle.separable}`;
@@ -31,22 +31,26 @@ export function begin(study, options = study.options?.(subject())) {
   const base = study.base(subject(), options);
   const opened = (open = { study, options, base, keys: new Set([keyFor({ study, options }, subject())]) });
   const asking = (ask) => (action, more, how) => ask(action, { ...questionOf(base), ...more }, how);
-  chores.run(
-    "study",
-    study.doing,
-    (ask) => study.work(asking(ask), base, options),
-    (result) => {
-      opened.result = result;
-      study.finish?.(result, choose);
-    },
-  );
+  const work = (ask) => study.work(asking(ask), base, options);
+  chores.run("study", study.doing, work, (result) => (opened.result = result));
   refresh();
 }
 
+function change(label, changes, gesture) {
+  open.keys.add(keyFor(open, { ...subject(), card: undefined, ...changes }));
+  edit(label, { card: undefined, ...changes }, gesture);
+}
+
 function choose(label, changes, showsBoard = true) {
-  open.keys.add(keyFor(open, { ...subject(), ...changes }));
-  edit(label, { card: undefined, ...changes });
+  change(label, changes);
   if (showsBoard) $("stage").scrollIntoView({ block: "nearest" });
+}
+
+/** From now on the study is about the puzzle that this result makes, and no other. All results are one step. */
+function adopt(result) {
+  const { study, options } = open;
+  Object.assign(open, { adopted: result, keys: new Set() });
+  change(study.title().toLowerCase(), study.changes(result, options), options);
 }
 
 function showButtons(running) {
@@ -64,7 +68,8 @@ function show() {
   showButtons(isCurrent && task && open.study);
   const result = isCurrent && (open.result ?? task?.soFar);
   card.hidden = !result;
-  if (!isStale(card, result, puzzle)) return;
+  if (result && open.study.changes && open.adopted !== result) return adopt(result); // which refreshes
+  if (!isStale(card, result, result && !open.study.isWide && puzzle)) return;
   if (!result) return $("study-body").replaceChildren(); // or a trace would play on
   const { study, base } = open;
   say($("study-title"), study.title(base));

@@ -44,6 +44,7 @@ READERS = [  # a route, and a key that it reads
     ("picture", "placements"),
     ("trace", "engine"),
     ("invent", "cut"),
+    ("invent", "cells"),
     ("survey", "cardPieces"),
     *(
         (route, "source")
@@ -357,8 +358,9 @@ def test_a_finished_board_is_solved_or_has_a_breach(client, keys):
         {"board": "3x3", "pieces": "trihexes:3", "lattice": "hex", "goal": "cover"},
         {"board": "2x2x2", "pieces": "dominoes:4", "separable": True},
         {"board": "2x2x2", "pieces": ["##/#.//#./..", "#:4"]},
+        {"board": "2x2", "pieces": ["##", "#"], "goal": "most", "values": "1 2/3 4"},
     ],
-    ids=["symmetric", "cover", "separable", "not flat"],
+    ids=["symmetric", "cover", "separable", "not flat", "values"],
 )
 def test_just_what_would_be_refused_is_not_offered(client, keys):
     draft = drafted(client, puzzles.Packing(**keys))["keys"]
@@ -366,6 +368,8 @@ def test_just_what_would_be_refused_is_not_offered(client, keys):
     changes = {f"rule {rule}": {"rules": [*draft.get("rules", ()), rule]} for rule in RULES}
     for key, values in {"goal": GOALS, "wrap": WRAPS, "symmetric": MOTIONS}.items():
         changes |= {f"{key} {value}": {key: value} for value in values}
+    for goal in set(GOALS) - {"most"}:
+        changes[f"goal {goal}"]["values"] = None  # as the page does
     requests = {name: ("count", {"source": {"keys": draft | own}}) for name, own in changes.items()}
     requests |= {
         "sample": ("random", {}),
@@ -373,6 +377,12 @@ def test_just_what_would_be_refused_is_not_offered(client, keys):
         "trace": ("trace", {"engine": "links"}),
     }
     requests |= {f"pieces-file {ending}": ("pieces-file", {"ending": ending}) for ending in (".stl", ".svg")}
+    for verb, action in (
+        ("count_by_set", "count-by-set"),
+        ("challenges", "challenges"),
+        ("compare", "compare"),
+    ):
+        requests[verb] = action, {}
     requests["burrtools-file .xmpuzzle"] = "burrtools-file", {}
     failing = {
         name
@@ -416,7 +426,7 @@ def test_the_further_routes_answer_malformed_requests_with_a_message(client):
     laid = ask(client, "solution", source={"keys": draft})["solution"]["placements"]
     good = {"source": {"keys": draft}, "placements": laid, "ending": ".stl", "cell": 5}
     good |= {"lattice": "cube", "set": "tricubes", "pieces": draft["pieces"], "groups": [["a", "b"]]}
-    good |= {"index": 0, "engine": "links", "cut": 2, "holes": 0}
+    good |= {"index": 0, "engine": "links", "cut": 2, "holes": 0, "cells": draft["board"]["cells"]}
     for odd in (
         None,
         "x",

@@ -90,7 +90,7 @@ def test_a_card_that_is_laid_against_a_rule_says_which_and_where(page):
     lay(page, "1,0", "0,3")
     expect(standing).to_have_text("Card 1, grade 3: you have laid 2 pieces.")
     cell(page, "table", "1,3").click()
-    expect(standing).to_contain_text("break the rule “no-crossroads”, which says that four pieces never meet")
+    expect(standing).to_contain_text("break the rule “no-crossroads”: four pieces never meet")
     assert keys_of(page, "#table .marked") == ["0,1", "0,2", "1,1", "1,2"]
 
 
@@ -109,5 +109,8 @@ def test_nothing_but_the_player_switches_to_the_solution(first_page, tmp_path):
     expect(solve).to_be_hidden()
     press(page, "New")
     drop_file(page, text)
-    expect(page.locator("#remaining")).to_have_text("1 tiling remains.")
+    expect(page.locator("#remaining")).to_contain_text("The outlined pieces came with the file.")
     expect(solve).to_be_hidden()
+    expect(page.locator("#take-all")).to_be_disabled()
+    press(page, "Let me move them")
+    expect(page.locator("#remaining")).to_have_text("1 tiling remains.")

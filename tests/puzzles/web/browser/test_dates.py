@@ -140,7 +140,7 @@ pieces = "dominoes:3"
 @pytest.mark.parametrize(
     ("months", "march"),
     [
-        ("Jan Feb Mär Apr Mai Jun Jul Aug Sep Okt Nov Dez", "Mär"),
+        ("Jän Feb Mrz Apr Mai Jun Jul Aug Sep Okt Nov Dez", "Mrz"),
         ("janv. févr. mars avr. mai juin juil. août sept. oct. nov. déc.", "mars"),
         ("Янв Фев Мар Апр Май Июн Июл Авг Сен Окт Ноя Дек", "Мар"),  # noqa: RUF001
         (" ".join(f"{month}月" for month in range(1, 13)), "3月"),
@@ -169,6 +169,16 @@ def test_a_label_may_be_both_a_month_and_a_weekday(page):
     expect(page.locator("#opened-text")).to_contain_text("Left open: Vie, Mar and 9.")
 
 
+@pytest.mark.one_browser
+def test_typing_among_the_groups_keeps_labels_that_repeat_apart(page, tmp_path):
+    words = f"{DAYS} {' '.join(map(str, range(1, 13)))} S M T W T F S a A"
+    open_file(page, f'board = "1x52"\nlabels = "{words}"\npieces = "#:48"'.encode())
+    page.fill("#groups", "1..12\n1..31\nS M T W T F S\nA")
+    choices = puzzles.load(saved(page, "Save TOML", tmp_path)).puzzle.choices
+    columns = [[column for _, column in group] for group in choices]
+    assert columns == [[*range(31, 43)], [*range(31)], [*range(43, 50)], [51]]
+
+
 def test_any_groups_of_words_take_clicks_and_have_a_table(page):
     open_file(page, COLORS)
     for key in "0,0", "1,1", "1,2":
@@ -188,13 +198,18 @@ def test_a_designer_writes_labels_and_states_their_groups(page, tmp_path):
     page.get_by_label("Labels to write").first.fill("ä, ö, ü 1..5")
     drag(page, "board", "0,0", "0,2")
     press(board, "Fill")
+    press(board, "Fill")  # with nothing left to write
     expect(board.locator("text")).to_have_text([*"äöü12345"])
     expect(page.locator("#groups")).to_have_value("1..5\nä ö ü")
     page.fill("#groups", "ö 1\n2..4 ß")
     expect(page.locator("#groups-note")).to_have_text("No cell has the label ß.")
     page.fill("#groups", "ö 1\n2..4\n5")
-    expect(page.locator("#groups-note")).to_contain_text("leave 2 cells open, which is too few for 3 groups")
+    expect(page.locator("#groups-note")).to_contain_text("leave 2 cells open, but the labels are in 3")
+    page.fill("#groups", "ö 1")
+    expect(page.locator("#groups-note")).to_contain_text("leave 2 cells open, but the labels are in 1 group")
     page.fill("#groups", "ö 1\n2..4")
+    expect(page.locator("#areas")).to_contain_text("leave 2 more labels open")
+    expect(page.locator("#verdict")).to_contain_text("Click one label of each group")
     page.get_by_label("Add room above").first.click()
     choose(board, "Leave open")
     for key in "1,3", "2,2", "1,1":

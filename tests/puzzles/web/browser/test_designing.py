@@ -164,37 +164,52 @@ def test_a_stopped_search_for_the_most_shows_its_best(page):
     expect(page.locator("#verdict")).to_contain_text("there may be a better one. It covers")
 
 
+def invent(page, pieces, holes=0):
+    press(page, "Invent…")
+    page.fill("#invent-cut", str(pieces))
+    page.fill("#invent-holes", str(holes))
+    press(page, "Invent")
+
+
 def test_a_board_is_cut_into_a_new_puzzle(page, tmp_path):
     open_file(page, b'board = "5x5"\npieces = "#:any"\ngoal = "fit"\nrules = ["apart"]', "before.toml")
-    press(page, "Invent…")
-    page.fill("#invent-cut", "4")
-    page.fill("#invent-holes", "1")
-    press(page, "Invent")
+    invent(page, 4, holes=1)
     expect_areas(page, "Board 24 cells and 1 left open, pieces 24: they match.")
     expect(page.locator("#pieces button")).to_have_count(4)
     assert puzzles.load(saved(page, "Save TOML", tmp_path)).count("symmetry", engine="naive") == 1
+    type_into(page.locator("#count"), "any")
+    expect(page.locator("#study")).to_be_hidden()  # what it says no longer holds
     assert "before" in my_puzzles(page)
     press(page.locator("#mine-dialog"), "Close")
-    press(page, "Invent…")
-    page.fill("#invent-cut", "20")
-    press(page, "Invent")
+    invent(page, 20)
     expect(page.locator("#alert")).to_contain_text("cannot be cut into 20 pieces")
 
 
 def test_a_solid_is_cut_better_and_better_until_stop(page):
     choose(page, "Cube")
     press(page, "Fill")
-    press(page, "Invent…")
-    page.fill("#invent-cut", "3")
-    press(page, "Invent")
+    invent(page, 3)
     expect(page.locator("#study")).to_contain_text("This is the best so far")
-    expect(page.locator("#study svg")).to_be_visible()
-    expect_areas(page, "Board 27 cells, pieces 0.")
-    press(page, "Stop")
+    expect_areas(page, "Board 27 cells, pieces 27: they match.")
+    page.locator(".task", has_text="Inventing").get_by_role("button", name="Stop").press("Enter")
+    expect(page.locator("#study")).to_contain_text("Undo brings back")
     expect_count(page, "symmetry", 1)
     level = page.locator("#name").input_value().partition("level ")[2]
     press(page, "Take apart")
     expect(page.locator("#verdict")).to_contain_text(f"at level {level.partition('.')[0]}.")
+    press(page, "Undo")
+    expect_areas(page, "Board 27 cells, pieces 0.")
+
+
+def test_an_invention_that_is_left_keeps_its_best_and_takes_over_nothing(page):
+    open_example(page, "soma")
+    invent(page, 3)
+    expect(page.locator("#study")).to_contain_text("This is the best so far")
+    open_example(page, "soma")
+    expect(page.locator("#pieces button")).to_have_count(7)
+    expect(page.locator(".task", has_text="Inventing")).to_be_hidden()
+    press(page, "Undo")
+    expect(page.locator("#pieces button")).to_have_count(3)
 
 
 def test_values_are_set_on_pieces_and_cells(page, tmp_path):
@@ -233,11 +248,14 @@ def test_no_color_turns_into_another(page):
         expect_count(page, "all", 1)  # so the server has seen it
 
     page.select_option("#add-set", "monominoes")
+    expect(page.locator("#pieces button")).to_have_count(1)
     type_into(page.locator("#count"), "any")
     paint("Blue (u)", "0,0")  # on an empty canvas
     paint("White (w)", "0,1")
     expect(cell(page, "board", "0,0")).to_have_css("fill", blue)
-    assert page.locator('#picture [fill="#2156d9"]').count() > 1  # in the tiling, as well as in its legend
+    expect(page.locator('#picture [fill="#2156d9"]')).to_have_count(
+        2
+    )  # in the tiling, as well as in its legend
     for colors, added, hue in ("b##", "White (w)", blue), ("bw#", "Black (k)", black):
         open_file(page, f'board = "1x3"\ncolors = "{colors}"\npieces = "#:3"'.encode(), f"{colors[:2]}.toml")
         expect(page.locator("#page")).to_have_text("Tiling 1")

@@ -69,6 +69,7 @@ def test_under_the_goal_most_only_the_best_is_solved(page):
         "With what is laid, the most that can be covered is 6 cells."
     )
     choose(page, "Lay by hand")
+    press(page, "Let me move them")
     expect(remaining).to_have_text(
         "No tiling remains. From here at most 6 cells can be covered, but the best is 8."
     )
@@ -113,7 +114,7 @@ def test_laid_pieces_are_marked_and_named_beside_every_count(page):
     page.click("#count-all")
     cancel(page.locator(".task", has_text="Counting"))
     expect(page.locator("#alert")).to_contain_text("cancelled")
-    expect(page.locator("#laid")).to_contain_text("With 1 piece laid by hand")
+    expect(page.locator("#laid")).to_contain_text("With 1 piece laid in advance")
     expect(page.locator("#laid")).to_be_visible()
 
 

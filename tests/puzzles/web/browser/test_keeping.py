@@ -160,6 +160,30 @@ def test_a_puzzle_that_is_replaced_stays_until_it_is_removed(first_page, visit):
 
 
 @pytest.mark.one_browser
+def test_undo_takes_nothing_from_my_puzzles(first_page):
+    page = first_page
+    open_file(page, STRIP, "strip.toml")
+    rename(page, "furthest")
+    for _ in range(2):
+        press(page, "Undo")
+        assert my_puzzles(page) == ["furthest"]
+        press(page, "Close")
+    press(page, "Clear")  # after which there is no Redo
+    assert "furthest" in my_puzzles(page)
+
+
+@pytest.mark.one_browser
+def test_a_removed_puzzle_does_not_come_back_in_a_new_tab(first_page, visit):
+    other = visit(new_tab=True)
+    open_file(other, STRIP, "strip.toml")
+    reload(other)
+    other.close()
+    assert my_puzzles(first_page) == ["strip"]
+    press(first_page, "Remove")
+    assert my_puzzles(visit(new_tab=True)) == []
+
+
+@pytest.mark.one_browser
 def test_a_full_storage_is_owned_up_to_and_costs_no_puzzle(first_page):
     page = first_page
     open_file(page, STRIP, "strip.toml")

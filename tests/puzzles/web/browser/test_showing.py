@@ -1,11 +1,13 @@
 """Watch the search, and Compare."""
 
+import re
+
 import pytest
 from acts import STRIP, open_file, press, saved
 from playwright.sync_api import expect
-from serving import ENDLESS
 from waiting import PATIENCE
 
+from dlx import limits
 from puzzles.showing import comparing
 
 KNUTH = b"a b c d e f g\nc e\na d g\nb c f\na d f\nb g\nd e g\n"
@@ -19,6 +21,9 @@ def test_the_search_is_watched_step_by_step(page, tmp_path):
     trace.locator("#solution").click()
     expect(trace.locator("#tally")).to_contain_text("1 solution")
     expect(trace.locator("main")).to_have_css("display", "grid")  # so its style is not blocked
+    page.locator("#name").press_sequentially(" two")
+    expect(page.locator("#name")).to_have_value(re.compile(" two"))
+    expect(trace.locator("#tally")).to_contain_text("1 solution")
     press(page, "Naive backtracking")
     expect(trace.locator("h1")).to_contain_text("by naive backtracking")
     assert "by naive backtracking" in saved(page, "Save as a page", tmp_path).read_text("utf-8")
@@ -43,11 +48,11 @@ def test_the_methods_are_compared_on_a_puzzle_and_on_a_matrix(page):
 def test_a_comparison_that_is_stopped_says_so(page, monkeypatch):
     def one_row_and_no_end(subject, engine, settings):
         yield comparing.Row("naive", 3, 40, 10.0, complete=False)
-        subject.count(**settings)
+        settings["cancel"].wait(PATIENCE)
+        limits.check()
 
     monkeypatch.setattr(comparing, "rows", one_row_and_no_end)
-    monkeypatch.setattr(comparing, "SECONDS_FOR_EACH", PATIENCE)
-    open_file(page, ENDLESS)
+    open_file(page, STRIP)
     press(page, "Compare")
     expect(page.locator(".comparison td:nth-child(2)")).to_have_text("at least 3")
     page.locator(".task", has_text="Timing").get_by_role("button", name="Stop").press("Enter")

@@ -66,3 +66,12 @@ def test_the_puzzles_of_every_earlier_tab_are_listed(page):
     assert len(second) > len(SECOND) and len(third) > len(THIRD)
     assert both == second | third and fourth == third
     press(page, "Close")
+
+
+def test_an_earlier_tab_that_is_still_open_reloads_into_its_own_work(page):
+    page.evaluate(_PUT_BACK, {"local": stored(2)["local"] | stored(3)["local"]})
+    for release, last_step in (2, "Undo erasing"), (3, "Undo opening sticks"):
+        page.evaluate("key => sessionStorage.setItem('dlx-puzzles.1.', key)", f"dlx-puzzles.1.tab{release}")
+        reload(page)
+        expect(page.locator("#undo")).to_have_attribute("title", re.compile(last_step))
+        page.evaluate("sessionStorage.removeItem('dlx-puzzles.2.tab')")
