@@ -72,10 +72,8 @@ class _Calendar:
     def _sets_for(self, choice: Choice, left: Sequence[Names]) -> Collection[Names]:
         """Those with a tiling for this choice, separable or not. Pieces that none of `left` has stay out."""
         puzzle, cells = self.spaces.puzzle, self.cells[choice]
-        if any(not cells.isdisjoint(laid.cells) for laid in puzzle.placed):
-            return []
-        if cells >= puzzle.board.cell_set:
-            return [] if any(piece.low for piece in puzzle.pieces) else [()]
+        if (count := open_cells.evident_count(puzzle, cells)) is not None:
+            return [()] if count else []
         in_use = set().union(*left)
         pieces = tuple(piece for piece in puzzle.pieces if piece.name in in_use) or puzzle.pieces
         spaces = PuzzleSpaces(replace(puzzle.without(cells), pieces=pieces), self.spaces.max_entries)

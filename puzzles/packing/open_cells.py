@@ -19,6 +19,7 @@ from puzzles.compile.group import PuzzleGroup
 from puzzles.compile.rules import landmarks_of
 from puzzles.files.reading import cells_called
 from puzzles.geometry import Cell
+from puzzles.model import Puzzle
 from puzzles.packing.spaces import PuzzleSpaces
 
 Cells = frozenset[Cell]
@@ -95,13 +96,20 @@ def own_puzzle_test(spaces: PuzzleSpaces, up_to: UpTo, separable: bool) -> Calla
     return is_own_puzzle
 
 
-def count_without(spaces: PuzzleSpaces, cells: Cells, up_to: UpTo, separable: bool, run: Driver) -> int:
-    puzzle = spaces.puzzle
-    run.check()
+def evident_count(puzzle: Puzzle, cells: Cells) -> int | None:
+    """Where these cells cannot be left open, or leave nothing. None if they make a puzzle."""
     if any(not cells.isdisjoint(laid.cells) for laid in puzzle.placed):
         return 0
     if cells >= puzzle.board.cell_set:  # the only tiling of no cells has no pieces
         return int(not any(puzzle.copies(piece)[0] for piece in puzzle.pieces))
+    return None
+
+
+def count_without(spaces: PuzzleSpaces, cells: Cells, up_to: UpTo, separable: bool, run: Driver) -> int:
+    puzzle = spaces.puzzle
+    run.check()
+    if (count := evident_count(puzzle, cells)) is not None:
+        return count
     return count_one_of_many(
         lambda: f"{spaces.digest} without {sorted(cells)}, up to {up_to}, separable: {separable}",
         lambda part: spaces.with_board(puzzle.without(cells)).searchable(part, up_to, separable),

@@ -22,9 +22,8 @@ class _Stencil(NamedTuple):
     characters: list[str]  # of a drawing of the empty board, with the legend of a tiling
     symbols: dict[tuple[str, int], str]  # for each piece and variant
     places: dict[Cell, int]  # among the characters
-    spots: dict[
-        int, tuple[Placement, list[int]]
-    ]  # the places of a placement, by its id, which it keeps alive
+    # By the id of a placement: the placement itself, which keeps that id in use, and its places.
+    spots: dict[int, tuple[Placement, list[int]]]
 
 
 class Stencils:
