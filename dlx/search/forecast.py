@@ -26,11 +26,7 @@ class Forecast:
 
     def budget(self, done: int, threads: int) -> int:
         """What to spend on another look; 0 if it is too early."""
-        gain = (done - self._done) / threads
-        share = TUNING.forecast_share
-        budget = share * gain
-        if gain > done / threads / 2:  # a search that has hardly begun may spend more
-            budget += min(self.left(done) * share / 5, gain / 2, TUNING.most_planning)
+        budget = TUNING.forecast_share * (done - self._done) / threads
         return int(budget) if budget >= 2 * TUNING.first_estimate + self._cutting else 0
 
     def look(self, done: int, budget: int, open_tasks: Callable[[], Sequence[WeightedTask]]) -> Metered[None]:

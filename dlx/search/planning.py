@@ -66,13 +66,11 @@ class Planner:
         budget = min(best.work * TUNING.planning_share, TUNING.most_planning) / 2
         if best.work < TUNING.endless and budget > 2 * TUNING.first_estimate:
             field, left = [best], budget
-            # Where most nodes lead to solutions, all orders have one tree, and the narrowest caches best.
-            if best.nodes > 1000 * best.found:
-                for method in other_methods:
-                    left -= method.set_up
-                    if left > 0:
-                        yield method.set_up
-                        field.append((yield from self._tried(method, self._holds[best])))
+            for method in other_methods:
+                left -= method.set_up
+                if left > 0:
+                    yield method.set_up
+                    field.append((yield from self._tried(method, self._holds[best])))
             best = self.best = yield from successive_halving(field, budget / 2)
             depths = (False, True) if len(self.group) <= _SMALL_GROUP else (False,)
             holds = [Hold(item, again) for again in depths for item in self._items]

@@ -22,7 +22,6 @@ class _Probe(NamedTuple):
     population: float
     work: float
     found: float
-    nodes: float
 
 
 class TreeEstimate:
@@ -70,10 +69,6 @@ class TreeEstimate:
     @property
     def found(self) -> float:
         return self._mean("found")
-
-    @property
-    def nodes(self) -> float:
-        return self._mean("nodes")
 
     @property
     def sound(self) -> bool:
@@ -130,7 +125,7 @@ class TreeEstimate:
             cursor.forget()  # or the cache would remember the very subtrees that are to be measured
         # The sizes known so far count as three probes against this one, which can still overrule them.
         prior = 3 if self._level_sizes.size else 0
-        path.reached[:] = before = prior * self._level_sizes if prior else 0.0
+        path.reached[:] = prior * self._level_sizes if prior else 0.0
         path.credit[:] = np.frombuffer(self._random.randbytes(4 * path.levels), "<u4") / 2**32
         work, found, told = 0.0, 0.0, self.spent
         for (task, weight), stride in self._sampled_tasks():
@@ -160,8 +155,6 @@ class TreeEstimate:
         yield self.spent - told
         with np.errstate(over="ignore", invalid="ignore"):
             self._level_sizes = path.reached / (prior + 1)
-            self._probes.append(
-                _Probe(population, work, found, len(self.tasks) + float((path.reached - before).sum()))
-            )
+        self._probes.append(_Probe(population, work, found))
         self._summary = None
         return True

@@ -12,7 +12,7 @@ from puzzles.boxes.arrays import HEIGHT, UNKEPT, Skyline
 from puzzles.boxes.pruning_kernels import can_fill, is_sum, look_up, store, sums_of_sides
 from puzzles.boxes.symmetry_kernels import orbit_size, release, reserve, write_spot
 
-_NODE_COST, _RUN_COST, _BRICK_COST, _LOOK_UP_COST = 25, 6, 3, 60
+_NODE_COST, _VISIT_COST, _LOOK_UP_COST = 25, 4, 60
 _FULL, _DEAD = -1, -2
 
 
@@ -122,7 +122,7 @@ def _fits(sky: Skyline, way: int, width: int, height: int) -> bool:
 @step
 def _enter(sky: Skyline, path: Path, level: int) -> None:
     meter, runs = path.meter, sky.first_run[level + 1] - sky.first_run[level]
-    report_node(path, level, _NODE_COST + _RUN_COST * runs + _BRICK_COST * sky.bricks.total)
+    report_node(path, level, _NODE_COST + _VISIT_COST * (runs + sky.bricks.total))
     valley = sky.valley[level] = _choose(sky, level)
     path.left[level], sky.found[level], sky.caches.line[level] = 0, valley == _FULL, -1
     if valley == _FULL:

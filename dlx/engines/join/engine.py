@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from contextlib import closing
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from dlx.engines.join.halves import Halves
 
 _MOST_ITEMS = 500  # under `auto`; 32 pieces cover no more
-_FEWEST_PIECES = 6  # under `auto`; with fewer, a sweep that keeps them in its states does as well
+_FEWEST_SETS = 32  # under `auto`; with fewer, a sweep that keeps the pieces in its states does as well
 
 
 class JoinAttempt(EngineAttempt):
@@ -68,8 +69,7 @@ class JoinAttempt(EngineAttempt):
         matrix, self.numbers = smaller
         if (matrix.low > np.minimum(matrix.supply, matrix.high)).any():
             return None
-        is_limited = (matrix.low > 0) | (matrix.high < matrix.supply)
-        if self.question.run.engine == "auto" and (prepared.hubs & is_limited).sum() < _FEWEST_PIECES:
+        if self.question.run.engine == "auto" and _sets_of_pieces(matrix, prepared.hubs) < _FEWEST_SETS:
             raise Unsuited("it has too few long-lived items")
         group = self._group()
         group = replace(group, options=group.options[:, self.numbers])
@@ -172,6 +172,12 @@ class JoinAttempt(EngineAttempt):
     def snapshot(self) -> Snapshot | None:
         shares = self._counting.state if self._counting else self._stored
         return Snapshot(self.engine, shares=shares) if shares and self.saves else None
+
+
+def _sets_of_pieces(matrix: Matrix, is_piece: Array) -> int:
+    """How many a sweep must tell apart. The covered area gives away the copies of one of the pieces."""
+    counted = np.where(matrix.high < matrix.supply, matrix.high, matrix.low)[is_piece]
+    return math.prod(copies + 1 for copies in sorted(counted.tolist())[:-1])
 
 
 class JoinEngine(Engine):
