@@ -8,7 +8,7 @@ from functools import partial
 from typing import Generic
 
 from dlx import limits
-from dlx.runtime import TUNING, OutOfMemory, Steps, ThreadGroup
+from dlx.runtime import TUNING, OutOfMemory, Refusal, Steps, ThreadGroup
 from dlx.scheduling import policy
 from dlx.scheduling.account import Account, AnyAttempt, Clock
 from dlx.scheduling.attempt import Attempt
@@ -33,6 +33,7 @@ class Scheduler(Attempt, Generic[AnyAttempt]):
         self._age = 0.0  # the same, plus the time that it has waited for the schedulers around it
         self._unmade, self._now = iter(attempts), now
         self._all_entered = False
+        self._shortage = ""  # what the last attempt that ran out of memory said
         self._threads = ThreadGroup()
 
     @property
@@ -199,9 +200,14 @@ class Scheduler(Attempt, Generic[AnyAttempt]):
             self.winner, self.engine, self.found = attempt, attempt.engine, attempt.found
         elif failure is not None:
             if self.enter_all() == [attempt]:
+                # If memory stopped an attempt that suits the job, that is the cause, whichever fails last.
+                if self._shortage and isinstance(failure, Refusal):
+                    raise OutOfMemory(self._shortage)
                 raise failure
             is_news = isinstance(failure, OutOfMemory) and account.spent > 1e9
             reason = str(failure) or f"{attempt.engine} ran out of memory"
+            if not isinstance(failure, Refusal):
+                self._shortage = reason
             log.log(logging.INFO if is_news else logging.DEBUG, "%s; the other engines go on", reason)
             self.withdraw(attempt)
         elif account in self.accounts:

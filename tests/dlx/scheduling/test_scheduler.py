@@ -204,6 +204,13 @@ def test_a_failure_ends_the_job_only_if_no_other_attempt_is_left(failure):
         outcome(Fake("wide", 50, failure=failure), Fake("wider", 90, failure=failure))
 
 
+@pytest.mark.parametrize("times", [(5, 90), (90, 5)])
+def test_a_lack_of_memory_is_the_cause_whichever_attempt_fails_last(times):
+    failures = OutOfMemory("the memory limit was reached"), Refusal("odd", "it does not suit")
+    with pytest.raises(dlx.Stopped, match="memory limit"):
+        outcome(*(Fake(str(time), time, failure=own) for time, own in zip(times, failures, strict=True)))
+
+
 def test_a_large_rival_keeps_its_floor():
     hungry = Fake("hungry", 40, silent, bytes_per_step=1 << 26)
     winner, total = outcome(Fake("sure", 30_000), hungry, memory_limit=64 << 30)

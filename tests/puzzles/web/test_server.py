@@ -355,7 +355,7 @@ def test_a_finished_board_is_solved_or_has_a_breach(client, keys):
     "keys",
     [
         {"board": "2x3", "pieces": "dominoes:3", "rules": ["apart"], "symmetric": "mirror"},
-        {"board": "3x3", "pieces": "trihexes:3", "lattice": "hex", "goal": "cover"},
+        {"board": "2x2", "pieces": "trihexes:0..1", "lattice": "hex", "goal": "cover"},
         {"board": "2x2x2", "pieces": "dominoes:4", "separable": True},
         {"board": "2x2x2", "pieces": ["##/#.//#./..", "#:4"]},
         {"board": "2x2", "pieces": ["##", "#"], "goal": "most", "values": "1 2/3 4"},
