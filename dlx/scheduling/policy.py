@@ -297,12 +297,19 @@ class Standings(Generic[AnyAttempt]):
             return min(self._by_share(_charged_after_step(account) / share), Urgency(Claim.LEADS))
         if self._holds_too_much(account):
             return Urgency(Claim.NONE, due)
-        charged, share = _charged_after_step(account), self._shares[account]
-        if account.attempt.kind is Kind.LEARNING and share > SMALL and not account.spent:
-            charged -= account.attempt.warm_up  # where learning pays, it pays even in a short job
-        if account.attempt.work_left is None:  # it is set up, and a little more will give a forecast
-            charged -= min(account.first_step, account.charged)
-        return self._by_share(charged / share)
+        return self._by_share(self._share_due(account))
+
+    def _share_due(self, rival: Account[AnyAttempt]) -> float:
+        """The time of the job at which its share pays for its next step."""
+        charged, share = _charged_after_step(rival), self._shares[rival]
+        learns = rival.attempt.kind is Kind.LEARNING
+        if not rival.spent:
+            if learns and share > SMALL:  # where learning pays, it pays even in a short job
+                charged -= rival.attempt.warm_up
+        elif rival.attempt.work_left is None:  # it is set up, and a little more will give a forecast
+            charged -= min(rival.first_step, rival.charged)
+            share = LARGE if learns else share  # it must learn before it can forecast
+        return charged / share
 
     def _holds_too_much(self, rival: Account[AnyAttempt]) -> bool:
         much = min(MUCH_MEMORY, self._moment.memory_limit / 8)
