@@ -222,9 +222,10 @@ class Scheduler(Attempt, Generic[AnyAttempt]):
 
     @property
     def work_left(self) -> float:
-        if not self.work:
+        """The favourite is taken to get no larger a part of the time than it has had so far."""
+        if not (self.work and (favourite := self.favourite).spent):
             return math.inf
-        return self.favourite.time_left * self.work / self.elapsed
+        return favourite.time_left * self.work / favourite.spent
 
     @property
     def at_least(self) -> bool:

@@ -174,6 +174,14 @@ def test_a_forecast_that_is_overrun_is_discredited():
     assert winner == "honest" and total < 2 * 2000
 
 
+def test_a_forecast_of_a_scheduler_allows_for_the_time_that_its_other_attempts_take():
+    scheduler, _ = scheduled(Fake("far", 10**6), Fake("farther", 10**7))
+    for _ in scheduler.steps():
+        if scheduler.elapsed > 500 * MS:  # no forecast is credible yet, so the two share the time
+            break
+    assert scheduler.work_left > 1.5 * 10**6 * MS
+
+
 def test_hopeless_forecasts_do_not_choose_a_leader():
     hopeless = Fake("hopeless", NEVER, lambda _: 10**7)
     winner, total = outcome(hopeless, Fake("worse", 300, lambda _: 10**10))
