@@ -29,9 +29,7 @@ LOWER_BOUND = 4  # an attempt is taken to need so many times a mere lower bound,
 PATIENCE = 0.25  # after a gain, an attempt leads until it has spent this part of its time without another
 LAST_GAIN = 4  # after that, its share is so many times as large until another attempt has a gain
 LOOK_AHEAD = 60e9  # rivals draw their shares of so much in advance, so that a surprise comes early
-COMPILING = (
-    180e6  # is added to a first step if kernels must be compiled, so that a short job does without them
-)
+COMPILING = 180e6  # is added to a first step that must compile, so that a short job does without it
 MUCH_MEMORY = 1 << 28  # bytes; a rival that holds so many, or an eighth of the limit, has only its floor
 MUCH_UNSAVED = 10e9  # an attempt that a checkpoint cannot keep is at risk once it has run for so long
 WORTH_THE_RISK = 8  # and then leads only if it is so many times quicker than the others
