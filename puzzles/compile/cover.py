@@ -31,6 +31,7 @@ class Cover:
         self.puzzle = puzzle
         self._lay_out, self._keep_groups = lay_out, keep_groups
         self._spaces: dict[tuple[int | None, bool], StatedSpace] = {}
+        self._sparing_spaces: dict[tuple[int, int, bool], StatedSpace] = {}
         self._rules = rules_of(puzzle)
         self._pieces = [index for index, piece in enumerate(puzzle.pieces) if piece.high != 0]
 
@@ -112,13 +113,19 @@ class Cover:
         Each cell of a piece that sticks out, lies on an optional cell or overlaps uses up one of the pieces'
         `surplus`. So no cover has more than 1 + `surplus` layers, or a placement that wastes more.
         """
+        key = surplus, most_layers, rotations_only
+        if key not in self._sparing_spaces:
+            generators = self.group.generators(rotations_only)
+            space = self.build(None, generators, self._stated_costs, most_layers=most_layers)
+            self._sparing_spaces[key] = space.avoiding(self._wasting_more_than(surplus))
+        return self._sparing_spaces[key]
+
+    def _wasting_more_than(self, surplus: int) -> list[Placement]:
         sizes = {piece.name: len(piece.cells) for piece in self.puzzle.pieces}
         needed = self.puzzle.board.cell_set - self.puzzle.optional
-        wasteful = [
+        return [
             each for each in self.layout if sizes[each.piece] - len(needed.intersection(each.cells)) > surplus
         ]
-        generators = self.group.generators(rotations_only)
-        return self.build(None, generators, self._stated_costs, most_layers=most_layers).avoiding(wasteful)
 
     @property
     def _stated_costs(self) -> list[float] | None:

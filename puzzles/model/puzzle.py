@@ -206,6 +206,11 @@ class Puzzle:
         return [name for name, mark in marks.items() if mark]
 
     @property
+    def default_features(self) -> list[str]:
+        """Those of a call that does not overrule the key `separable`."""
+        return [*self.features, "separable"] if self.separable else self.features
+
+    @property
     def can_be_taken_apart(self) -> bool:
         return first_conflict(["separable", *self.features]) is None
 

@@ -132,7 +132,7 @@ def _searchable(subject: formats.Subject, method: str, run: Driver) -> Searchabl
 def features_of(subject: formats.Subject) -> list[str]:
     """For the table of conflicts."""
     if isinstance(subject, Packing):
-        return [*subject.puzzle.features, *["separable"] * subject.puzzle.separable]
+        return subject.puzzle.default_features
     return ["symmetric"] if isinstance(subject, dlx.Problem) and subject.space.statement.is_symmetric else []
 
 

@@ -25,11 +25,12 @@ def breach(packing: Packing) -> Json | None:
     """A rule that the laid pieces break for good, in words, and the cells where they do."""
     puzzle = packing.puzzle
     is_final = is_finished(puzzle)
-    found = breaches(puzzle, puzzle.placed) if puzzle.goal != "cover" else ()
-    for rule, cells in (each for each in found if is_final or each.rule != "fault-free"):
-        return _marked(packing, f"the rule “{rule}”", RULES.get(rule, STICKS_RULE).wording, cells)
-    for cells in _unmatched(packing, is_final) if puzzle.symmetric else ():
-        return _marked(packing, "the symmetry", SYMMETRIES[str(puzzle.symmetric)], cells)
+    if puzzle.goal != "cover":  # under which pieces overlap, and no rule holds
+        for rule, cells in breaches(puzzle, puzzle.placed):
+            if is_final or rule != "fault-free":
+                return _marked(packing, f"the rule “{rule}”", RULES.get(rule, STICKS_RULE).wording, cells)
+    if puzzle.symmetric and (cells := next(_unmatched(packing, is_final), ())):
+        return _marked(packing, "the symmetry", SYMMETRIES[puzzle.symmetric], cells)
     return None
 
 

@@ -41,7 +41,6 @@ def _color(letter: str) -> Json:
 def _lattice(lattice: Lattice) -> Json:
     return {
         "dimensions": lattice.dimensions,
-        "checkered": lattice.checkered,
         "pitch": lattice.pitch,
         "unit": lattice.unit,
         "corners": [kind.corners for kind in lattice.kinds],
@@ -50,7 +49,6 @@ def _lattice(lattice: Lattice) -> Json:
         "pattern": lattice.pattern.tolist(),
         "rise": lattice.rise,
         "balls": lattice.balls,
-        "gridLines": bool(lattice.strips),
         "slides": bool(lattice.slides),
         "rules": [name for name, rule in RULES.items() if not rule.lacks(lattice)],
         "motions": [name for name in MOTIONS if turning_called(lattice, name) is not None],
@@ -126,7 +124,6 @@ def survey(job: Job) -> Json:
         "hues": board.hues,
         "goal": puzzle.goal,
         "laid": len(puzzle.placed),
-        "solid": puzzle.lattice.dimensions == 3,
         "slides": puzzle.can_be_taken_apart,
         "refusals": refusals,
     }

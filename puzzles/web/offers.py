@@ -66,7 +66,7 @@ def _settings(puzzle: Puzzle) -> Checks:
 
 def _check_change(puzzle: Puzzle, changes: Mapping[str, Any]) -> None:
     changed = replace(puzzle, **changes)
-    require_compatible([*changed.features, *["separable"] * changed.separable])
+    require_compatible(changed.default_features)
     rules_of(changed)
     if changed.symmetric and "rules" not in changes:  # a rule bears on no symmetry
         PuzzleGroup(changed)
