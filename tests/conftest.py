@@ -5,10 +5,15 @@ from types import SimpleNamespace
 import pytest
 
 import dlx.clock
+from dlx.driver import testing
 from dlx.limits import Limits
-from dlx.runtime import machine
+from dlx.runtime import machine, threads
 from dlx.runtime.tuning import TUNING
 from dlx.scheduling import policy
+from dlx.scheduling.account import Account
+from dlx.search import pool
+
+LEAST_STEP_SECONDS = 5e-5  # what Python itself takes for a step
 
 # Hundreds of processes import the project, and each would otherwise compile all of its modules anew.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -28,6 +33,27 @@ def fixed_machine(monkeypatch):
     """The same cores and memory everywhere. Asking the system also takes as long as a small count."""
     monkeypatch.setattr(machine, "cores", lambda: 2)
     monkeypatch.setattr(machine, "free_memory", lambda: 4 << 30)
+
+
+@pytest.fixture(autouse=True)
+def races_by_work(monkeypatch):
+    """The attempts of a count go by the clock. Here that shows their counted work, so the same one wins."""
+    monkeypatch.setattr(Account, "_time", lambda account: account.attempt.work)
+    monkeypatch.setattr(policy, "COMPILING", 0)
+
+
+@pytest.fixture(autouse=True)
+def rounds_by_steps(monkeypatch):
+    """Threads look at the clock after each step. Here it moves only then, by the length of a step."""
+    now = 0.0
+
+    def look():
+        nonlocal now
+        now += max(TUNING.slice / 1e9, LEAST_STEP_SECONDS)
+        return now
+
+    for module in pool, testing, threads:
+        monkeypatch.setattr(module, "time", SimpleNamespace(perf_counter=look))
 
 
 @pytest.fixture
@@ -52,7 +78,6 @@ def small_steps(tune):
         round_seconds=0.0005,
         first_estimate=20_000,
     )
-    tune(policy, COMPILING=0)
 
 
 @pytest.fixture

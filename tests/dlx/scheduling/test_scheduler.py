@@ -15,6 +15,11 @@ MS = 1_000_000
 NEVER = 10**12
 
 
+@pytest.fixture
+def races_by_work():
+    """Not here, since these tests bring a clock of their own."""
+
+
 class Clock:
     seconds = 0.0
 
