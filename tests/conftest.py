@@ -1,5 +1,6 @@
 import gc
 import os
+import signal
 from types import SimpleNamespace
 
 import pytest
@@ -92,3 +93,13 @@ def counted_time(monkeypatch):
 
     monkeypatch.setattr(Limits, "check", counted_check)
     monkeypatch.setattr(dlx.clock, "time", SimpleNamespace(perf_counter=lambda: now))
+
+
+@pytest.fixture
+def ctrl_c():
+    """For a test that sends SIGINT to its own process."""
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+    gc.disable()  # an interrupt is lost if it meets a callback of the collector, such as that of hypothesis
+    yield
+    gc.enable()
+    signal.signal(signal.SIGINT, earlier)

@@ -173,9 +173,7 @@ def test_a_stopped_run_gives_no_answer(engine, threads):
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("dlx_")]
 
 
-def test_ctrl_c_as_a_thread_starts_does_not_harm_the_next_count(monkeypatch, request):
-    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
-    request.addfinalizer(lambda: signal.signal(signal.SIGINT, earlier))
+def test_ctrl_c_as_a_thread_starts_does_not_harm_the_next_count(monkeypatch, ctrl_c):
     problem, start = queens(12), threading.Thread.start
 
     def interrupted(thread):

@@ -110,7 +110,7 @@ def test_the_time_limit_holds():
         pigeons(20).solve(engine="sat", time_limit=0.1)
 
 
-def test_ctrl_c_is_a_keyboard_interrupt():
+def test_ctrl_c_is_a_keyboard_interrupt(ctrl_c):
     """It comes from another thread once the solver has made some way, so it mostly meets the solver."""
     timer = threading.Timer(0.02, signal.raise_signal, [signal.SIGINT])
 
@@ -118,7 +118,6 @@ def test_ctrl_c_is_a_keyboard_interrupt():
         if report.nodes and timer.ident is None:
             timer.start()
 
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job would ignore it
     with pytest.raises(KeyboardInterrupt):
         pigeons(20).solve(engine="sat", progress=interrupt, time_limit=PATIENCE)
     assert pigeons(3).solve(engine="sat") is None
