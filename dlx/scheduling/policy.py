@@ -176,8 +176,8 @@ def _has_lower_bound(account: Account[AnyAttempt]) -> bool:
 
 
 def _expected_time(leader: Account[AnyAttempt]) -> float:
-    """A lower bound that has been passed tells nothing about the end, however often it is renewed."""
-    if _has_lower_bound(leader) and leader.overrun > 0:
+    """A search whose probes were broken off knows nothing of its end, however often it probes again."""
+    if leader.attempt.kind is Kind.SEARCH and _has_lower_bound(leader):
         return max(leader.time_left, LOWER_BOUND * leader.spent)
     return leader.time_left
 
@@ -239,12 +239,11 @@ class Standings(Generic[AnyAttempt]):
         if leader := next(filter(_keeps_gaining, gainers), None):
             self._favour_quicker_rivals(leader)
             return leader
+        self._favour_the_untried()
         if leader := self._quickest():
             self._horizon += min(_expected_time(leader), LOOK_AHEAD)
-            self._favour_close_rivals(self._etas[leader])
             return leader
         self._horizon = math.inf
-        self._favour_close_rivals(math.inf)
         if gainers:
             self._shares[gainers[0]] *= LAST_GAIN
         return None
@@ -276,14 +275,11 @@ class Standings(Generic[AnyAttempt]):
                 if eta * CLEARLY < self._etas[lister] and account.attempt.kind is Kind.SWEEP:
                     self._shares[account] = LARGE
 
-    def _favour_close_rivals(self, least: float) -> None:
-        """More for a rival whose eta is near the leader's, or that is about to have one."""
-        for account, eta in self._etas.items():
+    def _favour_the_untried(self) -> None:
+        """An attempt that is about to have a forecast may yet prove the quickest."""
+        for account in self._etas:
             if account.attempt.work_left is None:
-                closeness = 1.0
-            else:
-                closeness = min((least + 1) / (eta + 1), 1) if least < math.inf else 0
-            self._shares[account] = max(self._shares[account], SMALL * closeness)
+                self._shares[account] = max(self._shares[account], SMALL)
 
     def _urgency(self, account: Account[AnyAttempt]) -> Urgency:
         due = floor_due(account, self._moment.age)

@@ -181,7 +181,7 @@ class Search(TreeSearch, EngineAttempt):
         if question.verb is Verb.FIRST:
             # A held item shortens the proof that there is no solution, but may put off the first one.
             self.plan = first
-            plain = first.work / 3 if first.complete else math.inf
+            plain = first.work if first.complete else math.inf
             if plain > TUNING.warm_up and (yield from self._search(method, self._taken(), plain)):
                 return
         self.next_cost = planner.discovery_work()

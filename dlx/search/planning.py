@@ -15,8 +15,6 @@ from dlx.search.tree_estimate import TreeEstimate
 
 log = logging.getLogger("dlx")
 
-_SMALL_GROUP = 100  # elements; in a larger one, choosing a second item to hold costs more than it gains
-
 
 class Hold(NamedTuple):
     item: int
@@ -72,8 +70,7 @@ class Planner:
                     yield method.set_up
                     field.append((yield from self._tried(method, self._holds[best])))
             best = self.best = yield from successive_halving(field, budget / 2)
-            depths = (False, True) if len(self.group) <= _SMALL_GROUP else (False,)
-            holds = [Hold(item, again) for again in depths for item in self._items]
+            holds = [Hold(item, again) for again in (False, True) for item in self._items]
             others, field = [hold for hold in [*holds, None] if hold != self._holds[best]], [best]
             for hold in others[: int(budget / 2 / TUNING.first_estimate)]:
                 field.append((yield from self._tried(best.method, hold)))
