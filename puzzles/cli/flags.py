@@ -141,6 +141,15 @@ _TIME_LIMIT = _flag("--time-limit", "Stop after this long: 30 (seconds), 10m, 8h
 _MEMORY_LIMIT = _flag(
     "--memory-limit", "For all that the command takes: 500M, 2G.", type=SIZE, metavar="SIZE"
 )
+_RUNNING = (
+    _flag("--threads", "By default all cores count, and one solves.", type=click.IntRange(1), metavar="N"),
+    _flag("--seed", "For random choices: a sample, or which solution is found.", type=int, metavar="S"),
+    _TIME_LIMIT,
+    _MEMORY_LIMIT,
+    _flag("--checkpoint", "Save the search here, and resume from it.", metavar="FILE"),
+)
+_ENGINE = _flag("--engine", "The algorithm. The default is auto.", type=one_of(*ENGINES))
+_CLUSTER = _flag("--cluster", "Spread the work over a Dask scheduler's workers.", metavar="ADDRESS")
 _VERBOSE = _flag("--verbose", "Say how the search is made.", is_flag=True)
 _OUTPUT_HELP = "Write text, JSON lines (.jsonl), pictures (.svg, .png, .pdf, .html) or solids (.stl, .3mf)."
 _COLOR_BY = _flag("--color-by", "What the colors of a picture tell apart.", type=one_of(*render.COLOR_BY))
@@ -174,18 +183,8 @@ bare_board = _bundle(
 holes_source = _bundle(
     "source", Source, click.Argument(["path"], metavar="FILE"), _MOVES, _SHARE, _FORMAT, _MAX_ENTRIES
 )
-settings = _bundle(
-    "settings",
-    _settings,
-    _flag("--engine", "The algorithm. The default is auto.", type=one_of(*ENGINES)),
-    _flag("--threads", "By default all cores count, and one solves.", type=click.IntRange(1), metavar="N"),
-    _flag("--seed", "For random choices: a sample, or which solution is found.", type=int, metavar="S"),
-    _TIME_LIMIT,
-    _MEMORY_LIMIT,
-    _flag("--checkpoint", "Save the search here, and resume from it.", metavar="FILE"),
-    _flag("--cluster", "Spread the work over a Dask scheduler's workers.", metavar="ADDRESS"),
-    _VERBOSE,
-)
+settings = _bundle("settings", _settings, _ENGINE, *_RUNNING, _CLUSTER, _VERBOSE)
+local_settings = _bundle("settings", _settings, *_RUNNING, _VERBOSE)  # for a search that uses no engine
 means = _bundle("settings", _settings, _MEMORY_LIMIT, _VERBOSE)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 up_to = click.option(

@@ -1,7 +1,6 @@
 """What a packing can be worth, by areas alone: as if the pieces could be poured onto the best cells."""
 
 import heapq
-from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate, islice, takewhile
 
@@ -21,7 +20,7 @@ class Knapsack:
     """All worths are in the whole units of `Puzzle.worths`."""
 
     def __init__(self, puzzle: Puzzle, layout: Placements) -> None:
-        worths, laid = puzzle.worths, Counter(each.piece for each in puzzle.placed)
+        worths, laid = puzzle.worths, puzzle.laid_copies
         cells = [worths.cells.get(puzzle.board.cells[k], 0) for k in layout.reached.nonzero()[0].tolist()]
         self.is_exact = len(set(cells)) <= 1  # whether the pieces alone decide the worth of a packing
         self._room = len(cells)

@@ -132,6 +132,11 @@ class Puzzle:
         return self.board.lattice
 
     @property
+    def laid_copies(self) -> Counter[str]:
+        """How many of each piece are laid in advance, by its name."""
+        return Counter(placement.piece for placement in self.placed)
+
+    @property
     def whole_board(self) -> Shape:
         """The board as it was stated, with the cells that are left open."""
         return self._whole_board or self.board
@@ -262,7 +267,7 @@ class Puzzle:
 
     def with_set(self, copies: Mapping[str, int]) -> "Puzzle":
         """With just the pieces of these names, so many of each."""
-        for name, laid in Counter(each.piece for each in self.placed).items():
+        for name, laid in self.laid_copies.items():
             if laid > copies.get(name, 0):
                 raise InputError(f"the set has too few of piece {shown(name)}, since {laid} must be laid")
         # A puzzle has a piece, even if it has no copy of it.

@@ -4,7 +4,6 @@ On a lattice, all cells of one kind see the same placements around them. So thos
 with the board set in a box whose margin is never open.
 """
 
-from collections import Counter
 from collections.abc import Iterable
 from math import prod
 
@@ -30,7 +29,7 @@ class UnlistedSpace(Space):
 
     def __init__(self, puzzle: Puzzle) -> None:
         self._puzzle = puzzle
-        laid = Counter(each.piece for each in puzzle.placed)
+        laid = puzzle.laid_copies
         self._pieces = [piece for piece in puzzle.pieces if piece.high != laid[piece.name]]
         self._open = len(puzzle.board) - sum(len(each.cells) for each in puzzle.placed)
         self._sizes = np.array([len(piece.cells) for piece in self._pieces], np.int64)

@@ -1,7 +1,5 @@
 """Cheap proofs that a packing has no tiling. Each returns its argument, or None."""
 
-from collections import Counter
-
 import numpy as np
 
 from dlx import limits
@@ -44,7 +42,7 @@ def too_little_to_cover(puzzle: Puzzle) -> Proof | None:
     if puzzle.surplus is None:
         return None
     bare = puzzle.board.cell_set.difference(puzzle.optional, *(laid.cells for laid in puzzle.placed))
-    laid = Counter(each.piece for each in puzzle.placed)
+    laid = puzzle.laid_copies
     left = sum(((piece.high or 0) - laid[piece.name]) * len(piece.cells) for piece in puzzle.pieces)
     if left >= len(bare):
         return None

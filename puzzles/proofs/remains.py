@@ -1,6 +1,5 @@
 """What is left of a puzzle once its placed pieces are laid: the part about which proofs reason."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -46,7 +45,7 @@ class Remains:
             required &= [cell not in board.optional for cell in board.cells]
         area = len(board) - len(taken)
         needed = max(int(required.sum()), 0 if puzzle.max_holes is None else area - puzzle.max_holes)
-        laid = Counter(placement.piece for placement in puzzle.placed)
+        laid = puzzle.laid_copies
         supplies = []
         for piece, rows in zip(puzzle.pieces, spots, strict=True):
             low, high = puzzle.copies(piece)

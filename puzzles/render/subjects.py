@@ -1,6 +1,5 @@
 """The panels that show a puzzle, or one of its solutions."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -21,7 +20,7 @@ def solution_panels(puzzle: Puzzle, placements: Sequence[Placement]) -> list[Pan
 def puzzle_panels(puzzle: Puzzle) -> list[Panel]:
     """The board with the pieces laid in advance, and a tray of those that are left."""
     board = _board(puzzle, puzzle.placed)
-    laid = Counter(placement.piece for placement in puzzle.placed)
+    laid = puzzle.laid_copies
     pieces = [_less(piece, laid[piece.name]) for piece in puzzle.pieces if laid[piece.name] != piece.high]
     tray = Panel(
         puzzle.lattice,

@@ -1,6 +1,5 @@
 """Which rule the pieces that are laid by hand break, and where."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from puzzles import Packing
@@ -16,7 +15,7 @@ from puzzles.web.jobs import Json
 
 def is_finished(puzzle: Puzzle) -> bool:
     """Whether no piece is left to lay, or no cell to lay one on."""
-    laid = Counter(placement.piece for placement in puzzle.placed)
+    laid = puzzle.laid_copies
     is_full = puzzle.goal != "cover" and sum(len(each.cells) for each in puzzle.placed) == len(puzzle.board)
     return is_full or all(laid[piece.name] == piece.high for piece in puzzle.pieces)
 

@@ -1,6 +1,5 @@
 """Verdicts as data, which the page puts in its own words: is the puzzle solved, and why can it not be?"""
 
-from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -44,7 +43,7 @@ def standing(job: Job) -> Json:
 
 def _is_tiling(puzzle: Puzzle, job: Job) -> bool:
     """The solver judges, with no piece left to lay, so that every rule counts as it does in a search."""
-    laid = Counter(placement.piece for placement in puzzle.placed)
+    laid = puzzle.laid_copies
     if not laid or any(laid[piece.name] < piece.low for piece in puzzle.pieces):
         return False
     pieces = [

@@ -25,7 +25,7 @@ from puzzles.packing import Packing
 @flags.as_json
 @flags.sizes
 @flags.tray
-@flags.settings
+@flags.local_settings
 def design(
     source: Source,
     cut: int,
