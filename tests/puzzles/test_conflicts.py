@@ -17,6 +17,7 @@ from dlx.runtime import Refusal
 from puzzles import HoleFilling, Packing, compare
 from puzzles.conflicts import CONFLICTS, first_conflict
 from puzzles.naive.spots import symmetries
+from puzzles.packing import cards
 from puzzles.showing.tracing import Trace
 
 FLAT = ["##:any", "##/#.:0..2"]
@@ -231,6 +232,7 @@ def test_every_verb_is_walked():
 @pytest.mark.parametrize("puzzle", PUZZLES)
 def test_each_combination(puzzle, tmp_path, tune):
     tune(first_try=0)  # or else most would be answered in that one way
+    tune(cards, _LEAST_TILINGS=2, _PATIENCE=4)  # these puzzles have few tilings to draw
     packing = PUZZLES[puzzle]
     calls = [(verb, asked) for verb in CHECKS for asked in ways_to_ask(verb, puzzle)]
     for number, (verb, asked) in enumerate(calls):
