@@ -19,9 +19,7 @@ from dlx.model.matrix import Array, Matrix, starts_of
 _CANDIDATES = 4
 _CORNERS = 8  # of a box
 _CLOSEST = 8  # how many of an item's ties may be to neighbours
-_CLEARLY = 1.4  # how much stronger, multiplied, the two legs of a detour must be than the direct tie
 _SMALL = 16  # a part with fewer items is narrow in any breadth-first order
-_LARGE = 20_000  # a part with more gets few candidates, as each takes a pass in Python
 _REACH = 24  # in a longer option, an entry is tied only to so many that follow it
 _PAIRS_AT_ONCE = 1 << 21
 
@@ -123,15 +121,11 @@ def _hubs(matrix: Matrix, ties: Ties) -> Array:
     spread = mass**2 / np.maximum(lumpiness, 1e-9)
     by_spread = np.argsort(spread)
     typical = spread[by_spread[np.searchsorted(np.cumsum(mass[by_spread]), mass.sum() / 2)]]
-    # The middle cell of a small board is widely spread too, but it is bound to its neighbours.
-    loyalty = np.zeros(ties.size)
-    np.maximum.at(loyalty, ties.item, ties.weight / matrix.degrees[ties.item])
-    loose = loyalty < 0.7 * np.average(loyalty, weights=mass)
-    return np.asarray(unlimited | (loose & (spread > typical**0.6)))
+    return np.asarray(unlimited | (spread > typical**0.6))
 
 
 def _neighbours(ties: Ties, degrees: Array) -> Ties:
-    """The ties for which no third item is clearly nearer to both ends: on a board, the adjacent cells."""
+    """The ties for which no third item is nearer to both ends: on a board, the adjacent cells."""
     strength = ties.weight / (degrees[ties.item] + degrees[ties.other] - ties.weight)
     ranked = np.argsort(ties.item - strength / 2, kind="stable")
     rank = np.arange(len(ranked)) - np.searchsorted(ties.item, ties.item)
@@ -143,9 +137,8 @@ def _neighbours(ties: Ties, degrees: Array) -> Ties:
     for column in range(_CLOSEST - 1):
         tried = np.flatnonzero(direct & (strengths[item, column] > own))
         via, end = others[item[tried], column], other[tried]
-        first_leg = strengths[item[tried], column] / own[tried]
-        second_leg = (strengths[end] * (others[end] == via[:, None])).sum(axis=1) / own[tried]
-        direct[tried] = (second_leg <= 1) | (first_leg * second_leg <= _CLEARLY)
+        second_leg = (strengths[end] * (others[end] == via[:, None])).sum(axis=1)
+        direct[tried] = second_leg <= own[tried]
     item, other = item[direct], other[direct]
     keys = np.sort(np.append(item * ties.size + other, other * ties.size + item))
     keys = keys[np.diff(keys, prepend=-1) > 0]
@@ -185,10 +178,9 @@ def _ranked(ties: Ties, orders: list[Array]) -> list[Array]:
     return [by_cost[cost] for cost in sorted(by_cost)[:_CANDIDATES]]
 
 
-def _distances(graph: Graph, sources: list[int]) -> dict[int, int]:
+def _distances(graph: Graph, source: int) -> dict[int, int]:
     """The distance of all that can be reached, in breadth-first order."""
-    distances = dict.fromkeys(sources, 0)
-    queue = list(sources)
+    distances, queue = {source: 0}, [source]
     for item in queue:
         further = distances[item] + 1
         for other in graph[item]:
@@ -207,8 +199,8 @@ def _orders_by_parts(ties: Ties, near: Ties) -> list[Array]:
     components.join(ties.item, ties.other)
     for part in components.members():
         if len(part) < _SMALL:
-            *_, farthest = _distances(graph, part[:1])
-            small.extend(_distances(graph, [farthest]))
+            *_, farthest = _distances(graph, part[0])
+            small.extend(_distances(graph, farthest))
         else:
             items = np.array(part)
             own = ties.among(items)
@@ -221,20 +213,15 @@ def _orders_by_parts(ties: Ties, near: Ties) -> list[Array]:
 
 def _candidates(ties: Ties, near: Ties) -> list[Array]:
     graph = near.lists(near.other)
-    if len(_distances(graph, [0])) < ties.size:
+    if len(_distances(graph, 0)) < ties.size:
         near, graph = ties, ties.lists(ties.other)
     fields = _corner_distances(graph, near)
-    orders = [_from_side(graph, fields[0], field) for field in fields[1:]]
-    orders += _by_coordinates(fields)
-    if ties.size <= _LARGE:
-        orders += [_from_side(graph, fields[1], field) for field in fields[2:]]
-        orders.append(_greedy(ties, int(fields[0].argmin())))
-    return orders
+    return [*_by_coordinates(fields), _greedy(ties, int(fields[0].argmin()))]
 
 
 def _field(graph: Graph, source: int) -> Array:
     limits.check()
-    distances = _distances(graph, [source])
+    distances = _distances(graph, source)
     field = np.empty(len(graph), np.int64)
     field[list(distances)] = list(distances.values())
     return field
@@ -256,15 +243,6 @@ def _corner_distances(graph: Graph, near: Ties) -> list[Array]:
     while len(fields) < _CORNERS and (apart := np.min(fields, axis=0) * peaks).any():
         fields.append(from_farthest(apart))
     return fields
-
-
-def _from_side(graph: Graph, start: Array, end: Array) -> Array:
-    """Row by row from the side between two corners: the shortest path that keeps to the rim."""
-    side, left = [int(start.argmin())], end.tolist()
-    while left[side[-1]]:
-        onward = (other for other in graph[side[-1]] if left[other] < left[side[-1]])
-        side.append(min(onward, key=lambda item: sum(len(graph[other]) for other in graph[item])))
-    return np.array(list(_distances(graph, side)))
 
 
 def _by_coordinates(fields: list[Array]) -> list[Array]:
