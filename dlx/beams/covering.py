@@ -78,8 +78,7 @@ class Covering:
                 deepest = list(recent)[-1 - _LATE :]
                 self._note(deepest[-1])
             if retries == len(_RETRIES):
-                late, last = (self._mover.used(each.states[:_JUDGED]) for each in (deepest[0], deepest[-1]))
-                self._rewards.learn(late, last)
+                self._rewards.learn(self._mover.used(deepest[0].states[:_JUDGED]))
                 return None
             while len(recent) > 1 and recent[-1].depth > deepest[-1].depth - _RETRIES[retries][0]:
                 recent.pop()

@@ -3,6 +3,7 @@
 A state's cost is the length of the border around its open cells, less the rewards of the supplies that it has
 used. A candidate's score is its cost, plus a penalty for each cell beside its move that has few moves left.
 A move is a root and a row of its trie, and a state is given by where it starts among `states`.
+Work is counted in the rows and cells that are looked at.
 """
 
 from dlx.beams.arrays import (
@@ -31,7 +32,6 @@ _HEAD, _CANDIDATE = len(HEAD), len(CANDIDATE)
 _COVERED = -1
 _DEAD = 1 << 50
 _JITTER_BITS = 8  # of a hash break the ties between scores
-_CHECK_COST, _CELL_COST = 20, 4  # in rows looked at
 
 
 @step
@@ -93,7 +93,7 @@ def _count_moves(board: Board, states: Array, state: int, root: int) -> tuple[in
     """The moves that can cover a cell, up to plenty; and the work."""
     tries = board.tries
     row, end = tries.starts[tries.of_cell[root]], tries.starts[tries.of_cell[root] + 1]
-    count, work = 0, _CELL_COST
+    count, work = 0, 0
     while row < end and count < board.plenty:
         work += 1
         k = int(tries.shared[row])
@@ -111,11 +111,12 @@ def _count_moves(board: Board, states: Array, state: int, root: int) -> tuple[in
 def _look_ahead(board: Board, states: Array, state: int, root: int, row: int) -> tuple[int, int, int]:
     """What a move does to the cells beside it: their penalty, the tightest of them or -1, and the work."""
     cells, seen = board.cells, board.seen
-    penalty, tightest, fewest, work = 0, -1, board.plenty, _CHECK_COST
+    penalty, tightest, fewest, work = 0, -1, board.plenty, 0
     seen[0] += 1
     _make(board, states, state, root, row, 1)
     for k in range(-1, board.tries.sizes[row]):
         first = _cell_of(board.tries, root, row, k) * cells.degree
+        work += cells.degree
         for place in range(first, first + cells.degree):
             cell = int(cells.beside[place])
             if fewest and _is_open(states, state, cell) and cells.is_required[cell] and seen[cell] != seen[0]:

@@ -26,7 +26,7 @@ from dlx.runtime import TUNING, Metered, prices
 
 _PLENTY = 4
 _NO_THRESHOLD = 1 << 48
-_ROW_COST, _CANDIDATE_COST, _CALL_COST = 8, 40, 70_000
+_ROW_COST = 8
 
 _expand = Kernel("dlx.beams.kernels", "expand")
 _find_live = Kernel("dlx.beams.kernels", "find_live")
@@ -66,7 +66,7 @@ class Mover:
         self._make_moves.prefetch(words, words, words)
 
     def _make_room(self, width: int) -> None:
-        capacity = 3 * width // 2 + 8
+        capacity = 2 * width
         self._width = width
         self._records = np.empty((capacity + self._widest_trie, 2), np.int64)
         self._moves = np.empty((len(self._records), len(CANDIDATE)), np.int64)
@@ -102,15 +102,16 @@ class Mover:
         source, count, threshold = 0, 0, _NO_THRESHOLD
         while source < len(layer.states):
             source, count, work = self._expand(states, source, count, threshold, TUNING.slice // _ROW_COST)
-            if count >= 3 * width // 2 or source == len(layer.states):
+            work *= _ROW_COST
+            if count >= 2 * width or source == len(layer.states):
+                work += prices.ENTRY * count
                 kept = cheapest_of_equals(records[:count])
                 kept = kept[most_promising(records[kept, 1], width)]
-                work += (_CALL_COST + _CANDIDATE_COST * count) // _ROW_COST
                 count = len(kept)
                 records[:count], moves[:count] = records[kept], moves[kept]
                 threshold = int(records[:count, 1].max()) if count == width else threshold
-            yield _ROW_COST * work
-        yield _CALL_COST + count * (_CANDIDATE_COST + self.stride)
+            yield work
+        yield prices.ROUND + count * self.stride
         return self._after(layer, moves[np.argsort(records[:count, 1], kind="stable")])
 
     def find_live(self, layer: Layer, roots: Array, rows: Array, first: int = 0) -> tuple[int, int]:

@@ -12,10 +12,9 @@ from dlx.beams.course import FEWEST_MOVES, LARGEST_MOVE, MOST_CELLS, Course, Row
 from dlx.model.matrix import Array, Matrix, starts_of
 from dlx.runtime import Metered, prices
 
-_LEAST_AFFINITY = 0.15  # that a typical item has with some other, where there is anything like a board
-_CELL_SHARE = 0.5  # of that typical affinity, which a cell must reach
+_CELL_SHARE = 0.5  # of the highest affinity of a typical item, which a cell must reach
 _NEIGHBOUR_SHARE = 0.85  # of the highest affinity of either, which neighbours must reach
-_MOST_NEIGHBOURS = 12
+_MOST_NEIGHBOURS = 12  # of a cell, where there is anything like a board
 _BYTES_PER_STEP = 40
 
 
@@ -46,7 +45,7 @@ def course_of(matrix: Matrix) -> Metered[tuple[Course, Array] | None]:
     are_near &= is_cell[first] & is_cell[second]
     cell_of = np.cumsum(is_cell, dtype=np.int32)
     beside = _neighbours(cell_of[first[are_near]], cell_of[second[are_near]], int(cell_of[-1]) + 1)
-    if typical < _LEAST_AFFINITY or beside.shape[1] > _MOST_NEIGHBOURS or not matrix.exact[is_cell].any():
+    if beside.shape[1] > _MOST_NEIGHBOURS or not matrix.exact[is_cell].any():
         return None
 
     cells = _table(matrix, is_cell, cell_of, 0)
