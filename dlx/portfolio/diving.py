@@ -20,8 +20,6 @@ if TYPE_CHECKING:
 
 _LONGEST_OPTIONS = 4  # on average; the corners of longer ones are mostly fractions
 _WHOLE = 1e-6
-_LEAST_WHOLE = 0.3  # of the options that the first corner uses
-_DIVES = 4
 
 
 def has_a_chance(matrix: Matrix) -> bool:
@@ -46,16 +44,15 @@ class Dive(EngineAttempt):
         self.work, self.next_cost = self.next_cost, 0
         if (smaller := self.question.subproblem.restricted()) is None or not smaller[0].option_count:
             raise Refusal(self.name, "no option is left")
-        (matrix, numbers), chance = smaller, self.question.chance()
-        for _ in range(_DIVES):
-            costs = np.random.default_rng(chance.getrandbits(63)).random(matrix.option_count)
-            program = LinearProgram.of(matrix, costs)  # they lead each dive to another corner
-            self.reserve(bytes_for(program))
-            options = yield from self.metered(self._dive(Simplex(program, np.ones(len(costs)))))
-            if options is not None and matrix.is_solution(options):
-                self.found = 1
-                return self.deliver([options.tolist()], numbers)
-        raise Refusal(self.name, "its dives have failed")
+        matrix, numbers = smaller
+        costs = np.random.default_rng(self.question.chance().getrandbits(63)).random(matrix.option_count)
+        program = LinearProgram.of(matrix, costs)  # they lead each seed to another corner
+        self.reserve(bytes_for(program))
+        options = yield from self.metered(self._dive(Simplex(program, np.ones(len(costs)))))
+        if options is None or not matrix.is_solution(options):
+            raise Refusal(self.name, "it has come to a dead end")
+        self.found = 1
+        self.deliver([options.tolist()], numbers)
 
     def _dive(self, simplex: Simplex) -> Metered[Array | None]:
         """An option that leaves no corner is forbidden instead. If that leaves none either, it gives up."""
@@ -68,8 +65,6 @@ class Dive(EngineAttempt):
                     raise Refusal(self.name, "the relaxation is too slow to solve again and again")
             self.nodes += 1
             if (corner := simplex.solution()) is None:
-                if is_first:
-                    raise Refusal(self.name, "the relaxation has no corner")
                 if guess is None:
                     return None
                 simplex.bound(guess, np.zeros(1), np.zeros(1))
@@ -79,7 +74,5 @@ class Dive(EngineAttempt):
             whole, fractions = np.flatnonzero(values > 1 - _WHOLE), values * (values <= 1 - _WHOLE)
             if fractions.max() < _WHOLE:
                 return whole
-            if is_first and len(whole) < _LEAST_WHOLE * np.count_nonzero(values >= _WHOLE):
-                raise Refusal(self.name, "the corners of the relaxation are far from whole")
             guess, is_first = np.array([fractions.argmax()]), False
             simplex.bound(guess, np.ones(1), np.ones(1))

@@ -71,7 +71,7 @@ def _empty(matrix: Matrix, chance: np.random.Generator) -> Selection:
         matrix.low,
         matrix.high,
         is_chosen=np.zeros(matrix.option_count, np.int8),
-        flipped_at=-10 - chance.permutation(matrix.option_count),  # long ago, in an order that breaks ties
+        flipped_at=-chance.permutation(matrix.option_count),  # in an order that breaks ties
         totals=np.zeros(matrix.item_count, np.int64),
         weights=np.ones(matrix.item_count, np.int64),
         broken=broken,

@@ -8,7 +8,6 @@ from dlx.native.jit import kernel, raw, step
 from dlx.native.words import high_product, next_random
 from dlx.repair.arrays import Selection
 
-_TABU = 3  # steps, for which an option stays as it is
 _WORST = 1 << 62
 
 
@@ -64,7 +63,7 @@ def repair(
             option = selection.options[place]
             since = selection.flipped_at[option]
             work += 1
-            if (selection.is_chosen[option] == 0) == lacks and steps - since > _TABU:
+            if (selection.is_chosen[option] == 0) == lacks:
                 harm = _harm(selection, option, change)
                 work += selection.starts[option + 1] - selection.starts[option]
                 if harm < least or (harm == least and since < oldest):

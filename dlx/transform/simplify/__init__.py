@@ -16,7 +16,7 @@ _strike_items = Kernel("dlx.transform.simplify.kernels", "strike_items")
 
 _UNLIMITED = 1 << 62
 _NO_OPTION = -1
-_TRIAL_COST, _LONGEST_TRIAL, _EARNED_BY_A_TRIAL = 5_000, 300_000, 1_000_000
+_LONGEST_TRIAL = 1_000_000  # one that succeeds adds as much to the budget
 _FIRST_TRIALS, _TRIALS_PER_SUCCESS = 60, 20
 _SCATTER = 2654435761  # so that the first trials are spread over the matrix
 
@@ -75,7 +75,7 @@ def _deduced(matrix: Matrix, task: Task, budget: int, may_try: bool = True) -> M
         if outcome == PAUSED:
             outcome = deduce(_NO_OPTION, work + TUNING.slice)
         elif may_try and tally["widest"] and (option := trials.next()) != _NO_OPTION:
-            tally["work"] += _TRIAL_COST
+            tally["work"] += prices.OBJECT
             if deduce(option, work + _LONGEST_TRIAL) == CONTRADICTION:
                 outcome = trials.succeed()
         else:
@@ -96,7 +96,7 @@ class _Trials:
 
     @property
     def earned(self) -> int:
-        return _EARNED_BY_A_TRIAL * self._successes
+        return _LONGEST_TRIAL * self._successes
 
     def succeed(self) -> int:
         self._successes, self._failures = self._successes + 1, 0

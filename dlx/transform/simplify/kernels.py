@@ -11,7 +11,6 @@ from dlx.transform.simplify.candidates import CONTRADICTION, PAUSED, SETTLED, Ca
 
 _UPDATE_COST, _LOOK_COST = 6, 2
 _LONGEST_PROBE = 4_000_000  # it is quadratic where each option clears only one suspect
-_OPENINGS = 4  # a probe begins with the least connected of so many options
 
 
 @step
@@ -125,17 +124,14 @@ def _stamp_items(live: Candidates, option: int) -> int:
 
 @step
 def _first_suspects(live: Candidates, item: int) -> int:
-    """Put in `scratch` the options outside the item that clash with one within it. Returns their number."""
-    first, opening, least = live.first[item], -1, live.tally.reach + 1
-    for cell in range(first, first + min(live.size[item], _OPENINGS)):
-        option, reach = live.owner[live.cells[cell]], 0
-        for entry in range(live.starts[option], live.starts[option + 1]):
-            if live.item[entry] != item and _may_clash(live, entry):
-                reach += live.size[live.item[entry]] - 1
-        live.tally.work += _LOOK_COST * (live.starts[option + 1] - live.starts[option])
-        if reach < least:
-            opening, least = option, reach
-    if opening < 0 or least == 0:
+    """Put in `scratch` the options outside the item that clash with its first. Returns their number."""
+    first = live.first[item]
+    opening, reach = live.owner[live.cells[first]], 0
+    for entry in range(live.starts[opening], live.starts[opening + 1]):
+        if live.item[entry] != item and _may_clash(live, entry):
+            reach += live.size[live.item[entry]] - 1
+    live.tally.work += _LOOK_COST * (live.starts[opening + 1] - live.starts[opening])
+    if not 0 < reach <= live.tally.reach:
         return 0
     live.tally.stamp += 1
     stamp, suspects = live.tally.stamp, 0
@@ -150,7 +146,7 @@ def _first_suspects(live: Candidates, item: int) -> int:
                     live.option_stamp[live.owner[other]] = stamp
                     live.scratch[suspects] = live.owner[other]
                     suspects += 1
-    live.tally.work += _LOOK_COST * (least + live.size[item])
+    live.tally.work += _LOOK_COST * (reach + live.size[item])
     return suspects
 
 
