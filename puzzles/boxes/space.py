@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property
 from itertools import permutations
 from typing import Self
 
@@ -44,7 +44,7 @@ class BoxSpace(Space):
         return [SkylineSearch(self._box, request, plans, self._kept_by)]
 
     def labels(self, rows: Array) -> Iterable[Solution]:
-        placement = lru_cache(1 << 10)(self._box.turned(self._plan.axes).placement)
+        placement = cache(self._box.turned(self._plan.axes).placement)
         for row in rows:
             yield tuple(sorted(filter(None, map(placement, row[row >= 0].tolist()))))
 

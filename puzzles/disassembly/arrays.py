@@ -19,6 +19,7 @@ FIELD_BITS = 21
 FIELDS = 1 << FIELD_BITS * np.arange(3)
 PUSHES, MEETS, GRAPHS_PER_AXIS = 0, 2, 4
 RELATION_BITS = 24  # one for each graph, so enough for six axes
+FIRST_STATES = 256  # that a search has room for, a power of two
 
 # The sets in `SlideScene.sets`.
 PART, AHEAD, BEHIND, UNSEEN, MOVING, SETS = range(6)
@@ -31,7 +32,7 @@ PAUSED, FINISHED, FULL, PARTED, CLUSTERED = range(5)
 METER = np.dtype(
     [
         ("phase", np.int64),
-        ("work", np.int64),  # in nominal nanoseconds
+        ("work", np.int64),  # the pieces and runs that were looked at
         ("nodes", np.int64),  # the states visited
         ("row", np.int64),  # the assembly at hand
         ("pieces", np.int64),  # how many it has

@@ -42,12 +42,13 @@ def _key_of(shapes: Shapes, axis: int, offset: int) -> int:
 
 
 @step
-def _measure(shapes: Shapes, own: int, other: int, offset: int) -> int:
+def _measure(shapes: Shapes, scene: SlideScene, own: int, other: int, offset: int) -> int:
     """The graphs in which a shape points to another at that offset. Only runs next to each other count."""
     relation = 0
     for axis in range(shapes.axes):
         shift, starts = _key_of(shapes, axis, offset), axis * shapes.shapes
         mine, theirs = shapes.run_starts[starts + own], shapes.run_starts[starts + other]
+        scene.meter.work += shapes.run_starts[starts + own + 1] - mine
         forward = backward = _HALF  # the least gaps; wider ones are between lanes
         while mine < shapes.run_starts[starts + own + 1] and theirs < shapes.run_starts[starts + other + 1]:
             gap = shapes.first_key[theirs] + shift - shapes.last_key[mine]
@@ -70,9 +71,8 @@ def relation_at(shapes: Shapes, scene: SlideScene, piece: int, other: int, offse
     entry = 2 * (shift_right(mixed(wrapping_mul(pair, _ODD), offset), 40) & scene.cache_mask)
     if scene.cache[entry] != offset or shift_right(scene.cache[entry + 1], arrays.RELATION_BITS) != pair:
         scene.cache[entry] = offset
-        relation = _measure(shapes, scene.shape[piece], scene.shape[other], offset)
+        relation = _measure(shapes, scene, scene.shape[piece], scene.shape[other], offset)
         scene.cache[entry + 1] = pair << arrays.RELATION_BITS | relation
-        scene.meter.work += 200
     return int(scene.cache[entry + 1]) & ((1 << arrays.RELATION_BITS) - 1)
 
 
@@ -96,7 +96,7 @@ def update_graphs(shapes: Shapes, scene: SlideScene) -> None:
         lead += 1 if scene.shift[member] == usual else -1
     for member in range(size):
         if scene.shift[member] != usual:
-            scene.meter.work += 10 * size
+            scene.meter.work += size
             for other in range(size):
                 if scene.shift[other] == usual or (
                     other < member and scene.shift[other] != scene.shift[member]
@@ -110,7 +110,7 @@ def update_graphs(shapes: Shapes, scene: SlideScene) -> None:
 def reach(scene: SlideScene, graph: int, piece: int, target: int) -> int:
     """Make a set of what a piece leads to within the part, itself included. Returns how many those are."""
     words, rows = scene.words, graph * scene.capacity
-    scene.meter.work += 2 * scene.meter.size * words
+    scene.meter.work += scene.meter.size * words
     if words == 1:  # the usual case, in registers
         part = scene.sets[arrays.PART]
         reached = fresh = 1 << piece

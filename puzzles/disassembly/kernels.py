@@ -14,7 +14,6 @@ from puzzles.disassembly.arrays import AHEAD, MEETS, MOVING, PART, Assemblies, S
 from puzzles.disassembly.contacts import copy_set, has, mixed, next_sink, reach, relation_at, update_graphs
 
 _NOWHERE = 1 << 62  # a shift that no piece makes
-_FIRST_SLOTS = 256
 
 
 @step
@@ -50,7 +49,7 @@ def _gather(shapes: Shapes, scene: SlideScene) -> bool:
             is_group &= group != 0 and group == shapes.group[scene.shape[scene.members[0]]]
             size += 1
     meter.size = size
-    meter.work += 50 + 2 * meter.pieces
+    meter.work += meter.pieces
     return size > 1 and not is_group
 
 
@@ -91,7 +90,7 @@ def _add_state(scene: SlideScene, states: States, moving: int, by: int) -> None:
         position = scene.position[piece] + by * has(scene, moving, piece) - origin
         states.positions[state * meter.size + member], digest = position, mixed(digest, position)
     states.digest[state], states.parent[state] = digest, meter.head
-    meter.work += 30 + 3 * meter.size
+    meter.work += meter.size
     slot = _slot_of(scene, states, state)
     if states.slots[slot] < meter.stamp:
         states.slots[slot] = meter.stamp + state
@@ -106,7 +105,7 @@ def _add_state(scene: SlideScene, states: States, moving: int, by: int) -> None:
 def _begin(scene: SlideScene, states: States) -> None:
     meter = scene.meter
     meter.stamp += meter.states + 1
-    meter.head, meter.states, meter.slots = 0, 0, _FIRST_SLOTS
+    meter.head, meter.states, meter.slots = 0, 0, arrays.FIRST_STATES
     _add_state(scene, states, PART, 0)
 
 
@@ -180,7 +179,7 @@ def _face(scene: SlideScene, axis: int) -> None:
 def _next_closed_set(scene: SlideScene) -> bool:
     """Ganter's algorithm, on MOVING. False once that is the whole part, which comes last."""
     words, moving = scene.words, MOVING * scene.words
-    scene.meter.work += 4 * scene.meter.size * words
+    scene.meter.work += scene.meter.size * words
     for member in range(scene.meter.size - 1, -1, -1):
         piece = scene.members[member]
         scene.sets[moving + (piece >> 6)] ^= 1 << (piece & 63)
@@ -216,7 +215,7 @@ def _is_stopped(shapes: Shapes, scene: SlideScene, by: int) -> bool:
             while others:
                 other, others = 64 * word + lowest(others), without_lowest(others)
                 offset = scene.position[other] - scene.position[piece] - by
-                meter.work += 10
+                meter.work += 1
                 if relation_at(shapes, scene, piece, other, offset) >> meter.direction & 1:
                     return True
     return False

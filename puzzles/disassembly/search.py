@@ -8,14 +8,13 @@ import numpy as np
 
 from dlx import Stopped
 from dlx.native import Kernel
-from dlx.runtime import TUNING, Run
+from dlx.runtime import TUNING, Run, prices
 from puzzles.disassembly import arrays
 from puzzles.disassembly.arrays import Array, Assemblies, Shapes, SlideScene, States
 from puzzles.disassembly.groups import groups_can_hold
 from puzzles.model import Piece
 
 _take_apart = Kernel("puzzles.disassembly.kernels", "take_apart").varying(lambda: [(False,), (True,)])
-_FIRST_STATES = 256
 _KEPT_BYTES = 1 << 20  # between assemblies; more is given back, for other threads to use
 
 
@@ -58,7 +57,7 @@ class SlideSearch:
         """An assembly has at `most` so many pieces."""
         self._shapes, self._pieces, self._memory, self._levels = shapes, pieces, memory, levels
         self._scene = SlideScene.empty(shapes, most)
-        self._states, self._bytes = self._room_for(_FIRST_STATES), 0
+        self._states, self._bytes = self._room_for(arrays.FIRST_STATES), 0
 
     @property
     def nodes(self) -> int:
@@ -98,9 +97,9 @@ class SlideSearch:
         meter, kernel = self._scene.meter, _take_apart.specialized(fewest_moves)
         options = np.ascontiguousarray(rows, np.int32).ravel()
         assemblies = Assemblies(options, rows.shape[1], len(rows), apart, fewest_moves and self._levels)
-        meter["row"] = 0
+        meter["row"], budget = 0, TUNING.slice // prices.NUMBER + 1
         while (
-            event := kernel(self._shapes, self._scene, self._states, assemblies, TUNING.slice)
+            event := kernel(self._shapes, self._scene, self._states, assemblies, budget)
         ) != arrays.FINISHED:
             if event == arrays.FULL:
                 self._grow()
@@ -109,7 +108,7 @@ class SlideSearch:
             yield event
         if self._bytes > _KEPT_BYTES:
             self._memory.give_back(self._bytes)
-            self._states, self._bytes = self._room_for(_FIRST_STATES), 0
+            self._states, self._bytes = self._room_for(arrays.FIRST_STATES), 0
 
     def _parts(self) -> list[list[Piece]]:
         scene = self._scene
