@@ -21,7 +21,6 @@ from dlx.scheduling import Kind, Stage
 
 _FIRST_WIDTH, _GROWTH = 128, 6
 _NARROW = 2e8  # states in all, by the entropy, which as a rule tells thirty times too many
-_QUICK_LOOK = 60_000_000
 _IDLE_PASSES = 2
 
 
@@ -37,7 +36,7 @@ class Beam(CostAttempt):
             TUNING.warm_up + prices.SORTED_ENTRY * len(shared.matrix.items) + ordering,
         )
         self.engine = "frontier"
-        if shared.matrix.colored_entries and self.set_up < _QUICK_LOOK:
+        if shared.matrix.colored_entries:
             # Colors make the relaxation weak, so it pays to see early whether the problem is narrow.
             self.kind = Kind.SWEEP
         self._owes_cutoff = suits_greedy(shared.matrix)  # until a pass fails to improve on it
@@ -59,8 +58,6 @@ class Beam(CostAttempt):
         if not layout.feasible:
             return shared.raise_bound(math.inf)
         is_narrow = shared.k == 1 and np.logaddexp.reduce(layout.entropy) < math.log(_NARROW)
-        if layout.words > 2 and 64 * layout.words > shared.matrix.item_count / 3 and not is_narrow:
-            return None  # most items are open at once, so no two states are alike
         self.kind = Kind.SWEEP if is_narrow else Kind.HEURISTIC  # if narrow, some pass will be exact
         scores = Scores(shared, layout)
         idle = 0  # passes since the last gain

@@ -49,11 +49,8 @@ class Relaxing(CostAttempt):
                 self.nodes = nodes + tree.nodes
                 self.reserve(bytes_for(shared.program) + tree.bytes)
                 yield work
-                if 4 * pricing.count_within(pricing.gap(shared.cutoff)) < len(options):
-                    break  # beginning again on what is left is quicker
-            else:
-                self.raise_bound(beyond)
-                size = 4 * len(options) + 1
+            self.raise_bound(beyond)
+            size = shared.core_after(options)
             yield prices.ROUND
 
 

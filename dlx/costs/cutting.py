@@ -51,14 +51,12 @@ class BranchAndCut(CostAttempt):
             options, beyond = pricing.core(size, shared.cutoff)
             known = shared.best
             least = yield from self._least_unknown(options, beyond)
-            if least is None:
-                continue
             if self._trusts(options):
                 self.raise_bound(min(least, beyond))
             yield 0
             core_is_done = least > shared.cutoff or shared.best == known
             if beyond < math.inf and (core_is_done or least > beyond):
-                size = 4 * len(options) + 1
+                size = shared.core_after(options)
             elif core_is_done:
                 return
 
@@ -68,13 +66,9 @@ class BranchAndCut(CostAttempt):
             return False
         return bool(costs.scale == 1 and np.abs(costs.floats[options]).max(initial=0) <= TRUSTED_UNITS)
 
-    def _least_unknown(self, options: Array, beyond: float) -> Metered[float | None]:
-        """What HiGHS says that a solution in the core costs at least, if it is not an incumbent.
-
-        None if the cutoff has fallen so far that a smaller core will do.
-        """
-        shared, pricing = self.shared, self.shared.pricing
-        assert pricing is not None
+    def _least_unknown(self, options: Array, beyond: float) -> Metered[float]:
+        """What HiGHS says that a solution in the core costs at least, if it is not an incumbent."""
+        shared = self.shared
         if not len(options):
             shared.offer_unchecked(options)
             return math.inf
@@ -90,11 +84,8 @@ class BranchAndCut(CostAttempt):
         try:
             nodes = self.nodes
             while not worker.advance():
-                if offers := worker.take_solutions():
-                    for chosen in offers:
-                        shared.offer_unchecked(options[chosen])
-                elif 8 * pricing.count_within(pricing.gap(shared.cutoff)) < len(options):
-                    return None
+                for chosen in worker.take_solutions():
+                    shared.offer_unchecked(options[chosen])
                 self.reach(min(worker.bound, ceiling, beyond))
                 self.nodes = nodes + worker.nodes
                 if self.threads > 1:

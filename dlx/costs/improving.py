@@ -16,6 +16,8 @@ from dlx.scheduling import Attempt, Kind
 from dlx.transform.restrict import restricted
 
 _FIRST_WINDOW, _WINDOW_WORK = 6, 20_000_000
+_GROWTH = 1.1  # of a window that was solved in time; one that was not goes back by two such steps
+_HUB = 10  # an item with so many times the usual number of options leads everywhere
 
 
 def suits_greedy(matrix: Matrix) -> bool:
@@ -94,7 +96,7 @@ class Windows(CostAttempt):
             cost, best = shared.best[0]
             free = _neighbours(shared.matrix, best, int(size), chance)
             is_solved = yield from self._solve(tuple(set(best).difference(free)))
-            size = min(size * 1.1, len(best) + 1) if is_solved else max(size / 1.2, 2)
+            size = min(size * _GROWTH, len(best) + 1) if is_solved else max(size / _GROWTH**2, 2)
             if shared.best[0][0] < cost:
                 self.gains += 1
             yield self.set_up
@@ -136,8 +138,8 @@ def _neighbours(matrix: Matrix, solution: tuple[int, ...], size: int, chance: ra
 
 
 def _rings(matrix: Matrix, item: int) -> Iterator[Array]:
-    """The options at each distance from an item. Items that very many options hold lead nowhere."""
-    is_local = matrix.degrees <= 10 * np.median(matrix.degrees) + 10
+    """The options at each distance from an item. No path leads through a hub."""
+    is_local = matrix.degrees <= _HUB * (np.median(matrix.degrees) + 1)
     near, reached = np.arange(matrix.item_count) == item, np.zeros(matrix.option_count, bool)
     while len(options := np.flatnonzero(matrix.holding(near) & ~reached)):
         yield options

@@ -14,6 +14,7 @@ from dlx.model.matrix import Array, Matrix
 from dlx.runtime import TUNING, prices
 
 _SOLUTION_BYTES, _ENTRY_BYTES = 550, 64
+_CORE_GROWTH = 4
 
 Priced = tuple[int, tuple[int, ...]]  # a solution with its cost in units
 
@@ -43,6 +44,10 @@ class Incumbents:
     def first_core(self) -> int:
         """How many options to try at first. As a rule, a few for each item hold a good solution."""
         return TUNING.first_core_per_item * self.matrix.item_count
+
+    def core_after(self, options: Array) -> int:
+        """How many options to try once these have proved too few."""
+        return _CORE_GROWTH * len(options) + 1
 
     def matrix_of(self, options: Array) -> Matrix:
         """These options alone, in this order, which is that in which a search tries them."""

@@ -153,7 +153,7 @@ class Pricing:
         """The least that a solution with so much surplus costs."""
         return surplus if surplus == math.inf else math.nextafter(self.floor + surplus, -math.inf)
 
-    def count_within(self, gap: float) -> int:
+    def _count_within(self, gap: float) -> int:
         return int(np.searchsorted(self._sorted, gap, side="right"))
 
     def core(self, size: int, cutoff: float) -> tuple[Array, float]:
@@ -162,9 +162,9 @@ class Pricing:
         If that is most of those that the cutoff allows, it is all of them, and no other can be of use.
         """
         gap = self.gap(cutoff)
-        allowed = self.count_within(gap)
+        allowed = self._count_within(gap)
         if 2 * size < allowed:
             gap = min(gap, float(self._sorted[size]) + TIE)
-        count = self.count_within(gap)
+        count = self._count_within(gap)
         beyond = math.inf if count == allowed else self.cost_at(float(self._sorted[count]))
         return np.flatnonzero(self.surplus <= gap), beyond

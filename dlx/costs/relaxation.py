@@ -12,6 +12,7 @@ from dlx.runtime import Metered, prices
 
 _WIDE = 12  # with more columns than this for each row, most of them are never given to the solver
 _BATCH = 2  # columns added in one round, for each row
+_DEAR = 10  # a stand-in costs so many times as much as any option
 _TOLERANCE = 1e-6
 
 
@@ -51,7 +52,7 @@ def _sifted(program: LinearProgram, upper: Array) -> Metered[tuple[Array, Array]
     Dear stand-ins cover the required rows at first. None if the optimum still needs one.
     """
     required = np.flatnonzero(program.low > 0)
-    count, dear = len(required), 10 * float(np.abs(program.costs).max()) + 1
+    count, dear = len(required), _DEAR * float(np.abs(program.costs).max()) + 1
     if not count:
         return None
     entries = np.arange(count + 1), required, np.ones(count), np.full(count, dear)

@@ -9,7 +9,8 @@ from dlx.model.matrix import Array
 from dlx.runtime import TUNING, Metered, prices
 
 _LONGEST_SECONDS = 0.7  # for a slice whose pivots are far slower than was thought
-_PIVOTS_PER_MEASUREMENT, _SAMPLED_ROWS = 100, 6
+_FIRST_DENSITY, _SAMPLED_ROWS = 0.1, 6
+_ROW_SIZE = 10  # a row takes as long as so many entries
 
 
 class Simplex:
@@ -18,8 +19,8 @@ class Simplex:
     def __init__(self, program: LinearProgram, upper: Array) -> None:
         self._solver = loaded(program, upper, presolve="off", solver="simplex", parallel="off")
         self._rows = program.row_count
-        self._size = len(program.rows) + 10 * self._rows  # a row takes as long as so many entries
-        self._density, self._unmeasured = 0.1, 0
+        self._size = len(program.rows) + _ROW_SIZE * self._rows
+        self._density = _FIRST_DENSITY
         self.status = Status.kNotset
 
     def add(self, program: LinearProgram, upper: Array) -> None:
@@ -37,21 +38,21 @@ class Simplex:
 
     def solve(self) -> Metered[None]:
         """It yields the work of each slice. They are long, since each begins by factoring the basis."""
-        solver, seconds, self.status = self._solver, _LONGEST_SECONDS, Status.kIterationLimit
-        while self.status in (Status.kIterationLimit, Status.kTimeLimit):
-            call = prices.ROUND + prices.NUMBER * self._size + 10 * self._pivot_cost
-            solver.setOptionValue(
-                "simplex_iteration_limit", max(TUNING.long_turn, 4 * call) // self._pivot_cost + 1
-            )
+        solver, seconds = self._solver, _LONGEST_SECONDS
+        slice_work = max(TUNING.long_turn, prices.ENTRY * self._size)
+        while True:
+            solver.setOptionValue("simplex_iteration_limit", slice_work // self._pivot_cost + 1)
             solver.setOptionValue("time_limit", solver.getRunTime() + seconds)
             self._run_on_one_thread()
             self.status = solver.getModelStatus()
             pivots = max(solver.getInfoValue("simplex_iteration_count")[1], 0)
-            seconds *= 1 if pivots else 2
-            self._unmeasured += pivots
-            if self._unmeasured >= _PIVOTS_PER_MEASUREMENT:
+            is_paused = self.status in (Status.kIterationLimit, Status.kTimeLimit)
+            if is_paused and pivots:
                 self._measure_density()
-            yield call + self._pivot_cost * pivots
+            yield prices.ROUND + prices.NUMBER * self._size + self._pivot_cost * pivots
+            if not is_paused:
+                return
+            seconds *= 1 if pivots else 2
 
     def _run_on_one_thread(self) -> None:
         """HiGHS keeps a pool for each calling thread, and refuses to run with any other size."""
@@ -71,7 +72,7 @@ class Simplex:
         """The time of a pivot goes with how full the inverse of the basis is, which varies widely."""
         rows = np.linspace(0, self._rows - 1, _SAMPLED_ROWS).astype(int).tolist()
         filled = sum(np.count_nonzero(self._solver.getBasisInverseRow(row)[1]) for row in rows)
-        self._density, self._unmeasured = filled / (_SAMPLED_ROWS * self._rows), 0
+        self._density = filled / (_SAMPLED_ROWS * self._rows)
 
     def solution(self) -> tuple[Array, Array] | None:
         """The values of the columns and the prices of the rows, if it found an optimum."""

@@ -21,7 +21,6 @@ from dlx.scheduling import Attempt
 from dlx.spaces import StatedSpace
 
 _TINY = 5_000  # entries
-_PROBING_PER_ENTRY = 20
 _GRACE_SECONDS = 0.5  # after the time limit, to hand back the best so far
 
 Priced = tuple[float, Any]  # a cost, and a solution as the space presents it
@@ -89,7 +88,7 @@ class Cheapest(Attempt):
                 self.shared.offer_rows(finish.rows)
             return self.shared.raise_bound(math.inf)
         if any(task) or matrix.has_misfits or (matrix.degrees <= matrix.low).any():
-            simpler = yield from self.metered(simplify(matrix, task, _PROBING_PER_ENTRY * len(matrix.items)))
+            simpler = yield from self.metered(simplify(matrix, task, budget=0))
             if simpler is None:
                 return None
             matrix, self._numbers, self._forced = simpler.matrix, simpler.numbers, simpler.forced
