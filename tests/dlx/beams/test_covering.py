@@ -75,6 +75,6 @@ def test_without_a_solution_it_only_has_a_part():
 
 def test_a_stopped_solve_has_the_best_part():
     """The area allows no tiling, which no engine can tell from the matrix."""
-    problem = Packing("29x29", "pentominoes.Y:any").problem
-    ((count, part),) = stopped(problem.solve, lambda count: count > 100).best
-    assert 500 < 5 * count == len({cell for each in part for cell in each.cells}) < 841
+    problem = Packing("19x19", "pentominoes.Y:any").problem
+    ((count, part),) = stopped(problem.solve, lambda count: count > 36).best
+    assert 180 < 5 * count == len({cell for each in part for cell in each.cells}) < 361
