@@ -20,6 +20,7 @@ from dlx.engines.frontier.tracks import Track
 from dlx.model.matrix import Array
 from dlx.runtime import Steps
 
+_TRUST = 0.5  # in the worth of what is covered ahead: a sure gain counts for more than a likely one
 _WORDS_PER_MOVE = 7  # a move here takes as long as handling so many words does in a count
 
 
@@ -132,7 +133,7 @@ class Scores:
 
     def of(self, costs: Array, ahead: Array) -> Array:
         """The lower, the more promising."""
-        scores: Array = costs / self._scale - ahead
+        scores: Array = costs / self._scale - _TRUST * ahead
         return scores
 
     def closing(self, states: Array, step: int) -> Array | float:
