@@ -18,8 +18,7 @@ _WORK_PER_LINE = 256
 _GROWS_UP_TO_BYTES = 3 << 20
 
 _NO_LOOKUPS = LookupTables(0, *np.zeros((3, 0), np.int64))
-_FIXED_WORDS = 4  # a state of up to so many has a kernel of its own
-_search = Kernel("dlx.engines.scan.kernels.search", "search").varying(lambda: zip(range(_FIXED_WORDS + 1)))
+_search = Kernel("dlx.engines.scan.kernels.search", "search")
 
 
 class Scan(MatrixCursor):
@@ -70,9 +69,7 @@ class Scan(MatrixCursor):
         self._cached_work = 0
 
     def _use(self, counts: CountCache) -> None:
-        words = self._layout.words
-        kernel = _search.specialized(words if words <= _FIXED_WORDS and counts.limbs == 1 else 0)
-        self._counts, self._search = counts, kernel.bind(self._scan, counts, self.path)
+        self._counts, self._search = counts, _search.bind(self._scan, counts, self.path)
 
     def start(self, task: Task, listing: bool = False) -> None:
         self._counts.total[:] = 0
@@ -125,9 +122,7 @@ class Scan(MatrixCursor):
     def _grow(self) -> None:
         """Each line is copied to four. Its state belongs in one of them, and does no harm in the others."""
         counts, lines = self._counts, self._scan.line
-        # Where hits are rare, a large cache loses more to slow memory than it gains.
-        hits_often = np.count_nonzero(counts.hit_score > 0) > 2 * np.count_nonzero(counts.hit_score < 0)
-        if counts.line_bits == _FIRST_LINE_BITS or (hits_often and counts.cache.nbytes <= _GROWS_UP_TO_BYTES):
+        if counts.line_bits == _FIRST_LINE_BITS or counts.cache.nbytes <= _GROWS_UP_TO_BYTES:
             cache = counts.cache.reshape(1 << counts.line_bits, -1).repeat(4, axis=0).ravel()
             lines[lines != NOT_CACHED] *= 4
             self._use(counts._replace(cache=cache, line_bits=counts.line_bits + 2))

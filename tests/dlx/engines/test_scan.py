@@ -5,6 +5,7 @@ import random
 import pytest
 
 import dlx
+import puzzles
 
 
 def tiling(cells, shapes):
@@ -54,3 +55,10 @@ def test_traps_catch_no_solution():
 def test_the_cache_keeps_its_counts_as_it_grows_and_widens(threads):
     problem = tiling(box(21, 8), [{(0, 0), (0, 1), (0, 2)}, {(0, 0), (0, 1), (1, 0)}])
     assert problem.count(engine="scan", threads=threads) == problem.count(engine="frontier") > 1 << 64
+
+
+def test_the_cache_grows_where_it_is_too_small_to_be_hit():
+    packing, reports = puzzles.Packing("8x12", "tetrominoes:any"), []
+    count = packing.count(engine="scan", threads=1, progress=reports.append)
+    assert count == packing.count(engine="frontier")
+    assert reports[-1].nodes < 50_000_000

@@ -12,8 +12,6 @@ from dlx.native.words import lowest, without_lowest
 if TYPE_CHECKING:
     from dlx.engines.scan.layout import StateLayout
 
-_MOST_GUARDS = 10
-
 
 @step
 def _covers(
@@ -34,7 +32,7 @@ def _covers(
 def _guards(covers: Array, count: int, tally: Array) -> int:
     """Few bits that meet all the covers, chosen greedily, or 0. It uses the covers up."""
     guards = 0
-    for _ in range(_MOST_GUARDS):
+    while count:
         for bit in range(64):
             tally[bit] = 0
         best = MIDDLE
@@ -45,14 +43,14 @@ def _guards(covers: Array, count: int, tally: Array) -> int:
                 cover = without_lowest(cover)
         for bit in range(64):
             best = bit if tally[bit] > tally[best] else best
+        if best == MIDDLE:  # the covers that are left are empty
+            return 0
         guards, unguarded = guards | 1 << best, 0
         for k in range(count):
             covers[unguarded] = covers[k]
             unguarded += ~covers[k] >> best & 1
         count = unguarded
-        if not count:
-            return guards & ~(1 << MIDDLE)
-    return 0
+    return guards
 
 
 @step
