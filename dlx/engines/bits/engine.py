@@ -5,9 +5,12 @@ from functools import partial
 
 from dlx.engines.bits.cursor import Bits
 from dlx.model.matrix import Matrix
+from dlx.runtime import prices
 from dlx.search.engine import SearchEngine
 from dlx.search.method import Method
 from dlx.subproblem import PreparedMatrix
+
+_WORDS_IN_CACHE = 1 << 18  # of the processor
 
 
 class BitsEngine(SearchEngine):
@@ -17,8 +20,9 @@ class BitsEngine(SearchEngine):
         return Bits.refusal(matrix)
 
     def set_up(self, matrix: Matrix) -> int:
-        fresh_memory = 25 * max(matrix.words - (1 << 18), 0)
-        return 60_000 + 2 * matrix.words + fresh_memory + 5 * len(matrix.items) + 300 * matrix.colored_entries
+        per_word = 2 if matrix.words <= _WORDS_IN_CACHE else prices.NUMBER
+        entries = prices.NUMBER * len(matrix.items) + prices.SORTED_ENTRY * matrix.colored_entries
+        return per_word * matrix.words + entries
 
     def make_methods(self, prepared: PreparedMatrix) -> Iterator[Method]:
         yield Method(self.name, prepared.matrix.depth, partial(Bits, prepared.matrix))

@@ -12,7 +12,7 @@ from dlx.search.kernel_steps import passed_over, report_node, report_solution, r
 from dlx.search.path import DONE, NOTHING, Path
 
 _LOOKS_PER_BRANCH = 256  # on a huge matrix, looking on for a better item costs more than it saves
-_NODE_COST, _LOOK_COST, _UPDATE_COST = 30, 2, 5
+_LINK_COST = 5  # in nominal nanoseconds, of following or updating one
 
 
 @kernel
@@ -215,7 +215,7 @@ def search(link_arrays: LinkArrays, price_arrays: Prices, path_arrays: Path, bud
             report_solution(path, level)
         path.item[level], path.left[level] = item, branches
         updates = _open(links, item, level) if branches else 0
-        report_node(path, level, _NODE_COST + looked * _LOOK_COST + updates * _UPDATE_COST)
+        report_node(path, level, (1 + looked + updates) * _LINK_COST)
 
         level = _next_branch(links, path, level, branches > 0)
         if level == DONE:
@@ -226,6 +226,6 @@ def search(link_arrays: LinkArrays, price_arrays: Prices, path_arrays: Path, bud
                 0.0 if option == NOTHING else prices.cost[option]
             )
         if option != NOTHING:
-            report_work(path, level + 1, _commit(links, option, links.covered[level]) * _UPDATE_COST)
+            report_work(path, level + 1, _commit(links, option, links.covered[level]) * _LINK_COST)
         level += 1
     meter.level = level

@@ -14,7 +14,8 @@ from dlx.search.method import Method
 from dlx.search.pool import TaskPool
 from dlx.transform.restrict import residue
 
-_HEAVY_ITEMS, _MOST_HOLDS, _MOST_PARTS = 8, 3, 4
+_HEAVY_ITEMS = 8  # that it tries to hold
+_MOST_PARTS = 16  # into which that may split the search
 
 
 class LearningSearch(Search):
@@ -47,7 +48,7 @@ class LearningSearch(Search):
             assert isinstance(cursor, Weighted)
             heaviest = np.argsort(-cursor.weights, kind="stable")
         items = heaviest[self.question.matrix.exact[heaviest]][:_HEAVY_ITEMS].tolist()
-        parts = _held(self.question.matrix, whole, self.question.group, items, _MOST_HOLDS)
+        parts = _held(self.question.matrix, whole, self.question.group, items)
         if parts != [whole]:
             self.tasks = parts
 
@@ -61,21 +62,20 @@ class LearningSearch(Search):
         return finished
 
 
-def _held(
-    matrix: Matrix, whole: WeightedTask, group: Group, items: list[int], holds: int
-) -> list[WeightedTask]:
-    """Hold the first of the items whose options fall into few orbits, half as many or less; and so on."""
-    if not holds or len(group) == 1 or (left := residue(matrix, whole.task)) is None:
-        return [whole]
+def _held(matrix: Matrix, whole: WeightedTask, group: Group, items: list[int]) -> list[WeightedTask]:
+    """Hold one item after another, as long as the parts stay few."""
+    parts = [whole]
     for item in items:
-        parts = held(matrix, whole, group, item, None, again=False) if left.room[item] == 1 else []
-        if (
-            0 < len(parts) <= _MOST_PARTS
-            and sum(part.weight for part in parts) >= 2 * len(parts) * whole.weight
-        ):
-            return [
-                smaller
-                for part in parts
-                for smaller in _held(matrix, part, group.keeping(part.task), items, holds - 1)
-            ]
-    return [whole]
+        finer = [each for part in parts for each in _split(matrix, part, group.keeping(part.task), item)]
+        if len(finer) <= _MOST_PARTS:
+            parts = finer
+    return parts
+
+
+def _split(matrix: Matrix, whole: WeightedTask, group: Group, item: int) -> list[WeightedTask]:
+    """Hold the item if it has at most half as many orbits as options."""
+    if len(group) == 1 or (left := residue(matrix, whole.task)) is None or left.room[item] != 1:
+        return [whole]
+    parts = held(matrix, whole, group, item, None, again=False)
+    options = sum(part.weight for part in parts) // whole.weight
+    return parts if 0 < 2 * len(parts) <= options else [whole]

@@ -6,7 +6,7 @@ from functools import partial
 from dlx.engines.weighted.arrays import MOST_OPTIONS
 from dlx.model.matrix import Matrix
 from dlx.protocol import Question, Verb
-from dlx.runtime import TUNING
+from dlx.runtime import TUNING, prices
 from dlx.scheduling import Kind
 from dlx.search.attempt import Search
 from dlx.search.engine import SearchEngine
@@ -23,7 +23,7 @@ class WeightedEngine(SearchEngine):
         return None
 
     def set_up(self, matrix: Matrix) -> int:
-        return 400_000 + 20 * len(matrix.items) + 30 * matrix.item_count
+        return 2 * (prices.ROUND + prices.NUMBER * len(matrix.items))  # the layout, and then a cursor
 
     def make_methods(self, prepared: PreparedMatrix, sharing: bool = False) -> Iterator[Method]:
         """With `sharing`, each cursor starts from what the others have learned."""

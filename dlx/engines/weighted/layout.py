@@ -16,7 +16,7 @@ _fill_rivals = Kernel(_KERNELS, "fill_rivals")
 _fill_supports = Kernel(_KERNELS, "fill_supports")
 
 _SUPPORT_LANES = 4
-_RIVALS_PER_OPTION, _MOST_RIVALS = 64, 1 << 20
+_MOST_RIVALS = 1 << 20  # words, for all options together
 _COLORS_PER_OPTION = 16  # a table with fewer options would waste its masks on colors that it never gives
 
 
@@ -103,7 +103,7 @@ def _columns(entries: EntryArrays, words: Words, low: Array, colors: Array) -> S
 def _rivals(matrix: Matrix, entries: EntryArrays, words: Words, columns: SparseColumns) -> Rivals:
     most = int(matrix.degrees @ np.diff(columns.starts[: matrix.item_count + 1]))
     is_plain = len(columns.starts) == matrix.item_count + 1 and matrix.high.max(initial=0) == 1
-    listed = bool(is_plain and most <= min(_RIVALS_PER_OPTION * matrix.option_count, _MOST_RIVALS))
+    listed = bool(is_plain and most <= _MOST_RIVALS)
     starts = np.zeros(matrix.option_count * listed + 1, np.uint32)
     rivals = Rivals(int(listed), starts, np.empty(most * listed, np.int32), np.empty(most * listed, np.int64))
     if listed:

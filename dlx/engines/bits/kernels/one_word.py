@@ -12,6 +12,8 @@ from dlx.native.words import lowest
 from dlx.search.kernel_steps import passed_over, report_node, report_solution
 from dlx.search.path import Path
 
+_NODE_COST = 22  # in nominal nanoseconds, beside the words that a node reads
+
 
 @step
 def _choose(bits: Frames, columns: int, scores: int, needy: int, alive: int, taken: int) -> int:
@@ -40,7 +42,7 @@ def search_one_word(bits: Frames, path: Path, root: int, level: int) -> int:
     alive, taken = bits.alive[level * bits.widest], bits.taken[level]
     while True:
         best = _choose(bits, columns, scores, needy, alive, taken)
-        report_node(path, level, 22 + (needy >> 1))
+        report_node(path, level, _NODE_COST + (needy >> 1))
         slot, left = best & SLOT, best >> KEY_BITS
         if best >= CLOSED // 2:
             report_solution(path, level)

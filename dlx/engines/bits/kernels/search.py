@@ -13,20 +13,15 @@ from dlx.native.words import lowest, popcount
 from dlx.search.kernel_steps import passed_over, report_node, report_solution, report_work
 from dlx.search.path import ANY_ITEM, DONE, NOTHING, Path
 
-_MANY = 80  # columns
+_NODE_COST = 100  # in nominal nanoseconds, beside the words that a node reads
 _REPACKING = 12 * 16  # costs as much as 12 nodes, in the sixteenths of `branch_size`
-
-
-@step
-def _has_many(bits: Frames, frame: int, general: bool) -> bool:
-    return not general and bits.needy[frame] > _MANY
 
 
 @step
 def _choose(bits: Frames, frame: int, alive: int, start: int, general: bool) -> int:
     """The least of score and population over the needy columns, going round from the block at `start`.
 
-    Among many columns it settles for the first forced move. The next node goes on from there, so one round
+    Unless it is general, it settles for the first forced move. The next node goes on from there, so one round
     serves a whole chain of them.
     """
     stride, words = bits.stride, bits.words[frame]
@@ -44,7 +39,7 @@ def _choose(bits: Frames, frame: int, alive: int, start: int, general: bool) -> 
         least = lanes.keep_least(least, low, lanes.load(bits.score, scores + slot))
         least = lanes.keep_least(least, high, lanes.load(bits.score, scores + slot + LANES))
         slot = slot + BLOCK if slot + BLOCK < bits.needy[frame] else 0
-        if slot == start or (_has_many(bits, frame, general) and lanes.least(least) < 2 << KEY_BITS):
+        if slot == start or (not general and lanes.least(least) < 2 << KEY_BITS):
             break
     return lanes.least(least)
 
@@ -157,9 +152,9 @@ def _descend(bits: Frames, path: Path, level: int, general: bool) -> int:
             if not fits or (path.meter.probing and passed_over(path, level)):
                 continue
             closed = _kill(bits, level, option, general)
-            in_chain = bits.branches[level] == 1 and _has_many(bits, frame, general)  # _choose will see to it
-            if not general and not in_chain and _starves(bits, level, place):
-                report_node(path, level + 1, 55 + ((bits.needy[frame] * bits.words[frame]) >> 2))
+            is_forced = bits.branches[level] == 1  # in a chain of forced moves, _choose finds the dead ends
+            if not general and not is_forced and _starves(bits, level, place):
+                report_node(path, level + 1, _NODE_COST // 2 + ((bits.needy[frame] * bits.words[frame]) >> 2))
                 continue
             for k in range(closed):
                 bits.score[frame * bits.stride + bits.scratch[k]] += CLOSED
@@ -178,9 +173,9 @@ def _enter(bits: Frames, path: Path, level: int, general: bool) -> None:
     """Choose what to branch on, and repack if subtrees on this level have been large enough for that."""
     frame, alive = bits.frame[level], level * bits.widest
     words = bits.words[frame]
-    start = bits.slot[level - 1] & -BLOCK if level and _has_many(bits, frame, general) else 0
+    start = bits.slot[level - 1] & -BLOCK if level and not general else 0
     best = _choose(bits, frame, alive, start, general)
-    report_node(path, level, 100 + ((bits.needy[frame] * (words + 1)) >> 1))
+    report_node(path, level, _NODE_COST + ((bits.needy[frame] * (words + 1)) >> 1))
     path.left[level], bits.branches[level] = max(best >> KEY_BITS, 0), 0
     if best < 1 << KEY_BITS:
         return
@@ -200,7 +195,7 @@ def _enter(bits: Frames, path: Path, level: int, general: bool) -> None:
     if fewer * 4 <= words * 3 and saving >= _REPACKING * words:
         repack(bits, frame, alive, general)
         frame = bits.frame[level] = frame + 1
-        report_work(path, level, 100 + options + bits.used[frame] * (words + 2))
+        report_work(path, level, _NODE_COST + options + bits.used[frame] * (words + 2))
     bits.slot[level] = bits.slot_of[frame * bits.stride + item]
 
 
