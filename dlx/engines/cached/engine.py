@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from dlx.engines.cached.search import CachedSearch
 
 _MOST_RANKED = 1 << 14  # items; their graph takes a bit for each pair
-_RANKING_PER_PAIR = 2
 
 
 def allowance(attempt: EngineAttempt) -> int:
@@ -35,7 +34,7 @@ class CachedAttempt(EngineAttempt):
         matrix = question.matrix
         set_up = prices.NUMBER * len(matrix.items)
         if ranked:
-            set_up = 2 * set_up + _RANKING_PER_PAIR * matrix.item_count**2
+            set_up = 2 * set_up + matrix.item_count**2
         super().__init__("cached by separators" if ranked else "cached", question, set_up)
         self.engine, self._ranked, self._bytes = "cached", ranked, 0
         self.warm_up = TUNING.warm_up
@@ -65,11 +64,9 @@ class CachedAttempt(EngineAttempt):
             for _ in search.rank_by_elimination():
                 self.work = search.work
                 yield
-        measured = 0
         while not search.advance(TUNING.slice, allowance(self)):
             self.work, self.nodes, self._bytes = search.work, search.nodes, search.bytes
-            if self.work > 1.1 * measured:
-                measured, self._finished = self.work, search.finished_share
+            self._finished = search.finished_share
             yield
         self.work, self.nodes = search.work, search.nodes
         yield from self._answer(search)

@@ -16,7 +16,7 @@ from dlx.native.words import GOLDEN, lowest, popcount, shift_right, without_lowe
 from dlx.transform.simplify.candidates import CONTRADICTION, PAUSED, Candidates
 from dlx.transform.simplify.kernels import binds, deduce, drop, need, take, undo
 
-_LOOK_COST, _NODE_COST, _RECORD_COST = 4, 150, 600
+_LOOK_COST = 4  # in nominal nanoseconds, of an entry or an option
 _OPTIONAL = 1 << 30  # the branches that an item counts for if it needs nothing
 
 
@@ -100,7 +100,7 @@ def _write_key(live: Candidates, stack: PartStack, table: KeyTable, part: int, k
         mixed = wrapping_mul(word ^ shift_right(word, 29), GOLDEN)
         digest = wrapping_add(digest, wrapping_mul(mixed ^ shift_right(mixed, 32), GOLDEN))
     table.keys[key + HASH], table.keys[key + NODE] = digest ^ shift_right(digest, 32), MISSING
-    live.tally.work += _NODE_COST + _LOOK_COST * (stack.end[part] - stack.begin[part])
+    live.tally.work += _LOOK_COST * (stack.end[part] - stack.begin[part])
 
 
 @step
@@ -190,7 +190,6 @@ def _record(live: Candidates, stack: PartStack, table: KeyTable, level: int) -> 
     records[start + 2] = end - start - 3 - parts
     cursor.written, cursor.branches = end, cursor.branches + 1
     stack.last_record[level] = cursor.branches
-    live.tally.work += _RECORD_COST
 
 
 @kernel
@@ -241,6 +240,30 @@ def search(candidates: Candidates, part_stack: PartStack, key_table: KeyTable, l
                 continue
         _branch(live, stack, level)
     cursor.level = level
+
+
+@kernel
+def measure(part_stack: PartStack, finished: Array) -> None:
+    """Write the finished share of the tree.
+
+    It takes all branches of a node to be alike, and a part to weigh the square of its size.
+    """
+    stack, share, current = raw(part_stack), 0.0, 1.0
+    for level in range(stack.cursor.level):
+        part = stack.part[level]
+        each = current / _weight(stack, stack.first_part[level], stack.first_part[level + 1])
+        current = each * _weight(stack, part, part + 1) / stack.width[level + 1]
+        share += each * _weight(stack, stack.first_part[level], part) + current * (stack.tried[level + 1] - 1)
+    raw(finished)[0] = share
+
+
+@step
+def _weight(stack: PartStack, first: int, last: int) -> int:
+    weight = 0
+    for part in range(first, last):
+        size = stack.end[part] - stack.begin[part]
+        weight += size * size
+    return weight
 
 
 @kernel

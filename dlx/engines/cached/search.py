@@ -8,37 +8,36 @@ from dlx.engines.cached.diagram import Diagram
 from dlx.engines.cached.state import FINISHED, HEADER, KeyTable, PartStack
 from dlx.model.matrix import Matrix
 from dlx.native import Kernel
-from dlx.runtime import TUNING, OutOfMemory
+from dlx.runtime import TUNING, OutOfMemory, prices
 from dlx.transform.restrict import Residue
 from dlx.transform.simplify import fill
 from dlx.transform.simplify.candidates import Candidates
 
 _KERNELS = "dlx.engines.cached.kernels"
-_search, _rehash = Kernel(_KERNELS, "search"), Kernel(_KERNELS, "rehash")
+_search, _measure, _rehash = (Kernel(_KERNELS, name) for name in ("search", "measure", "rehash"))
 _connect, _eliminate = Kernel(_KERNELS, "connect"), Kernel(_KERNELS, "eliminate")
 
-_WIDEST, _REACH = 8, 64  # probing more than this at every node costs more than it saves
-_LEVELS_MEASURED = 30
-_FIRST_SLOTS, _RECORD_WORDS = 1 << 8, 1 << 14
+_REACH = 64  # options; a probe that suspects more, at every node, costs more than it saves
 
 
 class CachedSearch:
     def __init__(self, matrix: Matrix, left: Residue, with_options: bool) -> None:
         options, items = matrix.option_count, matrix.item_count
-        self._live = Candidates.of(matrix, left, _WIDEST, _REACH)
+        self._live = Candidates.of(matrix, left, widest=options, reach=_REACH)
         fill(self._live)
         self._stack = PartStack.of(matrix, np.zeros(items, np.int64), with_options)
         self._cursor = self._stack.cursor
         positions = items + options // 32 + 1
         self._longest_key = HEADER + positions
+        size = 1 << self._longest_key.bit_length()  # the table starts with room for a key or two
         self._table = KeyTable(
-            slots=np.zeros(_FIRST_SLOTS, np.int64),
-            mask=_FIRST_SLOTS - 1,
-            keys=np.empty(_FIRST_SLOTS + self._longest_key, np.int64),
-            capacity=_FIRST_SLOTS,
+            slots=np.zeros(size, np.int64),
+            mask=size - 1,
+            keys=np.empty(size + self._longest_key, np.int64),
+            capacity=size,
             spread=np.zeros(positions, np.int64),
-            records=np.empty(_RECORD_WORDS + options + 3, np.int64),
-            record_capacity=_RECORD_WORDS,
+            records=np.empty(prices.OBJECTS_AT_ONCE + options + 3, np.int64),
+            record_capacity=prices.OBJECTS_AT_ONCE,
         )
         self.diagram = Diagram(with_options)
 
@@ -65,15 +64,10 @@ class CachedSearch:
 
     @property
     def finished_share(self) -> float:
-        """Of its tree, if all branches of a node are alike, and a part weighs the square of its size."""
-        stack, finished, current = self._stack, 0.0, 1.0
-        for level in range(min(int(self._cursor["level"]), _LEVELS_MEASURED)):
-            parts = slice(stack.first_part[level], stack.first_part[level + 1])
-            sizes = (stack.end[parts] - stack.begin[parts]) ** 2.0
-            done, each = stack.part[level] - parts.start, current / sizes.sum()
-            current = each * sizes[done] / stack.width[level + 1]
-            finished += each * sizes[:done].sum() + current * (stack.tried[level + 1] - 1)
-        return float(finished)
+        """Of its tree."""
+        finished = np.zeros(1)
+        _measure(self._stack, finished)
+        return float(finished[0])
 
     def rank_by_elimination(self) -> Iterator[None]:
         """Make it branch first on the items that separate the others. It yields after each slice."""
@@ -91,9 +85,11 @@ class CachedSearch:
         limit = self.work + budget
         while self._cursor["level"] != FINISHED and self.work < limit:
             self._make_room(memory_limit)
+            records = int(self._cursor["branches"])
             _search(self._live, self._stack, self._table, limit)
             self.diagram.read(self._table.records[: self._cursor["written"]].tolist())
             self._cursor["written"] = 0
+            self._live.tally["work"] += prices.OBJECT * (self._cursor["branches"] - records)
         return bool(self._cursor["level"] == FINISHED)
 
     def _make_room(self, memory_limit: int) -> None:
