@@ -18,9 +18,6 @@ if TYPE_CHECKING:
     from dlx.engines.frontier.layered import LayeredWork
 
 
-_TELLING = 1_000  # moves; the first few layers say nothing of the later ones
-
-
 class SweepAttempt(EngineAttempt):
     kind = Kind.SWEEP
     is_plain = True  # unless its states hold more than a count; those are neither saved nor spread
@@ -94,9 +91,7 @@ class SweepAttempt(EngineAttempt):
     @property
     def work_left(self) -> float | None:
         layered = self._layered
-        if layered is None or layered.nodes < _TELLING:
-            return None
-        return layered.work_left / (self.threads if layered.projected > 100 * TUNING.slice else 1)
+        return layered.work_left / layered.workers if layered and layered.nodes else None
 
     @property
     def at_least(self) -> bool:

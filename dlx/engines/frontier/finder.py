@@ -10,6 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from dlx.analysis.symmetry import verified
+from dlx.engines.frontier.forecast import Forecast
 from dlx.engines.frontier.layer import Layer, fingerprints
 from dlx.engines.frontier.layered import plan
 from dlx.engines.frontier.meeting import mirrored
@@ -39,7 +40,7 @@ class Finder(Sampler):
         if schedule.mirror is None or not layout.feasible:
             yield from self._draw(layout)
             return
-        stepper, forecast = self._stepper(layout), self._forecast(layout)
+        stepper, forecast = self._stepper(layout), Forecast(layout, goes_back=True)
         early = [Layer.initial(layout.words)]
         yield from self._forward(stepper, self._history(early), schedule.halfway, forecast)
         late = early[-1:]

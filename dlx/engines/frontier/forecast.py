@@ -12,14 +12,15 @@ PER_WORD = 6
 PER_STEP = 6_000
 
 _BOLDEST = 1.5  # no layer is foreseen to be larger than this power of the largest so far
-_POINTS = 256
+_POINTS = 256  # of the steps ahead, so that an update takes no longer for a long sweep
+_THERE_AND_BACK = 2.5  # about how many sweeps the work comes to if it also goes back through the layers
 
 
 class Forecast:
     """Takes the logarithm of a layer's size to be proportional to the layout's entropy."""
 
-    def __init__(self, layout: FieldLayout, passes: float = 1) -> None:
-        self.passes = passes  # about how many sweeps like this one the whole work comes to
+    def __init__(self, layout: FieldLayout, *, goes_back: bool = False) -> None:
+        self.passes = _THERE_AND_BACK if goes_back else 1
         self._entropy = layout.entropy[: layout.schedule.end + 1]
         # For each step, the highest entropy up to it, and from it on.
         self._highest_so_far = np.maximum.accumulate(self._entropy)

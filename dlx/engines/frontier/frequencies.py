@@ -18,8 +18,6 @@ from dlx.model.matrix import Array, Matrix
 from dlx.native import Kernel
 from dlx.runtime import Steps, prices
 
-_PASSES = 4  # about how many sweeps the whole work comes to
-
 _KERNELS = "dlx.engines.frontier.kernels.backward"
 _enter, _step_back = Kernel(_KERNELS, "enter"), Kernel(_KERNELS, "step_back")
 
@@ -36,7 +34,7 @@ class FrequencySweep(LayeredWork):
             return
         stepper = self._stepper(layout)
         layers = [Layer.initial(layout.words)]
-        forecast = Forecast(layout, _PASSES)
+        forecast = Forecast(layout, goes_back=True)
         yield from self._forward(stepper, self._history(layers), layout.schedule.length, forecast)
         self.count = layers.pop().total()
         if self.count:

@@ -7,10 +7,9 @@ import numpy as np
 
 from dlx.engines.frontier.arrays import Program
 from dlx.engines.frontier.schedule import LARGEST_STEP
+from dlx.engines.frontier.sizes import SIZES
 from dlx.model.matrix import Array
 from dlx.native import Kernel
-
-_RECORDS_AT_ONCE = 1 << 13
 
 _trace = Kernel("dlx.engines.frontier.kernels.records", "trace")
 
@@ -26,7 +25,7 @@ def moves_of(program: Program, step: int, records: Array) -> Iterator[Moves]:
     stride = records.shape[1]
     first = 0
     while first < len(records):
-        size = min(len(records) - first, _RECORDS_AT_ONCE)
+        size = min(len(records) - first, 1 + SIZES.bucket // stride)
         links = np.empty((2 * LARGEST_STEP + 3 * size, 2), np.int64)
         room = np.empty((size + len(links), stride), np.int64)
         room[:size] = records[first : first + size]

@@ -26,8 +26,6 @@ from dlx.engines.frontier.tracks import History
 from dlx.model.matrix import Array, Matrix
 from dlx.runtime import Steps, prices
 
-_PASSES = 1.5  # about how many sweeps the whole work comes to
-
 Way = tuple[bytes, int]  # a state, and the place of the option that leads on from it, or -1
 
 Trail = tuple[int, "Trail"] | None  # the places of the options that a walker has passed, the latest first
@@ -56,7 +54,7 @@ class Sampler(LayeredWork):
             return
         stepper = self._stepper(layout)
         layers = [Layer.initial(layout.words)]
-        forecast = self._forecast(layout)
+        forecast = Forecast(layout, goes_back=True)
         yield from self._forward(stepper, self._history(layers), layout.schedule.length, forecast)
         self.count = layers[-1].total()
         yield
@@ -67,9 +65,6 @@ class Sampler(LayeredWork):
 
     def _history(self, layers: list[Layer]) -> History:
         return History(layers, self._memory, SIZES.sampler_bytes)
-
-    def _forecast(self, layout: FieldLayout) -> Forecast:
-        return Forecast(layout, _PASSES)
 
     def _add_walkers(self, state: Array, count: int = 1) -> None:
         self._walkers += [state.tobytes()] * count

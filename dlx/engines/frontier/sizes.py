@@ -8,10 +8,9 @@ class Sizes:
     # In words of records.
     whole_layer: int = 1 << 16  # a layer up to this is not dealt into buckets
     bucket: int = 1 << 13  # an average one, which fits the cache of a core
-    crowd: int = 1 << 14  # more steps go into one dealing while no more than this must share a bucket
     split_from: int = 1 << 25  # a layer of this, or of a quarter of the limit, is worked on part by part
     least_part: int = 1 << 17
-    crowd_in_part: int = 1 << 20  # as `crowd`
+    crowd_in_part: int = 1 << 20  # more steps go into one split while no more than this must share a part
     workspace: int = 1 << 20  # a bucket that outgrows this is split
     longest_tailored: int = 6  # one record; a longer one gets no kernel of its own
 

@@ -24,6 +24,7 @@ from dlx.native import Kernel
 from dlx.runtime import Steps, run_all
 
 _CHUNK = 1 << 20  # words that one job takes in, and gives out in one piece
+_TABLES = 64  # of one word, in the program for a run of steps
 
 
 def _variants() -> list[tuple[int, int, bool]]:
@@ -60,7 +61,7 @@ class Stepper:
             return Layer(stop, layer.words, [])
         if size * layer.stride <= SIZES.whole_layer:
             return (yield from self._whole(layer, stop))
-        last, mask = self.block(layer, stop, SIZES.crowd, SIZES.workspace / 8)
+        last, mask = self.block(layer, stop, aim=2 * SIZES.bucket, room=SIZES.workspace / 8)
         program = self.builder.program(layer.step, last, self._effort(size))
         count = math.ceil(size * layer.stride / SIZES.bucket)
         buckets = yield from layer.buckets(mask, count, self.memory, self.threads)
@@ -81,7 +82,7 @@ class Stepper:
         old = self._program
         if old is not None and old.first <= now < old.last and (self._program_prunes or not effort):
             return old
-        tables = min(16 if effort else 128, self.memory.limit >> 19)
+        tables = min(_TABLES, self.memory.limit >> 19)
         first = now if old is None or now >= old.first else self.builder.horizon(now, -tables // 2)
         self._program = old = None  # its tables make room for the next
         last = max(now + 1, self.builder.horizon(first, tables))
@@ -121,9 +122,9 @@ class Stepper:
             roomy = (mask for mask in masks if crowd(mask) <= room)
             return layer.step + 1, next(roomy, packed(touched >= 0))
         entropy, last = self.layout.entropy, layer.step + 1
-        # A layer that is about to grow is looked at again soon, for the forecast and the size of the buckets.
+        # A layer that is about to grow is looked at again soon, so that it is split before it is too large.
         alarm = entropy[layer.step] * (1 + 1.5 / np.log(layer.size + 1))
-        stop = min(stop, self.builder.horizon(layer.step, 64))
+        stop = min(stop, self.builder.horizon(layer.step, _TABLES))
         while last < stop and entropy[last] <= alarm:
             further = touched + self.builder.touched(last, last + 1)
             if crowd(packed(further == 0)) > aim:
@@ -154,7 +155,7 @@ class Stepper:
 
     def _call(self, program: Program, records: Array, now: int, last: int, ceiling: int) -> tuple[int, Array]:
         """The step that one call reaches, and the records there. It takes no step if they are too many."""
-        capacity = max(2 * len(records), 128)
+        capacity = 2 * len(records)
         while True:
             stride = records.shape[1]
             most = max(self._workspace_words // stride, 2 * LARGEST_STEP)

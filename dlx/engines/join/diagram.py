@@ -26,7 +26,7 @@ _lay_out, _merge, _expand, _deal = (
 )
 _mark_parents, _compact = Kernel(PASSES, "mark_parents"), Kernel(PASSES, "compact")
 
-_PER_RECORD, PER_EDGE = 70, 3  # nominal nanoseconds
+_PER_RECORD, _PER_EDGE = 70, 3  # nominal nanoseconds
 _MOST_EDGES = 1 << 30
 _MERGING_BYTES = 80  # for each record
 
@@ -96,7 +96,7 @@ class Diagram:
         effort.spend(work, self._parts)
         effort.attempt.nodes += records
         # The layers shrink toward the end. A diagram that is hopeless, as of a solid, shows that early.
-        effort.left = work * (self._board.cells - cell) / 3 + 4 * PER_EDGE * self.edges
+        effort.left = work * (self._board.cells - cell) / 3 + 4 * _PER_EDGE * self.edges
         effort.is_plausible = 3 * cell > self._board.cells
 
     def _layer(self, cell: int) -> Layer:
@@ -187,7 +187,7 @@ class Diagram:
         unpaused = 0
         for run in reversed(self.runs) if backward else self.runs:
             visit(run)
-            self._effort.spend(PER_EDGE * len(run.parents))
+            self._effort.spend(_PER_EDGE * len(run.parents))
             if (unpaused := unpaused + len(run.parents)) > 4 * SIZES.part:
                 unpaused = 0
                 yield

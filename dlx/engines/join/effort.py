@@ -8,8 +8,6 @@ from dlx.engines.join.pace import Pace
 from dlx.runtime import Steps, run_all
 from dlx.scheduling import Attempt
 
-_TELLING = 16  # shares, for a forecast to be sure
-
 Result = TypeVar("Result")
 
 
@@ -42,8 +40,8 @@ class Effort:
         self.attempt.work += int(work) // min(self.threads, max(jobs, 1))
 
     def forecast(self, pace: Pace, shares_left: int) -> None:
-        self.left = pace.work_per_share * shares_left
-        self.is_sure = pace.shares >= min(_TELLING, shares_left / 3)
+        """It is reliable from the first share on, since each is much like the others."""
+        self.left, self.is_sure = pace.work_per_share * shares_left, True
 
     def each(self, jobs: Sequence[Steps[Result]]) -> Steps[list[Result]]:
         """Their results, from all the threads."""

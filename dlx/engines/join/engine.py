@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from dlx.engines.join.effort import Effort
     from dlx.engines.join.halves import Halves
 
-_MOST_ITEMS = 500  # under `auto`; 32 pieces cover no more
+_MOST_ITEMS = 500  # under `auto`; on a longer board a sweep is quicker
 _FEWEST_SETS = 32  # under `auto`; with fewer, a sweep that keeps the pieces in its states does as well
 
 

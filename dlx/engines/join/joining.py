@@ -75,7 +75,7 @@ class Joiner:
         effort.hold(self._held)
 
         self._slots = (board.fields.full >> board.fields.implied) + 1
-        most = max(int(_SLOTS_SHARE * effort.room) // (_SLOT_BYTES * effort.threads), SIZES.least_slots)
+        most = max(int(_SLOTS_SHARE * effort.room) // (_SLOT_BYTES * effort.threads), 2)
         self._is_direct = self._slots <= min(SIZES.direct_slots, most)
         if not self._is_direct:
             wanted = 8 * min(board.sets, halves.bound)

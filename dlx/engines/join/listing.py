@@ -44,7 +44,7 @@ def _read_off(joiner: Joiner, matches: Array, effort: Effort, take: Taker) -> St
     numbers, weights = np.append(board.numbers, -1), np.append(board.gains >> SET_BITS, 1)
     arguments = joiner.graph, board.fields, halves.starts, halves.ends, matches, at, width
     while at.place.tolist() != [len(matches) // MATCH, 0]:
-        rows = np.full((1 + SIZES.entries // width, width), -1, np.int32)
+        rows = np.full((1 + SIZES.batch // width, width), -1, np.int32)
         count, tried = _read(*arguments, rows.ravel(), 1 + TUNING.slice // prices.NUMBER)
         effort.spend(prices.NUMBER * (tried + count * width))
         if count:

@@ -12,7 +12,7 @@ class Sizes:
 
     # The tables.
     least_uses: float = 7  # a node gets a table if so many walks would pass through it
-    batch: int = 1 << 18  # words of tables that one step makes
+    batch: int = 1 << 18  # words of tables, matches or solutions that one step makes
     block: int = 1 << 22  # words
     most_terms: int = 1 << 30  # in all the tables; a head has 31 bits for their places
     modulus: int = (1 << 31) - 1  # the first and greatest
@@ -21,7 +21,6 @@ class Sizes:
     sifted: int = 1 << 10  # terms that it hands on at a time
     direct_slots: int = 1 << 22  # if the sets need more, they are hashed
     hashed_slots: int = 1 << 24
-    least_slots: int = 1 << 10
     longest_walk: int = 1 << 28
 
     # The join.
@@ -29,7 +28,6 @@ class Sizes:
     most_shares: int = 1 << 12
     job: int = 2_000_000  # nominal nanoseconds
     remote_job: int = 300_000_000
-    entries: int = 1 << 16  # in a batch of solutions
     jobs_at_once: int = 32  # for each thread
 
 

@@ -198,4 +198,4 @@ class Matchings:
 
 def work_per_vertex(lanes: int) -> int:
     """Beside the eliminations. Most of it goes into making one number of its residues."""
-    return prices.ROUTINE + 25 * lanes**2
+    return prices.ROUTINE + prices.NUMBER * lanes**2

@@ -18,7 +18,6 @@ KERNELS = "dlx.engines.planar.kernels"
 PER_PRODUCT = 2  # nominal nanoseconds
 
 _eliminate = Kernel(KERNELS, "eliminate")
-_SPARE_SLOTS = 4
 _NOTHING = np.zeros(0, np.int64)
 
 
@@ -29,7 +28,7 @@ class Pfaffian:
         self, graph: Graph, matrix: SkewMatrix, attempt: EngineAttempt, primes: Iterator[int]
     ) -> None:
         self.graph, self.matrix, self.attempt, self.primes = graph, matrix, attempt, primes
-        self.slots = int(graph.widths.max(initial=0)) + _SPARE_SLOTS
+        self.slots = int(graph.widths.max(initial=0)) + 2  # for the pair that is being eliminated
         self.work_per_prime = 0  # as last measured
 
     def count(self, at_most_one: bool = False) -> Steps[int]:
@@ -57,7 +56,7 @@ class Pfaffian:
             self.require(threads * slots * slots)
             if course := (yield from self.eliminated(prime, slots, _NOTHING, threads)):
                 return course
-            self.slots = max(self.slots, slots + slots // 4 + _SPARE_SLOTS)
+            self.slots = max(self.slots, slots + slots // 4 + 1)
 
     def eliminated(self, prime: int, slots: int, factors: Array, threads: int = 1) -> Steps[Pivots | None]:
         """None if the slots are too few."""

@@ -57,7 +57,7 @@ def regime(request, monkeypatch, tune):
     """Small problems made to take the paths of large ones."""
     tune(SIZES, worth_meeting=0)
     if request.param != "as shipped":
-        tune(SIZES, whole_layer=6, bucket=24, crowd=24, workspace=64, crowd_sample=16, filter_from=2)
+        tune(SIZES, whole_layer=6, bucket=24, workspace=64, crowd_sample=16, filter_from=2)
         tune(SIZES, split_from=0, least_part=4, crowds=1)
         tune(SIZES, most_ways=3, sampler_bytes=100, frequencies_bytes=100)
         monkeypatch.setattr(Stepper, "_effort", lambda stepper, size: 10_000 * stepper.prunes)
@@ -123,12 +123,12 @@ def test_layers_that_are_let_go_part_by_part(regime, crowds, tune):
 
 def test_a_sweep_that_lets_go_needs_less_memory(tune):
     tune(SIZES, least_part=1 << 12, whole_layer=1 << 12)
-    matrix, _, group = tiling(box(11, 12), TETROMINOES)
-    keeping, consuming = (Sweep(matrix, group, memory_limit=50 << 20) for _ in range(2))
+    matrix, _, group = tiling(box(10, 10), TETROMINOES)
+    keeping, consuming = (Sweep(matrix, group, memory_limit=18 << 20) for _ in range(2))
     consuming.consumes = True
     with pytest.raises(TooWide):
         finished(keeping)
-    assert finished(consuming).count % 1000003 == 214238  # as f3cedf0 counts it, with three whole layers
+    assert finished(consuming).count == 72713560548906621  # OEIS A263425
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ from dlx.subproblem import PreparedMatrix
 
 SHRUNK = {
     "as it is": {},
-    "in parts": {"part": 6, "most_parts": 2, "prune_from": 5, "paths_per_share": 9, "entries": 1, "job": 200},
+    "in parts": {"part": 6, "most_parts": 2, "prune_from": 5, "paths_per_share": 9, "batch": 1, "job": 200},
     "all tables": {"least_uses": 0.5, "batch": 2, "block": 1, "modulus": 47, "paths_per_share": 1},
     "hashed": {"least_uses": 2, "direct_slots": 0, "modulus": 47},
     "few tables": {"least_uses": 1, "most_terms": 9},

@@ -7,37 +7,32 @@ from dlx.native.jit import kernel, raw, step
 from dlx.native.words import GOLDEN, prefetch, shift_right, wrapping_mul
 
 _MATCHED = 1 << 31  # more than any number of ways
-_SLOTS_PER_TERM = 16
-_PER_TERM = 3  # nominal nanoseconds, to put one in a table
 
 
 @step
-def _slot_of(is_direct: bool, walk: Walk, size: int, pieces: int) -> int:
+def _slot_of(is_direct: bool, walk: Walk, pieces: int) -> int:
     """The place of the ways of a set, or else of a zero. A hash table has the set itself after the ways."""
     if is_direct:
         return pieces >> walk.fields.implied
-    slots, slot = walk.space.slots, shift_right(wrapping_mul(pieces, GOLDEN), SET_BITS) & size - 2
+    slots, size = walk.space.slots, walk.slot_count
+    slot = shift_right(wrapping_mul(pieces, GOLDEN), SET_BITS) & size - 2
     while min(slots[slot] + 0, slots[slot + 1] ^ pieces):
         slot = (slot + 2) & size - 1
     return slot
 
 
 @step
-def _tally(is_direct: bool, walk: Walk, node: int) -> tuple[int, int, int]:
-    """Returns the size of the hash table, the number of different sets, and a set that they all hold."""
-    space, size, touched, common = walk.space, 2, 0, SET
+def _tally(is_direct: bool, walk: Walk, node: int) -> tuple[int, int]:
+    """Returns the number of different sets, and a set that they all hold."""
+    space, touched, common = walk.space, 0, SET
     begin(walk, node)
     while not is_over(walk):
-        count = sift(walk, 0)
-        if not (is_direct or touched):  # a small table stays in the cache
-            while size < walk.slot_count and (size < _SLOTS_PER_TERM * count or not is_over(walk)):
-                size *= 2
-        for k in range(count):
-            if not is_direct and 3 * touched > size:
+        for k in range(sift(walk, 0)):
+            if not is_direct and 3 * touched > walk.slot_count:
                 space.meter[FAILED] = 1
-                return size, touched, 0
+                return touched, 0
             pieces = space.sifted[k] & SET
-            slot = _slot_of(is_direct, walk, size, pieces)
+            slot = _slot_of(is_direct, walk, pieces)
             before = space.slots[slot]
             space.slots[slot] = reduced(walk, before + (space.sifted[k] >> SET_BITS))
             if not is_direct:
@@ -45,7 +40,7 @@ def _tally(is_direct: bool, walk: Walk, node: int) -> tuple[int, int, int]:
             space.touched[touched] = slot << SET_BITS | pieces
             touched += before == 0
             common &= pieces
-    return size, touched, common if touched else 0
+    return touched, common if touched else 0
 
 
 @step
@@ -75,13 +70,12 @@ def make_tables(
     space = walk.space
     while done < count and written < words and space.meter[WORK] < budget:
         _look_ahead(walk, nodes, done, count)
-        _, touched, common = _tally(is_direct, walk, nodes[done])
+        touched, common = _tally(is_direct, walk, nodes[done])
         heads[done], out[written] = ~written << SET_BITS | common, touched
         for k in range(touched):
             slot = space.touched[k] >> SET_BITS
             out[written + 1 + k] = space.slots[slot] + 0 << SET_BITS | space.touched[k] & SET
             space.slots[slot] = 0
-        space.meter[WORK] += _PER_TERM * touched
         done, written = done + 1, written + 1 + touched
     return done, written
 
@@ -98,12 +92,12 @@ def join(is_direct: bool, walk: Walk, pairs: Array, budget: int) -> tuple[int, i
     while place < count and space.meter[WORK] < budget:
         _look_ahead(walk, pairs, place, count)
         _look_ahead(walk, pairs, place + 1, count)
-        size, touched, common = _tally(is_direct, walk, pairs[place])
+        touched, common = _tally(is_direct, walk, pairs[place])
         begin(walk, pairs[place + 1])
         while touched and not is_over(walk):
             for k in range(sift(walk, common)):
                 term = space.sifted[k]
-                slot = _slot_of(is_direct, walk, size, walk.fields.full - (term & SET))
+                slot = _slot_of(is_direct, walk, walk.fields.full - (term & SET))
                 ways = (term >> SET_BITS) * space.slots[slot]
                 low, high = low + (ways & SET), high + (ways >> SET_BITS)
         _clear(walk, touched)
@@ -121,12 +115,12 @@ def match(is_direct: bool, walk: Walk, pairs: Array, out: Array, words: int, bud
     walk, pairs, out = raw((walk, pairs, out))
     space = walk.space
     while place < count and written < words and space.meter[WORK] < budget:
-        size, touched, common = _tally(is_direct, walk, pairs[place])
+        touched, common = _tally(is_direct, walk, pairs[place])
         begin(walk, pairs[place + 1])
         while touched and not is_over(walk):
             for k in range(sift(walk, common)):
                 pieces = walk.fields.full - (space.sifted[k] & SET)
-                slot = _slot_of(is_direct, walk, size, pieces)
+                slot = _slot_of(is_direct, walk, pieces)
                 if 0 < space.slots[slot] < _MATCHED:
                     space.slots[slot] = _MATCHED
                     out[written], out[written + 1], out[written + 2] = pairs[place], pairs[place + 1], pieces

@@ -29,8 +29,7 @@ from dlx.native.lanes import filled, load
 from dlx.native.widths import LANES
 from dlx.native.words import popcount, prefetch
 
-# Nominal nanoseconds. A term that is only tested takes one.
-_PER_NODE, _PER_LEAF, _PER_SIFTED = 8, 15, 3
+_PER_NODE = 15  # nominal nanoseconds; a term takes 2
 
 
 @step
@@ -65,7 +64,6 @@ def sift(walk: Walk, taken: int) -> int:
         count = _read_leaves(walk, taken, count)
         if meter[WALKED] > walk.longest:
             meter[FAILED], meter[HEIGHT] = 1, 0
-    meter[WORK] += _PER_SIFTED * count
     return count
 
 
@@ -105,7 +103,7 @@ def _find_leaves(walk: Walk, taken: int) -> None:
     meter[HEIGHT], meter[LEAVES], meter[LEAF] = height, found, 0
     meter[WALKED] += visits + terms
     meter[VISITS] += visits + terms
-    meter[WORK] += _PER_NODE * visits + _PER_LEAF * found // 2 + terms
+    meter[WORK] += _PER_NODE * visits + 2 * terms
 
 
 @step
