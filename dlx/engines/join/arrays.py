@@ -93,9 +93,11 @@ class Workspace(NamedTuple):
 
 
 WORK, VISITS, REDUCED, FAILED = range(4)  # since the call began
-HEIGHT, LEAVES, LEAF, READ, WALKED = range(
-    4, 9
-)  # where the walk stands: in the stack, the leaves and a table
+# Where the walk stands: in the stack, the leaves and a table.
+HEIGHT, LEAVES, LEAF, READ, WALKED = range(4, 9)
+# What the walk is for, the number of different sets that are tallied, and a set that they all hold.
+STAGE, TOUCHED, COMMON = range(9, 12)
+IDLE, TALLYING, MEETING = range(3)
 
 
 class Walk(NamedTuple):
@@ -103,7 +105,8 @@ class Walk(NamedTuple):
     fields: Fields
     space: Workspace
     modulus: int
-    longest: int  # nodes and terms; a walk cannot be paused, so a longer one fails
+    budget: int  # of work for one call; then the walk is paused, and the next call goes on with it
+    longest: int  # nodes and terms; a longer walk fails, since it lacks too many tables
     sifted_size: int
     slot_count: int
 

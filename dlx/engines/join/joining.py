@@ -12,9 +12,11 @@ import numpy as np
 from dlx.engines.join.arrays import (
     AT_ONCE,
     FAILED,
+    IDLE,
     MATCH,
     REDUCED,
     SET_BITS,
+    STAGE,
     VISITS,
     WORK,
     Graph,
@@ -27,7 +29,7 @@ from dlx.engines.join.sizes import SIZES
 from dlx.model.matrix import Array
 from dlx.native import Kernel
 from dlx.native.widths import LANES
-from dlx.runtime import OutOfMemory, Steps, finished, prices
+from dlx.runtime import OutOfMemory, Steps, prices
 
 _make_tables, _join, _match = (
     Kernel("dlx.engines.join.kernels.tallying", name).varying(lambda: [(False,), (True,)])
@@ -141,55 +143,55 @@ class Joiner:
     def _tables(self, nodes: Array, out: Array) -> Steps[_Batch]:
         heads, make = np.empty(len(nodes), np.int64), _make_tables.specialized(self._is_direct)
         most = min(len(out) - self._longest_table, SIZES.batch)
-        with self._walk() as walk:
-            done, words = make(walk, nodes, heads, out, most, 2 * SIZES.job)
-            outcome = _outcome(walk)
-        yield
-        return _Batch(heads[:done], words, outcome)
+        done, words, total = 0, 0, Outcome()
+        with self._walk(2 * SIZES.job) as walk:
+            while not done or walk.space.meter[STAGE] != IDLE:
+                done, words = make(walk, nodes, heads, out, done, words, most)
+                nodes, total = nodes[: done + 1], total.plus(_outcome(walk))  # it only finishes that node
+                yield
+        return _Batch(heads[:done], words, total)
 
     def _publish(self, nodes: Array, batch: _Batch, place: int) -> None:
         """Only now can walks see the tables, and no thread is walking."""
         self.graph.heads[nodes[: len(batch.heads)]] = batch.heads - (place << SET_BITS)
         self._words, self._made = self._words + batch.words, self._made.plus(batch.outcome)
 
-    def terms_of(self, node: int) -> tuple[Array, Outcome]:
+    def terms_of(self, node: int) -> Steps[tuple[Array, Outcome]]:
         table = np.empty(self._longest_table + 1, np.int64)
-        batch = finished(self._tables(np.array([node], np.uint32), table))
+        batch = yield from self._tables(np.array([node], np.uint32), table)
         return table[1 : batch.words], batch.outcome
 
     def counted(self, pairs: Array) -> Steps[Outcome]:
         """The solutions through these pairs."""
         total, join = Outcome(is_reduced=self._made.is_reduced), _join.specialized(self._is_direct)
-        while len(pairs):
-            with self._walk() as walk:
-                done, low, high = join(walk, pairs.ravel(), SIZES.job)
-                total = total.plus(_outcome(walk, low + (high << SET_BITS)))
-            pairs = pairs[done:]
-            yield
+        with self._walk(SIZES.job) as walk:
+            while len(pairs):
+                done, low, high = join(walk, pairs.ravel())
+                pairs, total = pairs[done:], total.plus(_outcome(walk, low + (high << SET_BITS)))
+                yield
         return total
 
     def matched(self, pairs: Array) -> Steps[tuple[Array, Outcome]]:
         """The matches of these pairs."""
         total, found, match = Outcome(), [], _match.specialized(self._is_direct)
         out = np.empty(SIZES.batch + MATCH * self._longest_table, np.int64)
-        while len(pairs):
-            with self._walk() as walk:
-                done, written = match(walk, pairs.ravel(), out, SIZES.batch, SIZES.job)
-                total = total.plus(_outcome(walk))
-            pairs = pairs[done:]
-            found.append(out[:written].copy())
-            yield
+        with self._walk(SIZES.job) as walk:
+            while len(pairs):
+                done, written = match(walk, pairs.ravel(), out, SIZES.batch)
+                pairs, total = pairs[done:], total.plus(_outcome(walk))
+                found.append(out[:written].copy())
+                yield
         return np.concatenate(found), total
 
     @contextmanager
-    def _walk(self) -> Iterator[Walk]:
+    def _walk(self, budget: int) -> Iterator[Walk]:
+        """A job keeps its workspace while it is paused."""
         try:
             space = self._spaces.pop()
         except IndexError:
             space = self._workspace()
-        space.meter.fill(0)
-        fields = self.halves.board.fields
-        yield Walk(self.graph, fields, space, self._modulus, SIZES.longest_walk, SIZES.sifted, self._slots)
+        fields, sizes = self.halves.board.fields, (SIZES.longest_walk, SIZES.sifted, self._slots)
+        yield Walk(self.graph, fields, space, self._modulus, budget, *sizes)
         self._spaces.append(space)
 
     def _workspace(self) -> Workspace:
@@ -218,7 +220,9 @@ def _taken(waiting: deque[Array], jobs: int, size: int) -> list[Array]:
 
 
 def _outcome(walk: Walk, found: int = 0) -> Outcome:
+    """Of the last call. The meter is then ready for the next."""
     meter = walk.space.meter.tolist()
+    walk.space.meter[[WORK, VISITS, REDUCED]] = 0
     if meter[FAILED]:
         raise OutOfMemory("the join engine needs more memory for its tables")
     return Outcome(found, bool(meter[REDUCED]), meter[WORK], meter[VISITS])

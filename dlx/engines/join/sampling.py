@@ -82,14 +82,15 @@ class Sampler:
             chosen += yield from self._pairs_among(parts[part], counts[part], own)
         return chosen
 
-    def _terms(self, node: int) -> Array:
-        terms, outcome = self._joiner.terms_of(node)
+    def _terms(self, node: int) -> Steps[Array]:
+        terms, outcome = yield from self._joiner.terms_of(node)
         self._exact(outcome)
         return terms
 
     def _through(self, pair: Array) -> Steps[list[int]]:
         board, (first, second) = self._halves.board, pair.tolist()
-        terms, others = self._terms(first), self._terms(second)
+        terms = yield from self._terms(first)
+        others = yield from self._terms(second)
         sets, own, other = np.intersect1d(terms & SET, board.fields.full - (others & SET), True, True)
         (place,) = self._picked(((terms[own] >> SET_BITS) * (others[other] >> SET_BITS)).tolist())
         options = yield from self._path(first, int(sets[place]))
@@ -105,14 +106,13 @@ class Sampler:
                 weight, gain = divmod(int(halves.board.gains[option]), 1 << SET_BITS)
                 ways = 0
                 if halves.board.holds(pieces, gain):
-                    terms = self._terms(other)
+                    terms = yield from self._terms(other)
                     ways = int((terms[terms & SET == pieces - gain] >> SET_BITS).sum())
                 steps.append((option, other, pieces - gain))
                 counts.append(weight * ways)
             (place,) = self._picked(counts)
             option, node, pieces = steps[place]
             options.append(option)
-            yield
         return options
 
     def _links_of(self, node: int) -> list[int]:

@@ -14,6 +14,7 @@ from oracle import classes, random_case, symmetric_case
 
 import dlx
 import puzzles
+from dlx.engines.join import joining
 from dlx.engines.join.counting import Counting
 from dlx.engines.join.sizes import SIZES
 from dlx.runtime import Refusal, checkpoint_file
@@ -214,6 +215,23 @@ def test_less_memory_makes_fewer_tables():
     assert packing.count(engine="join", threads=1, memory_limit=14 << 20) == 2746512
     with pytest.raises(dlx.Stopped, match="memory"):
         puzzles.Packing("9x10", "one-sided-pentominoes").count(engine="join", memory_limit=14 << 20)
+
+
+@pytest.mark.parametrize("least_uses", [math.inf, 40])
+def test_a_long_walk_is_paused(least_uses, tune, monkeypatch):
+    """Or a time limit would have to wait for its end."""
+    packing = puzzles.Packing("4x11", ["tetrominoes", "trominoes:any"])
+    expected, works, outcome = packing.count(engine="frontier"), [], joining._outcome
+
+    def noted(*given):
+        result = outcome(*given)
+        works.append(result.work)
+        return result
+
+    monkeypatch.setattr(joining, "_outcome", noted)
+    tune(SIZES, least_uses=least_uses, job=5000)
+    assert packing.count(engine="join", threads=2) == expected
+    assert 5000 <= max(works) < 30_000
 
 
 def test_what_it_refuses():

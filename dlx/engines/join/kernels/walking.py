@@ -55,15 +55,26 @@ def is_over(walk: Walk) -> bool:
 
 
 @step
+def is_paused(walk: Walk) -> bool:
+    meter = walk.space.meter
+    return bool(meter[WORK] >= walk.budget or meter[FAILED])
+
+
+@step
+def goes_on(walk: Walk) -> bool:
+    return not is_over(walk) and not is_paused(walk)
+
+
+@step
 def sift(walk: Walk, taken: int) -> int:
     """Put the next terms into `sifted`, but for those that clash with `taken`. Returns their number."""
     meter, count = walk.space.meter, 0
-    while count < walk.sifted_size and not is_over(walk):
+    while count < walk.sifted_size and goes_on(walk):
         if meter[LEAF] == meter[LEAVES]:
             _find_leaves(walk, taken)
         count = _read_leaves(walk, taken, count)
         if meter[WALKED] > walk.longest:
-            meter[FAILED], meter[HEIGHT] = 1, 0
+            meter[FAILED] = 1
     return count
 
 
@@ -93,7 +104,7 @@ def _find_leaves(walk: Walk, taken: int) -> None:
                 stack[height] = link >> SET_BITS
                 stack[height + 1] = (path >> SET_BITS) * (gain & ~SET) + (path & SET) + (gain & SET)
                 height += 2 * (not clash(fields, path + taken, gain))
-        if visits > walk.longest:
+        if _PER_NODE * visits > walk.budget:
             break
     terms = 0
     for leaf in range(0, found, 2):
