@@ -117,15 +117,26 @@ class Cover:
         if key not in self._sparing_spaces:
             generators = self.group.generators(rotations_only)
             space = self.build(None, generators, self._stated_costs, most_layers=most_layers)
-            self._sparing_spaces[key] = space.avoiding(self._wasting_more_than(surplus))
+            too_wasteful = np.flatnonzero(self._wastes > surplus).tolist()
+            self._sparing_spaces[key] = space.avoiding([self.layout[option] for option in too_wasteful])
         return self._sparing_spaces[key]
 
-    def _wasting_more_than(self, surplus: int) -> list[Placement]:
+    @cached_property
+    def _wastes(self) -> Integers:
+        """For each placement, how many cells of its piece do not lie on a cell that must be covered."""
         sizes = {piece.name: len(piece.cells) for piece in self.puzzle.pieces}
         needed = self.puzzle.board.cell_set - self.puzzle.optional
-        return [
-            each for each in self.layout if sizes[each.piece] - len(needed.intersection(each.cells)) > surplus
-        ]
+        wastes = [sizes[each.piece] - len(needed.intersection(each.cells)) for each in self.layout]
+        return np.array(wastes, np.int64)
+
+    @property
+    def _waste_in_one_layer(self) -> int | None:
+        """Where a cover needs every copy of every piece, its placements waste just the surplus."""
+        puzzle, surplus = self.puzzle, self.puzzle.surplus
+        if surplus is None:
+            return None
+        can_be_spared = (piece.low != piece.high and len(piece.cells) <= surplus for piece in puzzle.pieces)
+        return None if any(can_be_spared) else surplus
 
     @property
     def _stated_costs(self) -> list[float] | None:
@@ -169,6 +180,10 @@ class Cover:
             spare=self.spare(most_empty) if optional else None,
         )
         space = problem.space if as_good_as is None else self._as_good_as(as_good_as, problem.space)
+        if most_layers == 1 and (waste := self._waste_in_one_layer):
+            space = space.with_total(
+                self._wastes, waste
+            )  # or a search would learn too late what it has wasted
         return space.kept_by(self._item_images(self.require_symmetric())) if puzzle.symmetric else space
 
     def _as_good_as(self, best: Sequence[Placement], space: StatedSpace) -> StatedSpace:

@@ -6,7 +6,9 @@ from collections import Counter
 from itertools import combinations, product
 from shutil import copy
 
+import pytest
 from folders import STORED_FILES
+from stopping import After
 
 from puzzles import Packing, formats, load
 from puzzles.naive.spots import symmetries
@@ -78,6 +80,14 @@ def test_a_first_cover_with_cells_to_spare_is_found_with_or_without_overlaps():
         laid = packing.solve().placements
         assert {cell for each in laid for cell in each.cells} == set(packing.puzzle.board.cells)
     assert sum(len(each.cells) for each in laid) == 6
+
+
+@pytest.mark.parametrize(("board", "pieces"), [("7x8", "pentominoes:0..1"), ("3x19", "pentominoes")])
+def test_a_first_cover_with_few_cells_to_spare_takes_no_luck(board, pieces):
+    packing = Packing(board, pieces, goal="cover")
+    for seed in range(4):
+        laid = packing.solve(seed=seed, threads=1, cancel=After(20_000)).placements
+        assert {cell for each in laid for cell in each.cells} == set(packing.puzzle.board.cells)
 
 
 def test_a_stored_checkpoint_goes_on_in_the_matrix_as_stated(tmp_path):
