@@ -181,9 +181,7 @@ class Cover:
         )
         space = problem.space if as_good_as is None else self._as_good_as(as_good_as, problem.space)
         if most_layers == 1 and (waste := self._waste_in_one_layer):
-            space = space.with_total(
-                self._wastes, waste
-            )  # or a search would learn too late what it has wasted
+            space = space.with_total(self._wastes, waste)  # or a search would see too late what it has wasted
         return space.kept_by(self._item_images(self.require_symmetric())) if puzzle.symmetric else space
 
     def _as_good_as(self, best: Sequence[Placement], space: StatedSpace) -> StatedSpace:

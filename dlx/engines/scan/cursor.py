@@ -18,7 +18,8 @@ _WORK_PER_LINE = 256
 _GROWS_UP_TO_BYTES = 3 << 20
 
 _NO_LOOKUPS = LookupTables(0, *np.zeros((3, 0), np.int64))
-_search = Kernel("dlx.engines.scan.kernels.search", "search")
+_FIXED_WORDS = 4  # a state of up to so many has a kernel of its own, which is a sixth quicker
+_search = Kernel("dlx.engines.scan.kernels.search", "search").varying(lambda: zip(range(_FIXED_WORDS + 1)))
 
 
 class Scan(MatrixCursor):
@@ -69,7 +70,9 @@ class Scan(MatrixCursor):
         self._cached_work = 0
 
     def _use(self, counts: CountCache) -> None:
-        self._counts, self._search = counts, _search.bind(self._scan, counts, self.path)
+        words = self._layout.words
+        kernel = _search.specialized(words if words <= _FIXED_WORDS and counts.limbs == 1 else 0)
+        self._counts, self._search = counts, kernel.bind(self._scan, counts, self.path)
 
     def start(self, task: Task, listing: bool = False) -> None:
         self._counts.total[:] = 0

@@ -39,6 +39,8 @@ class StateLayout(NamedTuple):
         )
         options = np.argsort(position, kind="stable")
         words = (end + 63) // 64
+        if words <= 4:  # there are kernels for just 2 and 4
+            words += words % 2
         return cls(
             len(exact), words, unit, flag, position, options, np.append(starts, len(options)), first_group
         )

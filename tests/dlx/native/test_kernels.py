@@ -135,9 +135,7 @@ def test_a_kernel_that_compiles_in_neither_way_is_an_error(cold):
 
 
 def test_a_warm_process_elsewhere_neither_compiles_nor_imports_numba(warm):
-    warm.edit(
-        "dlx/engines/links/kernels.py", "from dlx.native.jit import", "# An edit.\nfrom dlx.native.jit import"
-    )
+    warm.edit("dlx/engines/links/kernels.py", "@kernel", "# An edit.\n@kernel")
     assert warm.run("print(ones(7), 'numba' in sys.modules)") == ("3 False", False)
 
 

@@ -35,9 +35,9 @@ def _look_up(scan: ScanArrays, state: int, group: int) -> tuple[int, int]:
 
 
 @step
-def _first_uncovered(scan: ScanArrays, state: int) -> int:
+def _first_uncovered(scan: ScanArrays, state: int, words: int) -> int:
     position = 0
-    for word in range(scan.words - 1, -1, -1):
+    for word in range(words - 1, -1, -1):
         free = ~scan.state[state + word]
         position = 64 * word + lowest(free) if free else position
     return position
@@ -54,17 +54,16 @@ def _within_bounds(scan: ScanArrays, state: int) -> bool:
 
 
 @step
-def _line_of(scan: ScanArrays, counts: CountCache, level: int) -> int:
+def _line_of(scan: ScanArrays, counts: CountCache, level: int, words: int, limbs: int) -> int:
     mixed = 0
-    for word in range(level * scan.words, (level + 1) * scan.words):
+    for word in range(level * words, (level + 1) * words):
         mixed = wrapping_mul(mixed ^ shift_right(mixed, 32) ^ scan.state[word], GOLDEN)
-    return shift_right(mixed, 64 - counts.line_bits) * (scan.words + counts.limbs)
+    return shift_right(mixed, 64 - counts.line_bits) * (words + limbs)
 
 
 @step
-def _recall(scan: ScanArrays, counts: CountCache, path: Path, level: int) -> bool:
+def _recall(scan: ScanArrays, counts: CountCache, path: Path, level: int, words: int, limbs: int) -> bool:
     """Add the node's count from its line of the cache if it is there; else prepare to put it there."""
-    words, limbs = scan.words, counts.limbs
     state, line, differs = level * words, scan.line[level], 0
     for word in range(words):
         differs |= counts.cache[line + word] ^ scan.state[state + word]
@@ -87,8 +86,7 @@ def _recall(scan: ScanArrays, counts: CountCache, path: Path, level: int) -> boo
 
 
 @step
-def _remember(scan: ScanArrays, counts: CountCache, level: int) -> None:
-    words, limbs = scan.words, counts.limbs
+def _remember(scan: ScanArrays, counts: CountCache, level: int, words: int, limbs: int) -> None:
     line, borrow = scan.line[level], 0
     for word in range(words):
         counts.cache[line + word] = scan.state[level * words + word]
@@ -98,16 +96,15 @@ def _remember(scan: ScanArrays, counts: CountCache, level: int) -> None:
 
 
 @step
-def _add(scan: ScanArrays, level: int, chosen: int) -> None:
+def _add(scan: ScanArrays, level: int, chosen: int, words: int) -> None:
     """Write the state of the next level."""
-    words = scan.words
     for word in range(words):
         state = wrapping_add(scan.state[level * words + word], scan.tables.addend[chosen * words + word])
         scan.state[(level + 1) * words + word] = state
 
 
 @step
-def _promising(scan: ScanArrays, path: Path, level: int, candidates: int) -> int:
+def _promising(scan: ScanArrays, path: Path, level: int, candidates: int, words: int) -> int:
     """The candidates whose child is not plainly dead.
 
     Most are, and which ones is unpredictable. So all are looked at in a loop without a branch, where the
@@ -117,67 +114,73 @@ def _promising(scan: ScanArrays, path: Path, level: int, candidates: int) -> int
     first, promising = scan.group_starts[scan.group[level]], 0
     while candidates:
         place, candidates = lowest(candidates), without_lowest(candidates)
-        _add(scan, level, first + place)
-        position = _first_uncovered(scan, (level + 1) * scan.words)
-        fitting, shut = _look_up(scan, (level + 1) * scan.words, scan.first_group[position])
+        _add(scan, level, first + place, words)
+        position = _first_uncovered(scan, (level + 1) * words, words)
+        fitting, shut = _look_up(scan, (level + 1) * words, scan.first_group[position])
         scan.glimpsed[level * 64 + place] = fitting
         promising |= int((fitting | scan.unsure[position] != 0) & (shut == 0)) << place
     return promising
 
 
 @step
-def _refill(scan: ScanArrays, path: Path, level: int) -> int:
+def _refill(scan: ScanArrays, path: Path, level: int, words: int) -> int:
     """The promising candidates of the level's next group that has any."""
     candidates = 0
     while not candidates and scan.group[level] < scan.last_group[level]:
         scan.group[level] += 1
-        candidates = _promising(scan, path, level, _look_up(scan, level * scan.words, scan.group[level])[0])
+        candidates = _promising(scan, path, level, _look_up(scan, level * words, scan.group[level])[0], words)
     return candidates
 
 
 @step
-def _enter(scan: ScanArrays, counts: CountCache, path: Path, level: int, fitting: int) -> int:
+def _enter(
+    scan: ScanArrays, counts: CountCache, path: Path, level: int, fitting: int, words: int, limbs: int
+) -> int:
     """The node's first promising candidates; none if it is a solution, dead, or found in the cache."""
     report_node(path, level, _NODE_COST)
-    position = _first_uncovered(scan, level * scan.words)
+    position = _first_uncovered(scan, level * words, words)
     if position == scan.positions:
-        if _within_bounds(scan, level * scan.words):
+        if _within_bounds(scan, level * words):
             report_solution(path, level)
             counts.total[0] += 1
         return 0
     path.item[level], scan.line[level] = scan.item_at[position], NOT_CACHED
     unasked = level > path.meter.whole_from
     if unasked:
-        line = scan.line[level] = _line_of(scan, counts, level)
+        line = scan.line[level] = _line_of(scan, counts, level, words, limbs)
         prefetch(counts.cache, line)
-        prefetch(counts.cache, line + scan.words)
+        prefetch(counts.cache, line + words)
         # Where hits are rare, the line is fetched while the candidates are looked at. Often there are none.
         unasked = counts.hit_score[level] <= 0
-        if not unasked and _recall(scan, counts, path, level):
+        if not unasked and _recall(scan, counts, path, level, words, limbs):
             return 0
     scan.group[level], scan.last_group[level] = scan.first_group[position], scan.first_group[position + 1] - 1
-    candidates = _promising(scan, path, level, fitting)
+    candidates = _promising(scan, path, level, fitting, words)
     if scan.group[level] < scan.last_group[level] and not candidates:
-        candidates = _refill(scan, path, level)
-    if candidates and unasked and _recall(scan, counts, path, level):
+        candidates = _refill(scan, path, level, words)
+    if candidates and unasked and _recall(scan, counts, path, level, words, limbs):
         return 0
     return candidates
 
 
 @kernel
-def search(scanner: ScanArrays, count_arrays: CountCache, path_arrays: Path, budget: int) -> None:
+def search(
+    fixed_words: int, scanner: ScanArrays, count_arrays: CountCache, path_arrays: Path, budget: int
+) -> None:
+    """For states of `fixed_words` words and counts of one limb, or with 0 for any of either."""
     scan, counts, path = raw((scanner, count_arrays, path_arrays))
+    words = fixed_words if fixed_words else scan.words
+    limbs = 1 if fixed_words else counts.limbs
     meter = path.meter
     level, meter.limit = meter.level, meter.work + budget
-    position = _first_uncovered(scan, level * scan.words)
-    fitting, _ = _look_up(scan, level * scan.words, scan.first_group[position])
+    fitting, _ = _look_up(scan, level * words, scan.first_group[_first_uncovered(scan, level * words, words)])
     while meter.work < meter.limit:
-        candidates = _enter(scan, counts, path, level, fitting)
+        candidates = _enter(scan, counts, path, level, fitting, words, limbs)
         entered = level
         while True:  # take the next candidate, backing up as far as it takes
             while not candidates:
                 if level < entered and scan.line[level] != NOT_CACHED:
-                    _remember(scan, counts, level)
+                    _remember(scan, counts, level, words, limbs)
                 level -= 1
                 if level == DONE:
                     meter.level = DONE
@@ -189,10 +192,10 @@ def search(scanner: ScanArrays, count_arrays: CountCache, path_arrays: Path, bud
                 scan.glimpsed[level * 64 + place],
             )
             if scan.group[level] < scan.last_group[level] and not candidates:
-                candidates = _refill(scan, path, level)
+                candidates = _refill(scan, path, level, words)
             if not (meter.probing and passed_over(path, level)):
                 break
         path.left[level], path.option[level] = candidates, scan.option[chosen]
-        _add(scan, level, chosen)
+        _add(scan, level, chosen, words)
         level += 1
     meter.level = level
