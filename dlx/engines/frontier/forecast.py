@@ -6,11 +6,9 @@ import numpy as np
 
 from dlx.engines.frontier.layer import Layer
 from dlx.engines.frontier.layout import FieldLayout
+from dlx.runtime import prices
 
-# Nominal nanoseconds.
-PER_WORD = 6
-PER_STEP = 6_000
-
+PER_WORD = 6  # nominal nanoseconds
 _BOLDEST = 1.5  # no layer is foreseen to be larger than this power of the largest so far
 _POINTS = 256  # of the steps ahead, so that an update takes no longer for a long sweep
 _THERE_AND_BACK = 2.5  # about how many sweeps the work comes to if it also goes back through the layers
@@ -28,7 +26,7 @@ class Forecast:
         self._largest = 0.0  # the logarithm of the largest size so far
         self._slope = 0.0
         self.done = 0
-        self.total = PER_STEP * layout.schedule.end
+        self.total = prices.ROUTINE * layout.schedule.end
         self.bytes = 0  # of the largest layer
         self.at_least = True  # the layers may yet grow by more than can be told from here
         self._doubled_at = 0  # the step at which the layers were last half as large as the largest, or so
@@ -36,7 +34,7 @@ class Forecast:
 
     def update(self, layer: Layer, work: int, states: int) -> None:
         """Take in a new layer. So far, stepping so many `states` has meant handling `work` words."""
-        self.done = self.total = PER_WORD * work + PER_STEP * layer.step
+        self.done = self.total = PER_WORD * work + prices.ROUTINE * layer.step
         ahead = self._entropy[layer.step : -1]
         if not (layer.size and len(ahead)):
             return
@@ -52,5 +50,5 @@ class Forecast:
         entropies = ahead[:: 1 + len(ahead) // _POINTS]
         sizes = np.exp(np.minimum(self._slope * entropies, _BOLDEST * self._largest))
         work_per_state = work / states if states else layer.stride
-        self.total += int(len(ahead) * (PER_STEP + PER_WORD * work_per_state * sizes.mean()))
+        self.total += int(len(ahead) * (prices.ROUTINE + PER_WORD * work_per_state * sizes.mean()))
         self.bytes = int(sizes.max()) * 8 * layer.stride

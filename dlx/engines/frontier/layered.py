@@ -12,7 +12,7 @@ import numpy as np
 
 from dlx.analysis.ordering import sweep_orders
 from dlx.engines.frontier.account import Account
-from dlx.engines.frontier.forecast import PER_STEP, Forecast
+from dlx.engines.frontier.forecast import Forecast
 from dlx.engines.frontier.layer import Layer
 from dlx.engines.frontier.layout import FieldLayout
 from dlx.engines.frontier.memory import Memory, TooWide
@@ -132,7 +132,7 @@ class LayeredWork(Account):
             job = partial(Stepper.through, stop=last)
             parts = yield from self._in_parts(stepper, job, partial(np.bitwise_and, mask), layer)
             later = merged(parts, layer.factor)
-        self._other_work += PER_STEP * (later.step - layer.step) + prices.ROUND
+        self._other_work += prices.ROUTINE * (later.step - layer.step) + prices.ROUND
         return later.factored() if later.sample is None else later
 
     def _in_parts(self, stepper: Stepper, job: Job, key: Key | None, *layers: Layer) -> Steps[list[Any]]:
