@@ -106,7 +106,8 @@ class Joiner:
 
     def make_tables(self, effort: Effort) -> Steps[None]:
         """For the nodes that deserve one, as far as the memory goes."""
-        left, size = sum(map(len, self.halves.wanted)), 64  # nodes for a job
+        walks = sum(map(len, self.halves.wanted)) + 2 * len(self.halves.pairs)  # for the tables and the join
+        walked, size = 0, 64  # nodes so far, and for a job
         rooms: list[range] = []  # what is left of the block of each job
         for group in filter(len, self.halves.wanted):
             waiting = deque([group])
@@ -122,9 +123,10 @@ class Joiner:
                         waiting.appendleft(job[len(batch.heads) :])
                 done = sum(len(batch.heads) for batch in batches)
                 work = sum(batch.outcome.work + prices.NUMBER * batch.words for batch in batches)
-                left, size = left - done, 1 + 2 * done * SIZES.job // (work + 1)
+                walked, size = walked + done, 1 + 2 * done * SIZES.job // (work + 1)
                 effort.spend(work, len(jobs))
-                effort.left = work / done * (left + 2 * len(self.halves.pairs))
+                # By all the nodes so far, since those of one job may take twenty times as long as the next.
+                effort.left = (self._made.work + prices.NUMBER * self._words) / walked * (walks - walked)
 
     def _make_room(self, rooms: list[range], jobs: int, effort: Effort) -> bool:
         """Let each job have room for a table. False if the memory does not allow that."""
