@@ -107,7 +107,8 @@ class Joiner:
     def make_tables(self, effort: Effort) -> Steps[None]:
         """For the nodes that deserve one, as far as the memory goes."""
         walks = sum(map(len, self.halves.wanted)) + 2 * len(self.halves.pairs)  # for the tables and the join
-        walked, size = 0, 64  # nodes so far, and for a job
+        walked = spent = 0  # the nodes so far, and their work
+        size = 64  # nodes for a job
         rooms: list[range] = []  # what is left of the block of each job
         for group in filter(len, self.halves.wanted):
             waiting = deque([group])
@@ -123,10 +124,11 @@ class Joiner:
                         waiting.appendleft(job[len(batch.heads) :])
                 done = sum(len(batch.heads) for batch in batches)
                 work = sum(batch.outcome.work + prices.NUMBER * batch.words for batch in batches)
-                walked, size = walked + done, 1 + 2 * done * SIZES.job // (work + 1)
+                walked, spent = walked + done, spent + work
+                size = 1 + 2 * done * SIZES.job // (work + 1)
                 effort.spend(work, len(jobs))
                 # By all the nodes so far, since those of one job may take twenty times as long as the next.
-                effort.left = (self._made.work + prices.NUMBER * self._words) / walked * (walks - walked)
+                effort.left = spent / walked * (walks - walked)
 
     def _make_room(self, rooms: list[range], jobs: int, effort: Effort) -> bool:
         """Let each job have room for a table. False if the memory does not allow that."""
@@ -149,7 +151,8 @@ class Joiner:
         with self._walk(2 * SIZES.job) as walk:
             while not done or walk.space.meter[STAGE] != IDLE:
                 done, words = make(walk, nodes, heads, out, done, words, most)
-                nodes, total = nodes[: done + 1], total.plus(_outcome(walk))  # it only finishes that node
+                total = total.plus(_outcome(walk))
+                nodes = nodes[: done + 1]  # a further call only finishes the node at which this one paused
                 yield
         return _Batch(heads[:done], words, total)
 

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from dlx.engines.scan.arrays import LIMB_BITS, NOT_CACHED, CountCache, LookupTables, ScanArrays
+from dlx.engines.scan.layout import FIXED_WORDS
 from dlx.engines.scan.tables import ScanTables
 from dlx.model.matrix import Array, Task, owners_of
 from dlx.native import Kernel
@@ -18,8 +19,7 @@ _WORK_PER_LINE = 256
 _GROWS_UP_TO_BYTES = 3 << 20
 
 _NO_LOOKUPS = LookupTables(0, *np.zeros((3, 0), np.int64))
-_FIXED_WORDS = 4  # a state of up to so many has a kernel of its own, which is a sixth quicker
-_search = Kernel("dlx.engines.scan.kernels.search", "search").varying(lambda: zip(range(_FIXED_WORDS + 1)))
+_search = Kernel("dlx.engines.scan.kernels.search", "search").varying(lambda: zip((0, *FIXED_WORDS)))
 
 
 class Scan(MatrixCursor):
@@ -71,7 +71,7 @@ class Scan(MatrixCursor):
 
     def _use(self, counts: CountCache) -> None:
         words = self._layout.words
-        kernel = _search.specialized(words if words <= _FIXED_WORDS and counts.limbs == 1 else 0)
+        kernel = _search.specialized(words if words in FIXED_WORDS and counts.limbs == 1 else 0)
         self._counts, self._search = counts, kernel.bind(self._scan, counts, self.path)
 
     def start(self, task: Task, listing: bool = False) -> None:

@@ -13,6 +13,8 @@ import numpy as np
 
 from dlx.model.matrix import Array, Matrix, starts_of
 
+FIXED_WORDS = 2, 4  # a state of so many words has a quicker kernel of its own, so a shorter one is padded
+
 
 class StateLayout(NamedTuple):
     positions: int
@@ -39,7 +41,7 @@ class StateLayout(NamedTuple):
         )
         options = np.argsort(position, kind="stable")
         words = (end + 63) // 64
-        if words <= 4:  # there are kernels for just 2 and 4
+        if words <= max(FIXED_WORDS):
             words += words % 2
         return cls(
             len(exact), words, unit, flag, position, options, np.append(starts, len(options)), first_group
